@@ -1,0 +1,1 @@
+"""The rules of the table. Pure: no port, file, clock or thread."""

@@ -1,0 +1,47 @@
+"""Playing cards and how baccarat counts them."""
+
+from collections.abc import Iterable
+from typing import Self
+
+RANKS = "A23456789TJQK"
+SUITS = "SHDC"
+
+
+class Card(str):
+    """Rank then suit, such as `TH`. Also accepts `10h` and any letter case."""
+
+    __slots__ = ()
+
+    def __new__(cls, text: str) -> Self:
+        code = text.strip().upper().replace("10", "T")
+        if not (text.isascii() and len(code) == 2 and code[0] in RANKS and code[1] in SUITS):
+            raise ValueError(
+                f"{text[:20]!r} is not a card. Write a rank ({RANKS}) then a suit ({SUITS}), as TH."
+            )
+        return super().__new__(cls, code)
+
+    @property
+    def rank(self) -> str:
+        return self[0]
+
+    @property
+    def suit(self) -> str:
+        return self[1]
+
+    @property
+    def value(self) -> int:
+        """Ace 1, two to nine their pips, tens and courts 0."""
+        pips = RANKS.index(self[0]) + 1
+        return pips if pips < 10 else 0
+
+
+DECK = tuple(Card(rank + suit) for suit in SUITS for rank in RANKS)
+
+
+def parse_cards(text: str) -> tuple[Card, ...]:
+    """Cards separated by spaces or commas."""
+    return tuple(Card(code) for code in text.replace(",", " ").split())
+
+
+def total(cards: Iterable[Card]) -> int:
+    return sum(card.value for card in cards) % 10

@@ -1,0 +1,1 @@
+"""Shoe protocols and the serial link. Nothing here ever transmits."""

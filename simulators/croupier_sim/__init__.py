@@ -1,0 +1,1 @@
+"""Simulated table hardware and people."""
