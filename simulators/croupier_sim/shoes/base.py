@@ -1,0 +1,61 @@
+"""What a dealer can do to a shoe, whatever its protocol."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from croupier_core.cards import Card
+
+Write = Callable[[bytes], None]
+"""Takes one copy of one frame a call."""
+
+
+class Shoe(ABC):
+    """A shoe sends nothing for an action that its protocol has no message for."""
+
+    protocol: str
+    """The value for `shoe.protocol`."""
+
+    baudrate = 9600
+
+    leads = False
+    """It reports positions, the burn and the result itself."""
+
+    reports_cut_card = False
+    """If not, the dealer tells the controller."""
+
+    @abstractmethod
+    def power_up(self) -> None: ...
+
+    @abstractmethod
+    def burn(self, card: Card, *, first: bool = False, left: int = 0) -> None:
+        """One card of the burn, with `left` more to follow."""
+
+    @abstractmethod
+    def draw(self, card: Card, hand: str, index: int) -> None:
+        """Deals to `player` or `banker`; `index` counts from 0."""
+
+    @abstractmethod
+    def draw_unreadable(self, card: Card, hand: str, index: int) -> None:
+        """Like `draw`, but the shoe fails to read the card."""
+
+    @abstractmethod
+    def end_coup(self) -> None:
+        """The result button."""
+
+    @abstractmethod
+    def abandon_coup(self) -> None:
+        """Ends the coup by force, with no result."""
+
+    @abstractmethod
+    def cut_card(self) -> None: ...
+
+    @abstractmethod
+    def overdraw(self, card: Card) -> None:
+        """One card too many. Keep or discard it before `end_coup`."""
+
+    @abstractmethod
+    def keep_overdraw(self) -> None:
+        """The dealer then opens the next coup by passing that same card to `draw`."""
+
+    @abstractmethod
+    def discard_overdraw(self) -> None: ...
