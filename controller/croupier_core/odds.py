@@ -3,9 +3,9 @@
 Everything is counted over ordered six-card sequences. Sequences that no wager can tell apart are
 counted together, and one of them is dealt by the real tableau and judged as `settle` would.
 
-The grouping sees the ranks of the first four cards, whether each hand's first two share a suit,
-and the values of the third cards. A new fact in `Showdown` that needs more than that, such as a
-particular suit or a third card's rank, needs a finer grouping here.
+The grouping follows `Showdown`, so a new fact there is counted exactly if it depends only on each
+hand's first two ranks (in either order) and whether they share a suit, or only on the totals and
+the third cards' values. Anything else, such as a particular suit, needs a finer grouping here.
 """
 
 from collections import Counter, defaultdict
