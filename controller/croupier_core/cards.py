@@ -1,7 +1,7 @@
 """Playing cards and how baccarat counts them."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 RANKS = "A23456789TJQK"
 SUITS = "SHDC"
@@ -19,6 +19,12 @@ class Card(str):
                 f"{text[:20]!r} is not a card. Write a rank ({RANKS}) then a suit ({SUITS}), as TH."
             )
         return super().__new__(cls, code)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> dict[str, Any]:
+        """Lets the service validate cards in commands without the core importing pydantic."""
+        check = {"type": "no-info", "function": cls}
+        return {"type": "function-after", "function": check, "schema": {"type": "str"}}
 
     @property
     def rank(self) -> str:

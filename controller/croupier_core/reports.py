@@ -84,6 +84,11 @@ class SequenceGap:
 
 
 @dataclass(frozen=True, slots=True)
+class Unheard:
+    """Nobody was listening for a while. The table queues this itself, in order with the rest."""
+
+
+@dataclass(frozen=True, slots=True)
 class ShoeFault:
     """An error on the shoe. `text` is shown to the dealer, so it never holds a face."""
 
@@ -116,6 +121,7 @@ Report = (
     | CutCardOut
     | PoweredUp
     | SequenceGap
+    | Unheard
     | ShoeFault
     | FaultsCleared
     | ShoeNotice

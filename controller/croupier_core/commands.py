@@ -1,0 +1,265 @@
+"""What people ask of the table. Each class is one command `type` on the wire, with its fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from croupier_core.cards import Card
+from croupier_core.rules import Remedy
+
+Role = Literal["dealer", "terminal", "wallet"]
+Cause = Literal[
+    "face-up-card", "early-card", "two-cards", "wrong-hand", "dropped-card", "equipment", "dispute"
+]
+
+
+class Command:
+    type: ClassVar[str]
+    roles: ClassVar[tuple[Role, ...]] = ("dealer",)
+
+
+@dataclass(frozen=True)
+class NewShoe(Command):
+    """Starts a shoe and its burn. With `join`, takes up a shoe that is already in play."""
+
+    type = "new_shoe"
+    join: bool = False
+
+
+@dataclass(frozen=True)
+class CutCard(Command):
+    """Reports that the cut card has come out."""
+
+    type = "cut_card"
+
+
+@dataclass(frozen=True)
+class OpenBetting(Command):
+    """Opens the next coup for bets."""
+
+    type = "open_betting"
+
+
+@dataclass(frozen=True)
+class ExtendBetting(Command):
+    """Adds to the countdown."""
+
+    type = "extend_betting"
+    coup: int
+    seconds: int = 10
+
+
+@dataclass(frozen=True)
+class CloseBetting(Command):
+    """Closes betting before the countdown ends."""
+
+    type = "close_betting"
+    coup: int
+
+
+@dataclass(frozen=True)
+class Pause(Command):
+    """Stops betting from opening by itself after this coup, or lets it again."""
+
+    type = "pause"
+    paused: bool = True
+
+
+@dataclass(frozen=True)
+class Reveal(Command):
+    """Says that a hand's cards now lie face up."""
+
+    type = "reveal"
+    coup: int
+    hand: str
+
+
+@dataclass(frozen=True)
+class Confirm(Command):
+    """Says that the cards on the screen are the cards on the table."""
+
+    type = "confirm"
+    coup: int
+
+
+@dataclass(frozen=True)
+class EnterCard(Command):
+    """Keys in the card that the prompt asks for; null for a face-down one.
+
+    `turn` repeats the offer's, so that a late or doubled entry is refused as stale.
+    """
+
+    type = "enter_card"
+    turn: str
+    card: Card | None = None
+
+
+@dataclass(frozen=True)
+class UndoCard(Command):
+    """Takes back the card last keyed in. `turn` repeats the offer's."""
+
+    type = "undo_card"
+    turn: str
+
+
+@dataclass(frozen=True)
+class EnterResult(Command):
+    """Keys in an outcome at a table that takes only results. `turn` repeats the offer's."""
+
+    type = "enter_result"
+    turn: str
+    winner: Literal["player", "banker", "tie"]
+    player_pair: bool = False
+    banker_pair: bool = False
+    natural: bool = False
+
+
+@dataclass(frozen=True)
+class UndoResult(Command):
+    """Takes back the last keyed-in outcome."""
+
+    type = "undo_result"
+    coup: int
+
+
+@dataclass(frozen=True)
+class CallSupervisor(Command):
+    """Holds the table for something that its devices cannot see. `coup` is null between coups."""
+
+    type = "call_supervisor"
+    coup: int | None = None
+    cause: Cause = "dispute"
+
+
+@dataclass(frozen=True)
+class Acknowledge(Command):
+    """Clears one alert, by its id."""
+
+    type = "acknowledge"
+    alert: int
+
+
+@dataclass(frozen=True)
+class HandOver(Command):
+    """Names the dealer now at the table."""
+
+    type = "hand_over"
+    dealer: str | None
+
+
+@dataclass(frozen=True)
+class PlaceBet(Command):
+    """Stakes minor units on a wager. The command's id becomes the bet's."""
+
+    type = "place_bet"
+    roles = ("terminal",)
+    coup: int
+    wager: str
+    stake: int
+
+
+@dataclass(frozen=True)
+class CancelBet(Command):
+    """Takes back a bet, by its id, while betting is open."""
+
+    type = "cancel_bet"
+    roles = ("terminal",)
+    coup: int
+    bet: str
+
+
+@dataclass(frozen=True)
+class CommissionDue(Command):
+    """Calls in deferred commission: a terminal's own, or that of the terminal named `client`."""
+
+    type = "commission_due"
+    roles = ("terminal", "dealer", "wallet")
+    client: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling(Command):
+    """On the wire a ruling also carries `pin`, which the service checks and never passes on."""
+
+    staff: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Void(Ruling):
+    """Voids the coup in progress or, given its `revision`, a finished one. Bets are refunded.
+
+    With `discard_waiting`, cards drawn during the hold are discarded instead of opening a coup.
+    """
+
+    type = "void"
+    coup: int
+    revision: int | None = None
+    discard_waiting: bool = False
+
+
+@dataclass(frozen=True)
+class CardAt:
+    hand: str
+    index: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class Resume(Ruling):
+    """Ends a hold: the layout is right, once `cards` are put in place of the shoe's readings."""
+
+    type = "resume"
+    coup: int
+    cards: tuple[CardAt, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rebuild(Ruling):
+    """Gives each card to the hand that shoe order says it belongs to."""
+
+    type = "rebuild"
+    coup: int
+
+
+@dataclass(frozen=True)
+class Rescan(Ruling):
+    """Takes the next card read during the hold as a second pass of the unreadable one."""
+
+    type = "rescan"
+    coup: int
+
+
+@dataclass(frozen=True)
+class DisposeCard(Ruling):
+    """Says what becomes of an extra, early or face-up card."""
+
+    type = "dispose_card"
+    coup: int
+    remedy: Remedy
+
+
+@dataclass(frozen=True)
+class Correct(Ruling):
+    """Replaces a finished coup's cards. `revision` is the one being replaced."""
+
+    type = "correct"
+    coup: int
+    revision: int
+    hands: Mapping[str, tuple[Card, ...]]
+
+
+@dataclass(frozen=True)
+class DealByHand(Ruling):
+    """Lets the dealer key in cards for the rest of the shoe, or goes back to the reader."""
+
+    type = "deal_by_hand"
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class PlayWithoutCamera(Ruling):
+    """Lets results go out without the camera, each marked so, or brings it back."""
+
+    type = "play_without_camera"
+    enabled: bool = True

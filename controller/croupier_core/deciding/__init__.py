@@ -1,0 +1,150 @@
+"""Turns an input into events. Pure: the same table and input always give the same events."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, assert_never
+
+from croupier_core import commands, verdicts
+from croupier_core.deciding import bets, dealer, draws, entry, rulings
+from croupier_core.deciding.draft import Draft, Refused, require
+from croupier_core.deciding.opening import close_betting
+from croupier_core.deciding.progress import advance
+from croupier_core.events import Event
+from croupier_core.events.coup import CameraWaited
+from croupier_core.events.table import (
+    ControllerStarted,
+    DeviceChanged,
+    FeltChanged,
+    RulesAdopted,
+)
+from croupier_core.inputs import (
+    CameraSees,
+    Health,
+    Input,
+    Request,
+    ShoeBack,
+    ShoeSays,
+    Start,
+    Timer,
+)
+from croupier_core.rules import Rules
+from croupier_core.standing import awaits_camera
+from croupier_core.state import Table
+
+__all__ = ["HANDLERS", "Refused", "accepts", "decide", "timers"]
+
+HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]] = {
+    commands.NewShoe: dealer.new_shoe,
+    commands.CutCard: dealer.cut_card,
+    commands.OpenBetting: dealer.open_betting,
+    commands.ExtendBetting: dealer.extend_betting,
+    commands.CloseBetting: dealer.close_betting,
+    commands.Pause: dealer.pause,
+    commands.Reveal: dealer.reveal,
+    commands.Confirm: dealer.confirm,
+    commands.CallSupervisor: dealer.call_supervisor,
+    commands.Acknowledge: dealer.acknowledge,
+    commands.HandOver: dealer.hand_over,
+    commands.EnterCard: entry.enter_card,
+    commands.UndoCard: entry.undo_card,
+    commands.EnterResult: entry.enter_result,
+    commands.UndoResult: entry.undo_result,
+    commands.PlaceBet: bets.place_bet,
+    commands.CancelBet: bets.cancel_bet,
+    commands.CommissionDue: bets.commission_due,
+    commands.Void: rulings.void,
+    commands.Resume: rulings.resume,
+    commands.Rebuild: rulings.rebuild,
+    commands.Rescan: rulings.rescan,
+    commands.DisposeCard: rulings.dispose_card,
+    commands.Correct: rulings.correct,
+    commands.DealByHand: rulings.deal_by_hand,
+    commands.PlayWithoutCamera: rulings.play_without_camera,
+}
+
+
+def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
+    """Each event, with the table as it leaves it. Only a `Request` can raise `Refused`."""
+    draft = Draft(table)
+    match given:
+        case Start(rules):
+            _start(draft, rules)
+        case ShoeSays(reports):
+            for report in reports:
+                draws.receive(draft, report)
+                advance(draft)
+        case ShoeBack():
+            draws.shoe_back(draft, given)
+        case CameraSees(cards):
+            change = FeltChanged(cards, verdicts.stale_in_sight(table, cards))
+            if change.apply(table).felt != table.felt:
+                draft.emit(change)
+        case Health(device, working, trouble):
+            draft.emit(DeviceChanged(device, working, trouble))
+            if trouble:
+                draft.alert(f"{device}-fault", trouble, device)
+            else:
+                draft.clear_alerts(device)
+        case Timer(kind) if given in timers(table):
+            if kind == "betting":
+                close_betting(draft, "time")
+            else:
+                draft.emit(CameraWaited())
+        case Timer():
+            pass
+        case Request():
+            _carry_out(draft, given)
+        case _:
+            assert_never(given)
+    advance(draft)
+    return draft.steps
+
+
+def timers(table: Table) -> dict[Timer, int]:
+    """The waits now running, each with its whole length in milliseconds."""
+    coup = table.coup
+    if coup and coup.betting:
+        return {Timer("betting", coup.id): coup.betting_seconds * 1000}
+    if coup and awaits_camera(table):
+        return {Timer("camera", coup.id, len(coup.cards)): table.rules.camera_wait_ms}
+    return {}
+
+
+def accepts(table: Table, request: Request) -> bool:
+    """Asks the very code that would refuse the command, and stops it at its first event."""
+    try:
+        _carry_out(_Trial(table), request)
+    except Refused:
+        return False
+    except _Accepted:
+        pass
+    return True
+
+
+class _Accepted(Exception):
+    pass
+
+
+class _Trial(Draft):
+    def emit(self, event: Event) -> None:
+        raise _Accepted
+
+
+def _carry_out(draft: Draft, request: Request) -> None:
+    command = request.command
+    allowed = request.role in command.roles
+    require(allowed, f"A {request.role} may not send {command.type}.", "forbidden")
+    HANDLERS[type(command)](draft, command, request)
+
+
+def _start(draft: Draft, rules: Rules) -> None:
+    table = draft.table
+    draft.emit(ControllerStarted())
+    close_betting(draft, "restart")
+    shoe = table.shoe
+    between_shoes = shoe.stage in ("absent", "ended") and table.coup is None
+    now = rules if between_shoes else table.rules.with_equipment_of(rules)
+    draft.emit(RulesAdopted(now, None if now == rules else rules))
+    if now == rules:
+        draft.clear_alerts("settings")
+    else:
+        draft.alert("settings", "Changed settings take effect with the next shoe.", "settings")

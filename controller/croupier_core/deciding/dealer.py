@@ -1,0 +1,121 @@
+"""The dealer's commands. Each makes all its checks before its first event."""
+
+from croupier_core import commands
+from croupier_core.deciding import draws, opening
+from croupier_core.deciding.draft import Draft, current_coup, require
+from croupier_core.deciding.holds import hold, release
+from croupier_core.events.betting import BettingExtended
+from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
+from croupier_core.events.table import AlertsCleared, DealerChanged, Paused
+from croupier_core.games import game_of
+from croupier_core.inputs import Request
+from croupier_core.standing import awaits_camera, cards_complete, may_reveal
+
+BETTING_SECONDS_MAX = 3600
+NAME_LENGTH_MAX = 64
+HELD = "The table is held. A supervisor must rule first."
+
+
+def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
+    table = draft.table
+    require(not table.hold, HELD)
+    require(not table.cards, "A coup is in progress. Finish it, or have it voided.")
+    require(not table.bets_stand, "Bets stand. Deal the coup, or have it voided.")
+    require(not (table.coup and table.coup.betting), "Betting is open. Close it first.")
+    require(not table.draws_waiting, "Cards from this shoe are waiting. Deal with them first.")
+    shoe = table.shoe
+    untouched = shoe.stage not in ("absent", "ended") and not (shoe.drawn or shoe.coups)
+    require(not untouched or command.join != shoe.partial, "A new shoe has already been started.")
+    opening.start_shoe(draft, burn=not command.join, partial=command.join)
+
+
+def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
+    shoe = draft.table.shoe
+    require(shoe.stage == "playing", "No shoe is in play.")
+    require(not shoe.cut, "The cut card is already out.")
+    draws.cut_card(draft)
+
+
+def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> None:
+    table = draft.table
+    coup = table.coup
+    # A window that closed on nothing may be opened again, as a new coup.
+    if coup and not (coup.betting or coup.cards or coup.bets or table.hold):
+        table = CoupDropped().apply(table)
+    obstacle = opening.why_betting_cannot_open(table)
+    require(not obstacle, obstacle or "")
+    if coup:
+        draft.emit(CoupDropped())
+    opening.open_betting(draft)
+
+
+def extend_betting(draft: Draft, command: commands.ExtendBetting, _: Request) -> None:
+    coup = current_coup(draft.table, command.coup)
+    require(coup.betting, "Betting is already closed.", "betting-closed")
+    require(
+        0 < command.seconds <= BETTING_SECONDS_MAX - coup.betting_seconds,
+        f"Extend by at least a second, to at most {BETTING_SECONDS_MAX} seconds in all.",
+        "invalid",
+    )
+    draft.emit(BettingExtended(command.seconds))
+
+
+def close_betting(draft: Draft, command: commands.CloseBetting, _: Request) -> None:
+    coup = current_coup(draft.table, command.coup)
+    require(coup.betting, "Betting is already closed.", "betting-closed")
+    opening.close_betting(draft, "dealer")
+
+
+def pause(draft: Draft, command: commands.Pause, _: Request) -> None:
+    table = draft.table
+    require(table.rules.auto_open, "Betting does not open by itself at this table.")
+    require(table.paused != command.paused, "The table is already so.")
+    draft.emit(Paused(command.paused))
+    opening.auto_open(draft)
+
+
+def reveal(draft: Draft, command: commands.Reveal, _: Request) -> None:
+    table = draft.table
+    current_coup(table, command.coup)
+    hands = game_of(table).hands
+    require(command.hand in hands, f"The hands are {', '.join(hands)}.", "invalid")
+    require(may_reveal(table, command.hand), "That hand has no card to turn now.")
+    draft.emit(HandExposed(command.hand, by="person"))
+
+
+def confirm(draft: Draft, command: commands.Confirm, _: Request) -> None:
+    table = draft.table
+    current_coup(table, command.coup)
+    # A whole further deal is no overdraw: the dealer forgot to confirm, and may do so late.
+    dealt_on = table.draws_waiting >= 2 * len(game_of(table).hands) and not table.surplus
+    require(not table.hold or (table.hold.code == "extra-card" and dealt_on), HELD)
+    require(cards_complete(table), "The coup is not complete. Follow the prompt.")
+    require(not awaits_camera(table), "The camera is still reading. Try again in a moment.")
+    release(draft)
+    draft.emit(Confirmed())
+
+
+def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) -> None:
+    table = draft.table
+    if table.coup or command.coup is not None:
+        current_coup(table, command.coup)
+    require(not table.hold, "The table is already held.")
+    require(table.rules.source != "results", "This table records only outcomes.")
+    require(table.coup or table.shoe.stage == "playing", "No shoe is in play.")
+    hold(draft, command.cause)
+
+
+def acknowledge(draft: Draft, command: commands.Acknowledge, _: Request) -> None:
+    showing = any(alert.id == command.alert for alert in draft.table.alerts)
+    require(showing, "That alert has already gone.", "stale")
+    draft.emit(AlertsCleared((command.alert,)))
+
+
+def hand_over(draft: Draft, command: commands.HandOver, _: Request) -> None:
+    name = command.dealer
+    require(
+        name is None or (0 < len(name) <= NAME_LENGTH_MAX and name.isprintable()),
+        f"A dealer's name is 1 to {NAME_LENGTH_MAX} printable characters.",
+        "invalid",
+    )
+    draft.emit(DealerChanged(name))

@@ -1,0 +1,106 @@
+"""Takes the shoe's reports in order. A card that has left the shoe is never refused."""
+
+from croupier_core.cards import Card
+from croupier_core.deciding import leading_shoe, reader
+from croupier_core.deciding.draft import Draft
+from croupier_core.deciding.holds import hold
+from croupier_core.events.shoe import CardsMissed, CutCardDrawn, ReportQueued, ReportTaken
+from croupier_core.inputs import ShoeBack
+from croupier_core.reports import (
+    Burned,
+    CutCardOut,
+    Drawn,
+    FaultsCleared,
+    Report,
+    ShoeFault,
+    ShoeNotice,
+    Unheard,
+    Unreadable,
+)
+from croupier_core.state import Table
+
+BACKLOG_MAX = 2000  # about two whole shoes
+# The sequence digits repeat after nine reports, which is one short coup.
+UNHEARD_MS_MAX = 10_000
+
+
+def receive(draft: Draft, report: Report) -> None:
+    table = draft.table
+    match report:
+        case ShoeFault(code, text):
+            draft.alert(code, text, "shoe-fault")
+        case FaultsCleared():
+            draft.clear_alerts("shoe-fault")
+        case ShoeNotice(code, text):
+            draft.alert(code, text)
+        case _ if table.by_hand and not isinstance(report, Burned):
+            draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
+        case _ if not table.backlog and _can_take(table, report):
+            _take(draft, report)
+        case _ if len(table.backlog) < BACKLOG_MAX:
+            draft.emit(ReportQueued(report))
+        case _ if len(table.backlog) == BACKLOG_MAX:
+            draft.emit(ReportQueued(Unheard()))
+            draft.emit(CardsMissed())
+            draft.alert("backlog-full", "Too many cards are waiting. Later ones are only recorded.")
+
+
+def release_one(draft: Draft) -> bool:
+    backlog = draft.table.backlog
+    if not backlog or not _can_take(draft.table, backlog[0]):
+        return False
+    draft.emit(ReportTaken())
+    _take(draft, backlog[0])
+    return True
+
+
+def take_waiting_card(draft: Draft) -> Card | None:
+    """Removes the first card that waits in the backlog, and gives its face."""
+    for position, report in enumerate(draft.table.backlog):
+        if isinstance(report, Drawn | Unreadable | Burned):
+            draft.emit(ReportTaken(position))
+            return None if isinstance(report, Unreadable) else report.card
+    raise LookupError("no card is waiting")
+
+
+def cut_card(draft: Draft) -> None:
+    table = draft.table
+    if not table.shoe.cut and table.shoe.stage == "playing":
+        one_more = table.rules.last_hand == "one-more" and bool(table.cards)
+        draft.emit(CutCardDrawn(2 if one_more else 1))
+
+
+def shoe_back(draft: Draft, back: ShoeBack) -> None:
+    """A card reader has no sequence digits, so it cannot show that a short silence lost nothing."""
+    table = draft.table
+    follows_on = table.rules.shoe_leads and back.unheard_ms < UNHEARD_MS_MAX
+    if follows_on or table.by_hand or table.shoe.stage in ("absent", "ended"):
+        return
+    receive(draft, Unheard())
+
+
+def _can_take(table: Table, report: Report) -> bool:
+    if table.hold:
+        return False
+    if isinstance(report, CutCardOut):
+        return True
+    if table.rules.shoe_leads:
+        return leading_shoe.can_take(table, report)
+    return reader.can_take(table)
+
+
+def _take(draft: Draft, report: Report) -> None:
+    table = draft.table
+    if isinstance(report, CutCardOut):
+        cut_card(draft)
+    elif isinstance(report, Unheard):
+        if table.cards or table.bets_stand:
+            hold(draft, "shoe-unheard")
+        elif not table.rules.shoe_leads:
+            draft.alert("shoe-unheard", "The shoe went unheard. Check that no card left it.")
+    elif table.rules.shoe_leads:
+        leading_shoe.take(draft, report)
+    elif isinstance(report, Drawn):
+        reader.take(draft, report.card)
+    elif isinstance(report, Unreadable):
+        reader.take(draft, None)

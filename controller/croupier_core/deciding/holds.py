@@ -1,0 +1,74 @@
+"""Why a table holds, and what a supervisor may do about each. Every hold can be voided."""
+
+from croupier_core.deciding.draft import Draft
+from croupier_core.deciding.opening import close_betting, open_coup
+from croupier_core.events.table import Held, Released
+from croupier_core.rules import Remedy
+from croupier_core.state import Hold, Table
+
+TEXTS = {
+    "mismatch": "The camera and the shoe disagree about a card.",
+    "misplaced-card": "The camera sees a card in the wrong hand.",
+    "card-on-felt": "The camera sees a card that was not dealt.",
+    "wrong-draw": "The cards were not drawn as the rules require.",
+    "wrong-result": "The shoe's result does not match its cards.",
+    "face-changed": "The shoe gave two readings of one card.",
+    "impossible-card": "More copies of a card have come out than the shoe holds.",
+    "out-of-cards": "The shoe has too few cards to finish the coup.",
+    "extra-card": "Extra card.",
+    "unreadable-card": "The shoe could not read a card.",
+    "shoe-restarted": "The shoe restarted during the coup.",
+    "sequence-gap": "Messages from the shoe were lost.",
+    "shoe-unheard": "The shoe went unheard, and cards may have left it.",
+    "out-of-order": "The shoe reported a card that does not fit this coup.",
+    "unfinished-coup": "The shoe left this coup before it was complete.",
+    "ended-by-force": "The coup was ended by force on the shoe.",
+    "face-up-card": "A card is face up in the shoe.",
+    "early-card": "A card was exposed while betting was open.",
+    "two-cards": "Two cards came out together.",
+    "wrong-hand": "A card was put on the wrong hand.",
+    "dropped-card": "A card was dropped.",
+    "equipment": "The dealer reports an equipment fault.",
+    "dispute": "The dealer asks for a ruling.",
+}
+CAMERA_HOLDS = ("mismatch", "misplaced-card", "card-on-felt")
+# After these the shoe's account of the coup is of no more use, so people finish it.
+SHOE_LOST_HOLDS = ("out-of-order", "unfinished-coup", "ended-by-force", "shoe-restarted")
+# A void on these also withdraws the shoe.
+SHOE_ENDING_HOLDS = ("impossible-card", "out-of-cards")
+
+
+def hold(draft: Draft, code: str) -> None:
+    open_coup(draft)  # a ruling needs a coup to name
+    close_betting(draft, "hold")
+    draft.emit(Held(Hold(code, TEXTS[code])))
+    draft.alert(code, TEXTS[code], "hold")
+
+
+def release(draft: Draft, *waived: str) -> None:
+    if draft.table.hold:
+        draft.emit(Released(waived))
+        draft.clear_alerts("hold")
+
+
+def may_resume(table: Table, code: str) -> bool:
+    if code in ("wrong-hand", "misplaced-card"):
+        return table.rules.wrong_hand == "rebuild"
+    if code == "two-cards":
+        return table.rules.two_cards == "fix-order"
+    return code != "extra-card"
+
+
+def disposals(table: Table, code: str) -> tuple[Remedy, ...]:
+    """The house's remedies for the card that caused this hold."""
+    rules = table.rules
+    remedies: tuple[Remedy, ...] = ()
+    if code == "extra-card":
+        remedies = (rules.surplus_card, "burn", rules.exposed_card)
+    elif code == "face-up-card" and (table.cards or table.draws_waiting):
+        remedies = (rules.face_up_card,)
+    elif code == "early-card" and len(table.cards) == 1:
+        remedies = (rules.exposed_card,)
+    if table.follows_shoe:  # it has placed the card already, and would not follow a burn
+        remedies = ("free-hand",) if remedies else ()
+    return tuple(dict.fromkeys(remedies))

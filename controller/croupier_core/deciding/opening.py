@@ -1,0 +1,107 @@
+"""Opening and closing: shoes, coups and the betting window."""
+
+from croupier_core.deciding.draft import Draft
+from croupier_core.events.betting import BettingClosed, BettingOpened, CommissionCalled
+from croupier_core.events.coup import CoupDropped, CoupOpened, KeptCardDealt
+from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
+from croupier_core.events.table import RulesAdopted
+from croupier_core.games import game_of
+from croupier_core.state import Table
+
+
+def end_shoe(draft: Draft) -> None:
+    if draft.table.shoe.stage in ("absent", "ended"):
+        return
+    draft.emit(ShoeEnded())
+    for client, amount in draft.table.debts.items():
+        draft.emit(CommissionCalled(client, amount))
+
+
+def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
+    close_betting(draft, "new-shoe")
+    if draft.table.coup and not draft.table.bets_stand:
+        draft.emit(CoupDropped())
+    end_shoe(draft)
+    # Bets that stand were taken under the old pay table.
+    if draft.table.next_rules and not draft.table.bets_stand:
+        draft.emit(RulesAdopted(draft.table.next_rules))
+        draft.clear_alerts("settings")
+    rules = draft.table.rules
+    if not burn or rules.burn == 0:
+        draft.emit(ShoeStarted("playing", partial=partial))
+    elif rules.burn is None or rules.shoe_leads:
+        draft.emit(ShoeStarted("turning", partial=partial))
+    else:
+        draft.emit(ShoeStarted("burning", rules.burn))
+
+
+def enter_play(draft: Draft) -> None:
+    """A coup is beginning, whatever stage we thought the shoe was at."""
+    shoe, rules = draft.table.shoe, draft.table.rules
+    if shoe.stage == "absent":
+        joined = rules.shoe_leads or rules.burn != 0
+        draft.emit(ShoeStarted("playing", partial=joined))
+    elif shoe.stage == "ended" and (shoe.removed or not rules.shoe_leads):
+        start_shoe(draft, burn=False)
+    elif shoe.stage != "playing":
+        if shoe.stage == "ended":
+            draft.alert("past-last-hand", "The shoe was dealt from after its last hand.")
+        draft.emit(PlayResumed())
+
+
+def open_coup(draft: Draft) -> None:
+    if draft.table.coup is None:
+        if draft.table.shoe.stage == "absent":
+            enter_play(draft)
+        draft.emit(CoupOpened(draft.table.coups_opened + 1))
+
+
+def why_betting_cannot_open(table: Table) -> str | None:
+    stage = table.shoe.stage
+    if table.rules.betting != "terminals":
+        return 'This table bets with chips. Set table.betting = "terminals" for a betting window.'
+    if table.coup:
+        return "A coup is in progress. Finish it first."
+    if table.free_hand:
+        return "The next coup is a free hand, dealt without wagers."
+    if stage == "ended":
+        return "The shoe has ended. Start a new shoe first."
+    if stage not in ("absent", "playing") and not table.rules.shoe_leads:
+        return "The burn is not finished. Finish it first."
+    if table.draws_waiting:
+        return "Cards have already left the shoe."
+    return None
+
+
+def open_betting(draft: Draft) -> None:
+    open_coup(draft)
+    draft.emit(BettingOpened(draft.table.rules.betting_seconds))
+
+
+def auto_open(draft: Draft) -> None:
+    table = draft.table
+    wanted = table.rules.auto_open and not table.paused and table.shoe.stage == "playing"
+    if wanted and not why_betting_cannot_open(table):
+        open_betting(draft)
+
+
+def close_betting(draft: Draft, cause: str) -> None:
+    if draft.table.coup and draft.table.coup.betting:
+        draft.emit(BettingClosed(cause))
+
+
+def deal_kept_cards(draft: Draft) -> None:
+    """Kept cards join the coup only once betting is closed, as until then they are secret."""
+    game = game_of(draft.table)
+    while draft.table.kept and not (coup := draft.table.current).betting:
+        index, turn = divmod(len(coup.cards), len(game.hands))
+        draft.emit(KeptCardDealt(game.hands[turn], game.face_up(draft.table.rules, index)))
+
+
+def begin_dealing(draft: Draft) -> None:
+    """What every card for a hand is preceded by."""
+    if not draft.table.cards:
+        close_betting(draft, "card")
+        enter_play(draft)
+        open_coup(draft)
+        deal_kept_cards(draft)

@@ -1,0 +1,117 @@
+"""What follows by itself from any change: exposure, cross-checks, the result, the backlog."""
+
+from collections import Counter
+
+from croupier_core import verdicts
+from croupier_core.deciding import draws
+from croupier_core.deciding.draft import Draft
+from croupier_core.deciding.holds import hold
+from croupier_core.deciding.opening import deal_kept_cards
+from croupier_core.deciding.results import finish
+from croupier_core.events.coup import CameraRead, HandExposed
+from croupier_core.games import game_of
+from croupier_core.games.base import Draw, Reveal
+from croupier_core.standing import camera_counts, cards_complete, needs_confirming, next_step
+from croupier_core.state import Table
+
+
+def advance(draft: Draft) -> None:
+    while not draft.table.hold:
+        if draft.table.coup and draft.table.shoe.stage == "playing":
+            deal_kept_cards(draft)
+        if draft.table.cards:
+            _consult_camera(draft)
+            table = draft.table
+            if code := _irregularity(table):
+                hold(draft, code)
+                return
+            if cards_complete(table) and (table.current.confirmed or not needs_confirming(table)):
+                finish(draft)
+        if not draws.release_one(draft):
+            return
+
+
+def _consult_camera(draft: Draft) -> None:
+    table = draft.table
+    # Once later cards have left the shoe, the felt may be showing the next coup.
+    moved_on = table.draws_waiting and not isinstance(next_step(table), Reveal)
+    if not camera_counts(table) or moved_on:
+        return
+    seen = verdicts.merge_sight(table)
+    if seen != table.current.seen:
+        draft.emit(CameraRead(seen))
+    for hand, cards in seen.items():
+        dealt = table.current.hand(hand)
+        if len(cards) >= len(dealt) and not all(card.exposed for card in dealt):
+            draft.emit(HandExposed(hand, by="camera"))
+
+
+def _irregularity(table: Table) -> str | None:
+    """Looks at exposed faces only: a hold must not betray a concealed card."""
+    coup = table.current
+    if table.follows_shoe and coup.shoe_result is None and _faces_withheld(table):
+        return None
+    found = (
+        _camera_objection(table),
+        "impossible-card" if _impossible_card(table) else None,
+        "wrong-draw" if _wrong_draw(table) else None,
+        _shoe_objection(table),
+        "out-of-cards" if _out_of_cards(table) else None,
+        "extra-card" if _extra_card(table) else None,
+    )
+    return next((code for code in found if code and code not in coup.waived), None)
+
+
+def _faces_withheld(table: Table) -> bool:
+    return any(card.face is None for card in table.cards)
+
+
+def _camera_objection(table: Table) -> str | None:
+    coup = table.current
+    if not camera_counts(table):
+        return None
+    checks = [check for hand in coup.seen for check in verdicts.checks(coup, hand)]
+    mismatch = any(check.verdict == "mismatch" for check in checks)
+    extra = verdicts.extras(coup) > coup.overdraws and cards_complete(table)
+    if (mismatch or extra) and verdicts.misplaced(coup):
+        return "misplaced-card"
+    return "mismatch" if mismatch else "card-on-felt" if extra else None
+
+
+def _impossible_card(table: Table) -> bool:
+    copies = Counter(card.shown for card in table.cards if card.shown)
+    exposed = table.shoe.exposed
+    return any(exposed.get(card, 0) + n > table.rules.decks for card, n in copies.items())
+
+
+def _wrong_draw(table: Table) -> bool:
+    faces = [card.shown for card in table.cards if card.shown]
+    if len(faces) < len(table.cards):
+        return False
+    return game_of(table).allot(faces) != tuple(card.hand for card in table.cards)
+
+
+def _shoe_objection(table: Table) -> str | None:
+    result = table.current.shoe_result
+    if result is None or not table.follows_shoe or isinstance(next_step(table), Reveal):
+        return None
+    if not cards_complete(table):
+        return "unfinished-coup"
+    game = game_of(table)
+    mark = game.mark({hand: verdicts.shown(table.current, hand) for hand in game.hands})
+    ours = (mark.winner, mark.player_pair, mark.banker_pair) if mark else None
+    theirs = (result.winner, result.player_pair, result.banker_pair)
+    return None if ours == theirs else "wrong-result"
+
+
+def _out_of_cards(table: Table) -> bool:
+    left = table.cards_left
+    return left is not None and left <= 0 and isinstance(next_step(table), Draw)
+
+
+def _extra_card(table: Table) -> bool:
+    """A leading shoe deals with its own overdraws; with `confirm = "auto"` they go unseen."""
+    if table.rules.shoe_leads or table.shoe.stage != "playing" or table.current.confirmed:
+        return False
+    drawn_on = table.draws_waiting and table.rules.confirm == "dealer"
+    return bool(table.surplus or drawn_on) and cards_complete(table)

@@ -1,0 +1,137 @@
+"""Ends a coup, one way or another, and settles its bets."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from croupier_core import verdicts
+from croupier_core.deciding.draft import Draft
+from croupier_core.deciding.opening import auto_open, end_shoe
+from croupier_core.events.betting import CoupFreed, Paid, Settled
+from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.events.shoe import ShoeExtended, SurplusDiscarded
+from croupier_core.events.table import FeltChanged
+from croupier_core.games import GAMES, game_of
+from croupier_core.roads import Mark
+from croupier_core.rules import Rules
+from croupier_core.standing import camera_agrees
+from croupier_core.state import Bet, Finished, Hands, Result, Status, Table
+from croupier_core.wagers import settle
+
+SHORTEST_COUP = 4
+
+
+def finish(draft: Draft) -> None:
+    table, game = draft.table, game_of(draft.table)
+    hands = {hand: verdicts.shown(table.current, hand) for hand in game.hands}
+    result = replace(
+        _result(table, "final"),
+        mark=game.mark(hands),
+        outcomes=game.outcomes(hands),
+        checked_by=_checked_by(table),
+    )
+    _conclude(draft, result)
+
+
+def finish_as(draft: Draft, mark: Mark) -> None:
+    """An outcome keyed in without its cards."""
+    outcome = {"player": "win", "banker": "lose", "tie": "tie"}[mark.winner]
+    result = _result(draft.table, "final")
+    _conclude(
+        draft, replace(result, mark=mark, outcomes={"player": outcome}, checked_by=("person",))
+    )
+
+
+def void(draft: Draft, *, withdraw_shoe: bool = False) -> None:
+    result = replace(_result(draft.table, "void"), checked_by=("person",))
+    _conclude(draft, result, withdraw_shoe=withdraw_shoe)
+
+
+def refund(draft: Draft) -> None:
+    """Gives every wager back and leaves the coup to be played as a free hand."""
+    _settle(draft, _result(draft.table, "void"), draft.table.current.bets, draft.table.rules)
+    draft.emit(CoupFreed())
+
+
+def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
+    """Publishes a new revision with these cards, or a void one with none."""
+    game = GAMES[past.rules.game]
+    result = replace(past.result, revision=past.result.revision + 1, checked_by=("person",))
+    if hands is None:
+        result = replace(result, status="void", mark=None, outcomes={})
+    else:
+        mark, outcomes = game.mark(hands), game.outcomes(hands)
+        result = replace(result, status="corrected", hands=hands, mark=mark, outcomes=outcomes)
+    draft.emit(ResultRevised(result))
+    _settle(draft, result, past.bets, past.rules)
+
+
+def _result(table: Table, status: Status) -> Result:
+    coup = table.current
+    hands = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in game_of(table).hands}
+    return Result(
+        coup.id,
+        table.shoe.number,
+        table.shoe.coups + 1,
+        status,
+        hands,
+        free=coup.free,
+        without_camera=table.rules.camera and table.without_camera,
+    )
+
+
+def _checked_by(table: Table) -> tuple[str, ...]:
+    coup = table.current
+    read_by_shoe = all(card.shoe == card.face for card in coup.cards)
+    checks = {
+        "shoe": read_by_shoe and (table.follows_shoe or not table.rules.shoe_leads),
+        "camera": camera_agrees(table),
+        "person": coup.confirmed or bool(coup.waived) or not read_by_shoe,
+    }
+    return tuple(name for name, checked in checks.items() if checked)
+
+
+def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> None:
+    table = draft.table
+    if table.rules.camera and table.cards:
+        stale = verdicts.stale_after_coup(table, game_of(table).hands)
+        draft.emit(FeltChanged(table.felt.cards, stale))
+    if not table.rules.shoe_leads:  # a leading shoe may yet keep its overdraw
+        for _ in table.surplus:
+            draft.emit(SurplusDiscarded())
+    draft.emit(CoupFinished(result))
+    _settle(draft, result, table.current.bets, table.rules)
+    if _earns_another_coup(draft.table, result):
+        draft.emit(ShoeExtended())
+    left = draft.table.cards_left
+    exhausted = left is not None and left + len(draft.table.kept) < SHORTEST_COUP
+    if withdraw_shoe or exhausted or draft.table.shoe.coups_left == 0:
+        end_shoe(draft)
+    auto_open(draft)
+
+
+def _earns_another_coup(table: Table, result: Result) -> bool:
+    tied = result.mark is not None and result.mark.winner == "tie"
+    last = table.shoe.coups_left == 0 and not table.shoe.extended
+    return tied and last and table.rules.last_hand == "finish-unless-tie"
+
+
+def _settle(
+    draft: Draft, result: Result, bets: Mapping[str, tuple[Bet, ...]], rules: Rules
+) -> None:
+    deferred = rules.commission_timing == "deferred"
+    for client, own in bets.items():
+        paid = tuple(_pay(bet, result, rules) for bet in own)
+        owed = sum(bet.commission for bet in paid) if deferred else 0
+        draft.emit(Settled(client, result.coup, result.revision, result.status, paid, owed))
+
+
+def _pay(bet: Bet, result: Result, rules: Rules) -> Paid:
+    if result.status == "void":
+        return Paid(bet.id, bet.wager, bet.stake, returned=bet.stake)
+    player, banker = (tuple(filter(None, result.hands[hand])) for hand in ("player", "banker"))
+    returned, commission = settle(
+        rules.offers[bet.wager], bet.stake, player, banker, rules.commission_step
+    )
+    if rules.commission_timing == "immediate":
+        returned -= commission
+    return Paid(bet.id, bet.wager, bet.stake, returned, commission)

@@ -1,0 +1,204 @@
+"""A supervisor's rulings. The service has checked the PIN before any of these is called."""
+
+from itertools import zip_longest
+
+from croupier_core import commands
+from croupier_core.cards import Card
+from croupier_core.deciding import draws, holds, leading_shoe, reader, results
+from croupier_core.deciding.draft import Draft, Refused, current_coup, require
+from croupier_core.deciding.opening import close_betting
+from croupier_core.events.coup import CardDealt, CardsRelaid, CoupTakenOver, PersonRead, ShoeRead
+from croupier_core.events.shoe import BurnSet, SurplusDiscarded, SurplusDrawn, SurplusKept
+from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
+from croupier_core.games import GAMES, game_of
+from croupier_core.games.base import Complete, Layout
+from croupier_core.inputs import Request
+from croupier_core.reports import Drawn
+from croupier_core.state import Dealt, Finished, Hands, Table
+
+REASON_LENGTH_MAX = 500
+HAND_SIZE_MAX = 3
+
+
+def void(draft: Draft, command: commands.Void, _: Request) -> None:
+    table = draft.table
+    if command.revision is not None and table.finished(command.coup):
+        past = _revisable(table, command.coup, command.revision)
+        require(past.result.status != "void", "That coup is already void.")
+        _record(draft, command, command.coup)
+        results.revise(draft, past, None)
+        return
+    current_coup(table, command.coup)
+    _record(draft, command, command.coup)
+    close_betting(draft, "void")
+    holds.release(draft)
+    while command.discard_waiting and draft.table.draws_waiting:
+        draft.emit(SurplusDrawn(draws.take_waiting_card(draft)))
+        draft.emit(SurplusDiscarded())
+    withdraw = table.hold is not None and table.hold.code in holds.SHOE_ENDING_HOLDS
+    results.void(draft, withdraw_shoe=withdraw)
+
+
+def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
+    code = _held_for(draft.table, command.coup)
+    require(holds.may_resume(draft.table, code), "That remedy is not open here. See the offers.")
+    require(command.cards or code != "wrong-draw", "Correct a card, rebuild the coup or void it.")
+    _record(draft, command, command.coup)
+    for ruled in command.cards:
+        _put_card(draft, ruled)
+    if _shoe_is_lost(draft.table, code):
+        draft.emit(CoupTakenOver())
+    # No ruling makes a wrong draw right, so that check is always made again.
+    waived = "camera" if code in holds.CAMERA_HOLDS else "ruling" if code == "wrong-draw" else code
+    holds.release(draft, waived)
+
+
+def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
+    table = draft.table
+    require(_held_for(table, command.coup) == "wrong-draw", "The layout follows shoe order.")
+    _record(draft, command, command.coup)
+    draft.emit(CardsRelaid(game_of(table).allot([c.shown for c in table.cards if c.shown])))
+    if table.rules.shoe_leads:
+        draft.emit(CoupTakenOver())
+    holds.release(draft, "camera")  # it saw the cards where they first lay
+
+
+def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
+    table = draft.table
+    require(_held_for(table, command.coup) == "unreadable-card", "No card is unread.")
+    passed = any(isinstance(report, Drawn) for report in table.backlog)
+    require(passed, "Pass the card through the reader again first.")
+    _record(draft, command, command.coup)
+    while (card := draws.take_waiting_card(draft)) is None:
+        pass  # that pass failed too
+    hand = table.cards[-1].hand
+    draft.emit(ShoeRead(hand, len(table.current.hand(hand)) - 1, card))
+    holds.release(draft, "ruling")
+
+
+def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> None:
+    code, remedy = _held_for(draft.table, command.coup), command.remedy
+    permitted = holds.disposals(draft.table, code)
+    require(remedy in permitted, "That remedy is not open here. See the offers.")
+    _record(draft, command, command.coup)
+    holds.release(draft, "ruling")
+    if code != "extra-card" and remedy == "free-hand":
+        results.refund(draft)  # the card stays where shoe order puts it
+        return
+    card = _withdraw(draft, code)
+    if remedy in ("keep", "free-hand"):
+        draft.emit(SurplusKept(exposed=remedy == "free-hand"))
+        return
+    draft.emit(SurplusDiscarded())
+    if remedy == "burn-by-value":
+        draft.emit(BurnSet(reader.burn_count(card) if card else None, card))
+    if code == "early-card":
+        results.void(draft)
+
+
+def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
+    past = _revisable(draft.table, command.coup, command.revision)
+    require(
+        _is_a_coup(past, command.hands),
+        "Those cards are not a complete coup by the drawing rules. Check them, or void the coup.",
+        "invalid",
+    )
+    _record(draft, command, command.coup)
+    results.revise(draft, past, {hand: command.hands[hand] for hand in past.result.hands})
+
+
+def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None:
+    table = draft.table
+    require(table.rules.source in ("leading-shoe", "reader"), "This table has no reader.")
+    require(table.by_hand != command.enabled, "The table is already so.")
+    _record(draft, command, table.coup.id if table.coup else None)
+    draft.emit(DealingByHand(command.enabled))
+    if table.coup and command.enabled:
+        draft.emit(CoupTakenOver())
+
+
+def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Request) -> None:
+    table = draft.table
+    require(table.rules.camera, "This table has no camera.")
+    require(table.without_camera != command.enabled, "The table is already so.")
+    _record(draft, command, table.coup.id if table.coup else None)
+    draft.emit(PlayingWithoutCamera(command.enabled))
+
+
+def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
+    require(
+        ruling.reason.strip() and len(ruling.reason) <= REASON_LENGTH_MAX,
+        f"A ruling needs a reason of 1 to {REASON_LENGTH_MAX} characters.",
+        "invalid",
+    )
+    draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
+
+
+def _held_for(table: Table, coup: int) -> str:
+    current_coup(table, coup)
+    if table.hold is None:
+        raise Refused("not-now", "The table is not held.")
+    return table.hold.code
+
+
+def _revisable(table: Table, coup: int, revision: int) -> Finished:
+    past = table.finished(coup)
+    if past is None:
+        raise Refused("stale", "Only this shoe's coups, and the last ten before it, can change.")
+    latest = past.result.revision
+    require(revision == latest, f"That coup is now at revision {latest}. Look again.", "stale")
+    return past
+
+
+def _is_a_coup(past: Finished, hands: Hands) -> bool:
+    game = GAMES[past.rules.game]
+    if set(hands) != set(game.hands):
+        return False
+    rounds = zip_longest(*([(hand, card) for card in hands[hand]] for hand in game.hands))
+    dealt = [entry for deal in rounds for entry in deal if entry]
+    in_order = game.allot([card for _, card in dealt]) == tuple(hand for hand, _ in dealt)
+    return in_order and game.next_step(Layout(hands)) == Complete()
+
+
+def _put_card(draft: Draft, ruled: commands.CardAt) -> None:
+    """Replaces a reading, or adds a card that the shoe missed."""
+    table, game = draft.table, game_of(draft.table)
+    size = len(table.current.hand(ruled.hand))
+    require(
+        ruled.hand in game.hands and 0 <= ruled.index <= min(size, HAND_SIZE_MAX - 1),
+        "A ruled card names one of the hands, and an index that is dealt or next.",
+        "invalid",
+    )
+    if ruled.index < size:
+        draft.emit(PersonRead(ruled.hand, ruled.index, ruled.card))
+        return
+    opening = len(table.cards) < 2 * len(game.hands)
+    require(
+        not opening or ruled.hand == game.hands[len(table.cards) % len(game.hands)],
+        "List the missed cards in the order that they were dealt.",
+        "invalid",
+    )
+    exposed = game.face_up(table.rules, ruled.index)
+    draft.emit(CardDealt(Dealt(ruled.hand, person=ruled.card, exposed=exposed)))
+
+
+def _shoe_is_lost(table: Table, code: str) -> bool:
+    """Whether a leading shoe can no longer take this coup to a result that we could use."""
+    if not table.follows_shoe:
+        return False
+    overruled = any(card.person and card.shoe and card.person != card.shoe for card in table.cards)
+    moved_on = bool(table.cards and table.backlog) and leading_shoe.opens_a_coup(table.backlog[0])
+    unfinished = moved_on and table.current.shoe_result is None
+    return overruled or unfinished or code in (*holds.SHOE_LOST_HOLDS, "wrong-result")
+
+
+def _withdraw(draft: Draft, code: str) -> Card | None:
+    """Makes the card that caused the hold the first surplus card."""
+    table = draft.table
+    if code == "extra-card" and table.surplus:
+        return table.surplus[0]
+    if code != "early-card" and table.draws_waiting:
+        draft.emit(SurplusDrawn(draws.take_waiting_card(draft)))
+    else:
+        draft.emit(CardsRelaid(tuple(card.hand for card in table.cards[:-1])))
+    return draft.table.surplus[0]

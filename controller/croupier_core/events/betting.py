@@ -1,0 +1,109 @@
+"""Events that move money."""
+
+from dataclasses import dataclass, replace
+
+from croupier_core.events.base import Event
+from croupier_core.state import Bet, Status, Table
+
+
+def _restake(table: Table, bet: Bet, own: tuple[Bet, ...], change: int) -> Table:
+    coup = table.current
+    bets = {**coup.bets, bet.client: own}
+    if not own:
+        del bets[bet.client]
+    staked = {**coup.staked, bet.wager: coup.staked.get(bet.wager, 0) + change}
+    return table.with_coup(bets=bets, staked=staked)
+
+
+def _owe(table: Table, client: str, change: int) -> Table:
+    debts = {**table.debts, client: table.debts.get(client, 0) + change}
+    return replace(table, debts={name: debt for name, debt in debts.items() if debt})
+
+
+@dataclass(frozen=True)
+class BettingOpened(Event):
+    seconds: int
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(betting=True, betting_seconds=self.seconds)
+
+
+@dataclass(frozen=True)
+class BettingExtended(Event):
+    seconds: int
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(betting_seconds=table.current.betting_seconds + self.seconds)
+
+
+@dataclass(frozen=True)
+class BettingClosed(Event):
+    cause: str
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(betting=False)
+
+
+@dataclass(frozen=True)
+class BetPlaced(Event):
+    coup: int
+    bet: Bet
+
+    def apply(self, table: Table) -> Table:
+        own = (*table.current.bets.get(self.bet.client, ()), self.bet)
+        return _restake(table, self.bet, own, self.bet.stake)
+
+
+@dataclass(frozen=True)
+class BetCancelled(Event):
+    coup: int
+    bet: Bet
+
+    def apply(self, table: Table) -> Table:
+        own = tuple(bet for bet in table.current.bets[self.bet.client] if bet != self.bet)
+        return _restake(table, self.bet, own, -self.bet.stake)
+
+
+@dataclass(frozen=True)
+class CoupFreed(Event):
+    """Its wagers have been refunded; it is played out without them."""
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(bets={}, staked={}, free=True)
+
+
+@dataclass(frozen=True)
+class Paid:
+    id: str
+    wager: str
+    stake: int
+    returned: int
+    commission: int = 0
+
+
+@dataclass(frozen=True)
+class Settled(Event):
+    client: str
+    coup: int
+    revision: int
+    status: Status
+    bets: tuple[Paid, ...]
+    commission_owed: int = 0
+
+    def apply(self, table: Table) -> Table:
+        past = table.finished(self.coup)
+        change = self.commission_owed - (past.commission_owed.get(self.client, 0) if past else 0)
+        if past is None or not change:
+            return table
+        owed = {**past.commission_owed, self.client: self.commission_owed}
+        history = (replace(p, commission_owed=owed) if p is past else p for p in table.history)
+        return _owe(replace(table, history=tuple(history)), self.client, change)
+
+
+@dataclass(frozen=True)
+class CommissionCalled(Event):
+    client: str
+    amount: int
+
+    def apply(self, table: Table) -> Table:
+        return _owe(table, self.client, -self.amount)

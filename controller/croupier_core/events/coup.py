@@ -1,0 +1,190 @@
+"""Events in the life of a coup."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from croupier_core.cards import Card
+from croupier_core.events.base import Event
+from croupier_core.events.shoe import count_exposed
+from croupier_core.reports import ShoeResult
+from croupier_core.state import Coup, Dealt, Finished, Hands, Result, Table
+
+HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
+
+
+def _add(table: Table, card: Dealt) -> Table:
+    coup = table.current
+    muddled = coup.muddled
+    if len(coup.hand(card.hand)) == 2 and len(coup.seen.get(card.hand, ())) != 2:
+        muddled = (*muddled, card.hand)
+    return table.with_coup(
+        cards=(*coup.cards, card), muddled=muddled, camera_waited=False, confirmed=False
+    )
+
+
+def _change(table: Table, hand: str, index: int, **changes: Any) -> Table:
+    cards = list(table.cards)
+    at = [at for at, card in enumerate(cards) if card.hand == hand][index]
+    cards[at] = replace(cards[at], **changes)
+    return table.with_coup(cards=tuple(cards))
+
+
+@dataclass(frozen=True)
+class CoupOpened(Event):
+    coup: int
+
+    def apply(self, table: Table) -> Table:
+        coup = Coup(self.coup, free=table.free_hand, by_hand=table.by_hand)
+        return replace(table, coup=coup, coups_opened=self.coup, free_hand=False)
+
+
+@dataclass(frozen=True)
+class CoupDropped(Event):
+    """It had neither cards nor bets."""
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, coup=None, free_hand=table.current.free)
+
+
+@dataclass(frozen=True)
+class CardDealt(Event):
+    card: Dealt
+
+    def apply(self, table: Table) -> Table:
+        return _add(table, self.card).with_shoe(drawn=table.shoe.drawn + 1, voided=False)
+
+
+@dataclass(frozen=True)
+class KeptCardDealt(Event):
+    hand: str
+    exposed: bool
+
+    def apply(self, table: Table) -> Table:
+        card = Dealt(self.hand, shoe=table.kept[0], exposed=self.exposed)
+        return replace(_add(table, card), kept=table.kept[1:]).with_shoe(voided=False)
+
+
+@dataclass(frozen=True)
+class SurplusDealt(Event):
+    """A card that the shoe called an overdraw belongs to a hand after all."""
+
+    card: Dealt
+
+    def apply(self, table: Table) -> Table:
+        return replace(_add(table, self.card), surplus=table.surplus[1:])
+
+
+@dataclass(frozen=True)
+class EntryUndone(Event):
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(cards=table.cards[:-1]).with_shoe(drawn=table.shoe.drawn - 1)
+
+
+@dataclass(frozen=True)
+class ShoeRead(Event):
+    hand: str
+    index: int
+    card: Card
+
+    def apply(self, table: Table) -> Table:
+        return _change(table, self.hand, self.index, shoe=self.card)
+
+
+@dataclass(frozen=True)
+class PersonRead(Event):
+    hand: str
+    index: int
+    card: Card
+
+    def apply(self, table: Table) -> Table:
+        return _change(table, self.hand, self.index, person=self.card)
+
+
+@dataclass(frozen=True)
+class CameraRead(Event):
+    seen: Hands
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(seen=self.seen)
+
+
+@dataclass(frozen=True)
+class CameraWaited(Event):
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(camera_waited=True)
+
+
+@dataclass(frozen=True)
+class HandExposed(Event):
+    hand: str
+    by: str
+
+    def apply(self, table: Table) -> Table:
+        cards = (replace(c, exposed=True) if c.hand == self.hand else c for c in table.cards)
+        return table.with_coup(cards=tuple(cards), camera_waited=False)
+
+
+@dataclass(frozen=True)
+class CardsRelaid(Event):
+    """The cards, in shoe order, go to these hands. Any left over are surplus."""
+
+    hands: tuple[str, ...]
+
+    def apply(self, table: Table) -> Table:
+        cards = tuple(replace(c, hand=h) for c, h in zip(table.cards, self.hands, strict=False))
+        over = tuple(card.face for card in table.cards[len(self.hands) :])
+        table = table.with_coup(cards=cards, overdraws=table.current.overdraws + len(over))
+        return replace(table, surplus=(*over, *table.surplus))
+
+
+@dataclass(frozen=True)
+class ShoeRuled(Event):
+    result: ShoeResult
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(shoe_result=self.result)
+
+
+@dataclass(frozen=True)
+class CoupTakenOver(Event):
+    """People finish this coup without the shoe."""
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(by_hand=True)
+
+
+@dataclass(frozen=True)
+class Confirmed(Event):
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(confirmed=True)
+
+
+@dataclass(frozen=True)
+class CoupFinished(Event):
+    result: Result
+
+    def apply(self, table: Table) -> Table:
+        coup, shoe = table.current, table.shoe
+        left = shoe.coups_left
+        if left and (coup.cards or self.result.status == "final"):
+            left -= 1
+        table = count_exposed(table, *(card.shown for card in coup.cards)).with_shoe(
+            coups=self.result.number,
+            coups_left=left,
+            played=shoe.played + len(coup.cards),
+            voided=self.result.status == "void",
+        )
+        past = Finished(self.result, table.rules, coup.bets)
+        return replace(table, coup=None, history=(*table.history, past)[-HISTORY_MAX:])
+
+
+@dataclass(frozen=True)
+class ResultRevised(Event):
+    result: Result
+
+    def apply(self, table: Table) -> Table:
+        history = (
+            replace(past, result=self.result) if past.result.coup == self.result.coup else past
+            for past in table.history
+        )
+        return replace(table, history=tuple(history))

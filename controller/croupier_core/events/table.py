@@ -1,0 +1,136 @@
+"""Events about the table itself: its rules, staff, devices, alerts and holds."""
+
+from dataclasses import dataclass, replace
+
+from croupier_core.events.base import Event
+from croupier_core.rules import Rules
+from croupier_core.state import Alert, Hands, Hold, Table
+
+ALERTS_MAX = 20
+
+
+@dataclass(frozen=True)
+class ControllerStarted(Event):
+    def apply(self, table: Table) -> Table:
+        return table.with_felt(up=False, cards={})
+
+
+@dataclass(frozen=True)
+class RulesAdopted(Event):
+    rules: Rules
+    next_rules: Rules | None = None
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, rules=self.rules, next_rules=self.next_rules)
+
+
+@dataclass(frozen=True)
+class DeviceChanged(Event):
+    device: str
+    working: bool
+    detail: str
+
+    def apply(self, table: Table) -> Table:
+        if self.device != "camera":
+            return table
+        return table.with_felt(up=self.working, cards=table.felt.cards if self.working else {})
+
+
+@dataclass(frozen=True)
+class FeltChanged(Event):
+    cards: Hands
+    stale: Hands
+
+    def apply(self, table: Table) -> Table:
+        return table.with_felt(cards=self.cards, stale=self.stale)
+
+
+@dataclass(frozen=True)
+class AlertRaised(Event):
+    code: str
+    text: str
+    source: str = "table"
+
+    def apply(self, table: Table) -> Table:
+        alert = Alert(table.alerts_raised + 1, self.code, self.text, self.source)
+        others = (other for other in table.alerts if other.code != self.code)
+        return replace(table, alerts=(*others, alert)[-ALERTS_MAX:], alerts_raised=alert.id)
+
+
+@dataclass(frozen=True)
+class AlertsCleared(Event):
+    ids: tuple[int, ...]
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, alerts=tuple(a for a in table.alerts if a.id not in self.ids))
+
+
+@dataclass(frozen=True)
+class Held(Event):
+    hold: Hold
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, hold=self.hold)
+
+
+@dataclass(frozen=True)
+class Released(Event):
+    """The hold is over. The checks in `waived` are not made again in this coup."""
+
+    waived: tuple[str, ...] = ()
+
+    def apply(self, table: Table) -> Table:
+        return replace(table.with_coup(waived=(*table.current.waived, *self.waived)), hold=None)
+
+
+@dataclass(frozen=True)
+class Ruled(Event):
+    ruling: str
+    staff: str
+    reason: str
+    coup: int | None = None
+
+
+@dataclass(frozen=True)
+class PinRefused(Event):
+    staff: str
+    locked: bool
+
+
+@dataclass(frozen=True)
+class EvidenceKept(Event):
+    coup: int
+    sha256: str
+    disputed: bool
+
+
+@dataclass(frozen=True)
+class DealerChanged(Event):
+    dealer: str | None
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, dealer=self.dealer)
+
+
+@dataclass(frozen=True)
+class Paused(Event):
+    paused: bool
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, paused=self.paused)
+
+
+@dataclass(frozen=True)
+class DealingByHand(Event):
+    enabled: bool
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, by_hand=self.enabled)
+
+
+@dataclass(frozen=True)
+class PlayingWithoutCamera(Event):
+    enabled: bool
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, without_camera=self.enabled)

@@ -1,0 +1,86 @@
+"""What every game must say, and the little that it may know."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from croupier_core.cards import Card, total
+from croupier_core.roads import Mark
+from croupier_core.rules import Rules
+from croupier_core.state import Hands
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A coup as the room sees it. Games decide from this alone, so no prompt can leak a card."""
+
+    faces: Mapping[str, tuple[Card | None, ...]]
+    concealed: frozenset[str] = frozenset()  # hands that hold a face-down card
+
+    @property
+    def dealt(self) -> int:
+        return sum(map(len, self.faces.values()))
+
+    def known(self, hand: str) -> tuple[Card, ...]:
+        return tuple(filter(None, self.faces[hand]))
+
+
+@dataclass(frozen=True)
+class Draw:
+    hand: str
+
+
+@dataclass(frozen=True)
+class Reveal:
+    hand: str
+
+
+@dataclass(frozen=True)
+class Unread:
+    """The hand is face up, but nothing has read all of it."""
+
+    hand: str
+
+
+@dataclass(frozen=True)
+class Complete:
+    pass
+
+
+Step = Draw | Reveal | Unread | Complete
+
+
+class Game(ABC):
+    hands: tuple[str, ...]  # in dealing order
+
+    @abstractmethod
+    def next_step(self, layout: Layout) -> Step: ...
+
+    @abstractmethod
+    def face_up(self, rules: Rules, index: int) -> bool:
+        """Whether a hand's card at `index` is exposed as it is dealt."""
+
+    @abstractmethod
+    def mark(self, hands: Hands) -> Mark | None:
+        """The winner, as the roads show it. None for a game with no single winner."""
+
+    @abstractmethod
+    def call(self, layout: Layout) -> str:
+        """What the dealer announces before the next step, such as "Player stands."."""
+
+    def outcomes(self, hands: Hands) -> dict[str, str]:
+        bank = total(hands["banker"])
+        leads = {hand: total(hands[hand]) - bank for hand in self.hands if hand != "banker"}
+        return {h: "win" if by > 0 else "lose" if by < 0 else "tie" for h, by in leads.items()}
+
+    def allot(self, cards: Sequence[Card]) -> tuple[str, ...]:
+        """The hand that each card belongs to, by shoe order. Surplus cards get none."""
+        faces: dict[str, tuple[Card, ...]] = dict.fromkeys(self.hands, ())
+        order = []
+        for card in cards:
+            step = self.next_step(Layout(faces))
+            if not isinstance(step, Draw):
+                break
+            faces[step.hand] += (card,)
+            order.append(step.hand)
+        return tuple(order)

@@ -1,0 +1,62 @@
+"""Everything that can reach the table."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from croupier_core.commands import Command, Role
+from croupier_core.reports import Report
+from croupier_core.rules import Rules
+from croupier_core.state import Hands
+
+
+@dataclass(frozen=True)
+class Start:
+    """The controller has started, with these rules in its settings."""
+
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class ShoeSays:
+    reports: tuple[Report, ...]
+
+
+@dataclass(frozen=True)
+class ShoeBack:
+    """The shoe can be heard again."""
+
+    unheard_ms: int
+
+
+@dataclass(frozen=True)
+class CameraSees:
+    cards: Hands
+
+
+@dataclass(frozen=True)
+class Health:
+    """`trouble` is an alert's text, or empty when there is none."""
+
+    device: str
+    working: bool
+    trouble: str = ""
+
+
+@dataclass(frozen=True)
+class Timer:
+    """A wait that the table wants timed. As an input, it has run out."""
+
+    kind: Literal["betting", "camera"]
+    coup: int
+    cards: int = 0
+
+
+@dataclass(frozen=True)
+class Request:
+    client: str
+    role: Role
+    id: str
+    command: Command
+
+
+Input = Start | ShoeSays | ShoeBack | CameraSees | Health | Timer | Request

@@ -1,0 +1,79 @@
+"""What goes to one terminal alone, and to the wallets. Each is named by its `type`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from croupier_core.events import Event, betting
+from croupier_core.state import Status
+
+
+@dataclass(frozen=True)
+class Letter:
+    type: ClassVar[str]
+    client: str
+
+
+@dataclass(frozen=True)
+class BetView:
+    id: str
+    wager: str
+    stake: int
+
+
+@dataclass(frozen=True)
+class PaidView(BetView):
+    returned: int
+
+
+@dataclass(frozen=True)
+class BetAccepted(Letter):
+    """For wallets: a terminal's bet was taken. The terminal itself gets its reply."""
+
+    type = "bet_accepted"
+    coup: int
+    bet: BetView
+
+
+@dataclass(frozen=True)
+class BetCancelled(Letter):
+    """For wallets: a terminal took a bet back. The terminal itself gets its reply."""
+
+    type = "bet_cancelled"
+    coup: int
+    bet: BetView
+
+
+@dataclass(frozen=True)
+class Settlement(Letter):
+    """What a terminal's bets on a coup return. Each revision is absolute, not a difference."""
+
+    type = "settlement"
+    coup: int
+    revision: int
+    status: Status
+    net: int
+    commission_owed: int
+    bets: tuple[PaidView, ...]
+
+
+@dataclass(frozen=True)
+class CommissionDue(Letter):
+    """Deferred commission to debit now. Negative after a correction: credit it."""
+
+    type = "commission_due"
+    amount: int
+
+
+def letter(event: Event) -> Letter | None:
+    match event:
+        case betting.BetPlaced(coup, bet):
+            return BetAccepted(bet.client, coup, BetView(bet.id, bet.wager, bet.stake))
+        case betting.BetCancelled(coup, bet):
+            return BetCancelled(bet.client, coup, BetView(bet.id, bet.wager, bet.stake))
+        case betting.Settled(client, coup, revision, status, paid, owed):
+            bets = tuple(PaidView(bet.id, bet.wager, bet.stake, bet.returned) for bet in paid)
+            net = sum(bet.returned - bet.stake for bet in bets)
+            return Settlement(client, coup, revision, status, net, owed, bets)
+        case betting.CommissionCalled(client, amount):
+            return CommissionDue(client, amount)
+    return None

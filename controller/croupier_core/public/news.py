@@ -1,0 +1,168 @@
+"""The public events, each named by its `type`, and which of the table's events makes one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from croupier_core.cards import Card
+from croupier_core.events import Event, betting, coup, shoe, table
+from croupier_core.public.types import (
+    HandView,
+    Inventory,
+    Phase,
+    Prompt,
+    Reading,
+    ResultView,
+    StateView,
+)
+from croupier_core.public.views import inventory, result_view
+from croupier_core.state import Table
+
+
+class News:
+    type: ClassVar[str]
+
+
+@dataclass(frozen=True)
+class ShoeStarted(News):
+    """A new shoe, or one joined in play (`partial`)."""
+
+    type = "shoe_started"
+    shoe: int
+    partial: bool
+
+
+@dataclass(frozen=True)
+class ShoeEnded(News):
+    """The shoe is over; `cards` accounts for what left it."""
+
+    type = "shoe_ended"
+    shoe: int
+    coups: int
+    cards: Inventory
+
+
+@dataclass(frozen=True)
+class CutCard(News):
+    """The cut card is out. `coups_left` counts the coup in progress."""
+
+    type = "cut_card"
+    coups_left: int
+
+
+@dataclass(frozen=True)
+class BettingOpened(News):
+    """Bets are taken for `seconds`."""
+
+    type = "betting_opened"
+    coup: int
+    seconds: int
+
+
+@dataclass(frozen=True)
+class BettingExtended(News):
+    """The countdown is `seconds` longer."""
+
+    type = "betting_extended"
+    coup: int
+    seconds: int
+
+
+@dataclass(frozen=True)
+class BettingClosed(News):
+    """No more bets. Causes: time, dealer, card, hold, void, new-shoe, restart."""
+
+    type = "betting_closed"
+    coup: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class CardDrawn(News):
+    """A card joined a hand. `card` is null if it is not shown."""
+
+    type = "card_drawn"
+    coup: int
+    hand: str
+    index: int
+    card: Card | None
+
+
+@dataclass(frozen=True)
+class Held(News):
+    """Play stops until a supervisor rules."""
+
+    type = "held"
+    coup: int
+    code: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Ruled(News):
+    """A supervisor ruled. Who, and why, stay in the journal."""
+
+    type = "ruling"
+    coup: int | None
+    ruling: str
+
+
+@dataclass(frozen=True)
+class AlertRaised(News):
+    """Something that the dealer should know."""
+
+    type = "alert"
+    code: str
+    text: str
+
+
+@dataclass(frozen=True)
+class ResultGiven(ResultView, News):
+    """The same as the `result` topic's message."""
+
+    type = "result"
+
+
+@dataclass(frozen=True)
+class TableChanged(News):
+    """Accompanies every new `state`, with the part of it that a timeline needs."""
+
+    type = "table_changed"
+    coup: int | None
+    phase: Phase
+    hands: Mapping[str, HandView]
+    readings: Mapping[str, tuple[Reading, ...]]
+    prompt: Prompt
+
+
+def table_changed(state: StateView) -> TableChanged:
+    return TableChanged(state.coup, state.phase, state.hands, state.readings, state.prompt)
+
+
+def announce(event: Event, after: Table) -> News | None:
+    match event:
+        case coup.CardDealt() | coup.KeptCardDealt() | coup.SurplusDealt():
+            card = after.cards[-1]
+            index = len(after.current.hand(card.hand)) - 1
+            return CardDrawn(after.current.id, card.hand, index, card.shown)
+        case coup.CoupFinished(result) | coup.ResultRevised(result):
+            return ResultGiven(**vars(result_view(result)))
+        case betting.BettingOpened(seconds):
+            return BettingOpened(after.current.id, seconds)
+        case betting.BettingExtended(seconds):
+            return BettingExtended(after.current.id, seconds)
+        case betting.BettingClosed(cause):
+            return BettingClosed(after.current.id, cause)
+        case shoe.ShoeStarted():
+            return ShoeStarted(after.shoe.number, after.shoe.partial)
+        case shoe.ShoeEnded():
+            return ShoeEnded(after.shoe.number, after.shoe.coups, inventory(after))
+        case shoe.CutCardDrawn(coups_left):
+            return CutCard(coups_left)
+        case table.Held(hold):
+            return Held(after.current.id, hold.code, hold.text)
+        case table.Ruled():
+            return Ruled(event.coup, event.ruling)
+        case table.AlertRaised(code, text):
+            return AlertRaised(code, text)
+    return None

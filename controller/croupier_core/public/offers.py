@@ -1,0 +1,56 @@
+"""The commands that the table would accept now, ready to send but for what a person adds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from croupier_core import commands as c
+from croupier_core.cards import DECK
+from croupier_core.deciding import accepts
+from croupier_core.deciding.entry import last_standing
+from croupier_core.deciding.holds import disposals
+from croupier_core.games import game_of
+from croupier_core.inputs import Request
+from croupier_core.standing import turn
+from croupier_core.state import Table
+
+_FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy")
+_SIGNED: dict[str, Any] = {"staff": "anyone", "reason": "any"}
+
+
+def offers(table: Table) -> tuple[dict[str, Any], ...]:
+    return tuple(
+        {"type": command.type, **{k: v for k, v in vars(command).items() if k in _FILLED_IN}}
+        for command in _candidates(table)
+        if accepts(table, Request("", "dealer", "", command))
+    )
+
+
+def _candidates(table: Table) -> Iterator[c.Command]:
+    coup = table.coup
+    if coup:
+        yield c.Confirm(coup.id)
+        yield from (c.Reveal(coup.id, hand) for hand in game_of(table).hands)
+        yield c.CloseBetting(coup.id)
+        yield c.ExtendBetting(coup.id)
+    yield c.OpenBetting()
+    yield c.EnterCard(turn(table), DECK[0])
+    yield c.UndoCard(turn(table))
+    yield c.EnterResult(turn(table), "tie")
+    if table.rules.source == "results" and (last := last_standing(table)):
+        yield c.UndoResult(last.result.coup)
+    yield c.Pause(not table.paused)
+    yield c.CutCard()
+    yield c.NewShoe()
+    if not table.rules.shoe_leads:  # a leading shoe is joined by its next coup
+        yield c.NewShoe(join=True)
+    yield c.CallSupervisor(coup.id if coup else None)
+    if coup and table.hold:
+        yield c.Resume(coup.id, **_SIGNED)
+        yield c.Rebuild(coup.id, **_SIGNED)
+        yield c.Rescan(coup.id, **_SIGNED)
+        for remedy in disposals(table, table.hold.code):
+            yield c.DisposeCard(coup.id, remedy, **_SIGNED)
+    if coup:
+        yield c.Void(coup.id, **_SIGNED)
+    yield c.DealByHand(not table.by_hand, **_SIGNED)
+    yield c.PlayWithoutCamera(not table.without_camera, **_SIGNED)

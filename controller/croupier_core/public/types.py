@@ -1,0 +1,143 @@
+"""The bodies of the public messages. The service adds `table`, `journal`, `at` and `seq`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from croupier_core.cards import Card
+from croupier_core.state import Alert, Hold, Status
+from croupier_core.verdicts import Verdict
+
+Phase = Literal["ready", "burning", "betting", "dealing", "held", "shoe-ended"]
+Action = Literal[
+    "draw", "reveal", "choose", "confirm", "burn", "enter", "open-betting", "new-shoe", "wait",
+    "call-supervisor",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class HandView:
+    """A null card is drawn but not shown; the total is null until every card is."""
+
+    cards: tuple[Card | None, ...]
+    total: int | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What each witness made of an exposed card."""
+
+    verdict: Verdict | None
+    shoe: Card | None
+    camera: Card | None
+    person: Card | None
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The dealer's next action. `code` tells apart prompts that share an action."""
+
+    action: Action
+    to: str | None
+    text: str
+    code: str
+
+
+@dataclass(frozen=True)
+class ResultView:
+    """The outcome of a coup. A higher revision replaces a lower one."""
+
+    coup: int
+    shoe: int
+    number: int
+    revision: int
+    status: Status
+    hands: Mapping[str, HandView]
+    winner: str | None
+    outcomes: Mapping[str, str]
+    player_pair: bool
+    banker_pair: bool
+    natural: bool
+    checked_by: tuple[str, ...]
+    free_hand: bool
+    without_camera: bool
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """drawn = burned + played + discarded + on_table. `left` is null for a shoe joined late."""
+
+    drawn: int
+    burned: int
+    played: int
+    discarded: int
+    on_table: int
+    waiting: int
+    left: int | None
+
+
+@dataclass(frozen=True)
+class StateView:
+    """The table now. `offers` are the dealer's and supervisor's commands it would accept."""
+
+    game: str
+    phase: Phase
+    coup: int | None
+    shoe: int | None
+    number: int
+    hands: Mapping[str, HandView]
+    readings: Mapping[str, tuple[Reading, ...]]
+    prompt: Prompt
+    hold: Hold | None
+    alerts: tuple[Alert, ...]
+    last_result: ResultView | None
+    offers: tuple[Mapping[str, Any], ...]
+    betting_seconds: int | None
+    burn_card: Card | None
+    cut_card: bool
+    last_hand: bool
+    free_hand: bool
+    paused: bool
+    by_hand: bool
+    without_camera: bool
+    dealer: str | None
+    cards: Inventory
+
+
+@dataclass(frozen=True)
+class WagerView:
+    """Limits in minor units; each pay line's odds to one; commission as a percent of the win."""
+
+    title: str
+    min: int
+    max: int
+    pays: Mapping[str, float]
+    commission: float
+    last_coup: int | None
+
+
+@dataclass(frozen=True)
+class BoardEntry:
+    coup: int
+    number: int
+    revision: int
+    winner: str | None
+    outcomes: Mapping[str, str]
+    totals: Mapping[str, int | None]
+    player_pair: bool
+    banker_pair: bool
+    natural: bool
+
+
+@dataclass(frozen=True)
+class BoardView:
+    """The scoreboard of the current shoe. `partial` says that some of its coups are missing."""
+
+    shoe: int | None
+    partial: bool
+    results: tuple[BoardEntry, ...]
+    roads: Mapping[str, Any]
+    counts: Mapping[str, int]
+    betting: str
+    wagers: Mapping[str, WagerView]
+    differential: int | None

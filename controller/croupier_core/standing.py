@@ -1,0 +1,70 @@
+"""Where the coup stands: questions that both decisions and prompts ask."""
+
+from croupier_core import verdicts
+from croupier_core.cards import Card
+from croupier_core.games import game_of
+from croupier_core.games.base import Complete, Layout, Step, Unread
+from croupier_core.state import Coup, Table
+
+
+def public_faces(coup: Coup, hand: str) -> tuple[Card | None, ...]:
+    """Exposed faces, and the camera's reading where the shoe's is withheld or still secret."""
+    pairs = zip(coup.hand(hand), verdicts.checks(coup, hand), strict=True)
+    return tuple(card.shown or check.camera for card, check in pairs)
+
+
+def layout(table: Table) -> Layout:
+    coup, hands = table.coup or Coup(0), game_of(table).hands
+    # The camera's faces may prompt a draw only if the shoe will check them afterwards.
+    if table.follows_shoe and coup.shoe_result is None and coup.seen:
+        faces = {hand: public_faces(coup, hand) for hand in hands}
+    else:
+        faces = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in hands}
+    return Layout(faces, frozenset(card.hand for card in coup.cards if not card.exposed))
+
+
+def next_step(table: Table) -> Step:
+    return game_of(table).next_step(layout(table))
+
+
+def cards_complete(table: Table) -> bool:
+    """Every card is out and exposed, and the shoe has no more to say."""
+    if table.coup is None or (table.follows_shoe and table.coup.shoe_result is None):
+        return False
+    return next_step(table) == Complete()
+
+
+def camera_counts(table: Table) -> bool:
+    """False once a supervisor has overruled it in this coup."""
+    return table.uses_camera and "camera" not in table.current.waived
+
+
+def camera_agrees(table: Table) -> bool:
+    return camera_counts(table) and verdicts.all_match(table.current)
+
+
+def awaits_camera(table: Table) -> bool:
+    """The camera is working, and has not yet had its time to read the cards."""
+    coup = table.coup
+    if coup is None or table.hold or coup.camera_waited:
+        return False
+    if not (camera_counts(table) and table.felt.up):
+        return False
+    if cards_complete(table):
+        return not verdicts.all_match(coup)
+    return table.follows_shoe and isinstance(next_step(table), Unread)
+
+
+def needs_confirming(table: Table) -> bool:
+    unverified = table.uses_camera and not camera_agrees(table)
+    return table.rules.confirm == "dealer" or table.current.by_hand or unverified
+
+
+def may_reveal(table: Table, hand: str) -> bool:
+    return any(not card.exposed for card in table.current.hand(hand))
+
+
+def turn(table: Table) -> str:
+    """Changes with every keyed-in card or outcome, so that none can be taken twice."""
+    shoe, keyed = table.shoe, sum(card.person is not None for card in table.cards)
+    return f"{shoe.number}.{shoe.coups}.{shoe.drawn}.{shoe.burn_left}.{keyed}"
