@@ -1,0 +1,78 @@
+"""Groups corner indices into physical cards.
+
+A shoe holds eight of each card, so equal readings prove little. Each corner says where its card's
+centre is; corners belong together when they point at the same spot from different corners.
+"""
+
+import cmath
+import math
+from collections.abc import Sequence
+from itertools import combinations, product
+
+import numpy as np
+
+from croupier_core.cards import DECK, Card
+from croupier_vision.classifier import Corner
+
+CARD_AREA = 20  # in square index lengths, roughly
+SKEW_MAX = 0.7  # radians that perspective may put between one card's indices
+MISREAD = 0.002  # no reading is surer than this allows
+
+
+def pair(corners: Sequence[Corner]) -> list[list[Corner]]:
+    """One list of corners a card. The surest pairs are joined first."""
+    evidence = {}
+    for one, other in combinations(corners, 2):
+        evidence[one, other] = evidence[other, one] = _same_card(one, other)
+    card_of = {corner: [corner] for corner in corners}
+    likely = [both for both in combinations(corners, 2) if evidence[both] > 0]
+    for one, other in sorted(likely, key=lambda both: -evidence[both]):
+        first, second = card_of[one], card_of[other]
+        if first is second or not _has_room(first + second):
+            continue
+        if sum(evidence[both] for both in product(first, second)) > 0:
+            card_of.update(dict.fromkeys(first + second, first + second))
+    return list({card[0]: card for card in card_of.values()}.values())
+
+
+def vote(corners: Sequence[Corner]) -> tuple[Card, float]:
+    """The card that one card's corners show, and the confidence. Any firm dissent spoils it."""
+    votes = np.sum([c.is_index * np.log(c.chances + MISREAD / len(DECK)) for c in corners], axis=0)
+    # Corners share a deck and a light, so they tend to make the same mistakes.
+    odds = np.exp(votes / math.sqrt(sum(corner.is_index**2 for corner in corners)))
+    is_card = 1 - math.prod(1 - corner.is_index for corner in corners)
+    return DECK[int(odds.argmax())], float(odds.max() / odds.sum()) * is_card
+
+
+def centre(corners: Sequence[Corner]) -> complex:
+    weights = [1 / corner.centre_error for corner in corners]
+    return complex(np.average([corner.card_centre for corner in corners], weights=weights))
+
+
+def _same_way(one: Corner, other: Corner) -> bool:
+    return (one.pose.axis / other.pose.axis).real > 0
+
+
+def _has_room(corners: Sequence[Corner]) -> bool:
+    """A card has at most two indices at each end."""
+    upright = sum(_same_way(corners[0], corner) for corner in corners)
+    return upright <= 2 and len(corners) - upright <= 2
+
+
+def _same_card(one: Corner, other: Corner) -> float:
+    """The log odds that two corners are on one card rather than on two."""
+    length = (one.pose.length + other.pose.length) / 2
+    same_way = _same_way(one, other)
+    twist = cmath.log(one.pose.axis / other.pose.axis * (1 if same_way else -1))
+    apart = abs(one.pose.centre - other.pose.centre) / length
+    if abs(twist.imag) > SKEW_MAX or abs(twist.real) > 0.6 or apart < 0.7:
+        return -math.inf
+
+    # The centres' disagreement follows Student's t, as the locator is now and then far out.
+    variance = (one.centre_error**2 + other.centre_error**2) / length**2 / 2 + 0.01
+    miss = abs(one.card_centre - other.card_centre) / length
+    place = math.log(CARD_AREA / (math.tau * variance)) - 3 * math.log1p(miss**2 / (4 * variance))
+    face = math.log(len(DECK) * (float(one.chances @ other.chances) + MISREAD / len(DECK)))
+    opposite_sides = one.on_right * (1 - other.on_right) + other.on_right * (1 - one.on_right)
+    sides = math.log(opposite_sides + 0.0005) if same_way else 0
+    return place + face + sides - (twist.imag / 0.3) ** 2 / 2
