@@ -114,7 +114,8 @@ def _arm() -> Image:
 @cache
 def _glare() -> Image:
     y, x = np.ogrid[-160:160, -220:220]
-    return np.clip(330 * np.exp(-((x / 95) ** 2) - (y / 68) ** 2), 0, 255).astype(np.uint8)
+    strength: Image = 330 * np.exp(-((x / 95) ** 2) - (y / 68) ** 2)
+    return strength.clip(0, 255).astype(np.uint8)
 
 
 @lru_cache(maxsize=1)

@@ -1,0 +1,81 @@
+"""Judges from the pictures alone whether a camera is dark, frozen or out of place."""
+
+import math
+from collections.abc import Sequence
+
+from croupier_vision.bearings import Bearings
+from croupier_vision.sight import CameraHealth
+from croupier_vision.stillness import Box, Image
+
+FAULT_SECONDS = 1  # A sleeve across the lens is not a fault.
+FROZEN_SECONDS = 2.8  # reported within three
+EARLY_CHANGE_SECONDS = 1  # The picture can be ahead of the news of a draw.
+NEW_VIEW_SECONDS = 4
+
+OK = CameraHealth("ok", "The camera is watching the table.")
+DARK = CameraHealth("dark", "The picture is dark. Check the table's lights and the lens.")
+FROZEN = CameraHealth(
+    "frozen",
+    "The picture did not change after a card was drawn. "
+    "The camera is being reconnected; if this lasts, restart it.",
+)
+MOVED = CameraHealth(
+    "moved", "The camera no longer shows the same view. Aim it again, or calibrate its zones."
+)
+
+
+class Monitor:
+    def __init__(self) -> None:
+        self.health: CameraHealth | None = None  # None until a picture has shown either way
+        self.shift = (0.0, 0.0)  # of the table in the picture since the first view, in shares
+        self._changed_at = -math.inf
+        self._drawn_at = math.inf
+        self._dark_since = math.inf
+        self._strange_since = math.inf
+        self._first_view: Bearings | None = None
+        self._new_view: Bearings | None = None
+
+    def lost(self, cause: str) -> None:
+        # While down, the first cause stands: each failed retry would give another.
+        if self.health is None or self.health.state != "down":
+            self.health = CameraHealth("down", cause)
+        self._drawn_at = self._dark_since = math.inf
+
+    def expect_change(self, now: float) -> None:
+        watching = self.health in (OK, MOVED)
+        if watching and now - self._changed_at > EARLY_CHANGE_SECONDS:
+            self._drawn_at = min(self._drawn_at, now)
+
+    def see(self, small: Image, now: float, *, changed: bool, dark: bool) -> None:
+        if changed:
+            self._changed_at, self._drawn_at = now, math.inf
+        self._dark_since = min(self._dark_since, now) if dark else math.inf
+        if dark:
+            if now - self._dark_since >= FAULT_SECONDS:
+                self.health = DARK
+            return
+        if changed or self.health not in (OK, MOVED, FROZEN):
+            self._take_bearings(small, now)
+        if now - self._drawn_at >= FROZEN_SECONDS:
+            self.health = FROZEN
+        else:
+            self.health = MOVED if now - self._strange_since >= FAULT_SECONDS else OK
+
+    def learn_view(self, small: Image, cards: Sequence[Box], now: float) -> None:
+        """Takes a resting picture and the cards read in it. A new view that works is accepted."""
+        if self._first_view is None:
+            self._first_view = Bearings(small, cards)
+        elif cards and now - self._strange_since >= NEW_VIEW_SECONDS:
+            self._new_view = Bearings(small, cards)
+            self._strange_since = math.inf
+
+    def _take_bearings(self, small: Image, now: float) -> None:
+        if self._first_view is None or self._first_view.match(small):
+            self.shift, self._strange_since = (0, 0), math.inf
+        elif self._new_view and self._new_view.match(small):
+            self._strange_since = math.inf
+            if self.shift == (0, 0):
+                self.shift = self._first_view.shift(small)
+        else:
+            self.shift = self._first_view.shift(small)
+            self._strange_since = min(self._strange_since, now)

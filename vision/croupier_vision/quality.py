@@ -1,0 +1,70 @@
+"""Whether a picture is good enough to read cards from, for the person aiming the camera."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from croupier_vision.reader import Reading
+from croupier_vision.stillness import Image
+
+INDEX_PX_MIN = 22
+DARK_LEVEL = 36
+DIM_LEVEL = 70
+BLUR_MAX = 0.045  # of an index's length
+PROBE_SIGMA = 1.5
+
+
+@dataclass(frozen=True)
+class Quality:
+    brightness: float  # out of 255
+    blur_px: float | None  # None when the picture has no edges to judge by
+    index_px: float | None  # None when no card was read
+    problems: tuple[str, ...]  # each names the cause and the next step
+
+
+def picture_quality(image_bgr: Image, readings: Sequence[Reading]) -> Quality:
+    """Judges a picture, best taken with a few cards lying face up, by what was read in it."""
+    light, blur = brightness(image_bgr), _blur_px(image_bgr)
+    index = statistics.median(each.index_px for each in readings) if readings else None
+    problems = []
+    if light < DIM_LEVEL:
+        problems.append("The picture is too dark. Add light, or lengthen the exposure.")
+    if blur is not None and blur > BLUR_MAX * (index or 2 * INDEX_PX_MIN):
+        problems.append("The picture is blurred. Focus the camera on the felt and clean the lens.")
+    if index is None:
+        problems.append("No card was read. Lay some face up; if they are there, move closer.")
+    elif index < INDEX_PX_MIN:
+        problems.append(
+            f"Card indices are {int(index)} pixels long and need {INDEX_PX_MIN}. "
+            "Move the camera closer, or raise its resolution."
+        )
+    return Quality(light, blur, index, tuple(problems))
+
+
+def brightness(image_bgr: Image) -> float:
+    """The level of the brightest parts in any colour, leaving out a clock burned into a corner."""
+    step = max(1, max(image_bgr.shape[:2]) // 64)
+    return float(np.percentile(image_bgr[::step, ::step].max(axis=2), 97))
+
+
+def _blur_px(image_bgr: Image) -> float | None:
+    """The deviation of the Gaussian blur that would give the picture's sharpest edges.
+
+    More blur flattens a sharp edge a lot and a soft one hardly at all, whatever its contrast.
+    """
+    grey = cv2.cvtColor(image_bgr, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    before, after = _slopes(grey), _slopes(cv2.GaussianBlur(grey, (0, 0), PROBE_SIGMA))
+    edges = after >= max(float(np.percentile(after, 99.7)), 2)
+    if not edges.any():
+        return None
+    flattening = max(float(np.median(before[edges] / after[edges])), 1.001)
+    return float(PROBE_SIGMA / np.sqrt(flattening**2 - 1))
+
+
+def _slopes(grey: Image) -> Image:
+    across = cv2.Sobel(grey, cv2.CV_32F, 1, 0, scale=1 / 8)
+    down = cv2.Sobel(grey, cv2.CV_32F, 0, 1, scale=1 / 8)
+    return cv2.magnitude(across, down)

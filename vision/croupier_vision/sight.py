@@ -1,0 +1,42 @@
+"""What passes between the controller and the recogniser process. Imports no OpenCV."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from croupier_core.cards import Card
+
+Zone = tuple[float, float, float, float]  # left, top, right, bottom, as shares of the frame
+Layout = dict[str, tuple[Card, ...]]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The face-up cards surely lying in each zone, sorted, and the frame as a JPEG."""
+
+    cards: Mapping[str, tuple[Card, ...]]
+    picture: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class CameraHealth:
+    state: Literal["ok", "down", "dark", "frozen", "moved"]
+    detail: str  # the cause and the next step
+
+
+@dataclass(frozen=True)
+class Setup:
+    source: int | str = field(repr=False)  # it may hold a password
+    zones: Mapping[str, Zone]
+    rest_seconds: float
+    index_px: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """Shows that the recogniser is alive, and carries a recent frame if there is one."""
+
+    picture: bytes | None
+
+
+Message = Sight | CameraHealth | Pulse

@@ -1,0 +1,209 @@
+"""Frames from a device, a network stream, a video file or a still picture.
+
+No message here repeats a URL, since a password can sit in any part of one.
+"""
+
+import time
+import urllib.error
+import urllib.parse
+import urllib.request
+from collections.abc import Generator
+from functools import cached_property
+from http.client import HTTPException, HTTPResponse
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from croupier_vision.images import BadImage, load_image
+from croupier_vision.mjpeg import JpegSplitter
+
+READ_TIMEOUT_SECONDS = 2
+OPEN_TIMEOUT_SECONDS = 8  # An RTSP stream opens only once a key frame has come.
+STILL_FPS = 15
+JPEG_QUALITY = 85
+
+UNREACHABLE = "The camera's stream cannot be reached. Check its power, network and camera.source."
+ENDED = "The camera stopped sending pictures. Check its cable, power and network."
+
+
+class SourceError(Exception):
+    """Names the cause and the next step."""
+
+
+class Frame:
+    """Pixels or a JPEG. The other is made only if asked for, as most frames are never looked at."""
+
+    def __init__(self, content: NDArray[Any] | bytes) -> None:
+        self._content = content
+
+    @cached_property
+    def pixels(self) -> NDArray[Any] | None:
+        """BGR, or None if the JPEG is damaged."""
+        if not isinstance(self._content, bytes):
+            return self._content
+        try:
+            return cv2.imdecode(np.frombuffer(self._content, np.uint8), cv2.IMREAD_COLOR)
+        except cv2.error:
+            return None
+
+    @cached_property
+    def jpeg(self) -> bytes:
+        if isinstance(self._content, bytes):
+            return self._content
+        _, encoded = cv2.imencode(".jpg", self._content, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+        return encoded.tobytes()
+
+
+Frames = Generator[Frame, None, None]
+
+
+def frames(source: int | str) -> Frames:
+    """Yields frames as they come, until the source fails with a `SourceError`."""
+    try:
+        if isinstance(source, int) or source.isdecimal():
+            yield from _device(int(source))
+        elif source.lower().startswith(("http://", "https://")):
+            yield from _http(source)
+        elif "://" in source:
+            yield from _stream(source)
+        elif is_recording(source):
+            yield from _recording(source)
+        elif "@" in source or "?" in source:
+            raise SourceError("camera.source is not a file. Start a URL with rtsp:// or http://.")
+        else:
+            yield from _device(source)
+    except cv2.error:
+        raise SourceError("The camera's pictures cannot be decoded. Check camera.source.") from None
+
+
+def is_recording(source: int | str) -> bool:
+    try:
+        return isinstance(source, str) and Path(source).is_file()
+    except OSError:
+        return False
+
+
+def _device(device: int | str) -> Frames:
+    if isinstance(device, str):
+        try:
+            Path(device).stat()
+        except (OSError, ValueError):
+            raise SourceError(
+                f"Camera {device} was not found. Plug it in, or correct camera.source."
+            ) from None
+    capture = cv2.VideoCapture(device, cv2.CAP_V4L2 if isinstance(device, str) else cv2.CAP_ANY)
+    # Webcams start at 640x480, where indices are too small, and reach 720p only compressed.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+    yield from _read_all(
+        capture,
+        f"Camera {device} cannot be opened. Check that it is plugged in, "
+        "that no other program has it, and that this user may use it.",
+    )
+    raise SourceError(ENDED)
+
+
+def _stream(url: str) -> Frames:
+    timeouts = [
+        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 1000 * OPEN_TIMEOUT_SECONDS),
+        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, 1000 * READ_TIMEOUT_SECONDS),
+    ]
+    yield from _read_all(cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts), UNREACHABLE)
+    raise SourceError(ENDED)
+
+
+def _read_all(capture: cv2.VideoCapture, if_closed: str) -> Frames:
+    try:
+        if not capture.isOpened():
+            raise SourceError(if_closed)
+        while (result := capture.read())[0]:
+            yield Frame(result[1])
+    finally:
+        capture.release()
+
+
+def _recording(path: str) -> Frames:
+    """Plays at the file's own rate, then holds the last frame."""
+    unreadable = f"{path} is not a video or picture that can be read. Correct camera.source."
+    frame = None
+    if cv2.haveImageReader(path) and not path.lower().endswith((".mjpg", ".mjpeg")):
+        try:
+            frame = Frame(load_image(path))
+        except BadImage as error:
+            raise SourceError(str(error)) from None
+    else:
+        capture = cv2.VideoCapture(path, cv2.CAP_FFMPEG)
+        fps = capture.get(cv2.CAP_PROP_FPS)
+        interval = 1 / (fps if 0 < fps <= 240 else STILL_FPS)
+        due = time.monotonic()
+        for frame in _read_all(capture, unreadable):
+            due += interval
+            yield frame
+            # A slow recording is not a stalled camera.
+            while (wait := due - time.monotonic()) > 2 / STILL_FPS:
+                time.sleep(1 / STILL_FPS)
+                yield frame
+            time.sleep(max(wait, 0))
+    if frame is None:
+        raise SourceError(unreadable)
+    while True:
+        yield frame
+        time.sleep(1 / STILL_FPS)
+
+
+def _http(url: str) -> Frames:
+    """MJPEG is read here: FFmpeg decodes every frame, and forces each to the first one's size."""
+    try:
+        response = _get(url)
+    except urllib.error.HTTPError as error:
+        advice = "user name and password" if error.code in (401, 403) else "path"
+        raise SourceError(
+            f"The camera gave HTTP error {error.code}. Check the {advice} in camera.source."
+        ) from None
+    except (OSError, ValueError, HTTPException):
+        raise SourceError(UNREACHABLE) from None
+    with response:
+        kind = response.headers.get_content_type()
+        if kind.startswith("multipart/"):
+            yield from _mjpeg(response)
+    if kind in ("text/html", "image/jpeg"):
+        raise SourceError(
+            "camera.source is a web page or a snapshot. Use the camera's MJPEG or RTSP address."
+        )
+    yield from _stream(url)
+
+
+def _get(url: str) -> HTTPResponse:
+    parts = urllib.parse.urlsplit(url)
+    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2])
+    passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+    if parts.username is not None:
+        user, password = map(urllib.parse.unquote, (parts.username, parts.password or ""))
+        passwords.add_password(None, f"{bare.scheme}://{bare.netloc}/", user, password)
+    opener = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}),  # The camera is on the table's own network.
+        urllib.request.HTTPBasicAuthHandler(passwords),
+        urllib.request.HTTPDigestAuthHandler(passwords),
+    )
+    response: HTTPResponse = opener.open(bare.geturl(), timeout=READ_TIMEOUT_SECONDS)
+    return response
+
+
+def _mjpeg(response: HTTPResponse) -> Frames:
+    splitter = JpegSplitter()
+    frame = None
+    deadline = time.monotonic() + READ_TIMEOUT_SECONDS
+    try:
+        while time.monotonic() < deadline and (data := response.read1(1 << 18)):
+            for jpeg in splitter.feed(data):
+                if frame is None or jpeg != frame.jpeg:  # A repeat need not be decoded again.
+                    frame = Frame(jpeg)
+                yield frame
+                deadline = time.monotonic() + READ_TIMEOUT_SECONDS
+    except (OSError, ValueError, HTTPException):
+        pass
+    raise SourceError(ENDED)

@@ -1,0 +1,102 @@
+"""Decides when the zones are worth reading, reads them, and counts the votes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from croupier_vision.reader import Reading
+from croupier_vision.stillness import Image, Stillness
+from croupier_vision.voting import VOTES_MIN, Ballot
+
+Read = Callable[[Image, tuple[float, float] | None], list[Reading]]
+
+# Seconds after a place has come to rest at which it is read again, for cards that are hard.
+RETRIES = (0.04, 0.2, 0.4, 0.7)
+# Each look is resized, and some turned over. A still table gives the same frame every time, and
+# asking the same question twice would be no vote.
+VIEWS = ((1.0, False), (0.88, True), (1.1, False), (1.0, True), (0.92, False), (1.06, True))
+FOOTPRINT = 2  # index lengths from a card's centre, within which nothing may move
+
+
+class Survey:
+    """The cards at rest in one box of a picture whose size does not change."""
+
+    def __init__(
+        self,
+        stillness: Stillness,
+        box: tuple[int, int, int, int],
+        read: Read,
+        rest_seconds: float,
+        index_px: tuple[float, float] | None,
+    ) -> None:
+        self._stillness = stillness
+        self._box = box
+        self._read = read
+        self._rest_seconds = rest_seconds
+        self._index_px = index_px
+        # The first look comes early, so that the second can decide as soon as the rest is over.
+        self._settle_seconds = rest_seconds / 3
+        retries = [rest_seconds + retry for retry in RETRIES]
+        self._waits = np.array([self._settle_seconds, rest_seconds, *retries, np.inf])
+        self._ballot = Ballot(self._still_since, self._settle_seconds)
+        self._changed_at = stillness.changed_at[stillness.tiles(box)]  # a live view
+        self._looks = np.zeros(self._changed_at.shape, int)
+        self._view = 0
+        self._now = -np.inf
+
+    @property
+    def finished(self) -> bool:
+        """Whether every look that the last change called for has been taken."""
+        return bool(np.isinf(self._waits[self._looks]).all())
+
+    @property
+    def mostly_read(self) -> bool:
+        """Whether there has been a vote on the greater part of the box."""
+        return bool(np.mean(self._looks >= VOTES_MIN) > 0.5)
+
+    def cards(self, frame: Image, now: float) -> list[Reading]:
+        """Call with every frame that the stillness has seen."""
+        self._looks[self._changed_at > self._now] = 0
+        self._now = now
+        self._ballot.drop_disturbed()
+        due = self._changed_at + self._waits[self._looks] <= now
+        if due.any():
+            self._looks += due
+            self._ballot.add_look(self._look(frame), now)
+        return self._ballot.winners(still_by=now - self._rest_seconds)
+
+    def has_voted_on(self, reading: Reading) -> bool:
+        """Whether the place of this reading is at rest, and has been read enough to judge it."""
+        rested = self._still_since(reading) + self._rest_seconds <= self._now
+        return rested and self._ballot.looks_at(reading) >= VOTES_MIN
+
+    def _still_since(self, reading: Reading) -> float:
+        (x, y), reach = reading.centre, FOOTPRINT * reading.index_px
+        left, top, right, bottom = self._box
+        return self._stillness.since(
+            (
+                max(x - reach, left),
+                max(y - reach, top),
+                min(x + reach, right),
+                min(y + reach, bottom),
+            )
+        )
+
+    def _look(self, frame: Image) -> list[Reading]:
+        scale, turned = VIEWS[self._view]
+        self._view = (self._view + 1) % len(VIEWS)
+        left, top, right, bottom = self._box
+        image = frame[top:bottom, left:right]
+        if scale != 1:
+            image = cv2.resize(image, None, fx=scale, fy=scale)
+        if turned:
+            image = cv2.flip(image, -1)
+        # The calibrated range is left as it is: resizing it could bring in a whole extra scale.
+        found = []
+        for reading in self._read(image, self._index_px):
+            x, y = reading.centre[0] / scale, reading.centre[1] / scale
+            centre = (right - x, bottom - y) if turned else (left + x, top + y)
+            found.append(replace(reading, centre=centre, index_px=reading.index_px / scale))
+        return found

@@ -1,0 +1,131 @@
+"""The camera's decisions: frames and times in, layouts and health out.
+
+There are no threads, clocks or sockets here, so tests and benchmarks run it in simulated time.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+from croupier_vision.health import MOVED, OK, Monitor
+from croupier_vision.quality import DARK_LEVEL, brightness
+from croupier_vision.reader import Reading
+from croupier_vision.sight import CameraHealth, Layout, Zone
+from croupier_vision.stillness import Box, Image, Stillness, thumbnail
+from croupier_vision.survey import Read, Survey
+from croupier_vision.zones import CARD_REACH, reading_box, zone_at
+
+# A hand passing over a card does not take it out of the layout unless it stays this long.
+HIDDEN_SECONDS = 1.5
+
+
+class Watcher:
+    def __init__(
+        self,
+        zones: Mapping[str, Zone],
+        read: Read,
+        rest_seconds: float = 0.15,
+        index_px: tuple[float, float] | None = None,
+    ) -> None:
+        self._zones = zones
+        self._read = read
+        self._rest_seconds = rest_seconds
+        self._index_px = index_px
+        self._monitor = Monitor()
+        self._frame: Image | None = None
+        self._small: Image
+        self._dark = False
+        self._stillness: Stillness
+        self._survey: Survey | None = None
+        self._reported: list[tuple[str, Reading]] | None = None
+        self._missing_since = math.inf
+
+    @property
+    def health(self) -> CameraHealth | None:
+        return self._monitor.health
+
+    @property
+    def quiet(self) -> bool:
+        """Whether nothing is waiting to be read, so that frames may be skipped."""
+        return self._survey is None or self._survey.finished
+
+    def connected(self) -> None:
+        """The source was opened anew: nothing read before counts, and a layout is owed."""
+        self._survey = self._reported = None
+
+    def lost(self, cause: str) -> None:
+        self._monitor.lost(cause)
+        self.connected()
+
+    def expect_change(self, now: float) -> None:
+        self._monitor.expect_change(now)
+
+    def see(self, frame: Image, now: float) -> Layout | None:
+        """Takes the next BGR frame, and returns the cards in each zone if they are news."""
+        changed = frame is not self._frame and self._take(frame, now)
+        self._monitor.see(self._small, now, changed=changed, dark=self._dark)
+        if self._dark or self.health not in (OK, MOVED):
+            self._survey = None
+            if self.health not in (OK, MOVED):
+                self._reported = None
+            return None
+
+        height, width = frame.shape[:2]
+        if self._survey is None:
+            self._stillness.changed_at[:] = now  # Nobody saw what happened before.
+            box = reading_box(self._zones, width, height, self._index_px)
+            self._survey = Survey(
+                self._stillness, box, self._read, self._rest_seconds, self._index_px
+            )
+        cards = self._survey.cards(frame, now)
+        if self._survey.mostly_read:
+            self._monitor.learn_view(
+                self._small, [_box(each, width, height) for each in cards], now
+            )
+        placed = [(zone, each) for each in cards if (zone := self._zone(each, width, height))]
+        if not self._is_news(placed, self._survey, now):
+            return None
+        self._reported, self._missing_since = placed, math.inf
+        return {
+            name: tuple(sorted(each.card for zone, each in placed if zone == name))
+            for name in self._zones
+        }
+
+    def _take(self, frame: Image, now: float) -> bool:
+        """Says whether the frame differs from the last."""
+        last, self._frame = self._frame, frame
+        self._small = thumbnail(frame)
+        self._dark = brightness(frame) < DARK_LEVEL
+        if last is not None and last.shape == frame.shape:
+            return self._stillness.update(self._small, now)
+        self._stillness, self._survey = Stillness(frame.shape, self._small, now), None
+        return last is not None
+
+    def _zone(self, reading: Reading, width: int, height: int) -> str | None:
+        x, y = reading.centre[0] / width, reading.centre[1] / height
+        zone = zone_at(self._zones, min(max(x, 0), 1), min(max(y, 0), 1))
+        # After a knock, a card may only seem to have crossed into another hand's zone.
+        shift_x, shift_y = self._monitor.shift
+        return zone if zone_at(self._zones, x - shift_x, y - shift_y) in (zone, None) else None
+
+    def _is_news(self, placed: list[tuple[str, Reading]], survey: Survey, now: float) -> bool:
+        if self._reported is None:
+            return bool(placed) or survey.mostly_read
+        before = Counter((zone, each.card) for zone, each in self._reported)
+        after = Counter((zone, each.card) for zone, each in placed)
+        if after == before:
+            self._reported, self._missing_since = placed, math.inf
+            return False
+        # Cards that are only waiting for a new vote would make every layout flicker.
+        missing = before - after
+        undecided = any(
+            (zone, each.card) in missing and not survey.has_voted_on(each)
+            for zone, each in self._reported
+        )
+        self._missing_since = min(self._missing_since, now)
+        return bool(after - before) or not undecided or now - self._missing_since >= HIDDEN_SECONDS
+
+
+def _box(reading: Reading, width: int, height: int) -> Box:
+    (x, y), reach = reading.centre, CARD_REACH * reading.index_px
+    return (x - reach) / width, (y - reach) / height, (x + reach) / width, (y + reach) / height
