@@ -19,7 +19,7 @@ class Network:
         weights = np.frombuffer(path.read_bytes(), np.uint8)
 
         # OpenCV plans a network afresh whenever its input changes shape, so keep one a shape.
-        @lru_cache(maxsize=8)
+        @lru_cache(maxsize=10)
         def planned(shape: tuple[int, ...]) -> cv2.dnn.Net:
             return cv2.dnn.readNetFromONNX(weights)
 

@@ -8,15 +8,17 @@ import cmath
 import math
 from collections.abc import Sequence
 from itertools import combinations, product
+from statistics import fmean
 
 import numpy as np
 
-from croupier_core.cards import DECK, Card
+from croupier_core.cards import DECK, RANKS, SUITS, Card
 from croupier_vision.classifier import Corner
 
 CARD_AREA = 20  # in square index lengths, roughly
 SKEW_MAX = 0.7  # radians that perspective may put between one card's indices
-MISREAD = 0.002  # no reading is surer than this allows
+MISREAD = 0.003  # no reading is surer than this allows
+WRONG_SIDE = 0.0002  # nor is any judgement of left or right
 
 
 def pair(corners: Sequence[Corner]) -> list[list[Corner]]:
@@ -26,11 +28,12 @@ def pair(corners: Sequence[Corner]) -> list[list[Corner]]:
         evidence[one, other] = evidence[other, one] = _same_card(one, other)
     card_of = {corner: [corner] for corner in corners}
     likely = [both for both in combinations(corners, 2) if evidence[both] > 0]
-    for one, other in sorted(likely, key=lambda both: -evidence[both]):
+    for one, other in sorted(likely, key=lambda both: -evidence[both] - _room(both)):
         first, second = card_of[one], card_of[other]
-        if first is second or not _has_room(first + second):
+        if first is second:
             continue
-        if sum(evidence[both] for both in product(first, second)) > 0:
+        room = _room(first + second) - _room(first) - _room(second)
+        if fmean(evidence[both] for both in product(first, second)) + room > 0:
             card_of.update(dict.fromkeys(first + second, first + second))
     return list({card[0]: card for card in card_of.values()}.values())
 
@@ -53,17 +56,22 @@ def _same_way(one: Corner, other: Corner) -> bool:
     return (one.pose.axis / other.pose.axis).real > 0
 
 
-def _has_room(corners: Sequence[Corner]) -> bool:
-    """A card has at most two indices at each end."""
-    upright = sum(_same_way(corners[0], corner) for corner in corners)
-    return upright <= 2 and len(corners) - upright <= 2
+def _room(corners: Sequence[Corner]) -> float:
+    """The log chance that each has a corner to itself: one left and one right at each end."""
+    log_chance = 0.0
+    for upright in (True, False):
+        end = [c.on_right for c in corners if _same_way(corners[0], c) == upright]
+        if len(end) > 2:
+            return -math.inf
+        if len(end) == 2:
+            log_chance += math.log(end[0] * (1 - end[1]) + end[1] * (1 - end[0]) + WRONG_SIDE)
+    return log_chance
 
 
 def _same_card(one: Corner, other: Corner) -> float:
     """The log odds that two corners are on one card rather than on two."""
     length = (one.pose.length + other.pose.length) / 2
-    same_way = _same_way(one, other)
-    twist = cmath.log(one.pose.axis / other.pose.axis * (1 if same_way else -1))
+    twist = cmath.log(one.pose.axis / other.pose.axis * (1 if _same_way(one, other) else -1))
     apart = abs(one.pose.centre - other.pose.centre) / length
     if abs(twist.imag) > SKEW_MAX or abs(twist.real) > 0.6 or apart < 0.7:
         return -math.inf
@@ -72,7 +80,12 @@ def _same_card(one: Corner, other: Corner) -> float:
     variance = (one.centre_error**2 + other.centre_error**2) / length**2 / 2 + 0.01
     miss = abs(one.card_centre - other.card_centre) / length
     place = math.log(CARD_AREA / (math.tau * variance)) - 3 * math.log1p(miss**2 / (4 * variance))
-    face = math.log(len(DECK) * (float(one.chances @ other.chances) + MISREAD / len(DECK)))
-    opposite_sides = one.on_right * (1 - other.on_right) + other.on_right * (1 - one.on_right)
-    sides = math.log(opposite_sides + 0.0005) if same_way else 0
-    return place + face + sides - (twist.imag / 0.3) ** 2 / 2
+    return place + _same_face(one, other) - (twist.imag / 0.3) ** 2 / 2
+
+
+def _same_face(one: Corner, other: Corner) -> float:
+    """A misreading usually gets either the rank or the suit right, so they are weighed apart."""
+    first, second = (corner.chances.reshape(len(SUITS), len(RANKS)) for corner in (one, other))
+    ranks = len(RANKS) * (first.sum(axis=0) @ second.sum(axis=0) + MISREAD)
+    suits = len(SUITS) * (first.sum(axis=1) @ second.sum(axis=1) + MISREAD)
+    return math.log(ranks * suits)
