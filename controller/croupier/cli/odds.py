@@ -52,6 +52,11 @@ def _read_table(path: Path | None) -> tuple[int, Mapping[str, Offer]]:
     from croupier.settings import load_settings
 
     rules = load_settings(path).rules()
+    if rules.game != "punto-banco":
+        raise UserError(
+            f"{path}: these odds are for punto-banco, and this table plays {rules.game}. "
+            "Name a punto-banco table, or none."
+        )
     return rules.decks, rules.offers
 
 
