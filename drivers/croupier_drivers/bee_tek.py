@@ -18,6 +18,7 @@ _WARNING = re.compile(rb"W(0x[0-9A-Fa-f]{1,4})")
 _HEAD = re.compile(rb"<Card:(.*)\Z", re.DOTALL)
 _FACE_SO_FAR = re.compile(rb"(?i:1|10|[A2-9TJQK])?|%b>?" % _FACE)
 _TAIL = re.compile(rb"(?::.?|Card.{0,2})%b>\Z" % _FACE, re.DOTALL)
+_CUT_SHORT = re.compile(rb"<Ca(?!rds)")  # "Cards" is the end of a mode's name.
 
 _MESSAGE_BYTES_MAX = 96
 _SAME_CARD_SECONDS = 0.5
@@ -77,7 +78,9 @@ class BeeTekDecoder:
         if body.startswith(b"Card"):
             return (Unreadable(),)
         if message["mode"] and not _TAIL.search(message[0]):
-            return (ShoeNotice("unknown-message", "The shoe sent a message that is not understood."),)
+            return (
+                ShoeNotice("unknown-message", "The shoe sent a message that is not understood."),
+            )
         return None
 
     def _failed_read(self, raw: bytes) -> tuple[Report, ...]:
@@ -92,6 +95,6 @@ class BeeTekDecoder:
 
 
 def _skipped(raw: bytes) -> list[Frame | Noise]:
-    if b"<Ca" in raw:
+    if _CUT_SHORT.search(raw):
         return [Frame(raw, (Unreadable(),))]
     return [Noise(raw, "bytes outside a message")] if raw.strip() else []

@@ -1,10 +1,10 @@
 """Code tables: which card a scanner's or tag reader's code stands for."""
 
 import csv
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, Literal
-import re
 
 from croupier_core.cards import RANKS, Card
 from croupier_drivers.text import decode_text
@@ -51,7 +51,7 @@ def _cards(suits: str) -> Iterator[tuple[int, int, Card]]:
 
 PRESETS: dict[str, CodeTable] = {
     "three-digit": CodeTable(
-        {"511": CUT} | {f"{4 * (rank - 1) + suit:03}": card for suit, rank, card in _cards("DCHS")}
+        {"511": CUT, **{f"{4 * (rank - 1) + suit:03}": card for suit, rank, card in _cards("DCHS")}}
     ),
     # The letter says which scanner read the card. The table assigns positions, so any will do.
     "position-letter": CodeTable(
@@ -100,6 +100,7 @@ def _parse(data: bytes) -> CodeTable:
     first_lines: dict[str, int] = {}
     for line, cells in rows:
         code, name = _cell(cells, code_column).upper(), _cell(cells, card_column)
+        code = re.sub(r"^'(?=[-+=@])", "", code)  # The quote keeps a formula from running.
         _check_code(code, line)
         if (meaning := _meaning(name)) is None:
             raise BadCodeTable(

@@ -37,9 +37,10 @@ def check_port(port: str) -> None:
         return
     try:
         url = urlsplit(port)
-        valid = url.scheme in ("socket", "rfc2217") and url.port and url.path in ("", "/")
         # The resolver encodes the name so, and fails on an empty or overlong label.
-        valid = valid and (url.hostname or "").encode("idna") and " " not in port
+        host = (url.hostname or "").encode("idna")
+        known = url.scheme in ("socket", "rfc2217")
+        valid = all((known, host, url.port, url.path in ("", "/"), " " not in port))
     except ValueError:
         valid = False
     if not valid:
@@ -165,8 +166,9 @@ class _UnflushedRfc2217(serial.rfc2217.Serial):
 class _Rfc2217:
     def __init__(self, port: str, baudrate: int) -> None:
         self._port = port
-        self._serial: Any = _UnflushedRfc2217(port, baudrate)
-        _keep_alive(self._serial._socket)
+        client: Any = _UnflushedRfc2217(port, baudrate)
+        _keep_alive(client._socket)
+        self._serial = client
 
     def read(self) -> bytes:
         # pyserial's own read drops the bytes still queued when the server closes.

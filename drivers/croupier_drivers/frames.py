@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from croupier_core.reports import Report
+from croupier_core.reports import Report, Unreadable
 from croupier_drivers.codes import CodeTable
 
 # Stray bytes are reported in runs of this length: at a wrong baud rate no frame ever ends them.
@@ -18,6 +18,11 @@ class Frame:
 
     raw: bytes
     reports: tuple[Report, ...]
+
+    @property
+    def is_valid(self) -> bool:
+        """Garbage can pass for an unreadable card, so only other frames show a working line."""
+        return Unreadable() not in self.reports
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ class LinesDecoder:
             return []
         reports = self._reports(line)
         if reports is None:
-            return [Noise(line, "not a line of text")]
+            return [Noise(line, "not a code")]
         return [] if self._is_repeat(line) else [Frame(line, reports)]
 
     def _is_repeat(self, line: bytes) -> bool:
@@ -77,7 +77,7 @@ class LinesDecoder:
         if len(pieces) == 1:
             # A byte damaged into a line end cuts one card's code in two.
             if fragment and fragment != line and self._fits_a_code(len(fragment) + 1 + len(line)):
-                return ()
+                return None
             self._fragment = line
             return (Unreadable(),)
         if meaning := self._code_after_noise(pieces):

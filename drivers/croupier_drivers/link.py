@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
-from croupier_core.reports import Unreadable
 from croupier_drivers.connection import Connection, PortError, check_port, connect
 from croupier_drivers.frames import NOISE_RUN_BYTES, Decoder, Frame, Noise
 
@@ -87,8 +86,7 @@ class ShoeLink:
 
     def _deliver(self, found: Frame | Noise) -> None:
         if isinstance(found, Frame):
-            # Garbage can pass for a damaged card, so that is no sign of a good line.
-            if Unreadable() not in found.reports:
+            if found.is_valid:
                 self._noise_bytes = 0
                 self._report(self._ok)
             self._on_frame(found)
