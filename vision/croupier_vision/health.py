@@ -72,10 +72,7 @@ class Monitor:
     def _take_bearings(self, small: Image, now: float) -> None:
         if self._first_view is None or self._first_view.match(small):
             self.shift, self._strange_since = (0, 0), math.inf
-        elif self._new_view and self._new_view.match(small):
-            self._strange_since = math.inf
-            if self.shift == (0, 0):
-                self.shift = self._first_view.shift(small)
-        else:
-            self.shift = self._first_view.shift(small)
-            self._strange_since = min(self._strange_since, now)
+            return
+        self.shift = self._first_view.shift(small) or self.shift
+        accepted = self._new_view and self._new_view.match(small)
+        self._strange_since = math.inf if accepted else min(self._strange_since, now)

@@ -22,8 +22,8 @@ PULSE_SECONDS = 0.4
 STALL_SECONDS = 2
 REOPEN_SECONDS = 3
 # On a quiet table, frames are skipped so that watching takes about this share of a core.
-QUIET_SHARE = 0.07
-QUIET_PAUSE_SECONDS_MAX = 0.12
+QUIET_SHARE = 0.09
+QUIET_PAUSE_SECONDS_MAX = 0.1
 
 STALLED = "The camera is sending no pictures. Check its cable, power and network."
 

@@ -61,9 +61,10 @@ class Survey:
         self._looks[self._changed_at > self._now] = 0
         self._now = now
         self._ballot.drop_disturbed()
-        due = self._changed_at + self._waits[self._looks] <= now
-        if due.any():
-            self._looks += due
+        if (self._changed_at + self._waits[self._looks] <= now).any():
+            # One look serves every place that has settled, whichever of them called for it.
+            settled = self._changed_at + self._settle_seconds <= now
+            self._looks += settled & (self._looks < len(self._waits) - 1)
             self._ballot.add_look(self._look(frame), now)
         return self._ballot.winners(still_by=now - self._rest_seconds)
 

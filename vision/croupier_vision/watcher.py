@@ -118,12 +118,12 @@ class Watcher:
             return False
         # Cards that are only waiting for a new vote would make every layout flicker.
         missing = before - after
-        undecided = any(
-            (zone, each.card) in missing and not survey.has_voted_on(each)
+        gone = any(
+            (zone, each.card) in missing and survey.has_voted_on(each)
             for zone, each in self._reported
         )
         self._missing_since = min(self._missing_since, now)
-        return bool(after - before) or not undecided or now - self._missing_since >= HIDDEN_SECONDS
+        return bool(after - before) or gone or now - self._missing_since >= HIDDEN_SECONDS
 
 
 def _box(reading: Reading, width: int, height: int) -> Box:

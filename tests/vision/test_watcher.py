@@ -1,0 +1,268 @@
+"""The camera's decisions in simulated time: first with the real reader, then with one that errs."""
+
+import cv2
+import numpy as np
+import pytest
+
+from croupier_core.cards import Card
+from croupier_sim.camera import Felt
+from croupier_vision.quality import picture_quality
+from croupier_vision.reader import CardReader, Reading
+from croupier_vision.stillness import Stillness, thumbnail
+from croupier_vision.survey import VIEWS
+from croupier_vision.voting import Ballot
+from croupier_vision.watcher import Watcher
+from croupier_vision.zones import reading_box, zone_at
+
+INDEX_PX = (42, 52)
+
+
+@pytest.fixture(scope="module")
+def read():
+    return CardReader().read
+
+
+def blind(image, index_px):
+    return []
+
+
+class Rig:
+    def __init__(self, read, zones=None, fps=10, index_px=INDEX_PX):
+        self.felt, self.fps, self.frame, self.looks = Felt(), fps, 0, 0
+
+        def counted(image, index_px):
+            self.looks += 1
+            return read(image, index_px)
+
+        self.watcher = Watcher(zones or self.felt.zones, counted, index_px=index_px)
+
+    @property
+    def state(self):
+        return self.watcher.health.state
+
+    def draw(self):
+        self.watcher.expect_change(self.frame / self.fps)
+
+    def wait(self, seconds, each_frame=lambda frame: None):
+        """The layouts reported meanwhile, written as "player's cards | banker's cards"."""
+        layouts = []
+        for _ in range(round(seconds * self.fps)):
+            self.frame += 1
+            each_frame(self.frame)
+            if layout := self.watcher.see(self.felt.picture(self.frame), self.frame / self.fps):
+                layouts.append("|".join(" ".join(cards) for cards in layout.values()))
+        return layouts
+
+
+@pytest.mark.parametrize("fps", [5, 30])
+def test_a_coup_is_followed_from_empty_felt_to_empty_felt(read, fps):
+    rig = Rig(read, fps=fps)
+    assert rig.wait(0.6) == ["|"]
+    rig.felt.place("player", "9H")
+    rig.felt.place("banker", "KS")
+    assert rig.wait(0.15) == []
+    assert rig.wait(0.4) == ["9H|KS"]
+    rig.felt.swap("player", 0, "9D")
+    assert rig.wait(0.6) == ["9D|KS"]
+    rig.felt.sweep()
+    assert rig.wait(0.6) == ["|"]
+
+
+def test_twins_count_twice_and_a_sideways_third_card_once(read):
+    rig = Rig(read)
+    for card in "8C", "8C", "3D":
+        rig.felt.place("banker", card)
+    assert rig.wait(1.2)[-1] == "|3D 8C 8C"
+
+
+def test_a_squeezed_card_is_seen_only_once_it_is_turned(read):
+    rig = Rig(read, fps=5)
+    rig.felt.place("player", "7D", face_up=False)
+    rig.felt.place("banker", "2S")
+    rig.felt.squeeze("player", 0)
+    assert rig.wait(1.6) == ["|2S"]
+    rig.felt.turn("player")
+    assert rig.wait(0.6) == ["7D|2S"]
+
+
+def test_a_passing_hand_is_no_news(read):
+    rig = Rig(read)
+    rig.felt.place("player", "QH")
+    assert rig.wait(0.4) == ["QH|"]
+    assert rig.wait(0.4, lambda frame: rig.felt.reach((0.1 + 0.02 * frame, 0.35))) == []
+    rig.felt.reach(None)
+    assert rig.wait(0.5) == []
+
+
+def test_a_card_on_an_edge_counts_once_and_one_outside_not_at_all(read):
+    rig = Rig(read, {"player": (0.1, 0.2, 0.2, 0.5), "banker": (0.2, 0.2, 0.4, 0.45)})
+    rig.felt.place("player", "5S")  # centred at 0.19, 0.35
+    rig.felt.place("player", "JD")
+    rig.felt.place("player", "4H")  # centred at 0.25, 0.61
+    assert rig.wait(1) == ["5S|JD"]
+
+
+def test_a_knock_is_reported_and_puts_no_card_in_the_other_hand(read):
+    rig = Rig(read, fps=5)
+    rig.felt.place("player", "6H")
+    rig.felt.place("player", "TS")
+    assert rig.wait(0.6) == ["6H TS|"]
+    rig.felt.knock((0.22, 0.02))
+    assert rig.wait(2) == ["6H|"]
+    assert rig.state == "moved"
+    assert rig.wait(3) == []
+    assert rig.state == "ok"
+
+
+def test_a_new_scene_of_another_size_is_read_and_then_accepted(read):
+    other = Felt()
+    other.show(np.full((720, 1280, 3), (60, 90, 140), np.uint8))
+    other.place("player", "AS")
+    other.place("banker", "4D")
+    rig = Rig(read, index_px=None, fps=5)
+    rig.wait(0.6)
+    rig.felt.show(cv2.resize(other.picture()[100:420], None, fx=0.7, fy=0.7))
+    assert rig.wait(5) == ["AS|4D"]
+    assert rig.state == "ok"
+
+
+def test_a_still_table_is_not_read_again_whatever_the_noise_and_flicker():
+    rig = Rig(blind)
+    rig.felt.noise(8)
+    rig.wait(1)
+    assert rig.looks == len(VIEWS)
+    for frame in range(11, 30):
+        flickering = cv2.convertScaleAbs(rig.felt.picture(frame), alpha=1 + 0.1 * (frame % 2))
+        rig.watcher.see(flickering, frame / 10)
+    assert rig.looks == len(VIEWS)
+    assert rig.state == "ok"
+
+
+def test_motion_far_from_the_zones_is_not_read():
+    rig = Rig(blind, {"player": (0, 0, 0.3, 0.5)})
+    rig.wait(1)
+    rig.wait(1, lambda frame: rig.felt.reach((0.8, 0.3 + 0.02 * frame)))
+    assert rig.looks == len(VIEWS)
+
+
+def test_a_slow_creep_is_a_change():
+    felt = Felt()
+    felt.place("player", "AS")
+    picture = felt.picture()
+    stillness = Stillness(picture.shape, thumbnail(picture), 0)
+    for step in range(1, 12):
+        crept = cv2.warpAffine(picture, np.float32([[1, 0, step / 8], [0, 1, 0]]), (1280, 720))
+        stillness.update(thumbnail(crept), step)
+    assert stillness.since((150, 150, 330, 350)) > 0
+
+
+def test_darkness_is_a_fault_only_when_it_lasts():
+    rig = Rig(blind)
+    rig.wait(1)
+    rig.felt.darken()
+    assert (rig.wait(0.5), rig.state) == ([], "ok")
+    assert (rig.wait(1), rig.state) == ([], "dark")
+    rig.felt.darken(False)
+    assert (rig.wait(1), rig.state) == (["|"], "ok")
+
+
+def test_only_a_draw_makes_a_still_picture_frozen():
+    rig = Rig(blind)
+    rig.wait(60)
+    assert rig.state == "ok"
+    rig.draw()
+    assert (rig.wait(2.5), rig.state) == ([], "ok")
+    assert (rig.wait(0.5), rig.state) == ([], "frozen")
+    rig.watcher.connected()
+    assert (rig.wait(1), rig.state) == ([], "frozen")
+    rig.felt.place("player", "AS", face_up=False)
+    assert (rig.wait(1), rig.state) == (["|"], "ok")
+
+
+def test_the_picture_may_change_just_before_the_draw_is_heard_of():
+    rig = Rig(blind)
+    rig.wait(1)
+    rig.felt.place("player", "AS")
+    rig.wait(0.5)
+    rig.draw()
+    rig.wait(5)
+    assert rig.state == "ok"
+
+
+@pytest.mark.parametrize("shift", [(0.03, 0), (0, 0.05), (-0.08, 0.06)])
+def test_a_knocked_empty_table_stays_moved_until_the_camera_is_put_back(shift):
+    rig = Rig(blind)
+    rig.wait(1)
+    rig.felt.knock(shift)
+    for seconds in 1.5, 30:
+        rig.wait(seconds)
+        assert rig.state == "moved"
+    rig.felt.knock(None)
+    rig.wait(0.1)
+    assert rig.state == "ok"
+
+
+def test_a_crowded_table_has_not_moved():
+    rig = Rig(blind)
+    rig.wait(1)
+    for hand in ["player", "banker"] * 5:
+        rig.felt.place(hand, "KC")
+    rig.felt.reach((0.5, 0.3))
+    rig.felt.glare((0.25, 0.1))
+    rig.wait(3)
+    assert rig.state == "ok"
+
+
+def elected(looks):
+    """Every card that wins at any time, given looks such as "8C@0 8C@3" (card at place)."""
+    ballot, winners = Ballot(lambda reading: 0, settle_seconds=0.05), []
+    for now, look in enumerate(looks, start=1):
+        seen = [each.split("@") for each in look.split()]
+        ballot.add_look([Reading(Card(c), 0.9, (40 * int(x), 0), 40) for c, x in seen], now)
+        winners = max(winners, sorted(each.card for each in ballot.winners(now)), key=len)
+    return " ".join(winners)
+
+
+@pytest.mark.parametrize(
+    ("looks", "cards"),
+    [
+        pytest.param(["8C@0"], "", id="one look is no vote"),
+        pytest.param(["8C@0", "8C@0"], "8C", id="two agree"),
+        pytest.param(["", "8C@0", "", "8C@0"], "8C", id="hard to read"),
+        pytest.param(["8C@0", "", "", "", "8C@0", ""], "", id="seldom seen"),
+        pytest.param(["8C@0", "8S@0"] * 3, "", id="club or spade"),
+        pytest.param(["8S@0", "8C@0", "8C@0", "8C@0"], "8C", id="outvoted"),
+        pytest.param(["8C@0", "8C@0", "8C@4", "8C@4"], "8C", id="wandering centre"),
+        pytest.param(["8C@0", "8C@0 8C@3"] * 3, "8C", id="corners at times unpaired"),
+        pytest.param(["8C@0 8C@3"] * 3, "8C 8C", id="twins"),
+        pytest.param(["8C@0 2D@1"] * 2, "2D 8C", id="fanned"),
+        pytest.param(["", "", "8C@0"] * 20, "", id="ghost"),
+    ],
+)
+def test_the_vote(looks, cards):
+    assert elected(looks) == cards
+
+
+def test_overlapping_zones_go_by_the_nearer_centre():
+    zones = {"player": (0, 0, 0.6, 0.5), "banker": (0.4, 0, 1, 0.5)}
+    places = [(0.45, 0.2), (0.55, 0.2), (0.5, 0.6)]
+    assert [zone_at(zones, *place) for place in places] == ["player", "banker", None]
+    assert reading_box(zones, 1280, 720, (30, 40)) == (0, 0, 1280, 500)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "problem"),
+    [
+        (lambda picture: picture, None),
+        (lambda picture: picture // 4, "too dark"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.8), "blurred"),
+        (lambda picture: cv2.resize(picture, (512, 288), interpolation=cv2.INTER_AREA), "need 22"),
+    ],
+)
+def test_picture_quality_names_what_is_wrong(read, spoil, problem):
+    felt = Felt()
+    for card in "KH", "7S", "4D":
+        felt.place("player", card)
+    picture = spoil(felt.picture())
+    problems = picture_quality(picture, read(picture)).problems
+    assert [problem in each for each in problems] == ([True] if problem else [])
