@@ -46,6 +46,7 @@ def network_camera(body, kind="multipart/x-mixed-replace; boundary=x"):
             self.send_response(200 if allowed else 401)
             self.send_header("WWW-Authenticate", 'Basic realm="camera"')
             self.send_header("Content-Type", kind)
+            self.send_header("Content-Length", len(body) if allowed else 0)
             self.end_headers()
             self.wfile.write(body if allowed else b"")
 

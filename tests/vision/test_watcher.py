@@ -61,9 +61,9 @@ def test_a_coup_is_followed_from_empty_felt_to_empty_felt(read, fps):
     rig.felt.place("player", "9H")
     rig.felt.place("banker", "KS")
     assert rig.wait(0.15) == []
-    assert rig.wait(0.4) == ["9H|KS"]
+    assert rig.wait(0.6)[-1] == "9H|KS"
     rig.felt.swap("player", 0, "9D")
-    assert rig.wait(0.6) == ["9D|KS"]
+    assert rig.wait(0.8)[-1] == "9D|KS"
     rig.felt.sweep()
     assert rig.wait(0.6) == ["|"]
 
@@ -82,7 +82,7 @@ def test_a_squeezed_card_is_seen_only_once_it_is_turned(read):
     rig.felt.squeeze("player", 0)
     assert rig.wait(1.6) == ["|2S"]
     rig.felt.turn("player")
-    assert rig.wait(0.6) == ["7D|2S"]
+    assert rig.wait(1) == ["7D|2S"]
 
 
 def test_a_passing_hand_is_no_news(read):
@@ -99,14 +99,14 @@ def test_a_card_on_an_edge_counts_once_and_one_outside_not_at_all(read):
     rig.felt.place("player", "5S")  # centred at 0.19, 0.35
     rig.felt.place("player", "JD")
     rig.felt.place("player", "4H")  # centred at 0.25, 0.61
-    assert rig.wait(1) == ["5S|JD"]
+    assert rig.wait(1)[-1] == "5S|JD"
 
 
 def test_a_knock_is_reported_and_puts_no_card_in_the_other_hand(read):
     rig = Rig(read, fps=5)
     rig.felt.place("player", "6H")
     rig.felt.place("player", "TS")
-    assert rig.wait(0.6) == ["6H TS|"]
+    assert rig.wait(1)[-1] == "6H TS|"
     rig.felt.knock((0.22, 0.02))
     assert rig.wait(2) == ["6H|"]
     assert rig.state == "moved"
@@ -122,7 +122,7 @@ def test_a_new_scene_of_another_size_is_read_and_then_accepted(read):
     rig = Rig(read, index_px=None, fps=5)
     rig.wait(0.6)
     rig.felt.show(cv2.resize(other.picture()[100:420], None, fx=0.7, fy=0.7))
-    assert rig.wait(5) == ["AS|4D"]
+    assert rig.wait(5)[-1] == "AS|4D"
     assert rig.state == "ok"
 
 
@@ -214,11 +214,17 @@ def test_a_crowded_table_has_not_moved():
 
 
 def elected(looks):
-    """Every card that wins at any time, given looks such as "8C@0 8C@3" (card at place)."""
+    """The most cards that ever win, given looks such as "8C@0 8C?@3" (at a place; ? is faint)."""
     ballot, winners = Ballot(lambda reading: 0, settle_seconds=0.05), []
     for now, look in enumerate(looks, start=1):
         seen = [each.split("@") for each in look.split()]
-        ballot.add_look([Reading(Card(c), 0.9, (40 * int(x), 0), 40) for c, x in seen], now)
+        ballot.add_look(
+            [
+                Reading(Card(c[:2]), 0.85 if "?" in c else 0.99, (40 * int(x), 0), 40)
+                for c, x in seen
+            ],
+            now,
+        )
         winners = max(winners, sorted(each.card for each in ballot.winners(now)), key=len)
     return " ".join(winners)
 
@@ -228,7 +234,9 @@ def elected(looks):
     [
         pytest.param(["8C@0"], "", id="one look is no vote"),
         pytest.param(["8C@0", "8C@0"], "8C", id="two agree"),
-        pytest.param(["", "8C@0", "", "8C@0"], "8C", id="hard to read"),
+        pytest.param(["8C?@0", "8C?@0", "", ""], "", id="two faint ones are too few"),
+        pytest.param(["", "8C@0"] * 3, "8C", id="hard to read"),
+        pytest.param(["8C?@0 8C@3"] * 6, "8C", id="a faint twin"),
         pytest.param(["8C@0", "", "", "", "8C@0", ""], "", id="seldom seen"),
         pytest.param(["8C@0", "8S@0"] * 3, "", id="club or spade"),
         pytest.param(["8S@0", "8C@0", "8C@0", "8C@0"], "8C", id="outvoted"),

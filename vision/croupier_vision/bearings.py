@@ -76,6 +76,6 @@ def _patches(view: Image) -> Image:
 
 def _landmarks(patches: Image) -> Image:
     """Patches that vary in every direction. A line looks the same after sliding along it."""
-    slopes = np.stack(np.gradient(patches, axis=(2, 3)), axis=-1)
-    structure = np.einsum("rcyxi,rcyxj->rcij", slopes, slopes) / PATCH**2
+    slopes = np.array(np.gradient(patches, axis=(2, 3)))
+    structure = np.einsum("ircyx,jrcyx->rcij", slopes, slopes) / PATCH**2
     return np.linalg.eigvalsh(structure)[..., 0] > LANDMARK_SLOPE**2

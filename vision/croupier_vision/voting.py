@@ -3,12 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from statistics import fmean
 
 from croupier_vision.reader import Reading
 
-VOTES_MIN = 2
-TWIN_VOTES_MIN = 3
+VOTES_MIN = 2  # enough only if every look agrees, and confidently
+DOUBTFUL_VOTES_MIN = 3
+CONFIDENT = 0.95
 LOOKS_KEPT = 8
 
 # Distances between centres, in index lengths.
@@ -20,8 +22,12 @@ SAME_PLACE = 2
 class Candidate:
     reading: Reading  # the most confident so far
     still_since: float
-    votes: set[float] = field(default_factory=set)  # the times of the looks that saw it
+    votes: dict[float, float]  # the confidence of each look that saw it, by the look's time
     elected: bool = False
+
+    @property
+    def confident(self) -> bool:
+        return fmean(self.votes.values()) >= CONFIDENT
 
     def distance(self, reading: Reading) -> float:
         return math.dist(self.reading.centre, reading.centre) / self.reading.index_px
@@ -53,12 +59,16 @@ class Ballot:
         for candidate, reading in sorted(pairs, key=lambda pair: pair[0].distance(pair[1])):
             if now not in candidate.votes and reading in unplaced:
                 unplaced.remove(reading)
-                candidate.votes.add(now)
+                candidate.votes[now] = reading.confidence
                 if reading.confidence > candidate.reading.confidence:
                     candidate.reading, candidate.still_since = reading, self._still_since(reading)
-        self._candidates += [Candidate(each, self._still_since(each), {now}) for each in unplaced]
+        self._candidates += [
+            Candidate(each, self._still_since(each), {now: each.confidence}) for each in unplaced
+        ]
         for candidate in self._candidates:
-            candidate.votes.intersection_update(self._looks)
+            candidate.votes = {
+                at: vote for at, vote in candidate.votes.items() if at in self._looks
+            }
         self._candidates = [each for each in self._candidates if each.votes]
 
     def looks_at(self, reading: Reading) -> int:
@@ -75,17 +85,23 @@ class Ballot:
 
     def _wins(self, candidate: Candidate) -> bool:
         votes, looks = len(candidate.votes), self.looks_at(candidate.reading)
-        if votes < VOTES_MIN or 2 * votes < looks:
+        needed = VOTES_MIN if votes >= looks and candidate.confident else DOUBTFUL_VOTES_MIN
+        if votes < needed or 2 * votes < looks:
             return False
         for other in self._candidates:
             distance = other.distance(candidate.reading)
             same = other.reading.card == candidate.reading.card
             # Two corners that failed to pair look like twins, so a twin has more to prove.
             twin = same and other.elected and distance < SAME_CARD
-            if twin and (votes < TWIN_VOTES_MIN or 4 * votes < 3 * looks):
+            steady = votes >= DOUBTFUL_VOTES_MIN and 4 * votes >= 3 * looks
+            if twin and not (steady and candidate.confident and other.confident):
                 return False
             # Different cards in one place, never seen together, are two readings of one card.
-            rival = not same and distance < SAME_PLACE and not other.votes & candidate.votes
+            rival = (
+                not same
+                and distance < SAME_PLACE
+                and other.votes.keys().isdisjoint(candidate.votes)
+            )
             if rival and (other.elected or votes < 3 * len(other.votes)):
                 return False
         return True
