@@ -1,1 +1,69 @@
-"""The `croupier` command."""
+"""The `croupier` command. Each command imports its heavy libraries only when it runs."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from croupier.cli.check import check
+from croupier.cli.decode import decode
+from croupier.cli.listen import listen
+from croupier.cli.odds import odds
+from croupier.cli.ports import ports
+from croupier.cli.read import read
+from croupier.cli.roads import roads
+from croupier.cli.run import run
+from croupier.cli.staff import staff
+from croupier.errors import UserError
+
+# A traceback with locals could show a concealed card or a PIN.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+app.command(rich_help_panel="Run")(run)
+
+app.command(rich_help_panel="Set up")(check)
+app.command(rich_help_panel="Set up")(ports)
+app.command(rich_help_panel="Set up")(listen)
+app.add_typer(staff, name="staff", rich_help_panel="Set up")
+
+app.command(rich_help_panel="Look into")(decode)
+app.command(rich_help_panel="Look into")(read)
+app.command(rich_help_panel="Look into")(roads)
+app.command(rich_help_panel="Look into")(odds)
+
+
+@app.callback(invoke_without_command=True)
+def croupier(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A controller for physical baccarat tables. `croupier demo` needs no hardware."""
+    if show_version:
+        print(f"croupier {version('croupier')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    try:
+        code = app(prog_name="croupier", standalone_mode=False)
+        sys.stdout.flush()
+    except UserError as error:
+        code = _refuse(str(error))
+    except typer.TyperException as error:
+        cause = error.format_message().strip()
+        code = _refuse(f"{cause} See --help.") if cause else 2
+    except (KeyboardInterrupt, typer.Abort):
+        code = 130
+    except BrokenPipeError:  # as under `| head`; the flush at exit must not fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)
+
+
+def _refuse(cause: str) -> int:
+    print(" ".join(map(str.strip, cause.splitlines())), file=sys.stderr)
+    return 2

@@ -93,7 +93,7 @@ class Ruled(Event):
 
 @dataclass(frozen=True)
 class PinRefused(Event):
-    staff: str
+    staff: str | None  # None for a name that is not on the staff
     locked: bool
 
 

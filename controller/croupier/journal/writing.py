@@ -1,0 +1,159 @@
+"""The one writer of a journal. What `append` returns from is on disk."""
+
+import os
+import sqlite3
+import uuid
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from croupier.journal.reading import JournalReader
+from croupier.journal.records import (
+    APPLICATION_ID,
+    FORMAT,
+    SCHEMA,
+    Entry,
+    Heard,
+    JournalError,
+    Reply,
+)
+
+
+class Journal(JournalReader):
+    def __init__(self, path: Path, table_id: str) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock = lock(path)
+            if not path.exists():
+                _create(path, table_id)
+        except (OSError, sqlite3.Error) as error:
+            raise JournalError(
+                f"Cannot write the journal {path}: {error}. Check journal.path and its permissions."
+            ) from None
+        try:
+            self._open(path, table_id)
+        except JournalError:
+            self._lock.close()
+            raise
+
+    def _open(self, path: Path, table_id: str) -> None:
+        with self.reading():
+            db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=1)
+            super().__init__(path, db)
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            self._head = self.head()
+            query = "SELECT published, last_frame, heard_wall, heard_mono FROM journal"
+            published, *heard = db.execute(query).fetchone()
+            self.published: int = published
+            self.heard = Heard(*heard)
+        if self.table_id != table_id:
+            raise JournalError(
+                f"{path} is the journal of table {self.table_id}. "
+                f"Give table {table_id} its own journal.path."
+            )
+
+    def close(self) -> None:
+        super().close()
+        self._lock.close()
+
+    @property
+    def length(self) -> int:
+        return self._head[0]
+
+    def append(
+        self, entries: Sequence[Entry], replies: Sequence[Reply], heard: Heard, published: int
+    ) -> None:
+        """Commits all of it or, raising `JournalError`, none."""
+        db, (number, digest) = self.db, self._head
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            for e in entries:
+                number += 1
+                digest = e.hash(number, digest)
+                db.execute(
+                    "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (
+                        number,
+                        e.at,
+                        e.mono_ms,
+                        e.shoe,
+                        e.source,
+                        e.raw,
+                        e.events,
+                        e.checkpoint,
+                        digest,
+                    ),
+                )
+                db.executemany(
+                    "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?)",
+                    [(number, *message) for message in e.messages],
+                )
+            if replies:
+                db.executemany("REPLACE INTO replies VALUES (?, ?, ?, ?, ?)", replies)
+            db.execute(
+                "UPDATE journal SET head = ?, head_hash = ?, published = ?,"
+                " last_frame = ?, heard_wall = ?, heard_mono = ?",
+                (number, digest, published, *heard),
+            )
+            db.execute("COMMIT")
+        except sqlite3.Error as error:
+            with suppress(sqlite3.Error):  # SQLite may have rolled back already
+                db.execute("ROLLBACK")
+            raise JournalError(
+                f"The journal cannot be written: {error}. Free disk space or mend the disk."
+            ) from None
+        self._head, self.heard, self.published = (number, digest), heard, published
+
+    def reply(self, client: str, command_id: str, since_shoe: int) -> Reply | None:
+        query = "SELECT * FROM replies WHERE client = ? AND id = ? AND shoe >= ?"
+        row = self.db.execute(query, (client, command_id, since_shoe)).fetchone()
+        return Reply(*row) if row else None
+
+    def forget_replies(self, before_shoe: int) -> None:
+        with suppress(sqlite3.Error):  # they only take up room; the next shoe tries again
+            self.db.execute("DELETE FROM replies WHERE shoe < ?", (before_shoe,))
+
+
+def lock(path: Path) -> sqlite3.Connection:
+    """Held until closed or killed. SQLite's own locking works on every platform."""
+    file = path.resolve().with_name(f"{path.resolve().name}.lock")
+    if not file.exists():
+        file.touch(mode=0o600)
+    holder = sqlite3.connect(file, isolation_level=None, timeout=0.5, check_same_thread=False)
+    try:
+        holder.execute("PRAGMA journal_mode = OFF")
+        holder.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        holder.close()
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        raise JournalError(f"Another controller is using {path}. Stop it first.") from None
+    return holder
+
+
+def _create(path: Path, table_id: str) -> None:
+    """Builds it under another name, so that a crash cannot leave half a journal."""
+    if path.with_name(f"{path.name}-wal").exists():
+        raise JournalError(
+            f"{path} is missing, but its -wal file is there. Put the journal back, "
+            "or remove that file to start a new one."
+        )
+    draft = path.with_name(f"{path.name}-new")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    with closing(sqlite3.connect(draft)) as db:
+        db.executescript(
+            f"PRAGMA journal_mode = OFF; BEGIN; PRAGMA application_id = {APPLICATION_ID};"
+            f"PRAGMA user_version = {FORMAT}; {SCHEMA}"
+        )
+        db.execute(
+            "INSERT INTO journal VALUES (?, ?, 0, '', 0, x'', 0, 0)", (uuid.uuid4().hex, table_id)
+        )
+        db.commit()
+    draft.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)

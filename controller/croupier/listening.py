@@ -1,0 +1,28 @@
+"""What the embedded broker and the web server share: one event loop, and a choice of port."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+SPARE_PORTS = 100
+
+
+def ports_to_try(chosen: int | None, default: int) -> range:
+    """A port that was asked for is the only one; otherwise the default, or the next free."""
+    return range(default, default + SPARE_PORTS) if chosen is None else range(chosen, chosen + 1)
+
+
+class ServerThread:
+    def __init__(self) -> None:
+        self.loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self.loop.run_forever, name="servers", daemon=True)
+        self._thread.start()
+
+    def run(self, work: Coroutine[Any, Any, T], timeout: float | None = None) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self.loop).result(timeout)
+
+    def stop(self) -> None:
+        self.loop.call_soon_threadsafe(self.loop.stop)
+        self._thread.join(2)

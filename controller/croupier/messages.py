@@ -1,0 +1,94 @@
+"""Messages as MQTT and the WebSocket both carry them.
+
+The table's own are in `croupier_core.public`; those about the service are here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple, Protocol
+
+from pydantic_core import to_json
+
+from croupier_core.public.letters import BetView
+
+ROOT = "croupier/v1"
+RETAINED = ("status", "state", "board")
+
+
+class Message(NamedTuple):
+    """`topic` is what follows `croupier/v1/<table>/`."""
+
+    topic: str
+    payload: str
+
+
+class Transport(Protocol):
+    def send(self, live: Sequence[Message], stored: Sequence[Message]) -> None:
+        """Called on the table's thread, so it must not block. `stored` is also in the outbox."""
+
+
+@dataclass(frozen=True)
+class Device:
+    """`state` is `ok`, or names the trouble; `detail` gives its cause and the next step."""
+
+    state: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Status:
+    """Whether the controller is running, and the health of its shoe, camera, journal and broker."""
+
+    state: Literal["online", "offline", "stopped"]
+    devices: Mapping[str, Device]
+    simulated: bool
+    currency: str
+    minor_digits: int
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    """Each second, and when the countdown changes. After three missed, show "offline" and lock."""
+
+    seq: int
+    betting_ms_left: int | None
+    instance: str
+
+
+@dataclass(frozen=True)
+class OpenBet(BetView):
+    client: str
+    coup: int
+
+
+def utc(seconds: float) -> str:
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def body(fields: Any, **first: Any) -> str:
+    """A dataclass or a mapping as a JSON object, after the fields given by keyword."""
+    return to_json(first | (fields if isinstance(fields, dict) else vars(fields))).decode()
+
+
+class Envelope:
+    """Adds `table` and `journal`. Stored bodies lack them, as a restored journal has a new id."""
+
+    def __init__(self, table: str, journal: str) -> None:
+        self.table = table
+        self.journal = journal
+        self._opening = body({"table": table, "journal": journal})[:-1] + ","
+
+    def seal(self, text: str) -> str:
+        return self._opening + text[1:]
+
+    def message(self, topic: str, text: str) -> Message:
+        return Message(topic, self.seal(text))
+
+    def stored(self, topic: str, text: str) -> list[Message]:
+        """A result is journalled once, as an event, and goes out on both topics."""
+        message = self.message(topic, text)
+        if topic == "event" and text.startswith('{"type":"result",'):
+            return [Message("result", message.payload), message]
+        return [message]

@@ -1,0 +1,1 @@
+"""MQTT: the connection, the table's topics on it, and the embedded broker."""

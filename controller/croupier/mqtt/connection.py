@@ -1,0 +1,151 @@
+"""Stays connected to one of several brokers, for ever.
+
+Each connection gets a new paho client. An old one would resend its queue after an outage, and
+a stale retained message would then overwrite a fresh one.
+"""
+
+import itertools
+import queue
+import socket
+import ssl
+import threading
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import paho.mqtt.client as paho
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from croupier.settings.values import BrokerAddress
+
+RETRY_SECONDS = 0.25
+KEEP_ALIVE_SECONDS = 5
+HANDSHAKE_SECONDS = 5
+QUEUED_MAX = 20_000
+Task = Callable[[], None]
+
+
+class Lost(Exception):
+    """The cause and the next step, fit to show."""
+
+
+class Connection(ABC):
+    """Subclass hooks run on the connection's own thread, except `received`."""
+
+    def __init__(
+        self, brokers: Sequence[BrokerAddress], topics: Sequence[str], ca_file: Path | None = None
+    ) -> None:
+        self._brokers = brokers
+        self._topics = topics
+        self._ca_file = ca_file
+        self._tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
+        self._subscribed = False
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.soon(lambda: None)
+        self._thread.join(HANDSHAKE_SECONDS)
+
+    def soon(self, task: Task) -> None:
+        """Runs it on the connection's thread, unless this connection ends first."""
+        self._tasks.put(task)
+
+    @abstractmethod
+    def connected(self, client: paho.Client, broker: BrokerAddress) -> None:
+        """Every subscription is in place."""
+
+    @abstractmethod
+    def disconnected(self, cause: str) -> None: ...
+
+    @abstractmethod
+    def received(self, topic: str, payload: bytes, retained: bool) -> None:
+        """On paho's thread, which an exception would silently kill: only enqueue."""
+
+    def prepare(self, client: paho.Client) -> None:  # noqa: B027
+        """Before connecting."""
+
+    def leave(self, client: paho.Client) -> None:  # noqa: B027
+        """Before a clean disconnection."""
+
+    def _run(self) -> None:
+        for broker in itertools.cycle(self._brokers):
+            try:
+                self._serve(broker)
+            except Lost as lost:
+                self.disconnected(str(lost))
+            if self._stopping.wait(RETRY_SECONDS):
+                return
+
+    def _serve(self, broker: BrokerAddress) -> None:
+        tasks = self._tasks = queue.SimpleQueue()
+        self._subscribed = False
+        client = self._dial(broker)
+        try:
+            while not self._stopping.is_set():
+                tasks.get(timeout=None if self._subscribed else HANDSHAKE_SECONDS)()
+            if self._subscribed:
+                self.leave(client)
+        except queue.Empty:
+            raise Lost(f"{broker} does not answer as an MQTT broker. Check mqtt.url.") from None
+        finally:
+            client.disconnect()
+            client.loop_stop()
+
+    def _dial(self, broker: BrokerAddress) -> paho.Client:
+        # A shared client id would make two controllers of one table throw each other off.
+        name = f"croupier-{uuid.uuid4().hex[:12]}"
+        client = paho.Client(CallbackAPIVersion.VERSION2, name, reconnect_on_failure=False)
+        client.max_inflight_messages_set(0)
+        client.max_queued_messages_set(QUEUED_MAX)
+        client.connect_timeout = 2
+        later = self._tasks.put
+        client.on_socket_open = _no_delay
+        client.on_connect = lambda c, _u, _f, code, _p: later(partial(self._greet, c, broker, code))
+        client.on_subscribe = lambda c, *_: later(partial(self._ready, c, broker))
+        client.on_disconnect = lambda *_: later(partial(_lose, broker))
+        client.on_message = lambda _c, _u, m: self.received(m.topic, bytes(m.payload), m.retain)
+        if broker.username:
+            client.username_pw_set(broker.username, broker.password)
+        self.prepare(client)
+        try:
+            if broker.tls:
+                client.tls_set_context(ssl.create_default_context(cafile=self._ca_file))
+            client.connect(broker.host, broker.port, KEEP_ALIVE_SECONDS)
+        except ssl.SSLError as error:
+            cause = getattr(error, "verify_message", None) or error.reason
+            raise Lost(f"TLS with {broker} failed: {cause}. Check mqtt.ca_file.") from None
+        except OSError as error:
+            raise Lost(
+                f"Cannot reach {broker}: {error.strerror or error}. "
+                "Start the broker, or check mqtt.url."
+            ) from None
+        client.loop_start()
+        return client
+
+    def _greet(self, client: paho.Client, broker: BrokerAddress, code: ReasonCode) -> None:
+        if code.is_failure:
+            raise Lost(f"{broker} refused us: {code}. Check mqtt.username and the password.")
+        client.subscribe([(topic, 1) for topic in self._topics])
+
+    def _ready(self, client: paho.Client, broker: BrokerAddress) -> None:
+        self._subscribed = True
+        self.connected(client, broker)
+
+
+def _lose(broker: BrokerAddress) -> None:
+    raise Lost(f"The connection to {broker} was lost. Check the broker and the network.")
+
+
+def _no_delay(_client: paho.Client, _userdata: Any, connection: Any) -> None:
+    with suppress(OSError):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

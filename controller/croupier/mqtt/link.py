@@ -1,0 +1,158 @@
+"""A table's topics on the broker. Numbered messages go out from the journal, in order."""
+
+import json
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+import paho.mqtt.client as paho
+
+from croupier.journal.reading import JournalReader
+from croupier.messages import RETAINED, ROOT, Device, Message
+from croupier.mqtt.connection import Connection, Lost
+from croupier.settings import Settings
+from croupier.settings.values import NAME_LENGTH_MAX, BrokerAddress
+from croupier.table.inbox import DeviceReport
+from croupier.table.loop import TableLoop
+
+# Few enough that a new `state` never waits long behind a thousand settlements.
+IN_FLIGHT_MAX = 64
+TWIN_SECONDS = 5
+
+
+class MqttLink(Connection):
+    def __init__(
+        self, settings: Settings, brokers: Sequence[BrokerAddress], table: TableLoop, published: int
+    ) -> None:
+        self._prefix = f"{ROOT}/{settings.table.id}/"
+        topics = [self._prefix + topic for topic in ("command/+", "heartbeat", "status")]
+        super().__init__(brokers, topics, settings.mqtt.ca_file)
+        self._table = table
+        self._roles = settings.clients.roles()
+        self._outbox = JournalReader(settings.journal_path)
+        self.published = published  # every message up to this one has reached a broker
+        self._sent = published
+        self._in_flight: deque[tuple[int, int]] = deque()  # paho's id, then the journal's
+        self._acknowledged: set[int] = set()
+        self._lock = threading.Lock()
+        self._client: paho.Client | None = None
+        self._retained: dict[str, Message] = {}
+        self._health = Device("starting")
+        self._broker = ""
+        self._twin_heard = float("-inf")
+
+    def stop(self) -> None:
+        super().stop()
+        self._outbox.close()
+
+    def send(self, live: Sequence[Message], stored: Sequence[Message]) -> None:
+        with self._lock:
+            for message in live:
+                if message.topic in RETAINED:
+                    self._retained[message.topic] = message
+                # A client name with a slash in it belongs to a web page.
+                if self._client and message.topic.count("/") < 2:
+                    self._publish(self._client, message)
+            if stored and self._client:
+                self.soon(self._pump)
+
+    def prepare(self, client: paho.Client) -> None:
+        will = self._table.envelope.seal(self._table.status("offline"))
+        client.will_set(self._prefix + "status", will, qos=1, retain=True)
+        later = self._tasks.put
+        client.on_publish = lambda _c, _u, mid, _r, _p: later(partial(self._acknowledge, mid))
+
+    def connected(self, client: paho.Client, broker: BrokerAddress) -> None:
+        self._sent, self._broker = self.published, str(broker)
+        self._in_flight.clear()
+        self._acknowledged.clear()
+        self._report(Device("ok", self._broker))
+        with self._lock:
+            self._client = client
+            for topic in reversed(RETAINED):  # `online` last, when all else is in place
+                if topic in self._retained:
+                    self._publish(client, self._retained[topic])
+        self._pump()
+
+    def disconnected(self, cause: str) -> None:
+        with self._lock:
+            self._client = None
+        self._report(Device("down", cause))
+
+    def leave(self, client: paho.Client) -> None:
+        deadline = time.monotonic() + 2
+        with suppress(Lost, queue.Empty):
+            self._pump()
+            while self._in_flight:
+                self._tasks.get(timeout=max(deadline - time.monotonic(), 0))()
+        with self._lock:
+            self._client = None
+        stopped = self._table.envelope.message("status", self._table.status("stopped"))
+        with suppress(RuntimeError, ValueError):  # the broker has gone too
+            self._publish(client, stopped).wait_for_publish(1)
+
+    def received(self, topic: str, payload: bytes, retained: bool) -> None:
+        kind, _, client = topic.removeprefix(self._prefix).partition("/")
+        if kind != "command":
+            self.soon(partial(self._overhear, kind, payload))
+        elif 0 < len(client) <= NAME_LENGTH_MAX:
+            roles = self._roles.get(client, ())
+            if refused := self._table.inbox.submit(client, roles, payload, retained=retained):
+                self.send([self._table.refusal(refused)], [])
+
+    def _publish(self, client: paho.Client, message: Message) -> paho.MQTTMessageInfo:
+        topic, payload = message
+        qos = 0 if topic == "heartbeat" else 1
+        return client.publish(self._prefix + topic, payload, qos, retain=topic in RETAINED)
+
+    def _pump(self) -> None:
+        client, room = self._client, IN_FLIGHT_MAX - len(self._in_flight)
+        if client is None or room < IN_FLIGHT_MAX // 2:
+            return
+        for number, topic, text in self._outbox.outbox(self._sent, room):
+            for message in self._table.envelope.stored(topic, text):
+                sent = self._publish(client, message)
+                if sent.rc != paho.MQTT_ERR_SUCCESS:
+                    raise Lost(f"{self._broker} is not taking messages. Check the broker.")
+                # A row counts as published once its last message is; brokers answer in order.
+                self._in_flight.append((sent.mid, number - (message.topic == "result")))
+            self._sent = number
+
+    def _acknowledge(self, mid: int) -> None:
+        if any(mid == waiting for waiting, _ in self._in_flight):
+            self._acknowledged.add(mid)
+        full = len(self._in_flight) > IN_FLIGHT_MAX // 2
+        while self._in_flight and self._in_flight[0][0] in self._acknowledged:
+            mid, self.published = self._in_flight.popleft()
+            self._acknowledged.remove(mid)
+        if full or not self._in_flight:
+            self._pump()
+
+    def _overhear(self, kind: str, payload: bytes) -> None:
+        """Our own topics show a second controller, or a dead one's will arriving late."""
+        try:
+            heard = dict(json.loads(payload))
+        except (ValueError, TypeError, RecursionError):
+            return
+        if kind == "status":
+            if heard.get("state") in ("offline", "stopped") and "status" in self._retained:
+                with self._lock:
+                    if self._client:
+                        self._publish(self._client, self._retained["status"])
+            return
+        if heard.get("instance") != self._table.instance:
+            self._twin_heard = time.monotonic()
+        if time.monotonic() - self._twin_heard < TWIN_SECONDS:
+            twin = "Another controller is publishing as this table. Give each its own table.id."
+            self._report(Device("duplicate", twin))
+        else:
+            self._report(Device("ok", self._broker))
+
+    def _report(self, health: Device) -> None:
+        if health != self._health:
+            self._health = health
+            self._table.inbox.signal(DeviceReport("broker", health))

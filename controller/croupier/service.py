@@ -1,0 +1,93 @@
+"""Puts one table together from its settings, and takes it apart again."""
+
+from contextlib import ExitStack, suppress
+from typing import Protocol, Self
+
+from croupier.devices import Eye, Shoe
+from croupier.journal.evidence import EvidenceStore
+from croupier.journal.writing import Journal
+from croupier.listening import ServerThread
+from croupier.mqtt.link import MqttLink
+from croupier.settings import Settings
+from croupier.settings.values import BrokerAddress
+from croupier.table.loop import TableLoop
+from croupier.table.photographer import Photographer
+
+
+class Part(Protocol):
+    def start(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+class Service:
+    """Entering it starts every part; `run` then deals until `stop`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.addresses: dict[str, str] = {}
+        self.shoe: Shoe | None = None
+        self._parts = ExitStack()
+
+    def __enter__(self) -> Self:
+        with self._parts:
+            self._start()
+            self._parts = self._parts.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.table.inbox.close()
+        self._parts.close()
+
+    def run(self) -> None:
+        self.table.run()
+
+    def stop(self) -> None:
+        """Any thread may call it."""
+        self.table.inbox.close()
+
+    def _start(self) -> None:
+        settings, parts = self.settings, self._parts
+        journal = Journal(settings.journal_path, settings.table.id)
+        parts.callback(journal.close)
+        self.table = table = TableLoop(settings, journal)
+        parts.callback(table.mark_time)
+        servers = ServerThread()
+        parts.callback(servers.stop)
+
+        brokers = settings.mqtt.brokers or (self._embed_broker(servers),)
+        self.addresses["mqtt"] = str(brokers[0])
+        link = MqttLink(settings, brokers, table, journal.published)
+        table.transports.append(link)
+        table.published = lambda: link.published
+
+        if settings.camera:
+            eye = Eye(settings, settings.camera, table.inbox)
+            store = EvidenceStore(settings.journal_path, settings.camera.evidence_mb * 1_000_000)
+            table.photographer = Photographer(store, eye.camera.picture)
+            table.transports.append(eye)
+            self._launch(store)
+            self._launch(eye.camera)
+        table.step([])  # so that the broker is given a state from the first
+        self._launch(link)
+        if settings.shoe.port:
+            self.shoe = Shoe(settings.shoe, table.inbox, journal.heard.last_frame)
+            self._launch(self.shoe)
+
+    def _launch(self, part: Part) -> None:
+        part.start()
+        self._parts.callback(part.stop)
+
+    def _embed_broker(self, servers: ServerThread) -> BrokerAddress:
+        # Imported here to spare a table on another broker its weight.
+        from croupier.mqtt.embedded import EmbeddedBroker
+
+        broker = EmbeddedBroker()
+        address = servers.run(broker.start(self.settings.mqtt.embedded_port))
+
+        def stop() -> None:
+            with suppress(TimeoutError):
+                servers.run(broker.stop(), timeout=2)
+
+        self._parts.callback(stop)
+        return address

@@ -1,0 +1,110 @@
+"""Reads a table file as people save it, and turns each mistake into one line."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from croupier.errors import UserError
+from croupier.settings.model import Settings
+from croupier.wording import closest, one_of
+
+FILE_BYTES_MAX = 1_000_000
+_EXPECTED = {
+    "int_type": "a whole number, without quotes",
+    "float_type": "a number, without quotes",
+    "bool_type": "true or false, without quotes",
+    "string_type": "text in quotes",
+    "model_type": "a section of settings",
+    "dict_type": "a section of settings",
+}
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate(_parse(path), context={"folder": path.resolve().parent})
+    except ValidationError as invalid:
+        # A misspelt key also shows as a missing one; the misspelling is the cause.
+        first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        raise UserError(f"{path}: {_explain(first)}") from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(FILE_BYTES_MAX + 1)
+    except OSError as error:
+        raise UserError(
+            f"{path}: {error.strerror}. Give the path of a table file; `croupier init` writes one."
+        ) from None
+    if len(data) > FILE_BYTES_MAX:
+        raise UserError(f"{path} is over 1 MB, too large for a table file. Check the path.")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}: line {line} is not UTF-8. Save the file as UTF-8.") from None
+    return re.sub("\r\n?", "\n", text)
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise UserError(f"{path} is nested too deeply to be a table file.") from None
+    except ValueError as error:
+        at = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else ""
+        raise UserError(f"{path} is not valid TOML: {error}. {_syntax_hint(line)}") from None
+
+
+def _syntax_hint(line: str) -> str:
+    if "\\" in line:
+        return "Write a Windows path in 'single quotes', or with forward slashes."
+    if not line.isascii():
+        return "Use plain quotes and spaces, not a word processor's."
+    return 'Each line is key = value, with text in "quotes".'
+
+
+def _explain(error: ErrorDetails) -> str:
+    where = [part for part in error["loc"] if isinstance(part, str)]
+    key, kind = ".".join(where), error["type"]
+    if kind == "extra_forbidden":
+        return f"{key} is not a setting. {_suggest(where)}"
+    if kind == "missing":
+        return f"{key if len(where) > 1 else f'[{key}]'} is missing. Add it."
+    if kind == "value_error":
+        return f"{key} {error['ctx']['error']}".strip()
+    if kind == "literal_error":
+        choices = re.findall("'(.+?)'", error["ctx"]["expected"])
+        return f"{key} {one_of(error['input'], choices)}"
+    if kind in _EXPECTED:
+        return f"{key} must be {_EXPECTED[kind]}."
+    return f"{key} {error['msg'].split(' ', 1)[1]}."
+
+
+def _suggest(where: list[str]) -> str:
+    *section, key = where
+    model = _section_model(section)
+    if close := closest(key, model.model_fields):
+        return f"Did you mean {'.'.join([*section, close])}?"
+    for name in Settings.model_fields:
+        if key in _section_model([name]).model_fields and name != "wagers":
+            return f"Did you mean {name}.{key}?"
+    return f"The settings here are {', '.join(model.model_fields)}."
+
+
+def _section_model(section: list[str]) -> type[BaseModel]:
+    pending: list[Any] = [Settings.model_fields[section[0]].annotation] if section else []
+    while pending:
+        kind = pending.pop()
+        if isinstance(kind, type) and not get_args(kind) and issubclass(kind, BaseModel):
+            return kind
+        pending += get_args(kind)
+    return Settings

@@ -1,0 +1,130 @@
+"""A whole table file: the checks that span sections, and the rules that it comes to."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import PrivateAttr, ValidationInfo, model_validator
+
+from croupier.settings.sections import (
+    CameraSection,
+    ClientsSection,
+    MqttSection,
+    PathSection,
+    ShoeSection,
+    TableSection,
+    WagerSection,
+    WebSection,
+)
+from croupier.settings.values import Section, Zone, folder_of
+from croupier_core.games import GAMES
+from croupier_core.rules import Remedy, Rules
+from croupier_core.wagers import BANKER_RULES, Offer, offer
+
+# The most cards that can be dealt once the cut card is out.
+_CARDS_AFTER_CUT = {"finish": 6, "one-more": 11, "finish-unless-tie": 12}
+_STANDARD_WAGERS = ("player", "banker", "tie")
+_REMEDIES: dict[str, Remedy] = {
+    "burn-one": "burn",
+    "discard": "burn",
+    "burn-by-value": "burn-by-value",
+    "free-hand": "free-hand",
+}
+
+
+class Settings(Section):
+    table: TableSection
+    shoe: ShoeSection
+    camera: CameraSection | None = None
+    mqtt: MqttSection = MqttSection()
+    journal: PathSection = PathSection()
+    staff: PathSection = PathSection()
+    web: WebSection = WebSection()
+    clients: ClientsSection = ClientsSection()
+    wagers: dict[str, WagerSection] | None = None
+    _folder: Path = PrivateAttr(Path())
+
+    @model_validator(mode="after")
+    def _sections_agree(self, info: ValidationInfo) -> Self:
+        self._folder = folder_of(info)
+        table, hands = self.table, GAMES[self.table.game].hands
+        if table.cut_depth < (needed := _CARDS_AFTER_CUT[table.last_hand]):
+            raise ValueError(
+                f'table.cut_depth is too small: last_hand = "{table.last_hand}" can use {needed} '
+                f"cards after the cut card. Raise it to {needed} or more."
+            )
+        if self.shoe.source == "results" and (table.betting == "terminals" or self.camera):
+            raise ValueError(
+                'shoe.protocol = "results" knows no cards, so it cannot settle bets or use a '
+                'camera. Use "manual", or remove table.betting and [camera].'
+            )
+        if table.auto_open and table.betting != "terminals":
+            raise ValueError('table.auto_open needs table.betting = "terminals". Set both.')
+        if table.early_card == "discard" and self.shoe.source == "leading-shoe":
+            raise ValueError('table.early_card cannot be "discard": this shoe deals the card.')
+        if self.camera and self.camera.zones and set(self.camera.zones) != set(hands):
+            raise ValueError(f"camera.zones needs exactly one zone for each of {', '.join(hands)}.")
+        self._offers()
+        return self
+
+    @property
+    def journal_path(self) -> Path:
+        return self.journal.path or self._folder / f"{self.table.id}.db"
+
+    @property
+    def staff_path(self) -> Path:
+        return self.staff.path or self._folder / "staff.db"
+
+    @property
+    def zones(self) -> dict[str, Zone]:
+        """By default, equal strips of the frame from left to right."""
+        if self.camera and self.camera.zones:
+            return self.camera.zones
+        hands = GAMES[self.table.game].hands
+        return {h: (i / len(hands), 0, (i + 1) / len(hands), 1) for i, h in enumerate(hands)}
+
+    def rules(self) -> Rules:
+        table, source = self.table, self.shoe.source
+        decks = table.decks or 8
+        return Rules(
+            game=table.game,
+            decks=decks,
+            deal=table.deal,
+            burn=self._burn(decks),
+            last_hand=table.last_hand,
+            tail=table.tail,
+            free_hand_on_roads=table.free_hand_on_roads,
+            surplus_card=table.surplus_card,
+            exposed_card=_REMEDIES[table.exposed_card],
+            face_up_card=_REMEDIES[table.face_up_card],
+            early_card=table.early_card,
+            wrong_hand=table.wrong_hand,
+            two_cards=table.two_cards,
+            betting=table.betting,
+            offers=self._offers(),
+            differential=table.differential,
+            commission_step=table.commission_step,
+            commission_timing=table.commission_timing,
+            source=source,
+            camera=self.camera is not None,
+            camera_wait_ms=round(self.camera.wait_seconds * 1000) if self.camera else 0,
+            confirm=table.confirm or ("auto" if source == "leading-shoe" else "dealer"),
+            betting_seconds=table.betting_seconds,
+            auto_open=table.auto_open,
+        )
+
+    def _burn(self, decks: int) -> int | None:
+        if self.shoe.source == "results":
+            return 0
+        unburned = self.shoe.protocol in ("lines", "manual")
+        burn = self.table.burn or ("none" if unburned else "by-value")
+        counts: dict[str, int | None] = {"by-value": None, "by-decks": decks, "none": 0}
+        return burn if isinstance(burn, int) else counts[burn]
+
+    def _offers(self) -> dict[str, Offer]:
+        wagers = self.wagers or dict.fromkeys(_STANDARD_WAGERS, WagerSection())
+        if len(bankers := [name for name in wagers if name in BANKER_RULES.values()]) > 1:
+            raise ValueError(f"wagers has {' and '.join(bankers)}. Offer one Banker pay rule.")
+        try:
+            return {name: offer(name, **dict(wager)) for name, wager in wagers.items()}
+        except ValueError as error:
+            raise ValueError(f"in [wagers], {error}") from None

@@ -1,0 +1,118 @@
+"""The kinds of value that settings share, each with an error that says what to write."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import unquote, urlsplit
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+
+NAME_LENGTH_MAX = 64
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+def folder_of(info: ValidationInfo) -> Path:
+    return Path(info.context["folder"]) if info.context else Path()
+
+
+def _beside_the_file(value: Any, info: ValidationInfo) -> Path:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise ValueError("must be a path in quotes.")
+    return folder_of(info) / Path(value).expanduser()
+
+
+def check_name(name: str) -> str:
+    """Names become levels of MQTT topics, where other characters are wildcards or separators."""
+    plain = name.isascii() and name.replace("-", "").replace("_", "").isalnum()
+    if not plain or len(name) > NAME_LENGTH_MAX:
+        raise ValueError(f"may hold only 1 to {NAME_LENGTH_MAX} letters, digits, - and _.")
+    return name
+
+
+def _zone(value: Any) -> Any:
+    numbers = isinstance(value, list) and all(type(edge) in (int, float) for edge in value)
+    if not (numbers and len(value) == 4 and all(0 <= edge <= 1 for edge in value)):
+        raise ValueError("must be [left, top, right, bottom], each a share of the frame, 0 to 1.")
+    if value[0] >= value[2] or value[1] >= value[3]:
+        raise ValueError("is empty. Its left must be less than its right, its top than its bottom.")
+    return tuple(map(float, value))
+
+
+def _listed(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else (value,)
+
+
+def split_address(listen: str) -> tuple[str, int]:
+    host, _, port = listen.rpartition(":")
+    if not (host and port.isascii() and port.isdigit() and int(port) <= 65535):
+        raise ValueError('must be an address and a port, as "127.0.0.1:8080".')
+    return host.strip("[]"), int(port)
+
+
+def _address(listen: str) -> str:
+    split_address(listen)
+    return listen
+
+
+@dataclass(frozen=True)
+class BrokerAddress:
+    host: str
+    port: int
+    tls: bool = False
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
+
+
+def parse_broker_url(url: str) -> BrokerAddress:
+    hint = 'must look like "mqtt://host:1883" or "mqtts://host:8883".'
+    try:
+        parts = urlsplit(url.strip())
+        port = parts.port
+        (parts.hostname or "").encode("idna")
+    except ValueError:
+        raise ValueError(hint) from None
+    if parts.scheme not in ("mqtt", "mqtts") or not parts.hostname or parts.path.strip("/"):
+        raise ValueError(hint)
+    tls = parts.scheme == "mqtts"
+    username, password = (part and unquote(part) for part in (parts.username, parts.password))
+    return BrokerAddress(parts.hostname, port or (8883 if tls else 1883), tls, username, password)
+
+
+def _broker_url(url: str) -> str:
+    parse_broker_url(url)
+    return url
+
+
+def secret(name: str, value: str | None, variable: str | None, file: Path | None) -> str | None:
+    """A secret given in the file itself, by an environment variable or in another file."""
+    if sum(source is not None for source in (value, variable, file)) > 1:
+        raise ValueError(f"has more than one of {name}, {name}_env and {name}_file. Keep one.")
+    if variable is not None:
+        if variable not in os.environ:
+            raise ValueError(f"takes its {name} from ${variable}, which is not set. Set it.")
+        return os.environ[variable]
+    if file is not None:
+        try:
+            return file.read_text(encoding="utf-8-sig").strip("\r\n")
+        except (OSError, UnicodeError):
+            raise ValueError(f"cannot read its {name} from {file}. Check that file.") from None
+    return value
+
+
+Name = Annotated[str, AfterValidator(check_name)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+FilePath = Annotated[Path, BeforeValidator(_beside_the_file)]
+Zone = Annotated[tuple[float, float, float, float], BeforeValidator(_zone)]
+Range = Annotated[tuple[float, float], BeforeValidator(_listed)]
+Address = Annotated[str, AfterValidator(_address)]
+BrokerUrls = Annotated[
+    tuple[Annotated[str, AfterValidator(_broker_url)], ...], BeforeValidator(_listed)
+]

@@ -1,0 +1,21 @@
+"""Settings that are valid, but probably not what the house wants."""
+
+from collections.abc import Iterator
+
+from croupier.settings.model import Settings
+from croupier.staff import Staff
+from croupier_core.odds import edges
+
+
+def warnings(settings: Settings) -> Iterator[str]:
+    rules = settings.rules()
+    if settings.wagers:  # the standard ones are known to favour the house
+        for wager, edge in edges(rules.offers, rules.decks).items():
+            if edge < 0:
+                yield f"wagers.{wager} favours the bettor by {float(-edge):.2f}%. Lower its pay."
+    if rules.source == "reader" and rules.confirm == "auto":
+        yield 'with this shoe and confirm = "auto", an overdraw goes unseen. Use "dealer".'
+    if rules.betting == "terminals" and not settings.clients.terminals:
+        yield "no terminal may bet. Name them in clients.terminals."
+    if not any(member.role == "supervisor" for member in Staff(settings.staff_path).members()):
+        yield "nobody can rule on a held coup. Add a supervisor with `croupier staff add`."

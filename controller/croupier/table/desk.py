@@ -1,0 +1,154 @@
+"""Answers each command once: who may send it, whether it was answered before, and its PIN."""
+
+import json
+import logging
+import traceback
+from dataclasses import replace
+from typing import Any
+
+from croupier.errors import UserError
+from croupier.journal.records import Reply
+from croupier.journal.writing import Journal
+from croupier.messages import Envelope, OpenBet, body
+from croupier.staff import PinRefused, Staff
+from croupier.table.batch import Batch, Steps
+from croupier.table.orders import CatchUp, Order, Snapshot
+from croupier_core.commands import Command, Ruling
+from croupier_core.deciding import Refused, decide
+from croupier_core.events import table as table_events
+from croupier_core.inputs import Request
+from croupier_core.public.views import board_view, state_view
+from croupier_core.state import Coup
+
+log = logging.getLogger(__name__)
+CATCH_UP_MAX = 500
+SEQ_MAX = 2**62
+
+
+def reply(order: Order, at: str, refusal: Refused | None = None, **more: Any) -> str:
+    if refusal:
+        more["error"] = {"code": refusal.code, "message": refusal.message}
+    return body(more, type="reply", id=order.id, ok=refusal is None, at=at)
+
+
+class Desk:
+    def __init__(self, journal: Journal, staff: Staff, envelope: Envelope) -> None:
+        self._journal = journal
+        self._staff = staff
+        self._envelope = envelope
+
+    def answer(self, batch: Batch, order: Order) -> None:
+        text = self.answer_unwritten(batch, order) or self._decide(batch, order)
+        if text:
+            batch.live.append((f"client/{order.client}", text))
+
+    def answer_unwritten(self, batch: Batch, order: Order) -> str | None:
+        """The reply, if it needs no decision and so no commit."""
+        command = order.command
+        if isinstance(command, Snapshot):
+            return reply(order, batch.at, **self._snapshot(batch, order))
+        if isinstance(command, CatchUp):
+            return reply(order, batch.at, **self._catch_up(batch, order, command))
+        if earlier := self._earlier(batch, order):
+            if earlier.digest == order.digest:
+                return earlier.body
+            used = "That id was used for another command. Give each command its own."
+            return reply(order, batch.at, Refused("id-reused", used))
+        if isinstance(command, Refused) and not (order.digest and order.roles):
+            return reply(order, batch.at, command)
+        if not order.roles:
+            hint = "This client may only read. Name it under [clients] in the table's settings."
+            return reply(order, batch.at, Refused("forbidden", hint))
+        return None
+
+    def _earlier(self, batch: Batch, order: Order) -> Reply | None:
+        if order.id is None:
+            return None
+        return batch.replies.get((order.client, order.id)) or self._journal.reply(
+            order.client, order.id, since_shoe=batch.now.table.shoe.number - 1
+        )
+
+    def _decide(self, batch: Batch, order: Order) -> str | None:
+        """None if the reply is a numbered message, which goes out through the outbox."""
+        assert order.id is not None
+        receipt = None
+        try:
+            steps = self._steps(batch, order, order.id)
+        except Refused as refusal:
+            text = reply(order, batch.at, refusal)
+            if refusal.code == "busy":
+                return text
+        else:
+            receipt = batch.record(f"client/{order.client}", steps, command_id=order.id)
+            text = receipt or reply(order, batch.at)
+        shoe = batch.now.table.shoe.number
+        batch.replies[order.client, order.id] = Reply(
+            order.client, order.id, shoe, order.digest, text
+        )
+        return None if receipt else text
+
+    def _steps(self, batch: Batch, order: Order, command_id: str) -> Steps:
+        command = order.command
+        if isinstance(command, Refused):
+            raise Refused(command.code, command.message)
+        role = next((role for role in order.roles if role in command.roles), order.roles[0])
+        if isinstance(command, Ruling) and role == "dealer":
+            command = self._signed(batch, order, command)
+        try:
+            return decide(batch.now.table, Request(order.client, role, command_id, command))
+        except Refused:
+            raise
+        except Exception as error:
+            # Its message is left out, as it could quote a concealed card.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
+            raise Refused("internal", "The controller failed on this. See its log.") from None
+
+    def _signed(self, batch: Batch, order: Order, ruling: Ruling) -> Command:
+        if not order.pin:
+            raise Refused("invalid", f"{ruling.type} needs `pin`. Add it.")
+        try:
+            member = self._staff.verify(ruling.staff, order.pin)
+        except PinRefused as refusal:
+            event = table_events.PinRefused(refusal.name, refusal.locked)
+            batch.record(f"client/{order.client}", [(event, batch.now.table)])
+            raise Refused("locked" if refusal.locked else "wrong-pin", str(refusal)) from None
+        except UserError as error:
+            log.error("%s", error)
+            raise Refused("busy", "The staff file cannot be used. See the log.") from None
+        if member.role != "supervisor":
+            raise Refused("forbidden", "Only a supervisor may rule. Call one.")
+        return replace(ruling, staff=member.name)
+
+    def _snapshot(self, batch: Batch, order: Order) -> dict[str, Any]:
+        table = batch.now.table
+        coup = table.coup or Coup(0)
+        visible = coup.all_bets() if "wallet" in order.roles else coup.bets.get(order.client, ())
+        bets = [OpenBet(bet.id, bet.wager, bet.stake, bet.client, coup.id) for bet in visible]
+        return {
+            "state": self._opened(batch.stamp(batch.now.state or state_view(table))),
+            "board": self._opened(batch.stamp(batch.now.board or board_view(table))),
+            "bets": bets,
+            "seq": batch.now.seq,
+            "client_seq": batch.client_seq(order.client),
+        }
+
+    def _catch_up(self, batch: Batch, order: Order, asked: CatchUp) -> dict[str, Any]:
+        # A client's own messages come first: they are few, and money waits on them.
+        messages = self._since(f"client/{order.client}", asked.client_since, CATCH_UP_MAX + 1)
+        room = max(CATCH_UP_MAX - len(messages), 0)
+        events = self._since("event", asked.since, room + 1)
+        return {
+            "events": events[:room],
+            "messages": messages[:CATCH_UP_MAX],
+            "more": len(events) > room or len(messages) > CATCH_UP_MAX,
+        }
+
+    def _since(self, topic: str, seq: int | None, limit: int) -> list[Any]:
+        if seq is None:
+            return []
+        bodies = self._journal.since(topic, min(max(seq, 0), SEQ_MAX), limit)
+        return [self._opened(text) for text in bodies]
+
+    def _opened(self, text: str) -> Any:
+        return json.loads(self._envelope.seal(text))

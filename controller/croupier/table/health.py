@@ -1,0 +1,52 @@
+"""Device health: what `status` says, and what the table must be told."""
+
+import logging
+
+from croupier.journal.records import Heard
+from croupier.messages import Device
+from croupier.table.clock import Clock
+from croupier.table.inbox import DeviceReport, Signal
+from croupier_core.inputs import Health, ShoeBack
+
+log = logging.getLogger(__name__)
+OK = Device("ok")
+STARTING = Device("starting")
+# A camera that has been knocked still reads cards.
+WORKING = ("ok", "moved")
+
+
+class Vitals:
+    def __init__(self, names: tuple[str, ...], heard: Heard, clock: Clock) -> None:
+        self.devices = dict.fromkeys(names, STARTING) | {"journal": OK}
+        self._heard = heard
+        self._clock = clock
+        self._listening = False
+
+    def heard(self, last_frame: bytes) -> Heard:
+        if self._listening:
+            self._heard = Heard(b"", self._clock.wall(), self._clock.mono())
+        return self._heard._replace(last_frame=last_frame)
+
+    def note(self, report: DeviceReport) -> list[Signal]:
+        name, device = report.name, report.device
+        if self.devices.get(name) == device:
+            return []
+        self.devices = {**self.devices, name: device}
+        working, trouble = device.state in WORKING, ""
+        if device.state == "ok":
+            log.info("%s: %s", name.title(), device.detail or "ok")
+        else:
+            trouble = f"{name.title()}: {device.detail}"
+            log.warning("%s", trouble)
+        signals = [Signal(name, Health(name, working, trouble))]
+        if name == "shoe" and working != self._listening:
+            if working:
+                signals.append(Signal(name, ShoeBack(self._unheard_ms())))
+            self.heard(b"")
+            self._listening = working
+        return signals
+
+    def _unheard_ms(self) -> int:
+        """Either clock may have been reset meanwhile, so the longer silence is believed."""
+        wall = abs(self._clock.wall() - self._heard.wall)
+        return round(max(wall, self._clock.mono() - self._heard.mono) * 1000)

@@ -1,0 +1,108 @@
+"""The table's queue. Any thread may put; the shoe overtakes people."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from croupier.messages import Device
+from croupier.table.orders import Order, guess_id, read_order
+from croupier_core.commands import Role
+from croupier_core.deciding import Refused
+from croupier_core.events import Event
+from croupier_core.inputs import Input
+
+COMMANDS_PER_SECOND = 50
+ORDERS_MAX = 10_000
+SIGNALS_MAX = 10_000
+CLIENTS_MAX = 10_000
+BATCH_MAX = 32
+BUSY = Refused("busy", "The table is too busy. Send the same command again.")
+RATE_LIMITED = Refused(
+    "rate-limited", f"Over {COMMANDS_PER_SECOND} commands a second. Wait, then send it again."
+)
+
+
+@dataclass(frozen=True)
+class Signal:
+    """Something from a device, the clock or the service. `given` is None if only `raw` is."""
+
+    source: str
+    given: Input | Event | None
+    raw: bytes = b""
+    picture: bytes | None = None
+
+
+@dataclass(frozen=True)
+class DeviceReport:
+    name: str
+    device: Device
+
+
+Item = Signal | DeviceReport | Order
+
+
+class Inbox:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._changed = threading.Condition()
+        self._signals: deque[Signal | DeviceReport] = deque()
+        self._orders: deque[Order] = deque()
+        self._recent: dict[str, deque[float]] = {}
+        self._closed = False
+
+    def signal(self, signal: Signal | DeviceReport) -> None:
+        """Waits when full, rather than lose a card: the port's own buffer then takes the strain."""
+        with self._changed:
+            self._changed.wait_for(lambda: len(self._signals) < SIGNALS_MAX or self._closed)
+            self._signals.append(signal)
+            self._changed.notify_all()
+
+    def submit(
+        self, client: str, roles: tuple[Role, ...], payload: bytes, *, retained: bool = False
+    ) -> Order | None:
+        """Queues a command, or gives it back with the refusal for the caller to send at once."""
+        with self._changed:
+            if not self._within_rate(client):
+                return Order(client, roles, guess_id(payload), RATE_LIMITED)
+            if len(self._orders) >= ORDERS_MAX:
+                return Order(client, roles, guess_id(payload), BUSY)
+        order = read_order(client, roles, payload)
+        if retained:
+            refusal = Refused("retained", "Retained commands are ignored. Publish without retain.")
+            order = Order(client, roles, order.id, refusal, order.digest)
+        with self._changed:
+            self._orders.append(order)
+            self._changed.notify_all()
+        return None
+
+    def take(self, timeout: float, *, signals: bool = True) -> list[Item]:
+        """A small batch of signals or, if there are none, of orders."""
+        with self._changed:
+            self._changed.wait_for(
+                lambda: (signals and self._signals) or self._orders or self._closed, timeout
+            )
+            waiting = self._signals if signals and self._signals else self._orders
+            if len(self._signals) >= SIGNALS_MAX:
+                self._changed.notify_all()
+            return [waiting.popleft() for _ in range(min(len(waiting), BATCH_MAX))]
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    @property
+    def closed(self) -> bool:
+        return self._closed
+
+    def _within_rate(self, client: str) -> bool:
+        now = self._clock()
+        if client not in self._recent and len(self._recent) >= CLIENTS_MAX:
+            del self._recent[next(iter(self._recent))]
+        times = self._recent.setdefault(client, deque(maxlen=COMMANDS_PER_SECOND))
+        if len(times) == COMMANDS_PER_SECOND and now - times[0] < 1:
+            return False
+        times.append(now)
+        return True

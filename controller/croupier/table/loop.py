@@ -1,0 +1,200 @@
+"""Takes inputs in small batches, decides, commits, and only then publishes."""
+
+import logging
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+from croupier.journal.records import JournalError
+from croupier.journal.writing import Journal
+from croupier.messages import Device, Envelope, Heartbeat, Message, Status, Transport, body, utc
+from croupier.settings import Settings
+from croupier.staff import Staff
+from croupier.table.batch import Batch, Standing
+from croupier.table.clock import Clock, Countdowns
+from croupier.table.desk import Desk, reply
+from croupier.table.health import OK, Vitals
+from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
+from croupier.table.orders import Order
+from croupier.table.photographer import Photographer
+from croupier_core.deciding import Refused, decide
+from croupier_core.events import Event
+from croupier_core.events.table import AlertRaised
+from croupier_core.inputs import ShoeSays, Start
+from croupier_core.public.types import Prompt
+from croupier_core.public.views import state_view
+from croupier_core.state import Alert
+
+log = logging.getLogger(__name__)
+HEARTBEAT_SECONDS = 1.0
+JOURNAL_BACK = AlertRaised("journal-back", "The journal could not be written for a time.")
+
+
+class TableLoop:
+    """One thread calls `run`. Others reach the table through `inbox` alone."""
+
+    def __init__(self, settings: Settings, journal: Journal, clock: Clock | None = None) -> None:
+        self._settings = settings
+        self._journal = journal
+        self._clock = clock or Clock()
+        self.inbox = Inbox(self._clock.mono)
+        self.envelope = Envelope(settings.table.id, journal.id)
+        self.instance = uuid.uuid4().hex[:12]
+        self.transports: list[Transport] = []
+        self.photographer: Photographer | None = None
+        self.published: Callable[[], int] = lambda: journal.published
+        self._desk = Desk(journal, Staff(settings.staff_path), self.envelope)
+        self._now = Standing(
+            journal.recover(), journal.last_seq("event"), journal.length - journal.last_checkpoint()
+        )
+        devices = ["shoe"] * bool(settings.shoe.port) + ["camera"] * bool(settings.camera)
+        self._vitals = Vitals((*devices, "broker"), journal.heard, self._clock)
+        self._countdowns = Countdowns()
+        self._unwritten = [Signal("controller", Start(settings.rules()))]
+        self._told: object = None
+        self._next_beat = 0.0
+
+    def run(self) -> None:
+        """Until the inbox is closed. Cards that are already in it are still recorded."""
+        while (items := self._wait()) or not self.inbox.closed:
+            self.step(items)
+
+    def mark_time(self) -> None:
+        """Records how far the outbox has been sent, so that a restart need not repeat it."""
+        with suppress(JournalError):
+            self._journal.append([], [], self._journal.heard, self.published())
+
+    def step(self, items: Sequence[Item]) -> None:
+        now, betting_end = self._clock.mono(), self._countdowns.betting_end()
+        beat = now >= self._next_beat
+        signals, orders = self._unwritten, []
+        for item in items:
+            if isinstance(item, Order):
+                orders.append(item)
+            else:
+                signals += self._vitals.note(item) if isinstance(item, DeviceReport) else [item]
+        if self._writable or beat:
+            due = [Signal("clock", timer) for timer in self._countdowns.due(now)]
+            self._commit([*signals, *due], orders, keep_time=beat and self._worth_a_write())
+        else:
+            self._turn_away(orders)
+        if self._told != (devices := self._vitals.devices):
+            self._told = devices
+            self._send([("status", self.status("online"))])
+        if beat or betting_end != self._countdowns.betting_end():
+            self._beat()
+
+    def status(self, state: Literal["online", "offline", "stopped"]) -> str:
+        table = self._settings.table
+        devices = self._vitals.devices if state == "online" else {}
+        status = Status(state, devices, table.simulated, table.currency, table.minor_digits)
+        return body(status, at=utc(self._clock.wall()))
+
+    def refusal(self, order: Order) -> Message:
+        """The reply to an order that the inbox gave back. Any thread may ask."""
+        assert isinstance(order.command, Refused)
+        text = reply(order, utc(self._clock.wall()), order.command)
+        return self.envelope.message(f"client/{order.client}", text)
+
+    @property
+    def _writable(self) -> bool:
+        return self._vitals.devices["journal"] == OK
+
+    def _wait(self) -> list[Item]:
+        wake = min(self._next_beat, self._countdowns.next_end())
+        timeout = (wake if self._writable else self._next_beat) - self._clock.mono()
+        return self.inbox.take(max(timeout, 0), signals=len(self._unwritten) < SIGNALS_MAX)
+
+    def _worth_a_write(self) -> bool:
+        """In mid-coup, a restart needs to know how long the shoe has gone unheard."""
+        return self._now.table.coup is not None or self.published() != self._journal.published
+
+    def _new_batch(self) -> Batch:
+        wallets = tuple(dict.fromkeys(self._settings.clients.wallets))
+        at, mono_ms = utc(self._clock.wall()), round(self._clock.mono() * 1000)
+        return Batch(self._now, self._journal, wallets, at, mono_ms, self.photographer)
+
+    def _commit(self, signals: list[Signal], orders: list[Order], *, keep_time: bool) -> None:
+        batch, last_frame = self._new_batch(), self._journal.heard.last_frame
+        if not self._writable:  # if this commit succeeds, the journal records the outage
+            signals = [*signals, Signal("journal", JOURNAL_BACK)]
+        for signal in signals:
+            self._take(batch, signal)
+            if isinstance(signal.given, ShoeSays):
+                last_frame = signal.raw
+        for order in orders:
+            self._desk.answer(batch, order)
+        try:
+            if batch.entries or batch.replies or keep_time:
+                heard, replies = self._vitals.heard(last_frame), list(batch.replies.values())
+                self._journal.append(batch.entries, replies, heard, self.published())
+        except JournalError as error:
+            self._unwritten = [s for s in signals if s.source not in ("clock", "journal")]
+            self._stall(str(error))
+            self._turn_away(orders)
+            return
+        self._publish(batch)
+
+    def _take(self, batch: Batch, signal: Signal) -> None:
+        given, table = signal.given, batch.now.table
+        if signal.picture and self.photographer:
+            self.photographer.sighted = signal.picture
+        if isinstance(given, Event):
+            steps = [(given, given.apply(table))]
+        else:
+            steps = decide(table, given) if given else []
+        if steps or signal.raw:
+            batch.record(signal.source, steps, signal.raw)
+
+    def _publish(self, batch: Batch) -> None:
+        before, self._now, self._unwritten = self._now.table, batch.now, []
+        seal = self.envelope
+        live = [seal.message(topic, text) for topic, text in batch.live]
+        rows = (row for entry in batch.entries for row in entry.messages)
+        stored = [message for row in rows for message in seal.stored(row.topic, row.body)]
+        for transport in self.transports:
+            transport.send(live, stored)
+        table = self._now.table
+        self._countdowns.follow(table, self._clock.mono())
+        if self.photographer:
+            self.photographer.keep(batch.shots)
+        if table.hold and table.hold is not before.hold:
+            log.warning("Coup %d is held: %s", table.current.id, table.hold.text)
+        if table.shoe.number != before.shoe.number:
+            self._journal.forget_replies(before_shoe=table.shoe.number - 1)
+        if not self._writable:
+            self._vitals.note(DeviceReport("journal", OK))
+
+    def _stall(self, cause: str) -> None:
+        """Says so on the screens, which is the one thing published without being journalled."""
+        if not self._vitals.note(DeviceReport("journal", Device("down", cause))):
+            return
+        state = self._now.state or state_view(self._now.table)
+        self._now.state = replace(
+            state,
+            phase="held",
+            prompt=Prompt("call-supervisor", None, f"Stop dealing. {cause}", "journal-down"),
+            alerts=(*state.alerts, Alert(0, "journal-down", cause, "journal")),
+            offers=(),
+        )
+        self._send([("state", self._new_batch().stamp(self._now.state))])
+
+    def _turn_away(self, orders: list[Order]) -> None:
+        batch = self._new_batch()
+        busy = Refused("busy", f"{self._vitals.devices['journal'].detail} Then send this again.")
+        for order in orders:
+            text = self._desk.answer_unwritten(batch, order) or reply(order, batch.at, busy)
+            self._send([(f"client/{order.client}", text)])
+
+    def _beat(self) -> None:
+        now, end = self._clock.mono(), self._countdowns.betting_end()
+        self._next_beat = now + HEARTBEAT_SECONDS
+        left = None if end is None else max(0, round((end - now) * 1000))
+        heartbeat = Heartbeat(self._now.seq, left, self.instance)
+        self._send([("heartbeat", body(heartbeat, at=utc(self._clock.wall())))])
+
+    def _send(self, live: list[tuple[str, str]]) -> None:
+        for transport in self.transports:
+            transport.send([self.envelope.message(topic, text) for topic, text in live], [])

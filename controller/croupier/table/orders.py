@@ -1,0 +1,102 @@
+"""Reads a command's bytes. Runs on the receiving thread, so bad input costs the table little."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from croupier.wording import closest
+from croupier_core.commands import Command, Role
+from croupier_core.deciding import HANDLERS, Refused
+
+COMMAND_BYTES_MAX = 64 * 1024
+ID_LENGTH_MAX = 128
+_ID = re.compile(rb'"id"\s*:\s*"([ !#-\[\]-~]{1,128})"')
+
+
+@dataclass(frozen=True)
+class Snapshot(Command):
+    """Asks for `state`, `board` and the caller's open bets. Any client may."""
+
+    type = "snapshot"
+
+
+@dataclass(frozen=True)
+class CatchUp(Command):
+    """Asks for the events after `since` and the caller's messages after `client_since`.
+
+    Leave either out to get none of that kind. Any client may.
+    """
+
+    type = "catch_up"
+    since: int | None = None
+    client_since: int | None = None
+
+
+_KINDS: tuple[type[Command], ...] = (*HANDLERS, Snapshot, CatchUp)
+COMMANDS = {kind.type: kind for kind in _KINDS}
+
+
+@dataclass(frozen=True)
+class Order:
+    """A command from a client, or the reason why its bytes are none."""
+
+    client: str
+    roles: tuple[Role, ...]
+    id: str | None
+    command: Command | Refused
+    digest: str = ""
+    pin: str = field(default="", repr=False)
+
+
+def read_order(client: str, roles: tuple[Role, ...], payload: bytes) -> Order:
+    if len(payload) > COMMAND_BYTES_MAX:
+        refusal = Refused("too-large", "A command may be 64 KiB at most. Send a smaller one.")
+        return Order(client, roles, guess_id(payload), refusal)
+    try:
+        fields = from_json(payload)
+    except ValueError as error:
+        refusal = Refused("malformed", f"A command is a JSON object, but: {error}.")
+        return Order(client, roles, guess_id(payload), refusal)
+    command_id = fields.get("id") if isinstance(fields, dict) else None
+    if not (isinstance(command_id, str) and 0 < len(command_id) <= ID_LENGTH_MAX):
+        wanted = f"A command is a JSON object with a `type` and an `id` of 1 to {ID_LENGTH_MAX}"
+        return Order(client, roles, None, Refused("malformed", f"{wanted} characters."))
+    pin = fields.pop("pin", "")  # kept out of the digest, which is stored
+    digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:32]
+    command = _validate(fields.get("type"), payload)
+    return Order(client, roles, command_id, command, digest, str(pin))
+
+
+def guess_id(payload: bytes) -> str | None:
+    """Lets the sender match a refusal to a command that we cannot or will not parse."""
+    found = _ID.search(payload[:1024]) or _ID.search(payload[-1024:])
+    return found[1].decode() if found else None
+
+
+def _validate(name: Any, payload: bytes) -> Command | Refused:
+    if not isinstance(name, str) or name not in COMMANDS:
+        close = closest(name, COMMANDS)
+        hint = f"Did you mean {close}?" if close else f"The types are {', '.join(COMMANDS)}."
+        return Refused("unknown-command", f"There is no command of that `type`. {hint}")
+    try:
+        return _adapter(name).validate_json(payload, strict=True)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+    where = ".".join(map(str, error["loc"]))[:80]
+    if error["type"] == "missing":
+        # Without its coup, a command cannot show that it is not an old one sent again.
+        code = "stale" if where in ("coup", "revision") else "invalid"
+        return Refused(code, f"{name} needs `{where}`. Add it.")
+    cause = error["msg"].removeprefix("Value error, ").rstrip(".")
+    return Refused("bad-stake" if where == "stake" else "invalid", f"`{where}`: {cause}.")
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Command]:
+    return TypeAdapter(COMMANDS[name])
