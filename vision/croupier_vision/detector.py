@@ -13,7 +13,7 @@ from croupier_vision.network import Network
 
 CELL_PX = 8
 SHORTEST_PX, USUAL_PX, LONGEST_PX = 17.0, 24.0, 34.0  # the indices that one scale is for
-HEAT_MIN = 0.2
+HEAT_MIN = 0.35
 PIXELS_MAX = 2_100_000  # larger pictures are searched from this size down
 CANDIDATES_MAX = 400
 

@@ -1,0 +1,151 @@
+"""Glyphs, court figures, backs and photographs, taken from Debian packages at training time."""
+
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from croupier_core.cards import RANKS, SUITS
+from croupier_vision.crops import Pixels
+
+FONT_PACKAGES = (
+    "fonts-cmu",
+    "fonts-dejavu-core",
+    "fonts-dejavu-extra",
+    "fonts-dosis",
+    "fonts-freefont-ttf",
+    "fonts-lato",
+    "fonts-league-spartan",
+    "fonts-liberation2",
+    "fonts-linuxlibertine",
+    "fonts-mplus",
+    "fonts-oldstandard",
+    "fonts-quicksand",
+    "fonts-roboto-slab",
+    "fonts-roboto-unhinted",
+    "fonts-sil-charis",
+    "fonts-stix",
+    "fonts-symbola",
+    "fonts-urw-base35",
+    "fonts-vollkorn",
+)
+PACKAGES = (*FONT_PACKAGES, "gnome-cards-data", "mate-backgrounds", "librsvg2-bin")
+
+# Slanted, hairline and pictorial faces, which no deck uses.
+UNFIT_FONTS = (
+    *("ital", "obli", "thin", "hair", "light", "math", "size", "integ", "nonuni", "vari"),
+    *("d050", "z003", "symbolsps", "_k", "_i", "i.", "io.", "sl.", "so.", "bo.", "it."),
+)
+ENGLISH_DECKS = (
+    *("anglo", "anglo_modern", "anglo_poker", "atlasnye", "bellot", "dondorf", "neoclassical"),
+    *("paris", "tigullio"),
+)
+FOREIGN_DECKS = ("berlin", "rheinland", "guyenne-classic")  # their courts have other letters
+CARD_PX = 400
+AREA = cv2.INTER_AREA
+
+Alphabet = dict[str, Pixels]  # masks cut to the ink, white on black
+
+
+@dataclass
+class Art:
+    fonts: list[Alphabet] = field(default_factory=list)
+    deck_ranks: list[Alphabet] = field(default_factory=list)
+    suits: list[Alphabet] = field(default_factory=list)
+    courts: list[Pixels] = field(default_factory=list)
+    backs: list[Pixels] = field(default_factory=list)
+    photographs: list[Pixels] = field(default_factory=list)
+
+
+def load_art() -> Art:
+    art = Art()
+    for path in _files(FONT_PACKAGES, (".ttf", ".otf")):
+        if not any(word in path.name.lower() for word in UNFIT_FONTS):
+            _add_font(art, path)
+    for path in _files(("gnome-cards-data",), (".svgz",)):
+        if path.stem in ENGLISH_DECKS + FOREIGN_DECKS:
+            _add_deck(art, path)
+    for path in _files(("mate-backgrounds",), (".jpg",)):
+        photograph = np.asarray(Image.open(path).convert("RGB"))
+        art.photographs.append(cv2.resize(photograph, (1000, 700), interpolation=AREA))
+    return art
+
+
+def trimmed(mask: Pixels) -> Pixels:
+    left, top, width, height = cv2.boundingRect((mask > 60).astype(np.uint8))
+    return mask[top : top + height, left : left + width].copy()
+
+
+def _files(packages: tuple[str, ...], suffixes: tuple[str, ...]) -> list[Path]:
+    listing = subprocess.run(["dpkg", "-L", *packages], capture_output=True, text=True)
+    if listing.returncode:
+        raise SystemExit(f"Art is missing. Run: apt-get install {' '.join(PACKAGES)}")
+    paths = (Path(line) for line in listing.stdout.splitlines() if line.endswith(suffixes))
+    return sorted({path.resolve() for path in paths})
+
+
+def _add_font(art: Art, path: Path) -> None:
+    font = ImageFont.truetype(path, 88)
+
+    def glyph(letter: str) -> Pixels:
+        sheet = Image.new("L", (180, 180))
+        ImageDraw.Draw(sheet).text((30, 20), letter, fill=255, font=font)
+        return trimmed(np.asarray(sheet))
+
+    missing = glyph("\U0010fffd")
+
+    def alphabet(names: str, letters: str) -> Alphabet | None:
+        glyphs = {name: glyph(letter) for name, letter in zip(names, letters, strict=True)}
+        whole = all(mask.size and not np.array_equal(mask, missing) for mask in glyphs.values())
+        return glyphs if whole else None
+
+    letters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabdeghknorsty$:%"
+    if font_glyphs := alphabet(letters, letters):
+        art.fonts.append(font_glyphs)
+    suits = alphabet(SUITS, "♠♥♦♣")
+    if suits and not any(np.array_equal(suits["C"], known["C"]) for known in art.suits):
+        art.suits.append(suits)
+
+
+def _add_deck(art: Art, path: Path) -> None:
+    """A sheet has 13 columns, and rows of clubs, diamonds, hearts, spades, then the back."""
+    size = ("-w", str(13 * CARD_PX), "-h", str(5 * CARD_PX * 3 // 2))
+    png = subprocess.check_output(["rsvg-convert", "-b", "white", *size, str(path)])
+    sheet = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
+    cards = [np.hsplit(row, 13) for row in np.vsplit(sheet, 5)]
+
+    art.backs.append(cv2.resize(cards[4][2][20:-20, 20:-20], (180, 260), interpolation=AREA))
+    for row in cards[:4]:
+        for court in row[10:]:
+            art.courts.append(cv2.resize(court[30:-30, 75:-75], (130, 260), interpolation=AREA))
+    art.suits.append(
+        {suit: _ink(cards[row][2], (100, 200, 300, 400)) for row, suit in enumerate("CDHS")}
+    )
+    ranks = RANKS if path.stem in ENGLISH_DECKS else RANKS[1:10]
+    found = {rank: _rank(cards[3][RANKS.index(rank)]) for rank in ranks}
+    art.deck_ranks.append({rank: mask for rank, mask in found.items() if mask.size})
+
+
+def _ink(card: Pixels, box: tuple[int, int, int, int]) -> Pixels:
+    """The largest patch of ink in the box."""
+    left, top, right, bottom = box
+    ink = (card[top:bottom, left:right].min(axis=2) < 140).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+    return trimmed((labels == largest).astype(np.uint8) * 255)
+
+
+def _rank(card: Pixels) -> Pixels:
+    """The patches of ink that lie wholly in the corner, level with the topmost."""
+    ink = (card[:135, :105].max(axis=2) < 140).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    tops = {
+        label: top
+        for label, (left, top, width, height, _) in enumerate(stats)
+        if label and 35 < height < 110 and 1 < left < 60 and left + width < 105 and top < 50
+    }
+    level = [label for label, top in tops.items() if top < min(tops.values()) + 10]
+    return trimmed(np.isin(labels, level).astype(np.uint8) * 255)
