@@ -19,3 +19,19 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def shared_data():
     return SHARED_DATA
+
+
+@pytest.fixture
+def tabletop(tmp_path):
+    """Makes in-process tables, each in its own folder."""
+    from tests.tabletop import Tabletop
+
+    made = []
+
+    def make(*args, **options):
+        made.append(Tabletop(tmp_path / f"table-{len(made)}", *args, **options))
+        return made[-1]
+
+    yield make
+    for table in made:
+        table.crash()
