@@ -12,6 +12,7 @@ from croupier.settings import Settings
 from croupier.settings.values import BrokerAddress
 from croupier.table.loop import TableLoop
 from croupier.table.photographer import Photographer
+from croupier.web.server import WebServer
 
 
 class Part(Protocol):
@@ -60,6 +61,8 @@ class Service:
         link = MqttLink(settings, brokers, table, journal.published)
         table.transports.append(link)
         table.published = lambda: link.published
+        pages = WebServer(settings, table, servers, self._scanned)
+        table.transports += pages.transports
 
         if settings.camera:
             eye = Eye(settings, settings.camera, table.inbox)
@@ -69,10 +72,17 @@ class Service:
             self._launch(store)
             self._launch(eye.camera)
         table.step([])  # so that the broker is given a state from the first
-        self._launch(link)
         if settings.shoe.port:
             self.shoe = Shoe(settings.shoe, table.inbox, journal.heard.last_frame)
+        self._launch(pages)
+        self.addresses = pages.addresses | self.addresses
+        self._launch(link)
+        if self.shoe:  # last, so that no card is read by a controller that then fails to start
             self._launch(self.shoe)
+
+    def _scanned(self, code: str) -> None:
+        assert self.shoe is not None
+        self.shoe.scanned(code)
 
     def _launch(self, part: Part) -> None:
         part.start()

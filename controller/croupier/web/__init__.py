@@ -1,0 +1,1 @@
+"""The scoreboard, the dealer's console and the bet terminal, and the server behind them."""

@@ -1,0 +1,188 @@
+"""Signs staff in and out of the console and the terminals, and shuts out those who have left."""
+
+import asyncio
+import json
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, cast
+
+from aiohttp import web
+
+from croupier.errors import UserError
+from croupier.settings import Settings
+from croupier.settings.sections import KEYBOARD
+from croupier.staff import Member, PinRefused, Staff
+from croupier.table.inbox import Inbox, Signal
+from croupier.web.hub import Page
+from croupier.web.sessions import LIFETIME_SECONDS, Place, Session, Sessions
+from croupier_core.events import table as table_events
+
+log = logging.getLogger(__name__)
+ROLL_CALL_SECONDS = 1
+WRONG_PINS_A_MINUTE_MAX = 20
+WRONG_PINS_REMEMBERED = 1000
+_NOT_HERE = {
+    "console": "Only a dealer or a supervisor may use the console.",
+    "terminal": "A terminal needs the staff role `terminal` and its name in clients.terminals.",
+}
+
+
+def refusal(kind: type[web.HTTPError], code: str, message: str) -> web.HTTPError:
+    text = json.dumps({"error": {"code": code, "message": message}})
+    return kind(text=text, content_type="application/json")
+
+
+async def read_fields(request: web.Request, *names: str) -> list[str]:
+    """Insists on JSON, which no form on another site can send."""
+    try:
+        fields = json.loads(await request.read())
+        values = [fields[name] for name in names]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        values = [None]
+    if request.content_type != "application/json" or not all(isinstance(v, str) for v in values):
+        wanted = f"Send a JSON object with the strings {' and '.join(names)}."
+        raise refusal(web.HTTPBadRequest, "malformed", wanted)
+    return values
+
+
+def place_of(request: web.Request) -> Place:
+    return cast(Place, request.match_info.get("place", "console"))
+
+
+class Door:
+    def __init__(self, settings: Settings, inbox: Inbox) -> None:
+        self._settings = settings
+        self._inbox = inbox
+        self._staff = Staff(settings.staff_path)
+        self._members: dict[str, Member] = {}
+        journal = settings.journal_path
+        self._sessions = Sessions(journal.with_name(f"{journal.name}-sessions"))
+        self._inside: dict[Page, str] = {}
+        self._wrong_pins: deque[tuple[str | None, float]] = deque(maxlen=WRONG_PINS_REMEMBERED)
+        # One at a time, as each check of a PIN takes 16 MB.
+        self._checker = ThreadPoolExecutor(1, "pins")
+
+    async def describe(self, request: web.Request) -> web.Response:
+        """What a page needs before it connects. Names are listed so that a keypad can pick one."""
+        await self._call_the_roll()
+        place, member = place_of(request), self._visitor(request)
+        answer: dict[str, Any] = {
+            "table": self._settings.table.id,
+            "simulated": self._settings.table.simulated,
+            "scanner": place == "console" and self._settings.shoe.port == KEYBOARD,
+            "member": member and {"name": member.name, "role": member.role},
+            "staff": [
+                {"name": known.name, "role": known.role}
+                for known in self._members.values()
+                if self._may_use(known, place)
+            ],
+        }
+        return web.json_response(answer)
+
+    async def sign_in(self, request: web.Request) -> web.Response:
+        place, member = place_of(request), await self.check_pin(request)
+        if not self._may_use(member, place):
+            raise refusal(web.HTTPForbidden, "forbidden", _NOT_HERE[place])
+        self._members[member.name] = member
+        self._sessions.close(self._token(request))
+        token = self._sessions.open(member.name, place, request.host)
+        self._show_out()
+        response = web.json_response({"name": member.name, "role": member.role})
+        response.set_cookie(
+            self._cookie(request), token, max_age=LIFETIME_SECONDS[place], path=f"/{place}",
+            httponly=True, samesite="Strict",
+        )  # fmt: skip
+        return response
+
+    async def sign_out(self, request: web.Request) -> web.Response:
+        self._sessions.close(self._token(request))
+        self._show_out()
+        response = web.json_response({})
+        response.del_cookie(self._cookie(request), path=f"/{place_of(request)}")
+        return response
+
+    async def admit(self, request: web.Request) -> Member:
+        await self._call_the_roll()
+        if member := self._visitor(request):
+            return member
+        raise refusal(web.HTTPUnauthorized, "signed-out", "Sign in first.")
+
+    @contextmanager
+    def escort(self, request: web.Request, page: Page) -> Iterator[None]:
+        """Drops the page when its session ends."""
+        self._inside[page] = self._token(request)
+        try:
+            yield
+        finally:
+            del self._inside[page]
+
+    async def check_pin(self, request: web.Request) -> Member:
+        name, pin = await read_fields(request, "staff", "pin")
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._checker, self._verify, request.remote, name, pin)
+
+    async def patrol(self) -> None:
+        while True:
+            if self._sessions:
+                await self._call_the_roll()
+            await asyncio.sleep(ROLL_CALL_SECONDS)
+
+    def _verify(self, address: str | None, name: str, pin: str) -> Member:
+        since = time.monotonic() - 60
+        recent = sum(tried == address and at > since for tried, at in self._wrong_pins)
+        if recent >= WRONG_PINS_A_MINUTE_MAX:
+            slower = "Too many wrong PINs from this device. Wait a minute."
+            raise refusal(web.HTTPTooManyRequests, "rate-limited", slower)
+        try:
+            return self._staff.verify(name, pin)
+        except PinRefused as refused:
+            self._wrong_pins.append((address, time.monotonic()))
+            self._inbox.signal(Signal("web", table_events.PinRefused(refused.name, refused.locked)))
+            code = "locked" if refused.locked else "wrong-pin"
+            raise refusal(web.HTTPForbidden, code, str(refused)) from None
+        except UserError as error:
+            log.error("%s", error)
+            unusable = "The staff file cannot be used. See the controller's log."
+            raise refusal(web.HTTPServiceUnavailable, "busy", unusable) from None
+
+    async def _call_the_roll(self) -> None:
+        try:
+            # In turn with the PINs, so that an old roll cannot shut out who has just signed in.
+            loop = asyncio.get_running_loop()
+            members = await loop.run_in_executor(self._checker, self._staff.members)
+        except UserError:  # a busy or broken file must not stop the deal
+            return
+        self._members = {member.name: member for member in members}
+        self._sessions.keep_only(lambda session: self._holder(session) is not None)
+        self._show_out()
+
+    def _show_out(self) -> None:
+        for page, token in self._inside.items():
+            if self._sessions.find(token) is None:
+                page.dropped.set()
+
+    def _visitor(self, request: web.Request) -> Member | None:
+        session = self._sessions.find(self._token(request))
+        if session and (session.place, session.host) == (place_of(request), request.host):
+            return self._holder(session)
+        return None
+
+    def _holder(self, session: Session) -> Member | None:
+        member = self._members.get(session.name)
+        return member if member and self._may_use(member, session.place) else None
+
+    def _may_use(self, member: Member, place: Place) -> bool:
+        if member.role == "terminal":
+            return place == "terminal" and member.name in self._settings.clients.terminals
+        return place == "console"
+
+    def _cookie(self, request: web.Request) -> str:
+        # Browsers share cookies between the ports of a host, and so between its tables.
+        return f"croupier-{self._settings.table.id}-{place_of(request)}"
+
+    def _token(self, request: web.Request) -> str:
+        return request.cookies.get(self._cookie(request), "")

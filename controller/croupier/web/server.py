@@ -1,0 +1,125 @@
+"""A table's own web server. It needs no broker, so losing that does not stop the deal."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from croupier.listening import ServerThread
+from croupier.messages import Transport
+from croupier.settings import Settings
+from croupier.settings.sections import KEYBOARD
+from croupier.table.loop import TableLoop
+from croupier.web.door import Door, place_of, read_fields, refusal
+from croupier.web.hub import Hub, frame
+from croupier.web.monitoring import Monitor
+from croupier.web.site import converse, html, new_app, open_site, watch
+from croupier_core.commands import Role
+
+DEFAULT_PORT = 8080
+PAGES = ("scoreboard", "console", "terminal")
+
+
+class WebServer:
+    """Make it before the table's first step, so that it hears the first state."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        table: TableLoop,
+        servers: ServerThread,
+        scanned: Callable[[str], None],
+    ) -> None:
+        self._settings = settings
+        self._table = table
+        self._servers = servers
+        self._scanned = scanned
+        self._scanning = asyncio.Lock()
+        self._hub = Hub(servers.loop)
+        self._monitor = Monitor(settings.table.id, self._hub)
+        self._door = Door(settings, table.inbox)
+        self.transports: list[Transport] = [self._hub, self._monitor]
+        self.addresses: dict[str, str] = {}
+
+    def start(self) -> None:
+        self._servers.run(self._start())
+
+    def stop(self) -> None:
+        with suppress(TimeoutError):
+            self._servers.run(self._stop(), timeout=3)
+
+    async def _start(self) -> None:
+        listen = self._settings.web.listen
+        self._runner, url = await open_site(self._app(), listen, DEFAULT_PORT, "web.listen")
+        self._patrol = asyncio.create_task(self._door.patrol())
+        self.addresses = {page: f"{url}/{page}" for page in PAGES}
+
+    async def _stop(self) -> None:
+        self._patrol.cancel()
+        self._hub.drop_all()
+        await self._runner.cleanup()
+
+    def _app(self) -> web.Application:
+        app, door = new_app(may_be_framed=self._settings.table.simulated), self._door
+        place = "/{place:console|terminal}"
+        app.add_routes(
+            [
+                web.get("/", html("index")),
+                *(web.get(f"/{page}", html(page)) for page in PAGES),
+                web.get("/scoreboard/socket", self._watch),
+                web.get(f"{place}/socket", self._command),
+                web.get(f"{place}/session", door.describe),
+                web.post(f"{place}/session", door.sign_in),
+                web.delete(f"{place}/session", door.sign_out),
+                web.post("/console/scan", self._scan),
+                web.get("/console/picture", self._picture),
+                web.post("/console/picture", self._picture),
+                web.get("/healthz", self._monitor.health),
+                web.get("/metrics", self._monitor.metrics),
+            ]
+        )
+        return app
+
+    async def _watch(self, request: web.Request) -> web.StreamResponse:
+        return await watch(request, self._hub)
+
+    async def _command(self, request: web.Request) -> web.StreamResponse:
+        member = await self._door.admit(request)
+        role: Role = "dealer" if place_of(request) == "console" else "terminal"
+        # No MQTT client's name holds a slash, so none can pass for a console.
+        client = f"web/{member.name}" if role == "dealer" else member.name
+
+        def hear(payload: bytes) -> None:
+            if refused := self._table.inbox.submit(client, (role,), payload):
+                page.put(frame(self._table.refusal(refused)))
+
+        with self._hub.join(client) as page, self._door.escort(request, page):
+            return await converse(request, page, hear)
+
+    async def _scan(self, request: web.Request) -> web.Response:
+        await self._door.admit(request)
+        if self._settings.shoe.port != KEYBOARD:
+            hint = 'This table takes no scans. It would need shoe.port = "keyboard".'
+            raise refusal(web.HTTPConflict, "not-now", hint)
+        (code,) = await read_fields(request, "code")
+        if not code.isprintable():
+            raise refusal(web.HTTPBadRequest, "malformed", "A scan is one line of text.")
+        async with self._scanning:
+            await asyncio.to_thread(self._scanned, code)
+        return web.json_response({})
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        """The felt when the table was held. It may show a card that is not yet public."""
+        member = await self._door.admit(request)
+        if request.method == "POST":
+            member = await self._door.check_pin(request)
+        if member.role != "supervisor":
+            raise refusal(web.HTTPForbidden, "forbidden", "Only a supervisor may see the picture.")
+        photographer, state = self._table.photographer, self._hub.retained.get("state")
+        held = state and json.loads(state.payload)["hold"]
+        if not (held and photographer and (picture := photographer.of_hold)):
+            raise refusal(web.HTTPNotFound, "no-picture", "There is no picture of this hold.")
+        headers = {"Cache-Control": "no-store"}
+        return web.Response(body=picture, content_type="image/jpeg", headers=headers)

@@ -1,0 +1,85 @@
+"""Who is signed in. It is kept on disk, so that a restart does not stop the dealer."""
+
+import hashlib
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+log = logging.getLogger(__name__)
+Place = Literal["console", "terminal"]
+# A console's outlasts any shift. A terminal is furniture.
+LIFETIME_SECONDS: dict[Place, int] = {"console": 16 * 3600, "terminal": 90 * 24 * 3600}
+SESSIONS_PER_MEMBER_MAX = 8
+
+
+@dataclass(frozen=True)
+class Session:
+    """Good only under the host name that it was opened at."""
+
+    name: str
+    place: Place
+    host: str
+    expires: float
+
+
+_FILE = TypeAdapter(dict[str, Session])
+
+
+class Sessions:
+    """Holds only a hash of each token, so that the file lets nobody in."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._open = _FILE.validate_json(path.read_bytes())
+        except (OSError, ValueError):  # everybody signs in again
+            self._open = {}
+
+    def open(self, name: str, place: Place, host: str) -> str:
+        token = secrets.token_urlsafe(32)
+        own = [key for key, session in self._open.items() if session.name == name]
+        for key in own[: 1 - SESSIONS_PER_MEMBER_MAX]:
+            del self._open[key]
+        self._open[_key(token)] = Session(name, place, host, time.time() + LIFETIME_SECONDS[place])
+        self._save()
+        return token
+
+    def find(self, token: str) -> Session | None:
+        session = self._open.get(_key(token))
+        return session if session and session.expires > time.time() else None
+
+    def close(self, token: str) -> None:
+        if self._open.pop(_key(token), None):
+            self._save()
+
+    def keep_only(self, welcome: Callable[[Session], bool]) -> None:
+        kept = {key: s for key, s in self._open.items() if s.expires > time.time() and welcome(s)}
+        if len(kept) < len(self._open):
+            self._open = kept
+            self._save()
+
+    def __bool__(self) -> bool:
+        return bool(self._open)
+
+    def _save(self) -> None:
+        draft = self._path.with_name(f"{self._path.name}.new")
+        try:
+            draft.touch(mode=0o600)
+            draft.write_bytes(_FILE.dump_json(self._open))
+            draft.replace(self._path)
+        except OSError as error:
+            log.warning("Cannot write %s: %s. A restart will sign pages out.", self._path, error)
+            # An older copy would let back in whoever has signed out since.
+            with suppress(OSError):
+                self._path.unlink()
+
+
+def _key(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,139 @@
+"""What a table's web server and a display's have in common: pages, guards and sockets."""
+
+import asyncio
+import errno
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import WSMsgType, web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
+
+from croupier.errors import UserError
+from croupier.listening import ports_to_try
+from croupier.settings.values import split_address
+from croupier.web.hub import Hub, Page
+
+STATIC = Path(__file__).with_name("static")
+LOOPBACK = "127.0.0.1"
+WATCHERS_MAX = 500
+BODY_BYTES_MAX = 4096
+# Above the limit on a command, so that one too large is refused with a code.
+FRAME_BYTES_MAX = 256 * 1024
+PING_SECONDS = 10
+_CAUSES: dict[int | None, str] = {
+    errno.EADDRINUSE: "it is in use",
+    errno.EACCES: "that port needs privileges",
+}
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'"
+)
+
+
+def new_app(*, may_be_framed: bool = False) -> web.Application:
+    async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
+        framing = "" if may_be_framed else "; frame-ancestors 'none'"
+        response.headers["Content-Security-Policy"] = POLICY + framing
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
+        response.headers.setdefault("Cache-Control", "no-cache")
+
+    app = web.Application(middlewares=[_own_origin_only], client_max_size=BODY_BYTES_MAX)
+    app.on_response_prepare.append(add_headers)
+    app.router.add_static("/static", STATIC)
+    return app
+
+
+def html(name: str) -> Handler:
+    async def serve(_: web.Request) -> web.StreamResponse:
+        return web.FileResponse(STATIC / f"{name}.html")
+
+    return serve
+
+
+@web.middleware
+async def _own_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A browser names the origin of every POST and every WebSocket."""
+    origin, host = request.headers.get("Origin"), request.host.lower()
+    if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+        raise web.HTTPForbidden(text="Only this server's own pages may use it.")
+    return await handler(request)
+
+
+async def watch(request: web.Request, hub: Hub) -> web.StreamResponse:
+    """A socket that anybody may open, and that only tells."""
+    if len(hub.pages) >= WATCHERS_MAX:
+        raise web.HTTPServiceUnavailable(text="Too many pages are open. Use `croupier display`.")
+    with hub.join() as page:
+        return await converse(request, page, None)
+
+
+async def converse(
+    request: web.Request, page: Page, hear: Callable[[bytes], None] | None
+) -> web.StreamResponse:
+    """Until either side ends it. Without `hear`, a page that speaks is cut off."""
+    link = web.WebSocketResponse(
+        timeout=1, heartbeat=PING_SECONDS, compress=False, max_msg_size=FRAME_BYTES_MAX
+    )
+    await link.prepare(request)
+
+    async def tell() -> None:
+        with suppress(ConnectionError):
+            while True:
+                await link.send_str(await page.take())
+
+    async def listen() -> None:
+        async for message in link:
+            if hear is None or message.type != WSMsgType.TEXT or page.dropped.is_set():
+                return
+            hear(message.data.encode())
+            await asyncio.sleep(0)  # a flood from one page must not starve the others
+
+    tasks = [asyncio.create_task(work) for work in (tell(), listen(), page.dropped.wait())]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        # A closing handshake would wait behind whatever a stalled page has not read.
+        if request.transport:
+            request.transport.abort()
+    return link
+
+
+async def open_site(
+    app: web.Application, listen: str | None, default_port: int, setting: str
+) -> tuple[web.AppRunner, str]:
+    """Gives the server and its URL. `setting` is where the user would change the address."""
+    # It logs a traceback for each malformed request, which a port scanner sends by the hundred.
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+    host, chosen = split_address(listen) if listen else (LOOPBACK, None)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    cause = "it is in use"
+    for port in ports_to_try(chosen, default_port):
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except (OSError, UnicodeError) as error:
+            code = getattr(error, "errno", None)
+            cause = _CAUSES.get(code, "that is not an address of this computer")
+        else:
+            return runner, _url(host, runner.addresses[0][1])
+    await runner.cleanup()
+    address = listen or f"{host}:{default_port}"
+    raise UserError(f"Cannot serve the pages on {address}: {cause}. Change {setting}.")
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | ConnectionError)
+
+
+def _url(host: str, port: int) -> str:
+    if host in ("0.0.0.0", "::"):
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
