@@ -66,6 +66,18 @@ def test_a_poor_guess_at_the_centre_does_not_count_a_card_twice():
     assert len(pair([first, replace(second, card_centre=25 + 20j, centre_error=12.0)])) == 1
 
 
+def test_a_four_corner_card_parted_by_another_is_still_one():
+    *three, fourth = card("JC", 0j, "tl bl br tr")
+    misplaced = replace(fourth, card_centre=74 + 0j, on_right=0.001)
+    assert len(pair([*three, misplaced])) == 1
+
+
+def test_a_side_in_doubt_is_settled_by_the_rest_of_the_deck():
+    under = replace(corner("KS", -30 + 0j, "tl"), card_centre=-15 + 0j, centre_error=12.0)
+    others = [c for n in (2, 3, 4) for c in card("4D", n * 150 + 0j, "tl br")]
+    assert len(pair([replace(under, on_right=0.1), *card("KS", 0j, "tl br"), *others])) == 5
+
+
 def test_two_doubtful_corners_that_agree_are_surer_than_one():
     corners = [corner("5C", 0j, place, sure=0.8, rival="5S") for place in ("tl", "br")]
     assert vote(corners)[0] == "5C"

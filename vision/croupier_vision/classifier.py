@@ -13,9 +13,11 @@ from croupier_vision.network import Network
 # The classifier's outputs.
 RANK, SUIT, IS_INDEX, CORRECTION = slice(0, 13), slice(13, 17), 17, slice(18, 22)
 
-HOPELESS, PLAUSIBLE, CERTAIN = 0.03, 0.3, 0.97
-# Shifts and twists for the further looks that a doubtful index gets.
+HOPELESS, PLAUSIBLE, CERTAIN = 0.06, 0.3, 0.96
+# Shifts and twists for the further looks that a doubtful index gets. They cancel out.
 NUDGES = ((0j, 0j), (0.02 + 0.02j, 0.07 + 0.05j), (-0.02 - 0.02j, -0.07 - 0.05j))
+
+Look = tuple[Pose, Floats]  # and the classifier's outputs for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,14 @@ class Classifier:
 
     def read(self, image: Pixels, poses: Sequence[Pose]) -> list[Corner]:
         picture = Pyramid(image)
-        looks = []
+        certain, doubtful = [], []
         for pose, output in zip(poses, self._look(picture, poses), strict=True):
-            if _chance(output[IS_INDEX]) > HOPELESS:
-                looks.append(self._settle(picture, _corrected(pose, output), output))
-        looks = _distinct([look for look in looks if _chance(look[1][IS_INDEX]) > PLAUSIBLE])
+            is_index = _chance(output[IS_INDEX])
+            if is_index * _card_chances(output).max() > CERTAIN:
+                certain.append((_corrected(pose, output), output))
+            elif is_index > HOPELESS:
+                doubtful.append(_corrected(pose, output))
+        looks = _distinct(certain + self._look_again(picture, doubtful))
         if not looks:
             return []
         places = self._locator.run_crops([picture.crop(pose, CARD_VIEW) for pose, _ in looks])
@@ -61,12 +66,16 @@ class Classifier:
         crops = [picture.crop(pose, INDEX_VIEW) for pose in poses]
         return list(self._classifier.run_crops(crops)) if crops else []
 
-    def _settle(self, picture: Pyramid, pose: Pose, first: Floats) -> tuple[Pose, Floats]:
-        """Unless the first look was certain, better-aimed looks vote in its place."""
-        if _chance(first[IS_INDEX]) * _card_chances(first).max() > CERTAIN:
-            return pose, first
-        outputs = self._look(picture, [pose.moved(*nudge) for nudge in NUDGES])
-        return _corrected(pose, outputs[0]), np.mean(outputs, axis=0)
+    def _look_again(self, picture: Pyramid, poses: Sequence[Pose]) -> list[Look]:
+        """Several better-aimed looks at each index vote on it."""
+        outputs = self._look(picture, [pose.moved(*nudge) for pose in poses for nudge in NUDGES])
+        looks = []
+        for number, pose in enumerate(poses):
+            votes = outputs[number * len(NUDGES) :][: len(NUDGES)]
+            output = np.mean(votes, axis=0)
+            if _chance(output[IS_INDEX]) > PLAUSIBLE:
+                looks.append((_corrected(pose, output), output))
+        return looks
 
 
 def _corrected(pose: Pose, output: Floats) -> Pose:
@@ -74,9 +83,9 @@ def _corrected(pose: Pose, output: Floats) -> Pose:
     return pose.moved(complex(down, left), complex(grow, turn))
 
 
-def _distinct(looks: list[tuple[Pose, Floats]]) -> list[tuple[Pose, Floats]]:
+def _distinct(looks: list[Look]) -> list[Look]:
     """One rank has one index: a 6 with a pip above it is not also a 9."""
-    kept: list[tuple[Pose, Floats]] = []
+    kept: list[Look] = []
     for pose, output in sorted(looks, key=lambda look: -look[1][IS_INDEX]):
         if all(
             abs(pose.point(-0.22) - other.point(-0.22)) > 0.22 * max(pose.length, other.length)

@@ -15,6 +15,7 @@ CELL_PX = 8
 SHORTEST_PX, USUAL_PX, LONGEST_PX = 17.0, 24.0, 34.0  # the indices that one scale is for
 HEAT_MIN = 0.35
 PIXELS_MAX = 2_100_000  # larger pictures are searched from this size down
+SMALL_PIXELS, ZOOM_MAX = 410_000, 1.5  # small pictures are enlarged, to find small indices
 CANDIDATES_MAX = 400
 
 # In logarithms, a shadow shifts every pixel alike and leaves edges as they were.
@@ -38,14 +39,14 @@ def scales(height: int, width: int, index_px: tuple[float, float] | None) -> lis
     """The sizes at which to search a picture, largest first, each half the last."""
     largest = math.sqrt(PIXELS_MAX / (height * width))
     if index_px is None:
-        first = min(1.0, largest)
+        first = min(ZOOM_MAX if height * width <= SMALL_PIXELS else 1.0, largest)
         longest = min(height, width) / 3
     else:
         shortest, longest = index_px
         # Centre the range within the octaves that it needs.
         octaves = max(1, math.ceil(math.log2(longest / shortest) - 0.2))
         first = USUAL_PX * 2 ** ((octaves - 1) / 2) / math.sqrt(shortest * longest)
-        first = min(first, 1.5, 2 * largest)
+        first = min(first, ZOOM_MAX, 2 * largest)
     count = max(1, math.ceil(math.log2(longest * first / LONGEST_PX) - 0.2) + 1)
     return [first / 2**halvings for halvings in range(count)]
 

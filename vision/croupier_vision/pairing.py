@@ -2,12 +2,13 @@
 
 A shoe holds eight of each card, so equal readings prove little. Each corner says where its card's
 centre is; corners belong together when they point at the same spot from different corners.
+Evidence is counted in log odds, of one card against two.
 """
 
 import cmath
 import math
-from collections.abc import Sequence
-from itertools import combinations, product
+from collections.abc import Mapping, Sequence
+from itertools import combinations, permutations, product
 from statistics import fmean
 
 import numpy as np
@@ -15,34 +16,44 @@ import numpy as np
 from croupier_core.cards import DECK, RANKS, SUITS, Card
 from croupier_vision.classifier import Corner
 
-CARD_AREA = 20  # in square index lengths, roughly
-SKEW_MAX = 0.7  # radians that perspective may put between one card's indices
+CARD_AREA = 20  # in square index lengths: the room in which another card's centre could fall
+SKEW_MAX = 0.9  # radians, and log lengths, that perspective may put between one card's indices
 MISREAD = 0.003  # no reading is surer than this allows
 WRONG_SIDE = 0.0002  # nor is any judgement of left or right
+FOUR_CORNER_DECKS = 0.25  # their share in training, which the locator's answers assume
 
 
 def pair(corners: Sequence[Corner]) -> list[list[Corner]]:
     """One list of corners a card. The surest pairs are joined first."""
+    on_right = _sides(corners)
     evidence = {}
     for one, other in combinations(corners, 2):
         evidence[one, other] = evidence[other, one] = _same_card(one, other)
-    card_of = {corner: [corner] for corner in corners}
     likely = [both for both in combinations(corners, 2) if evidence[both] > 0]
-    for one, other in sorted(likely, key=lambda both: -evidence[both] - _room(both)):
+    likely.sort(key=lambda both: -evidence[both] - _room(both, on_right))
+
+    card_of = {corner: [corner] for corner in corners}
+    for one, other in likely:
         first, second = card_of[one], card_of[other]
         if first is second:
             continue
-        room = _room(first + second) - _room(first) - _room(second)
+        room = _room(first + second, on_right) - _room(first, on_right) - _room(second, on_right)
         if fmean(evidence[both] for both in product(first, second)) + room > 0:
             card_of.update(dict.fromkeys(first + second, first + second))
-    return list({card[0]: card for card in card_of.values()}.values())
+
+    cards = list({card[0]: card for card in card_of.values()}.values())
+    for first, second in combinations(cards, 2):
+        if _frame_one_card(first, second):
+            first += second
+            second.clear()
+    return [card for card in cards if card]
 
 
 def vote(corners: Sequence[Corner]) -> tuple[Card, float]:
-    """The card that one card's corners show, and the confidence. Any firm dissent spoils it."""
+    """The card that one card's corners show, and the confidence. Firm dissent spoils it."""
     votes = np.sum([c.is_index * np.log(c.chances + MISREAD / len(DECK)) for c in corners], axis=0)
     # Corners share a deck and a light, so they tend to make the same mistakes.
-    odds = np.exp(votes / math.sqrt(sum(corner.is_index**2 for corner in corners)))
+    odds = np.exp(votes / math.hypot(*(corner.is_index for corner in corners)))
     is_card = 1 - math.prod(1 - corner.is_index for corner in corners)
     return DECK[int(odds.argmax())], float(odds.max() / odds.sum()) * is_card
 
@@ -52,15 +63,28 @@ def centre(corners: Sequence[Corner]) -> complex:
     return complex(np.average([corner.card_centre for corner in corners], weights=weights))
 
 
+def _sides(corners: Sequence[Corner]) -> dict[Corner, float]:
+    """Each corner's chance of being on the right, given that a table has one kind of deck."""
+    share = FOUR_CORNER_DECKS / 2
+    fits = {c: (c.on_right / share, (1 - c.on_right) / (1 - share) + WRONG_SIDE) for c in corners}
+    odds = math.log(FOUR_CORNER_DECKS / (1 - FOUR_CORNER_DECKS))
+    odds += sum(
+        c.is_index * math.log((right + left) / 2 / left) for c, (right, left) in fits.items()
+    )
+    # One index plainly on the right settles it, however many plain left ones there are.
+    four_corners = max([0.5 + math.tanh(odds / 2) / 2, *(c.on_right**8 for c in corners)])
+    return {c: four_corners * right / (right + left) for c, (right, left) in fits.items()}
+
+
 def _same_way(one: Corner, other: Corner) -> bool:
     return (one.pose.axis / other.pose.axis).real > 0
 
 
-def _room(corners: Sequence[Corner]) -> float:
+def _room(corners: Sequence[Corner], on_right: Mapping[Corner, float]) -> float:
     """The log chance that each has a corner to itself: one left and one right at each end."""
     log_chance = 0.0
     for upright in (True, False):
-        end = [c.on_right for c in corners if _same_way(corners[0], c) == upright]
+        end = [on_right[c] for c in corners if _same_way(corners[0], c) == upright]
         if len(end) > 2:
             return -math.inf
         if len(end) == 2:
@@ -69,18 +93,17 @@ def _room(corners: Sequence[Corner]) -> float:
 
 
 def _same_card(one: Corner, other: Corner) -> float:
-    """The log odds that two corners are on one card rather than on two."""
     length = (one.pose.length + other.pose.length) / 2
     twist = cmath.log(one.pose.axis / other.pose.axis * (1 if _same_way(one, other) else -1))
     apart = abs(one.pose.centre - other.pose.centre) / length
-    if abs(twist.imag) > SKEW_MAX or abs(twist.real) > 0.6 or apart < 0.7:
+    if max(abs(twist.real), abs(twist.imag)) > SKEW_MAX or not 0.7 < apart < 20:
         return -math.inf
 
     # The centres' disagreement follows Student's t, as the locator is now and then far out.
     variance = (one.centre_error**2 + other.centre_error**2) / length**2 / 2 + 0.01
     miss = abs(one.card_centre - other.card_centre) / length
     place = math.log(CARD_AREA / (math.tau * variance)) - 3 * math.log1p(miss**2 / (4 * variance))
-    return place + _same_face(one, other) - (twist.imag / 0.3) ** 2 / 2
+    return place + _same_face(one, other) - 2 * math.log1p((abs(twist) / 0.35) ** 2)
 
 
 def _same_face(one: Corner, other: Corner) -> float:
@@ -89,3 +112,28 @@ def _same_face(one: Corner, other: Corner) -> float:
     ranks = len(RANKS) * (first.sum(axis=0) @ second.sum(axis=0) + MISREAD)
     suits = len(SUITS) * (first.sum(axis=1) @ second.sum(axis=1) + MISREAD)
     return math.log(ranks * suits)
+
+
+def _frame_one_card(first: list[Corner], second: list[Corner]) -> bool:
+    """Whether they are the four corners of a card, parted because another lies across it."""
+    corners = first + second
+    if not (first and second and len(corners) == 4 and any(c.on_right > 0.9 for c in corners)):
+        return False
+    if fmean(_same_face(*both) for both in product(first, second)) < 0:
+        return False
+    for top_left, bottom_left, top_right, bottom_right in permutations(corners):
+        sides = (top_left, bottom_left), (top_right, bottom_right)
+        left, right = (bottom.pose.centre - top.pose.centre for top, bottom in sides)
+        width = abs(top_right.pose.centre - top_left.pose.centre)
+        if (
+            all(_faces(top, bottom) and _faces(bottom, top) for top, bottom in sides)
+            and abs(left - right) < 0.3 * abs(left)
+            and 0.45 * abs(left) < width < 1.5 * abs(left)
+        ):
+            return True
+    return False
+
+
+def _faces(one: Corner, other: Corner) -> bool:
+    """Whether `other` lies straight down the card's edge from `one`."""
+    return abs(cmath.phase((other.pose.centre - one.pose.centre) / one.pose.axis)) < 0.3
