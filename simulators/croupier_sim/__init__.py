@@ -1,1 +1,19 @@
-"""Simulated table hardware and people."""
+"""A simulated baccarat table: its shoe, camera and people, around a real controller."""
+
+from typing import TYPE_CHECKING, Any
+
+from croupier_sim.errors import Discrepancy, Refusal, TableHeld
+
+if TYPE_CHECKING:
+    from croupier_sim.table import SimTable
+
+__all__ = ["Discrepancy", "Refusal", "SimTable", "TableHeld"]
+
+
+def __getattr__(name: str) -> Any:
+    # pytest imports this package in every run, whether or not a test wants a table.
+    if name == "SimTable":
+        from croupier_sim.table import SimTable
+
+        return SimTable
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

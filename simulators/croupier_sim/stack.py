@@ -26,6 +26,10 @@ class Stack:
             yield self.draw()
 
     @property
+    def cards(self) -> list[Card]:
+        return list(self._cards)
+
+    @property
     def at_cut_card(self) -> bool:
         """The cut card comes out before the next card."""
         return len(self._cards) == self._cut_depth

@@ -4,7 +4,6 @@ from croupier_core.cards import Card
 from croupier_sim.rules import Coup
 from croupier_sim.shoes.base import Shoe, Write
 
-_COPIES = 3
 _NO_FACE = 0x80
 _ACES = {"D": 0x91, "C": 0xA1, "S": 0xB1, "H": 0xC1}
 _FIRST_CARDS = {"player": 0x81, "banker": 0x91}
@@ -23,6 +22,7 @@ class AngelEyeShoe(Shoe):
 
     protocol = "angel-eye"
     baudrate = 4800
+    copies = 3
     leads = True
     reports_cut_card = True
 
@@ -33,6 +33,10 @@ class AngelEyeShoe(Shoe):
         self._coup = Coup()
         self._overdrawn = _NO_FACE
         self._kept = False
+
+    @property
+    def in_coup(self) -> bool:
+        return bool(self._coup.draws)
 
     def power_up(self) -> None:
         self._coup, self._kept = Coup(), False
@@ -97,5 +101,5 @@ class AngelEyeShoe(Shoe):
         checksum = 0
         for byte in body:
             checksum ^= byte
-        for _ in range(_COPIES):
+        for _ in range(self.copies):
             self._write(b"\x05" + body + f"{checksum:02X}".encode())

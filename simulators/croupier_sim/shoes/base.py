@@ -17,11 +17,19 @@ class Shoe(ABC):
 
     baudrate = 9600
 
+    copies = 1
+    """How many times it sends each frame."""
+
     leads = False
     """It reports positions, the burn and the result itself."""
 
     reports_cut_card = False
     """If not, the dealer tells the controller."""
+
+    @property
+    def in_coup(self) -> bool:
+        """It is following a coup that has not ended."""
+        return False
 
     @abstractmethod
     def power_up(self) -> None: ...

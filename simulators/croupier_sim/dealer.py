@@ -1,0 +1,363 @@
+"""What a dealer does in every game: the shoe, the burn, the cut card and each draw.
+
+Each game's dealer, in `games/`, adds its own rules and checks the controller against them.
+"""
+
+import random
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from croupier_core.cards import Card, parse_cards
+from croupier_sim.client import Body
+from croupier_sim.errors import Discrepancy
+from croupier_sim.line import Line
+from croupier_sim.options import Options
+from croupier_sim.rules import burn_count
+from croupier_sim.screen import Screen
+from croupier_sim.shoes import Shoe
+from croupier_sim.stack import Stack
+from croupier_sim.terminals import Ledger, Terminal
+
+if TYPE_CHECKING:
+    from croupier_sim.camera import Felt
+
+# A real dealer's pace, in seconds.
+CARD_SECONDS, BURN_SECONDS, SQUEEZE_SECONDS, RESULT_SECONDS = 1.1, 0.25, 1.2, 3.0
+# At any speed, the camera must get to see the cloth between two coups.
+_BARE_FELT_SECONDS = 0.5
+_CAMERA_SECONDS = 5
+
+
+class Dealer(ABC):
+    """While the screen is dark, the dealer deals on by the rules and can check nothing."""
+
+    hands: ClassVar[tuple[str, ...]]
+    decks: ClassVar[int]
+    outcomes: ClassVar[Collection[str]]
+    """The names that `deals` takes in place of cards."""
+
+    def __init__(
+        self, options: Options, screen: Screen, line: Line | None, felt: "Felt | None"
+    ) -> None:
+        self.options = options
+        self.screen = screen
+        self.ledger = Ledger()
+        self.bettors: Callable[[], Sequence[Terminal]] = tuple
+        self.cards: dict[str, list[Card]] = {hand: [] for hand in self.hands}
+        self.dealt: list[Body] = []
+        self.coup: int | None = None
+        self._line = line
+        self._felt = felt
+        self._random = random.Random(f"{options.seed}/dealer")
+        self._shoes = 0
+        self._stack = Stack(0, decks=0)
+        self._coups_left: int | None = 0
+        self._concealed: set[str] = set()
+        self._surplus: Card | None = None
+        self._kept: Card | None = None
+        self._mishap: tuple[str, Card | None] | None = None
+        self._felt_differs = False
+
+    # Each game's own
+
+    @classmethod
+    @abstractmethod
+    def check_coup(cls, cards: Sequence[Card]) -> None:
+        """Raises ValueError if these cards, in shoe order, cannot be one coup."""
+
+    @abstractmethod
+    def deals(self, what: str = "") -> Body:
+        """Plays a whole coup: these cards, a named outcome, or whatever comes. Gives its result."""
+
+    @abstractmethod
+    def finishes_coup(self) -> Body:
+        """Plays the rest of the coup, checking each prompt and then the result."""
+
+    @abstractmethod
+    def steps(self) -> bool:
+        """Does the one next thing with the cards. False if there is nothing more to do."""
+
+    @abstractmethod
+    def stakes(self, terminals: Sequence[Terminal]) -> None:
+        """Has the simulated players bet."""
+
+    @abstractmethod
+    def corrects(self, coup: int, cards: Sequence[Card]) -> dict[str, Sequence[Card]]:
+        """Enters these cards, in shoe order, as the coup's in the ledger. Gives the hands."""
+
+    @property
+    @abstractmethod
+    def next_hand(self) -> str | None:
+        """Who gets the next card."""
+
+    @abstractmethod
+    def _face_up(self, index: int) -> bool: ...
+
+    # The shoe
+
+    @property
+    def shoe_is_over(self) -> bool:
+        return self._coups_left == 0
+
+    def starts_shoe(self) -> None:
+        """Shuffles and burns."""
+        self._shuffle()
+        before = self.screen.state.get("shoe")
+        if not self._shoe_leads and self.screen.lit:
+            untouched = before and not self.screen.state["cards"]["drawn"]
+            if untouched and not self.screen.state["number"]:
+                before = None
+            else:
+                self.screen.command("new_shoe")
+        burned = self._burn()
+        self.screen.wait(
+            lambda state: state["shoe"] != before and state["cards"]["burned"] == burned,
+            f"a new shoe, with {burned} cards burned",
+        )
+
+    def starts_afresh(self) -> None:
+        """For a table that has forgotten everything: the next coup opens a new shoe."""
+        self.abandons_coup()
+        self.ledger.coups.clear()
+        self._coups_left = 0
+
+    def deals_coups(self, count: int) -> list[Body]:
+        return [self.deals() for _ in range(count)]
+
+    def deals_shoe(self) -> list[Body]:
+        """Deals to the last hand of the shoe in play, or of a new one."""
+        results = [self.deals()]
+        while not self.shoe_is_over:
+            results.append(self.deals())
+        return results
+
+    # Betting
+
+    def opens_betting(self) -> int:
+        """Gives the coup's id. At a table that opens by itself, only notes it."""
+        self._ready_shoe()
+        if self.screen.state.get("phase") != "betting":
+            self.screen.command("open_betting")
+        coup: int = self.screen.state["coup"]
+        self.coup = coup
+        return coup
+
+    def closes_betting(self) -> None:
+        self.coup = self.screen.state["coup"] or self.coup
+        # The countdown may have got there first.
+        self.screen.command("close_betting", coup=self.coup, tolerate=["betting-closed"])
+
+    def takes_bets(self) -> None:
+        """Runs the betting window, if this coup is to have one."""
+        self._ready_shoe()
+        state = self.screen.state
+        if self.screen.lit and state["prompt"]["code"] in ("open-betting", "betting"):
+            self.opens_betting()
+            self.stakes(self.bettors())
+            if self.options.speed:
+                self._rest_while_betting(self.options.speed)
+            self.closes_betting()
+
+    # Cards
+
+    def draws(self, cards: str = "", *, to: str | None = None) -> None:
+        """Draws these cards, or the next one, each to the hand that the rules give it."""
+        wanted = parse_cards(cards)
+        self._ready_shoe()
+        if self._kept and wanted:
+            self._draw(self.hands[0])
+        self._stack.stack(wanted)
+        for _ in range(len(wanted) or 1):
+            if (hand := to or self.next_hand) is None:
+                raise ValueError("The coup is complete. One card more is an overdraw.")
+            self._draw(hand)
+
+    def reveals(self, hand: str) -> None:
+        """Squeezes and turns a hand, and tells the table unless its camera sees that."""
+        self._concealed.discard(hand)
+        if self._felt:
+            self._felt.squeeze(hand, len(self.cards[hand]) - 1)
+            self._pause(SQUEEZE_SECONDS)
+            self._felt.turn(hand)
+        offer = {"type": "reveal", "coup": self.coup, "hand": hand}
+        if self._felt and self.screen.device("camera") == "ok":
+            self.screen.wait_briefly(lambda state: offer not in state["offers"], _CAMERA_SECONDS)
+        if self.screen.lit and offer in self.screen.state["offers"]:
+            self.screen.command("reveal", coup=self.coup, hand=hand, tolerate=("not-now", "stale"))
+
+    def presses_result(self) -> None:
+        """The shoe's result button, if it has one."""
+        if self._line:
+            self._line.shoe.end_coup()
+
+    def confirms(self) -> None:
+        self.screen.command("confirm", coup=self.screen.state["coup"])
+
+    def sweeps(self) -> None:
+        """Clears the felt. The coup is over, with or without a result."""
+        played = any(self.cards.values())
+        self.cards = {hand: [] for hand in self.hands}
+        self.coup = self._surplus = None
+        self._concealed.clear()
+        self._felt_differs = False
+        if self._coups_left:
+            self._coups_left -= 1
+        if self._felt and played:
+            self._felt.sweep()
+            time.sleep(_BARE_FELT_SECONDS)
+
+    def abandons_coup(self) -> None:
+        """After a void: ends the coup on the shoe too, and sweeps."""
+        if self._line and self._line.shoe.in_coup:
+            self._line.shoe.abandon_coup()
+        if self.coup is not None:
+            self.ledger.void(self.coup)
+        self.sweeps()
+
+    # Mistakes
+
+    def swaps_next(self, card: str = "") -> None:
+        """The next card reaches the felt as this one, or as any other."""
+        self._mishap = ("swap", Card(card) if card else None)
+
+    def misreads_next(self, card: str = "") -> None:
+        """The shoe reads the next card as this one or, given none, fails to read it."""
+        self._mishap = ("misread", Card(card) if card else None)
+
+    def overdraws(self, card: str = "") -> None:
+        """Draws one card too many from the shoe, once the coup is complete."""
+        if self._line is None or self.next_hand:
+            raise ValueError("An overdraw needs a shoe that reads cards, and a complete coup.")
+        self._stack.stack(parse_cards(card)[:1])
+        surplus = self._surplus = self._take_card()
+        self._through(self._line, lambda shoe: shoe.overdraw(surplus))
+
+    def keeps_overdraw(self) -> None:
+        """It opens the next coup. With a card reader, a supervisor must rule so too."""
+        if self._line is None or self._surplus is None:
+            raise ValueError("No card has been overdrawn.")
+        self._kept, self._surplus = self._surplus, None
+        self._line.shoe.keep_overdraw()
+
+    def discards_overdraw(self) -> None:
+        if self._line is None or self._surplus is None:
+            raise ValueError("No card has been overdrawn.")
+        self._surplus = None
+        self._line.shoe.discard_overdraw()
+
+    # Beneath the verbs
+
+    @property
+    def _shoe_leads(self) -> bool:
+        return self._line is not None and self._line.shoe.leads
+
+    def _pause(self, seconds: float) -> None:
+        if self.options.speed:
+            time.sleep(seconds / self.options.speed)
+
+    def _rest_while_betting(self, speed: float) -> None:
+        opened = time.monotonic()
+        while (seconds := self.screen.state.get("betting_seconds")) and self.screen.lit:
+            if time.monotonic() - opened >= seconds / speed:
+                return
+            time.sleep(0.02)
+
+    def _shuffle(self) -> None:
+        self._shoes += 1
+        house = self.options.house
+        seed = f"{self.options.seed}/{self._shoes}"
+        self._stack = Stack(seed, house("decks", self.decks), house("cut_depth", 14))
+        self._coups_left = self._kept = None
+
+    def _ready_shoe(self) -> None:
+        if not self.shoe_is_over:
+            return
+        if not self._shoes and self.screen.state.get("coup"):  # too late for a burn
+            self._shuffle()
+        else:
+            self.starts_shoe()
+
+    def _burn(self) -> int:
+        unburned = self.options.protocol in ("lines", "manual", "results")
+        rule = self.options.house("burn", "none" if unburned else "by-value")
+        by_value = self._shoe_leads or rule == "by-value"
+        if by_value:
+            count = 1 + burn_count(self._stack.cards[0])
+        else:
+            count = {"none": 0, "by-decks": self.options.house("decks", self.decks)}.get(rule, rule)
+        for index in range(count):
+            card = self._stack.draw()
+            if self._line:
+                self._line.shoe.burn(card, first=index == 0, left=count - index - 1)
+                self._pause(BURN_SECONDS)
+            elif self.screen.lit and index <= by_value:  # one entry burns all the unseen cards
+                self.screen.key_in("enter_card", card=card if index < by_value else None)
+        return int(count)
+
+    def _take_card(self) -> Card:
+        if self._stack.at_cut_card:
+            self._cut_card()
+        return self._stack.draw()
+
+    def _cut_card(self) -> None:
+        one_more = self.options.house("last_hand", "one-more") == "one-more"
+        self._coups_left = 2 if one_more and any(self.cards.values()) else 1
+        if self._line and self._line.shoe.reports_cut_card and not self.screen.keyed:
+            self._line.shoe.cut_card()
+        elif self.screen.lit:
+            self.screen.command("cut_card")
+
+    def _draw(self, hand: str) -> None:
+        if hand not in self.cards:
+            raise ValueError(f"There is no hand {hand[:20]!r}. Use {' or '.join(self.hands)}.")
+        self._note_coup()
+        kept, self._kept = self._kept, None
+        card = lands = kept or self._take_card()
+        (mishap, other), self._mishap = self._mishap or ("", None), None
+        if mishap == "swap":
+            lands = other or Card(("2" if card.rank == "7" else "7") + card.suit)
+        elif other:
+            card = other
+        self._felt_differs |= card != lands
+        index = len(self.cards[hand])
+        self.cards[hand].append(card)
+        if not (face_up := self._face_up(index)):
+            self._concealed.add(hand)
+        if self._line is None or self.screen.keyed:
+            if self.screen.lit and self.options.protocol != "results" and not kept:
+                self.screen.key_in("enter_card", card=card if face_up else None)
+        elif kept:
+            self._line.shoe.draw(card, hand, index)
+        elif mishap == "misread" and not other:
+            self._through(self._line, lambda shoe: shoe.draw_unreadable(card, hand, index))
+        else:
+            self._through(self._line, lambda shoe: shoe.draw(card, hand, index))
+        if self._felt:
+            self._felt.place(hand, lands, face_up)
+        self._note_coup()
+        self._pause(CARD_SECONDS)
+
+    def _note_coup(self) -> None:
+        if self.coup is None and self.screen.lit:
+            self.coup = self.screen.state["coup"]
+
+    def _through(self, line: Line, pull: Callable[[Shoe], None]) -> None:
+        """Pulls a card through the shoe, and waits until the table has counted it."""
+        before, spoilt = _cards_out(self.screen.state), line.spoilt
+        pull(line.shoe)
+        if line.spoilt == spoilt:
+            self.screen.wait(
+                lambda state: _cards_out(state) != before or state["hold"], "the card to be counted"
+            )
+
+    def _check_end_of_shoe(self) -> None:
+        state = self.screen.state
+        if self.screen.lit and (state["phase"] == "shoe-ended") != self.shoe_is_over:
+            ours = "over" if self.shoe_is_over else "still in play"
+            raise Discrepancy(f"The shoe is {ours}, but the table is {state['phase']}.")
+
+
+def _cards_out(state: Body) -> object:
+    return state and (state["shoe"], state["cards"]["drawn"] + state["cards"]["waiting"])

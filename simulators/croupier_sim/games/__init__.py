@@ -1,0 +1,12 @@
+"""One dealer for each game."""
+
+from croupier_sim.dealer import Dealer
+from croupier_sim.games.punto_banco import PuntoBancoDealer
+from croupier_sim.options import check_choice
+
+DEALERS: dict[str, type[Dealer]] = {"punto-banco": PuntoBancoDealer}
+
+
+def dealer_of(game: str) -> type[Dealer]:
+    check_choice("game", game, DEALERS)
+    return DEALERS[game]

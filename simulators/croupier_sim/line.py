@@ -1,0 +1,54 @@
+"""The cable between a simulated shoe and its outlet, and what can go wrong on it."""
+
+import time
+from collections import deque
+
+from croupier_sim.options import Options, check_choice
+from croupier_sim.outlet import Outlet, PtyOutlet, SocketOutlet
+from croupier_sim.shoes import make_shoe
+
+FAULTS = ("split", "corrupt", "repeat", "lose")
+_SPLIT_SECONDS = 0.002
+
+
+class Line:
+    """`sent` holds every byte put on the line, whether or not anybody was listening."""
+
+    def __init__(self, options: Options, outlet: Outlet | None = None) -> None:
+        self.shoe = make_shoe(
+            options.protocol, self._carry, faces_at_draw=options.faces_at_draw, codes=options.codes
+        )
+        baudrate = self.shoe.baudrate if options.paced else None
+        kind = PtyOutlet if options.line == "pty" else SocketOutlet
+        self.outlet = outlet or kind(baudrate=baudrate)
+        self.sent = bytearray()
+        self.spoilt = 0  # frames that cannot have arrived whole
+        self._faults: deque[str | None] = deque()
+
+    def arm(self, fault: str, frames: int = 1) -> None:
+        """`corrupt` damages the first copy of a frame; the others apply to every copy."""
+        check_choice("fault", fault, FAULTS)
+        other_copies = [None if fault == "corrupt" else fault] * (self.shoe.copies - 1)
+        self._faults.extend([fault, *other_copies] * frames)
+
+    def write(self, data: bytes) -> None:
+        """Any bytes at all, such as a capture or noise."""
+        self.sent += data
+        self.outlet.write(data)
+
+    def _carry(self, frame: bytes) -> None:
+        match self._faults.popleft() if self._faults else None:
+            case "split":
+                for byte in frame:
+                    self.write(bytes([byte]))
+                    time.sleep(_SPLIT_SECONDS)
+            case "corrupt":
+                self.spoilt += self.shoe.copies == 1
+                middle = len(frame) // 2
+                self.write(frame[:middle] + bytes([frame[middle] ^ 0xA5]) + frame[middle + 1 :])
+            case "repeat":
+                self.write(frame * 2)
+            case "lose":
+                self.spoilt += 1
+            case _:
+                self.write(frame)

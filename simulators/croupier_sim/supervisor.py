@@ -1,0 +1,59 @@
+"""A simulated supervisor's rulings."""
+
+from typing import Any
+
+from croupier_core.cards import parse_cards
+from croupier_sim.client import Body, Client
+from croupier_sim.dealer import Dealer
+
+REASON = "Simulated ruling"
+
+
+class Supervisor:
+    def __init__(self, name: str, pin: str, client: Client, dealer: Dealer) -> None:
+        self.name = name
+        self.pin = pin
+        self._client = client
+        self._dealer = dealer
+
+    def rules(self, ruling: str, /, *, reason: str = REASON, **fields: Any) -> Body:
+        """Signs and sends any ruling, about the present coup unless `coup` is given."""
+        fields = {"coup": self._client.state["coup"], **fields}
+        return self._client.command(ruling, staff=self.name, pin=self.pin, reason=reason, **fields)
+
+    def voids(self, reason: str = REASON) -> Body:
+        """Voids the coup in progress or, if it has no cards or hold, the last. Gives the result."""
+        state, dealer = self._client.state, self._dealer
+        begun = state["hold"] or any(hand["cards"] for hand in state["hands"].values())
+        if state["coup"] and (begun or state["phase"] == "betting" or not state["last_result"]):
+            dealer.coup = state["coup"]
+            self.rules("void", reason=reason, discard_waiting=True)
+            dealer.abandons_coup()
+            return self._result(state["coup"], 1)
+        coup, revision = self._last()
+        self.rules("void", reason=reason, coup=coup, revision=revision)
+        dealer.ledger.void(coup)
+        return self._result(coup, revision + 1)
+
+    def corrects(self, cards: str, reason: str = REASON) -> Body:
+        """Replaces the last coup's cards with these, in shoe order. Gives the new result."""
+        coup, revision = self._last()
+        hands = self._dealer.corrects(coup, parse_cards(cards))
+        self.rules("correct", reason=reason, coup=coup, revision=revision, hands=hands)
+        return self._result(coup, revision + 1)
+
+    def resumes(self, reason: str = REASON) -> Body:
+        """Ends a hold by vouching for the layout."""
+        return self.rules("resume", reason=reason)
+
+    def _last(self) -> tuple[int, int]:
+        if not (last := self._client.state["last_result"]):
+            raise ValueError("No coup has been dealt yet.")
+        return last["coup"], last["revision"]
+
+    def _result(self, coup: int, revision: int) -> Body:
+        def find() -> Body | None:
+            results = {(r["coup"], r["revision"]): r for r in self._client.results}
+            return results.get((coup, revision))
+
+        return self._client.wait(find, f"revision {revision} of coup {coup}")

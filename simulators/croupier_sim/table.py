@@ -1,0 +1,299 @@
+"""A real controller among simulated equipment and people."""
+
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from urllib.parse import quote, urlencode
+
+from croupier_sim.client import Body, Client, Message
+from croupier_sim.controller import Controller
+from croupier_sim.games import dealer_of
+from croupier_sim.line import Line
+from croupier_sim.network import Network
+from croupier_sim.options import DEALER, WALLET, Options
+from croupier_sim.processes import Reaper
+from croupier_sim.screen import Screen
+from croupier_sim.supervisor import Supervisor
+from croupier_sim.terminals import Terminal
+
+if TYPE_CHECKING:
+    from croupier_sim.camera import SimCamera
+
+SUPERVISOR, PIN = "supervisor", "2468"
+T = TypeVar("T")
+C = TypeVar("C", bound=Client)
+
+
+class SimTable:
+    """A context manager. Its keyword arguments are the fields of `Options`."""
+
+    observers: ClassVar[list[Callable[[Message], None]]] = []
+    """Each is given every message that any table's clients hear. What it raises fails the table."""
+
+    def __init__(self, **options: Any) -> None:
+        self.options = Options(**options)
+        self.prefix = f"croupier/v1/{self.options.table_id}/"
+        self._parts = ExitStack()
+        self._line: Line | None = None
+        self._camera: SimCamera | None = None
+        self._unplugged: set[str] = set()
+        self._staff: set[str] = set()
+        self._objections: list[Exception] = []
+        self._started_at = ""
+
+    def __enter__(self) -> Self:
+        with self._parts:
+            self._assemble()
+            if self.options.running:
+                self.start_controller()
+            self._parts = self._parts.pop_all()
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._parts.close()
+        if self._objections and not failure:
+            raise self._objections[0]
+
+    def _assemble(self) -> None:
+        options, parts = self.options, self._parts
+        dealer = dealer_of(options.game)
+        self.folder = Path(options.folder or tempfile.mkdtemp(prefix="croupier-sim-")).resolve()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        reaper = Reaper(scratch=None if options.folder else self.folder)
+        parts.callback(reaper.close)
+        self._network = Network(options, self.folder, reaper)
+        parts.callback(self._network.close)
+        equipment = {"mqtt": self._network.settings, "web": {"listen": "127.0.0.1:0"}}
+        if options.has_reader:
+            self._line = Line(options)
+            equipment["shoe"] = {"port": parts.enter_context(self._line.outlet).port}
+        if options.camera:
+            from croupier_sim.camera import Felt, SimCamera  # OpenCV is slow to import
+
+            felt = Felt(dealer.hands, options.seed)
+            self._camera = parts.enter_context(SimCamera(felt, fps=options.fps))
+            # A busy test machine needs longer than a table's own computer.
+            equipment["camera"] = {"source": self._camera.url, "wait_seconds": 10}
+        self._controller = Controller(options, equipment, self.folder, reaper)
+        parts.callback(self._controller.stop)
+        self.table_file = self._controller.table_file
+        self.journal = self.folder / f"{options.table_id}.db"
+        screen = Screen(working=self._all_connected)
+        self.dealer = dealer(options, screen, self._line, self._camera and self._camera.felt)
+        if options.auto_bet:
+            self.dealer.bettors = lambda: self.terminals
+
+    # Addresses and credentials
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        """`mqtt` and the pages' URLs. They stay the same over restarts."""
+        return self._controller.addresses | {"mqtt": self._network.address().url}
+
+    @property
+    def mqtt_host(self) -> str:
+        return self._network.address().host
+
+    @property
+    def mqtt_port(self) -> int:
+        return self._network.address().port
+
+    @property
+    def pid(self) -> int | None:
+        return self._controller.pid
+
+    @property
+    def log(self) -> str:
+        return self._controller.log
+
+    def staff(self, name: str, role: str) -> str:
+        """Puts a dealer, supervisor or terminal on the staff, and gives the PIN."""
+        if name not in self._staff:
+            self._controller.add_staff(name, role, PIN)
+            self._staff.add(name)
+        return PIN
+
+    def signed_in(self, page: str, name: str = "") -> str:
+        """The URL of `console` or `terminal` that signs in: as the supervisor, or as seat-1."""
+        name = name or (self.options.seats[0] if page == "terminal" else SUPERVISOR)
+        role = (
+            "terminal" if page == "terminal" else "supervisor" if name == SUPERVISOR else "dealer"
+        )
+        fragment = urlencode({"staff": name, "pin": self.staff(name, role)}, quote_via=quote)
+        return f"{self.addresses[page]}#{fragment}"
+
+    # Equipment and people
+
+    @property
+    def line(self) -> Line:
+        if self._line is None:
+            raise ValueError(f"A {self.options.protocol} table has no shoe on a line.")
+        return self._line
+
+    @property
+    def camera(self) -> "SimCamera":
+        if self._camera is None:
+            raise ValueError("This table has no camera. Ask for one among its options.")
+        return self._camera
+
+    @cached_property
+    def watcher(self) -> Client:
+        """The dealer's client, which hears every public topic."""
+        watcher = self.dealer.screen.client = self._connect(Client, DEALER)
+        return watcher
+
+    @cached_property
+    def supervisor(self) -> Supervisor:
+        pin = self.staff(SUPERVISOR, "supervisor")
+        return Supervisor(SUPERVISOR, pin, self.watcher, self.dealer)
+
+    @cached_property
+    def terminals(self) -> list[Terminal]:
+        return [self._connect(Terminal, seat) for seat in self.options.seats]
+
+    @cached_property
+    def wallet(self) -> Client:
+        return self.client(WALLET)
+
+    def client(self, name: str) -> Client:
+        """One more recording client, subscribed when this returns if the broker is up."""
+        return self._connect(Client, name)
+
+    # What the table says
+
+    @property
+    def state(self) -> Body:
+        return self.watcher.state
+
+    @property
+    def results(self) -> list[Body]:
+        return self.watcher.results
+
+    def command(self, type: str, /, **fields: Any) -> Body:
+        """Sends a dealer's command and gives the reply. A refusal raises `Refusal`."""
+        return self.watcher.command(type, **fields)
+
+    def wait(self, condition: Callable[[], T | None], what: str = "a condition") -> T:
+        return self.watcher.wait(condition, what)
+
+    def wait_state(self, **fields: Any) -> Body:
+        """Gives the first state with these values, as `wait_state(phase="held")`."""
+        return self.wait(
+            lambda: self.state if fields.items() <= self.state.items() else None,
+            f"a state with {fields}",
+        )
+
+    def wait_results(self, count: int) -> list[Body]:
+        return self.wait(lambda: self.results[count - 1 :] and self.results, f"{count} results")
+
+    def wait_device(self, name: str, state: str = "ok") -> None:
+        self.wait(lambda: self.dealer.screen.device(name) == state, f"the {name} to be {state}")
+
+    def audit(self) -> int:
+        """Checks the terminals' settlements against the ledger. Gives the number of bets."""
+        return sum(terminal.audit(self.dealer.ledger) for terminal in self.terminals)
+
+    # Faults
+
+    def start_controller(self) -> None:
+        """Returns once it is online and hears every device that is plugged in."""
+        self._started_at = datetime.now(UTC).isoformat(timespec="milliseconds")[:-6]
+        self._controller.start()
+        self._network.controller_started(self._controller.addresses["mqtt"])
+        self._settle()
+
+    def stop_controller(self) -> None:
+        self._controller.stop()
+
+    def kill_controller(self) -> None:
+        self._controller.stop(kill=True)
+
+    def restart_controller(self) -> None:
+        """kill -9, then a start."""
+        self.kill_controller()
+        self.start_controller()
+
+    def new_journal(self) -> None:
+        """Restarts the controller on an empty journal, as after a lost disk."""
+        self.stop_controller()
+        for ending in ("", "-wal", "-shm"):
+            Path(f"{self.journal}{ending}").unlink(missing_ok=True)
+        self.start_controller()
+        self.dealer.starts_afresh()
+        for terminal in vars(self).get("terminals", ()):
+            terminal.bets.clear()
+
+    def stop_broker(self) -> None:
+        """Kills a broker that the table started. Any other is cut off at the relay."""
+        self._network.stop()
+
+    def start_broker(self) -> None:
+        self._network.start()
+        self._settle()
+
+    def drop(self, topic: str = "result", count: int = 1) -> None:
+        """The next messages of a topic are acknowledged, but reach no subscriber."""
+        self._network.arm("drop", self.prefix + topic, count)
+
+    def duplicate(self, topic: str = "result", count: int = 1) -> None:
+        """The next messages of a topic reach each subscriber twice."""
+        self._network.arm("duplicate", self.prefix + topic, count)
+
+    def unplug(self, device: str = "shoe") -> None:
+        (self.camera if device == "camera" else self.line.outlet).unplug()
+        self._unplugged.add(device)
+        self._settle()
+
+    def plug(self, device: str = "shoe") -> None:
+        (self.camera if device == "camera" else self.line.outlet).plug()
+        self._unplugged.discard(device)
+        self._settle()
+
+    def _all_connected(self) -> bool:
+        cards_arrive = "shoe" not in self._unplugged or self.dealer.screen.keyed
+        return self.pid is not None and self._network.up and cards_arrive
+
+    def _settle(self) -> None:
+        if self.pid is None:
+            return
+        if self._line and "shoe" not in self._unplugged:
+            self._line.outlet.wait_connected(self.options.timeout)
+        if not self._network.up:
+            return
+        watcher = self.watcher
+        self.wait(
+            lambda: (
+                watcher.status.get("state") == "online" and watcher.status["at"] >= self._started_at
+            ),
+            "the controller to be online",
+        )
+        for name, present in (("shoe", self._line), ("camera", self._camera)):
+            if present:
+                self.wait_device(name, "down" if name in self._unplugged else "ok")
+        watcher.command("snapshot")
+        watcher.catch_up()
+
+    def _connect(self, kind: type[C], name: str) -> C:
+        client = kind(
+            self._network.address(name),
+            self.options.table_id,
+            name,
+            timeout=self.options.timeout,
+            observer=self._observe,
+            check=self._controller.check,
+        )
+        self._parts.callback(client.close)
+        if self._network.up and (self.pid or self.options.broker != "embedded"):
+            client.wait(lambda: client.connected, "the broker")
+        return client
+
+    def _observe(self, message: Message) -> None:
+        for observer in self.observers:
+            try:
+                observer(message)
+            except Exception as objection:
+                self._objections.append(objection)
