@@ -9,6 +9,7 @@ import typer
 
 from croupier.cli.check import check
 from croupier.cli.decode import decode
+from croupier.cli.journal import journal
 from croupier.cli.listen import listen
 from croupier.cli.odds import odds
 from croupier.cli.ports import ports
@@ -28,6 +29,7 @@ app.command(rich_help_panel="Set up")(ports)
 app.command(rich_help_panel="Set up")(listen)
 app.add_typer(staff, name="staff", rich_help_panel="Set up")
 
+app.add_typer(journal, name="journal", rich_help_panel="Look into")
 app.command(rich_help_panel="Look into")(decode)
 app.command(rich_help_panel="Look into")(read)
 app.command(rich_help_panel="Look into")(roads)

@@ -1,0 +1,1 @@
+"""Reads a journal for people: timelines, reports, exports, checks and backups."""

@@ -1,0 +1,131 @@
+"""One unchanging view of a journal, replayed from whichever checkpoint is nearest."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from croupier.journal import codec
+from croupier.journal.reading import JournalReader, Row
+from croupier.journal.records import Entry
+from croupier_core.events import Event
+from croupier_core.state import Table
+
+Progress = Callable[[int, int], None]  # how much is done, and of how much
+
+
+class Checkpoint(NamedTuple):
+    number: int
+    shoe: int
+    at: str
+
+
+BEGINNING = Checkpoint(0, 0, "")
+
+
+class Step(NamedTuple):
+    event: Event
+    before: Table
+    after: Table
+
+
+@dataclass(frozen=True)
+class Played:
+    """An entry, and the table around each of its events. It holds concealed faces."""
+
+    number: int
+    entry: Entry
+    before: Table
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def of(cls, row: Row, before: Table) -> Self:
+        table, steps = before, []
+        for event in codec.decode_events(row.entry.events):
+            steps.append(Step(event, table, table := event.apply(table)))
+        return cls(row.number, row.entry, before, tuple(steps))
+
+    @property
+    def after(self) -> Table:
+        return self.steps[-1].after if self.steps else self.before
+
+
+class Archive(JournalReader):
+    """What a running table commits after this is opened stays out of sight."""
+
+    def __init__(self, path: Path, progress: Progress = lambda done, total: None) -> None:
+        super().__init__(path)
+        self.progress = progress
+        # SQLite's own complaint about bad UTF-8 would quote the entry.
+        self.db.text_factory = lambda data: data.decode(errors="replace")
+        with self.reading():
+            self.db.execute("BEGIN")
+            self.length, self.head_hash = self.head()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def checkpoints(self) -> list[Checkpoint]:
+        query = (
+            "SELECT id, shoe, at FROM entries INDEXED BY checkpoints"
+            " WHERE checkpoint IS NOT NULL ORDER BY id"
+        )
+        with self.reading():
+            return [BEGINNING, *map(Checkpoint._make, self.db.execute(query))]
+
+    @cached_property
+    def table(self) -> Table:
+        """The table after the last entry."""
+        table = self.table_at(self.checkpoints[-1])
+        for played in self.play(self.checkpoints[-1]):
+            table = played.after
+        return table
+
+    def table_at(self, checkpoint: Checkpoint) -> Table:
+        if checkpoint == BEGINNING:
+            return Table()
+        query = "SELECT checkpoint FROM entries WHERE id = ?"
+        with self.reading():
+            return codec.decode_table(self.db.execute(query, (checkpoint.number,)).fetchone()[0])
+
+    def play(self, start: Checkpoint = BEGINNING) -> Iterator[Played]:
+        """Streams the entries that follow a checkpoint."""
+        table = self.table_at(start)
+        with self.reading():
+            for row in self.rows(start.number + 1):
+                played = Played.of(row, table)
+                table = played.after
+                yield played
+
+    def before_shoe(self, shoe: int) -> Checkpoint:
+        after = bisect_left(self.checkpoints, shoe, key=lambda checkpoint: checkpoint.shoe)
+        return self.checkpoints[max(after - 1, 0)]
+
+    def before_coup(self, coup: int) -> Checkpoint:
+        """Early enough for all that led to the coup, cards that waited their turn included."""
+        after = bisect_left(
+            self.checkpoints, coup - 1, key=lambda each: self.table_at(each).coups_opened
+        )
+        earlier = reversed(self.checkpoints[:after])
+        return next((each for each in earlier if not self.table_at(each).backlog), BEGINNING)
+
+    def before_time(self, at: str) -> Checkpoint:
+        """No bisection here: the clock may have been set back."""
+        return next(each for each in reversed(self.checkpoints) if each.at <= at)
+
+    def time_of(self, number: int) -> str:
+        return self._column("at", number)
+
+    def hash_of(self, number: int) -> str:
+        return self._column("hash", number)
+
+    def _column(self, name: str, number: int) -> str:
+        with self.reading():
+            row = self.db.execute(f"SELECT {name} FROM entries WHERE id = ?", (number,)).fetchone()
+        return str(row[0]) if row else ""

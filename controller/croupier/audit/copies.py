@@ -1,0 +1,129 @@
+"""Backs a journal up and brings it back. Neither ever overwrites a file."""
+
+import os
+import shutil
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from croupier.audit.archive import Archive
+from croupier.errors import UserError
+from croupier.journal.evidence import evidence_folder
+from croupier.journal.writing import lock
+
+PAGES_PER_STEP = 4096
+_COMPANIONS = ("", "-wal", "-shm")
+
+
+def stamped(path: Path, label: str) -> Path:
+    """A free name beside `path`, with the time in it."""
+    stem = f"{path.stem}-{label}-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
+    while (free := path.with_name(stem + path.suffix)).exists():
+        stem += "-again"
+    return free
+
+
+def back_up(archive: Archive, copy: Path) -> None:
+    taken = UserError(f"{copy} already exists, and a backup never overwrites. Give another name.")
+    if _in_use(copy):
+        raise taken
+    with _draft_of(archive, copy) as draft:
+        if _in_use(copy):
+            raise taken
+        _put_in_place(draft, copy)
+
+
+def restore(backup: Archive, journal: Path, *, replace: bool) -> tuple[str, Path | None]:
+    """Gives the journal's new id, and where the one that it replaces was moved to."""
+    journal, new_id, aside = journal.resolve(), uuid.uuid4().hex, None
+    if journal == backup.path.resolve():
+        raise UserError(f"{journal} is the backup itself. Give the path of the table's journal.")
+    if journal.is_dir():
+        raise UserError(f"{journal} is a folder. Give the table file, or the path of its journal.")
+    with _writing(journal), closing(lock(journal)):
+        if _in_use(journal) and not replace:
+            raise UserError(
+                f"{journal} already exists. Add --replace to move it aside; nothing is deleted."
+            )
+        with _draft_of(backup, journal) as draft:
+            with closing(sqlite3.connect(draft)) as db, db:
+                # Under a new id, consumers would take an old settlement for a new one.
+                sent = "(SELECT coalesce(max(id), 0) FROM messages)"
+                db.execute(f"UPDATE journal SET id = ?, published = {sent}", (new_id,))
+            if _in_use(journal):
+                aside = _move_aside(journal)
+            _put_in_place(draft, journal)
+    return new_id, aside
+
+
+def copy_pictures(journal: Path, copy: Path) -> int:
+    source, target = evidence_folder(journal), evidence_folder(copy)
+    copied = 0
+    with _writing(target):
+        # A picture can move to the folder of disputed ones meanwhile, so that is listed last.
+        for pattern in ("*.jpg", "*/*.jpg"):
+            for picture in sorted(source.glob(pattern)):
+                twin = target / picture.relative_to(source)
+                target.mkdir(mode=0o700, exist_ok=True)
+                twin.parent.mkdir(exist_ok=True)
+                with suppress(FileNotFoundError):  # a running table may have pruned it
+                    if not twin.exists():
+                        shutil.copyfile(picture, twin)
+                    copied += 1
+    return copied
+
+
+def _in_use(path: Path) -> bool:
+    return any(os.path.lexists(f"{path}{suffix}") for suffix in ("", "-wal"))
+
+
+def _move_aside(journal: Path) -> Path:
+    aside = stamped(journal, "replaced")
+    for suffix in _COMPANIONS:
+        with suppress(FileNotFoundError):
+            Path(f"{journal}{suffix}").rename(f"{aside}{suffix}")
+    with suppress(FileNotFoundError):
+        evidence_folder(journal).rename(evidence_folder(aside))
+    return aside
+
+
+@contextmanager
+def _draft_of(archive: Archive, target: Path) -> Iterator[Path]:
+    """A copy under another name, so that a crash cannot leave half a journal."""
+    draft = target.with_name(f"{target.name}-{uuid.uuid4().hex[:8]}.partial")
+    with _writing(target):
+        draft.touch(mode=0o600, exist_ok=False)
+        try:
+            with closing(sqlite3.connect(draft)) as db:
+                archive.db.backup(
+                    db,
+                    pages=PAGES_PER_STEP,
+                    progress=lambda _, left, total: archive.progress(total - left, total),
+                )
+                db.execute("PRAGMA journal_mode = DELETE")  # one file, readable on any medium
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    draft.rename(target)
+    if os.name == "posix":
+        folder = os.open(target.parent, os.O_RDONLY)
+        with suppress(OSError):  # some network file systems refuse
+            os.fsync(folder)
+        os.close(folder)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise UserError(
+            f"Cannot write {path}: {cause}. Check the folder, its permissions and its free space."
+        ) from None

@@ -1,0 +1,145 @@
+"""Coups with their bets as they stand after every correction, streamed in bounded memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from croupier.audit.archive import Archive, Played, Step
+from croupier_core.events.betting import BetCancelled, BetPlaced, Settled
+from croupier_core.events.coup import CoupFinished, CoupOpened, ResultRevised
+from croupier_core.state import Dealt, Result, Table
+
+
+@dataclass(frozen=True)
+class Span:
+    """A shoe, a period, both or neither. Times are spelled as the journal spells them."""
+
+    shoe: int | None = None
+    since: str | None = None
+    until: str | None = None
+
+    def holds(self, shoe: int, at: str) -> bool:
+        in_period = at >= (self.since or "") and (self.until is None or at < self.until)
+        return in_period and self.shoe in (None, shoe)
+
+    def play(self, archive: Archive) -> Iterator[Played]:
+        """From a checkpoint before the span until none of its coups can be corrected."""
+        first, last = self._shoes(archive)
+        start = archive.before_shoe(first)
+        beyond = (each.number for each in archive.checkpoints if each.shoe > last + 1)
+        total = next(beyond, archive.length) - start.number
+        for played in archive.play(start):
+            archive.progress(played.number - start.number, total)
+            yield played
+            table = played.after
+            oldest = table.history[0].result.shoe if table.history else table.shoe.number
+            if oldest > last:
+                return
+
+    def _shoes(self, archive: Archive) -> tuple[int, int]:
+        if self.shoe is not None:
+            return self.shoe, self.shoe
+        checkpoints = archive.checkpoints
+        first = next((c for c in checkpoints if c.at >= (self.since or "")), checkpoints[-1])
+        last = archive.before_time(self.until) if self.until else checkpoints[-1]
+        return first.shoe - 1, last.shoe
+
+
+class Revision(NamedTuple):
+    at: str
+    result: Result
+
+
+@dataclass
+class BetRecord:
+    at: str
+    client: str
+    id: str
+    wager: str
+    stake: int
+    status: str = "open"
+    revision: int | None = None
+    returned: int | None = None
+    commission: int = 0
+    deferred: int = 0  # the part of the commission that was not taken from `returned`
+
+    @property
+    def net(self) -> int | None:
+        """The bettor's gain, after all commission."""
+        return None if self.returned is None else self.returned - self.stake - self.deferred
+
+
+@dataclass
+class CoupRecord:
+    id: int
+    at: str  # of its first result, or of its opening until then
+    shoe: int
+    number: int | None = None
+    dealer: str | None = None
+    entry: int = 0  # the one that finished it
+    cards: tuple[Dealt, ...] = ()  # with concealed faces
+    revisions: list[Revision] = field(default_factory=list)
+    bets: dict[tuple[str, str], BetRecord] = field(default_factory=dict)
+
+
+class Ledger:
+    """Keeps each coup for as long as the table could still correct it."""
+
+    def __init__(self) -> None:
+        self._coups: dict[int, CoupRecord] = {}
+
+    def read(self, played: Played) -> list[CoupRecord]:
+        """Gives the coups that this entry puts beyond correction."""
+        for step in played.steps:
+            self._note(played, step)
+        if played.after.history is played.before.history:
+            return []
+        return self._release(played.after)
+
+    def rest(self) -> list[CoupRecord]:
+        return list(self._coups.values())
+
+    def _release(self, table: Table) -> list[CoupRecord]:
+        oldest = table.history[0].result.coup if table.history else 0
+        return [self._coups.pop(coup) for coup in list(self._coups) if coup < oldest]
+
+    def _note(self, played: Played, step: Step) -> None:
+        event, at = step.event, played.entry.at
+        match event:
+            case CoupOpened(coup):
+                self._coups[coup] = CoupRecord(coup, at, step.after.shoe.number)
+            case CoupFinished(result) if record := self._coups.get(result.coup):
+                record.at, record.shoe, record.number = at, result.shoe, result.number
+                record.dealer, record.cards = step.before.dealer, step.before.cards
+                record.entry = played.number
+                record.revisions.append(Revision(at, result))
+            case ResultRevised(result) if record := self._coups.get(result.coup):
+                record.revisions.append(Revision(at, result))
+            case BetPlaced(coup, bet) if record := self._coups.get(coup):
+                placed = BetRecord(at, bet.client, bet.id, bet.wager, bet.stake)
+                record.bets[bet.client, bet.id] = placed
+            case BetCancelled(coup, bet) if record := self._coups.get(coup):
+                cancelled = record.bets[bet.client, bet.id]
+                cancelled.status, cancelled.returned = "cancelled", cancelled.stake
+            case Settled(coup=coup) if record := self._coups.get(coup):
+                _settle(record, event, at)
+
+
+def coups(archive: Archive, span: Span) -> Iterator[CoupRecord]:
+    def every() -> Iterator[CoupRecord]:
+        ledger = Ledger()
+        for played in span.play(archive):
+            yield from ledger.read(played)
+        yield from ledger.rest()
+
+    return (record for record in every() if span.holds(record.shoe, record.at))
+
+
+def _settle(record: CoupRecord, event: Settled, at: str) -> None:
+    for paid in event.bets:
+        key = (event.client, paid.id)
+        record.bets[key] = BetRecord(
+            record.bets[key].at if key in record.bets else at,
+            event.client, paid.id, paid.wager, paid.stake, event.status, event.revision,
+            paid.returned, paid.commission, paid.commission if event.commission_owed else 0,
+        )  # fmt: skip

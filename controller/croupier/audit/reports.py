@@ -1,0 +1,189 @@
+"""What `journal show` prints: a summary, a shoe's report or a coup's timeline."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from croupier.audit import wording
+from croupier.audit.archive import Archive, Step
+from croupier.audit.ledger import CoupRecord, Ledger, Span
+from croupier.audit.secrecy import unsealed_through
+from croupier.audit.timeline import Timeline
+from croupier.errors import UserError
+from croupier_core.cards import Card
+from croupier_core.events.shoe import CardBurned, KeptCardsDiscarded, ShoeEnded, SurplusDiscarded
+from croupier_core.events.table import PinRefused, Ruled
+from croupier_core.public.views import inventory, state_view
+from croupier_core.state import Table
+
+SEALED = f"{wording.MASK} is masked until its shoe has ended."
+SHOES_LISTED = 10
+
+
+def summary(archive: Archive) -> Iterator[str]:
+    table = archive.table
+    yield f"Table {archive.table_id}, journal {archive.id}"
+    if not archive.length:
+        yield "It is empty: the table has not run yet."
+        return
+    yield (
+        f"Entries: {archive.length}, from {archive.time_of(1)} to {archive.time_of(archive.length)}"
+    )
+    yield f"Shoes: {table.shoe.number}. Coups: {table.coups_opened}."
+    yield f"Last state: {state_view(table).phase}" + (f". {table.hold.text}" if table.hold else "")
+    starts = {each.shoe: each.at for each in reversed(archive.checkpoints) if each.shoe}
+    if starts:
+        yield ""
+        yield from _columns([("Shoe", "Started"), *sorted(starts.items())[-SHOES_LISTED:]])
+    if table.history:
+        results = [past.result for past in table.history[-SHOES_LISTED:]]
+        rows = [(r.coup, r.shoe, r.number, wording.outcome(r), wording.hands(r)) for r in results]
+        yield ""
+        yield from _columns([("Coup", "Shoe", "Number", "Result", "Hands"), *rows])
+    yield ""
+    yield "Add --shoe N for a shoe's report, or --coup ID for a coup's timeline."
+
+
+def coup_report(story: Timeline) -> Iterator[str]:
+    yield story.title
+    for result in story.results:
+        yield f"Revision {result.revision}: {wording.verdict(result)}"
+    if story.number and not story.results:
+        yield "In progress."
+    yield ""
+    rows = [(line.at, line.entry, line.source, line.kind, line.text) for line in story.lines]
+    yield from _columns([("Time", "Entry", "From", "Kind", "What"), *rows])
+    if story.sealed:
+        yield ""
+        yield SEALED
+
+
+def require_shoe(archive: Archive, shoe: int) -> None:
+    last = archive.table.shoe.number
+    if not 1 <= shoe <= last:
+        known = f"Its shoes are 1 to {last}" if last else "None has been started yet"
+        raise UserError(f"{archive.path} has no shoe {shoe}. {known}.")
+
+
+def shoe_report(archive: Archive, shoe: int) -> Iterator[str]:
+    require_shoe(archive, shoe)
+    report = _ShoeReport(archive, shoe)
+    yield from report.heading()
+    for section in (report.results(), report.cards(), report.money(), report.rulings):
+        if lines := list(section):
+            yield ""
+            yield from lines
+
+
+class _ShoeReport:
+    def __init__(self, archive: Archive, shoe: int) -> None:
+        self._shoe = shoe
+        self._unsealed = unsealed_through(archive)
+        self._times: list[str] = []
+        self._burned: list[str] = []
+        self._discarded: list[str] = []
+        self._table = Table()
+        self._entry = 0
+        self.rulings: list[str] = []
+        ledger, records = Ledger(), []
+        for played in Span(shoe).play(archive):
+            records += ledger.read(played)
+            for step in played.steps:
+                if step.after.shoe.number == shoe:
+                    self._note(step, played.number, played.entry.at)
+        self._coups = [record for record in records + ledger.rest() if record.shoe == shoe]
+
+    def heading(self) -> Iterator[str]:
+        shoe, rules = self._table.shoe, self._table.rules
+        state = "ended" if shoe.stage == "ended" else "in play"
+        yield f"Shoe {self._shoe}: {rules.game}, {rules.decks} decks, {state}"
+        yield f"From {self._times[0]} to {self._times[-1]}"
+        if shoe.partial:
+            yield "Partial: some of its cards left it unheard."
+        if self._entry > self._unsealed and shoe.stage != "ended":
+            yield SEALED
+
+    def results(self) -> Iterator[str]:
+        finished = [record for record in self._coups if record.revisions]
+        if not finished:
+            return
+        heads = ("Number", "Coup", "Time", "Dealer", "Cards in shoe order", "Result", "Hands")
+        yield from _columns([heads, *map(self._result_row, finished)])
+        tally = Counter(wording.outcome(record.revisions[-1].result) for record in finished)
+        yield "; ".join(f"{outcome}: {count}" for outcome, count in tally.most_common())
+
+    def cards(self) -> Iterator[str]:
+        """Each card is counted where it went, and the sum is set against the cards drawn."""
+        table, counts = self._table, inventory(self._table)
+        sealed = self._entry > self._unsealed
+        lying = [wording.dealt_face(card, sealed=sealed) for card in table.cards]
+        lying += [wording.face(card, sealed=sealed) for card in (*table.surplus, *table.kept)]
+        played = sum(len(record.cards) for record in self._coups)
+        found = len(self._burned) + played + len(self._discarded) + len(lying)
+        yield from _columns(
+            [
+                ("Burned", len(self._burned), " ".join(self._burned)),
+                ("Played", played, ""),
+                ("Discarded", len(self._discarded), " ".join(self._discarded)),
+                ("On the table", len(lying), " ".join(lying)),
+                ("Unaccounted", counts.drawn - found, ""),
+                ("Drawn", counts.drawn, ""),
+                ("Never drawn", "unknown" if counts.left is None else counts.left, ""),
+            ]
+        )
+        if table.shoe.burn_card:
+            yield f"The burn card was {table.shoe.burn_card}."
+        if counts.waiting and table.shoe.stage != "ended":
+            yield f"Cards waiting their turn, not counted above: {counts.waiting}"
+
+    def money(self) -> Iterator[str]:
+        bets = [bet for record in self._coups for bet in record.bets.values()]
+        totals: dict[str, list[int]] = {}
+        for bet in sorted(bets, key=lambda bet: bet.wager):
+            if bet.returned is not None and bet.net is not None and bet.status != "cancelled":
+                row = (1, bet.stake, bet.returned, bet.commission, bet.deferred, bet.net)
+                sums = totals.get(bet.wager, [0] * len(row))
+                totals[bet.wager] = [a + b for a, b in zip(sums, row, strict=True)]
+        if totals:
+            totals["Total"] = [sum(column) for column in zip(*totals.values(), strict=True)]
+            heads = ("Wager", "Bets", "Staked", "Returned", "Commission", "Deferred", "Net")
+            yield from _columns([heads, *((wager, *sums) for wager, sums in totals.items())])
+            yield "In minor units, after corrections. Net is the bettors' gain, after commission."
+        if standing := sum(bet.stake for bet in bets if bet.status == "open"):
+            yield f"Staked and not yet settled: {standing}"
+
+    def _note(self, step: Step, entry: int, at: str) -> None:
+        self._table, self._entry, self._times[1:] = step.after, entry, [at]
+        sealed = entry > self._unsealed
+        if isinstance(step.event, CardBurned):
+            self._burned.append(wording.face(step.event.card, sealed=sealed))
+        if isinstance(step.event, Ruled | PinRefused):
+            self.rulings.append(f"{at}  {wording.tell(step, sealed=sealed).text}")
+        self._discarded += (wording.face(card, sealed=sealed) for card in _discards(step))
+
+    def _result_row(self, record: CoupRecord) -> tuple[object, ...]:
+        sealed, result = record.entry > self._unsealed, record.revisions[-1].result
+        cards = " ".join(wording.dealt_face(card, sealed=sealed) for card in record.cards)
+        outcome = wording.outcome(result) + f" (revision {result.revision})" * (result.revision > 1)
+        dealer = record.dealer or "-"
+        return record.number, record.id, record.at, dealer, cards, outcome, wording.hands(result)
+
+
+def _discards(step: Step) -> tuple[Card | None, ...]:
+    match step.event:
+        case SurplusDiscarded(card):
+            return (card or step.before.surplus[0],)
+        case KeptCardsDiscarded():
+            return step.before.kept
+        case ShoeEnded():
+            return (*step.before.surplus, *step.before.kept)
+    return ()
+
+
+def _columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            f"{cell:>{width}}" if isinstance(cell, int) else f"{cell!s:<{width}}"
+            for cell, width in zip(row, widths, strict=True)
+        )
+        yield "  ".join(cells).rstrip()

@@ -1,0 +1,54 @@
+"""Which entries may be shown whole. The rest are sealed: only what the room saw is shown."""
+
+from croupier.audit.archive import Archive, Checkpoint, Played
+from croupier_core.events.shoe import ShoeEnded
+from croupier_core.state import Table
+
+
+def unsealed_through(archive: Archive) -> int:
+    """The last entry up to which every byte and card belongs to a shoe that has ended.
+
+    That can be well before the end of the shoe, as the next one's cards may have been waiting.
+    A shoe that is dealt from after its end is in play again, and so is sealed again.
+    """
+    shoe = archive.table.shoe
+    last_ended = shoe.number if shoe.stage == "ended" else shoe.number - 1
+    if last_ended < 1:
+        return 0
+    for start in reversed(archive.checkpoints):
+        if start.shoe <= last_ended and (found := _last_clear_entry(archive, start, last_ended)):
+            return found
+    return 0
+
+
+def conceals(table: Table) -> bool:
+    """Whether a card that nobody has exposed may be lying in the camera's view."""
+    overdrawn = table.coup and table.coup.overdraws
+    loose = table.surplus or table.kept or table.draws_waiting or overdrawn
+    return bool(loose) or not all(card.exposed for card in table.cards)
+
+
+def _last_clear_entry(archive: Archive, start: Checkpoint, shoe: int) -> int:
+    found = clear = 0
+    noisy = False  # noise may be a damaged copy of the frame that is about to come
+    for played in archive.play(start):
+        if played.entry.raw:
+            noisy = played.entry.source != "shoe"
+        if _ends_and_no_more(played, shoe) and not noisy:
+            found = played.number
+        elif any(_ends(step.event, step.after, shoe) for step in played.steps):
+            found = clear
+        if played.after.shoe.number > shoe:
+            break
+        if not (played.after.backlog or noisy):
+            clear = played.number
+    return found
+
+
+def _ends(event: object, after: Table, shoe: int) -> bool:
+    return isinstance(event, ShoeEnded) and after.shoe.number <= shoe
+
+
+def _ends_and_no_more(played: Played, shoe: int) -> bool:
+    ends = [step.after for step in played.steps if _ends(step.event, step.after, shoe)]
+    return bool(ends) and not ends[-1].backlog and ends[-1].shoe == played.after.shoe

@@ -1,0 +1,90 @@
+"""Results, bets and rulings as CSV. Nothing here reads a concealed face."""
+
+import csv
+from codecs import StreamWriter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from unicodedata import normalize
+
+from croupier.audit import wording
+from croupier.audit.archive import Archive
+from croupier.audit.ledger import Span, coups
+from croupier_core.events.table import PinRefused, Ruled
+from croupier_core.public.views import result_view
+
+Cells = Sequence[str | int | None]
+
+
+def write_sheet(archive: Archive, name: str, span: Span, file: StreamWriter) -> None:
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    for row in _SHEETS[name](archive, span):
+        writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
+
+
+def _as_text(cell: str) -> str:
+    """A leading apostrophe stops a spreadsheet from taking the cell for a formula."""
+    formula = normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@"))
+    text = cell.replace("\0", "\\0")
+    return f"'{text}" if formula or not cell[:1].isprintable() else text
+
+
+def _results(archive: Archive, span: Span) -> Iterator[Cells]:
+    """One row a revision: a correction never erases."""
+    yield (
+        "at", "table", "coup", "shoe", "number", "revision", "latest", "status", "winner",
+        "outcome", "hands", "player_pair", "banker_pair", "natural", "checked_by", "free_hand",
+        "without_camera", "dealer",
+    )  # fmt: skip
+    for record in coups(archive, span):
+        for at, result in record.revisions:
+            view, latest = result_view(result), result is record.revisions[-1].result
+            yield (
+                at, archive.table_id, view.coup, view.shoe, view.number, view.revision,
+                _yes(latest), view.status, view.winner, wording.outcome(result),
+                wording.hands(result), _yes(view.player_pair), _yes(view.banker_pair),
+                _yes(view.natural), " ".join(view.checked_by), _yes(view.free_hand),
+                _yes(view.without_camera), record.dealer,
+            )  # fmt: skip
+
+
+def _bets(archive: Archive, span: Span) -> Iterator[Cells]:
+    """One row a bet, as last settled, so that the columns can be summed."""
+    yield (
+        "at", "table", "coup", "shoe", "number", "client", "bet", "wager", "status", "revision",
+        "stake", "returned", "commission", "deferred", "net",
+    )  # fmt: skip
+    for record in coups(archive, span):
+        for bet in record.bets.values():
+            yield (
+                bet.at, archive.table_id, record.id, record.shoe, record.number, bet.client,
+                bet.id, bet.wager, bet.status, bet.revision, bet.stake, bet.returned,
+                bet.commission, bet.deferred, bet.net,
+            )  # fmt: skip
+
+
+def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
+    yield "at", "table", "coup", "shoe", "hold", "ruling", "staff", "reason", "dealer"
+    for played in span.play(archive):
+        at = played.entry.at
+        for event, table, _ in played.steps:
+            match event:
+                case Ruled(ruling, staff, reason, coup):
+                    what: Cells = (ruling, staff, reason)
+                case PinRefused(name, locked):
+                    coup = table.coup.id if table.coup else None
+                    what = ("locked_pin" if locked else "wrong_pin", name, None)
+                case _:
+                    continue
+            if span.holds(table.shoe.number, at):
+                hold = table.hold.code if table.hold else None
+                yield at, archive.table_id, coup, table.shoe.number, hold, *what, table.dealer
+
+
+def _yes(flag: bool) -> str:
+    return "yes" if flag else "no"
+
+
+_SHEETS: Mapping[str, Callable[[Archive, Span], Iterator[Cells]]] = {
+    "results": _results,
+    "bets": _bets,
+    "rulings": _rulings,
+}

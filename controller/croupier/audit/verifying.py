@@ -1,0 +1,133 @@
+"""Checks a whole journal. A fault is named by its row, and never quotes a card."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from croupier.audit.archive import Archive, Played
+from croupier.audit.recounting import recount
+from croupier.journal import codec
+from croupier.journal.reading import UNREADABLE, Row
+from croupier_core.events.betting import Settled
+from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.state import Table
+
+
+class Anchor(NamedTuple):
+    """An entry's hash, kept where whoever can write the journal cannot reach it."""
+
+    entry: int
+    hash: str
+
+    def __str__(self) -> str:
+        return f"{self.entry}:{self.hash}"
+
+
+class Verifier:
+    def __init__(self, archive: Archive, anchor: Anchor | None = None) -> None:
+        self._archive = archive
+        self._anchor = anchor
+        self._table: Table | None = Table()  # None from a fault until the next sound checkpoint
+        self.results = self.settlements = 0
+
+    def faults(self) -> Iterator[str]:
+        try:
+            yield from self._entries()
+            yield from self._messages()
+            yield from self._anchored()
+            if self._archive.db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                yield "The file is damaged: SQLite's integrity check fails."
+        except sqlite3.Error as error:
+            yield f"The file is damaged: {error}."
+        except TypeError:
+            yield "A row was changed: it has text where a number belongs."
+
+    def _entries(self) -> Iterator[str]:
+        archive = self._archive
+        # If only a hash was changed, the next entry follows from the one that was due.
+        last, stored, due = 0, "", ""
+        for (stray,) in archive.db.execute("SELECT id FROM entries WHERE id < 1"):
+            yield f"Entry {stray} was added."
+        for row in archive.rows():
+            archive.progress(row.number, archive.length)
+            digest = _hash(row, stored)
+            if row.number > archive.length:
+                yield f"Entry {row.number} was added after the head, entry {archive.length}."
+            elif row.number != last + 1:
+                yield f"{_rows('Entry', last + 1, row.number - 1)} removed."
+                self._table = None
+            elif row.hash != digest and row.hash != _hash(row, due):
+                yield f"Entry {row.number}, or one of its messages, was changed or moved."
+                self._table = None
+            else:
+                yield from (f"Entry {row.number}: {fault}" for fault in self._replay(row))
+                digest = row.hash
+                if row.number == archive.length and row.hash != archive.head_hash:
+                    yield f"Entry {row.number} is not the one that the journal's head names."
+            last, stored, due = row.number, row.hash, digest
+        if last < archive.length:
+            yield f"{_rows('Entry', last + 1, archive.length)} cut from the end."
+
+    def _replay(self, row: Row) -> list[str]:
+        table, self._table = self._table, None
+        try:
+            saved = codec.decode_table(row.entry.checkpoint) if row.entry.checkpoint else None
+            if table is None:
+                self._table = saved
+                return []
+            played = Played.of(row, table)
+            faults = list(recount(played))
+        except (*UNREADABLE, ArithmeticError):
+            return ["its events cannot be replayed."]
+        if saved is not None and saved != played.after:
+            faults.append("its checkpoint is not the table that replay gives.")
+        if row.entry.shoe != played.after.shoe.number:
+            faults.append("its shoe is not the one that replay gives.")
+        self._table = played.after
+        for step in played.steps:
+            self.results += isinstance(step.event, CoupFinished | ResultRevised)
+            self.settlements += isinstance(step.event, Settled)
+        return faults
+
+    def _messages(self) -> Iterator[str]:
+        """The chain covers what each message says. This covers where it stands."""
+        archive = self._archive
+        last, last_entry = 0, 1
+        seqs: Counter[str] = Counter()
+        total = archive.db.execute("SELECT max(id) FROM messages").fetchone()[0]
+        query = "SELECT id, entry, topic, seq FROM messages ORDER BY id"
+        for number, entry, topic, seq in archive.db.execute(query):
+            archive.progress(number, total)
+            if number > last + 1:
+                yield f"{_rows('Message', last + 1, number - 1)} removed or moved."
+            if number < 1 or not 1 <= entry <= archive.length:
+                yield f"Message {number} belongs to no entry."
+                last = max(last, number)
+                continue
+            if entry < last_entry:
+                yield f"Message {number}, of entry {entry}, is out of order."
+            if seq != seqs[topic] + 1:
+                name = "seq" if topic == "event" else f"client_seq of {topic}"
+                yield f"Message {number}: the {name} is {seq}, where {seqs[topic] + 1} was due."
+            last, last_entry, seqs[topic] = number, entry, seq
+
+    def _anchored(self) -> Iterator[str]:
+        anchor = self._anchor
+        if anchor and self._archive.hash_of(anchor.entry) != anchor.hash:
+            yield (
+                f"Entry {anchor.entry} does not have the anchor's hash: the journal was "
+                "rewritten or cut short, or the anchor is another journal's."
+            )
+
+
+def _hash(row: Row, previous: str) -> str:
+    try:
+        return row.entry.hash(row.number, previous)
+    except AttributeError:  # its raw bytes have been replaced by text or a number
+        return ""
+
+
+def _rows(noun: str, first: int, last: int) -> str:
+    plural = {"Entry": "Entries", "Message": "Messages"}[noun]
+    return f"{noun} {first} was" if first == last else f"{plural} {first} to {last} were"

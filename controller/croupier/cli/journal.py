@@ -1,0 +1,286 @@
+"""`croupier journal`"""
+
+import codecs
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.errors import UserError
+from croupier.files import new_file
+
+if TYPE_CHECKING:
+    from croupier.audit.archive import Archive
+    from croupier.audit.verifying import Anchor
+
+FAULTS_SHOWN_MAX = 50
+REDRAW_SECONDS = 0.1
+
+journal = typer.Typer(
+    help="Audit a journal, even while its table runs. Concealed cards stay masked.",
+    no_args_is_help=True,
+)
+
+
+class Sheet(StrEnum):
+    results = "results"
+    bets = "bets"
+    rulings = "rulings"
+
+
+JournalPath = Annotated[
+    Path, typer.Argument(metavar="PATH", help="A journal, a backup, or a table's .toml file.")
+]
+Coup = Annotated[int | None, typer.Option(help="A coup's id, as in messages.")]
+Shoe = Annotated[int | None, typer.Option(help="A shoe's number.")]
+Number = Annotated[int | None, typer.Option(help="With --shoe: the coup's number in that shoe.")]
+At = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="The coup at 2027-01-31T21:30, in UTC or with an offset."),
+]
+
+
+@journal.command()
+def show(
+    path: JournalPath, coup: Coup = None, shoe: Shoe = None, number: Number = None, at: At = None
+) -> None:
+    """Show a summary, a shoe's report, or a coup's timeline."""
+    from croupier.audit import reports
+    from croupier.audit.timeline import timeline
+
+    with _open(path) as archive:
+        chosen = _choose_coup(archive, coup, shoe, number, at)
+        if chosen is not None:
+            lines = list(reports.coup_report(timeline(archive, chosen)))
+        elif shoe is not None:
+            lines = list(reports.shoe_report(archive, shoe))
+        else:
+            lines = list(reports.summary(archive))
+    _say(lines)
+
+
+@journal.command()
+def verify(
+    path: JournalPath,
+    anchor: Annotated[
+        str | None,
+        typer.Option(metavar="ENTRY:HASH", help="A head printed earlier, to check against."),
+    ] = None,
+) -> None:
+    """Check the hash chain, and work out every result and payment again. Exits 1 on a fault."""
+    _verify(path, None if anchor is None else _parse_anchor(anchor))
+
+
+@journal.command()
+def export(
+    path: JournalPath,
+    sheet: Annotated[
+        Sheet | None, typer.Option(help="What the CSV lists.", show_default="results")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file, in place of standard output.")
+    ] = None,
+    since: Annotated[str | None, typer.Option(metavar="TIME", help="CSV from this time.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="CSV up to this time.")] = None,
+    coup: Coup = None,
+    shoe: Shoe = None,
+    number: Number = None,
+    at: At = None,
+) -> None:
+    """Write CSV for a spreadsheet or, given one coup, an HTML page with its pictures."""
+    from croupier.audit.ledger import Span
+    from croupier.audit.page import dispute_page
+    from croupier.audit.reports import require_shoe
+    from croupier.audit.sheets import write_sheet
+    from croupier.audit.timeline import timeline
+
+    span = Span(shoe, since and _parse_time(since), until and _parse_time(until))
+    suffix = output.suffix.lower() if output else ""
+    with _open(path, "Exporting" if output or not sys.stdout.isatty() else None) as archive:
+        chosen = _choose_coup(archive, coup, shoe, number, at)
+        if chosen is not None:
+            if sheet or since or until or suffix == ".csv":
+                raise UserError("One coup is exported as HTML. For CSV, choose a --shoe or times.")
+            page = dispute_page(archive, timeline(archive, chosen))
+            with _destination(output, "utf-8") as file:
+                file.write(page)
+            return
+        if suffix in (".html", ".htm"):
+            raise UserError(
+                "An HTML page is of one coup. Add --coup, --shoe and --number, or --at."
+            )
+        if shoe is not None:
+            require_shoe(archive, shoe)
+        # Without the mark, Excel takes UTF-8 for the local code page.
+        with _destination(output, "utf-8-sig") as file:
+            write_sheet(archive, sheet or Sheet.results, span, file)
+
+
+@journal.command()
+def backup(
+    path: JournalPath,
+    to: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. By default, the journal's own.")
+    ] = None,
+    pictures: Annotated[bool, typer.Option(help="Copy the evidence pictures too.")] = True,
+) -> None:
+    """Copy a journal, even while its table runs, and verify the copy."""
+    from croupier.audit.copies import back_up, copy_pictures, stamped
+
+    with _open(path, "Copying") as archive:
+        source = archive.path
+        to = to or source.parent
+        copy = stamped(to / source.name, "backup") if to.is_dir() else to
+        back_up(archive, copy)
+    print(f"Wrote {copy}. It holds concealed cards, so only its owner can read it.")
+    print(f"Pictures copied: {copy_pictures(source, copy) if pictures else 'none, as asked'}.")
+    print("The table file and the staff file are not in it. Copy them separately.")
+    _verify(copy)
+
+
+@journal.command()
+def restore(
+    backup: Annotated[Path, typer.Argument(metavar="BACKUP", help="The backup to bring back.")],
+    to: Annotated[
+        Path | None,
+        typer.Argument(help="The table's .toml file, or its journal's path. By default, ID.db."),
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Move a journal that is there aside.")
+    ] = False,
+) -> None:
+    """Make a backup the table's journal, under a new id. Stop the table first."""
+    from croupier.audit import copies
+    from croupier.settings import load_settings
+
+    with _open(backup) as archive:
+        target = _journal_of(to) if to else Path(f"{archive.table_id}.db")
+        if to and to != target and (table := load_settings(to).table.id) != archive.table_id:
+            raise UserError(
+                f"{backup} is a backup of table {archive.table_id}, not {table}. Choose another."
+            )
+    _verify(backup, if_broken="Nothing was restored. Try an earlier backup.")
+    with _open(backup, "Copying") as archive:
+        new_id, aside = copies.restore(archive, target, replace=replace)
+        source, until, coup = archive.path, archive.time_of(archive.length), archive.table.coup
+    if aside:
+        print(f"The journal that was there is now {aside}, with its pictures.")
+    print(
+        f"Restored {target} as journal {new_id}. Pictures: {copies.copy_pictures(source, target)}."
+    )
+    print(f"Play after {until} is not in it. Reconcile that with the wallet's own records.")
+    if coup:
+        print(f"Coup {coup.id} was in progress, and may have been paid since. Check before ruling.")
+
+
+def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> None:
+    from croupier.audit.secrecy import unsealed_through
+    from croupier.audit.verifying import Anchor, Verifier
+
+    with _open(path, "Verifying") as archive:
+        verifier = Verifier(archive, anchor)
+        faults = list(islice(verifier.faults(), FAULTS_SHOWN_MAX + 1))
+        if faults:
+            more = ["There are more faults."] * (len(faults) > FAULTS_SHOWN_MAX)
+            advice = if_broken or "Keep it as it is, and compare it with a backup."
+            lines = [*faults[:FAULTS_SHOWN_MAX], *more, f"{archive.path} is broken. {advice}"]
+        else:
+            lines = [
+                f"{archive.path} is sound. Entries: {archive.length}. "
+                f"Results: {verifier.results}. Settlements: {verifier.settlements}.",
+                f"Head: {Anchor(archive.length, archive.head_hash)}",
+            ]
+            if 0 < (ended := unsealed_through(archive)) < archive.length:
+                lines.append(f"Last ended shoe: {Anchor(ended, archive.hash_of(ended))}")
+    _say(lines)
+    if faults:
+        raise typer.Exit(1)
+
+
+def _journal_of(path: Path) -> Path:
+    from croupier.settings import load_settings
+
+    return load_settings(path).journal_path if path.suffix.lower() == ".toml" else path
+
+
+@contextmanager
+def _open(path: Path, doing: str | None = None) -> Iterator["Archive"]:
+    """Shows progress on a terminal, if told what is being done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from croupier.audit.archive import Archive
+
+    console = Console(stderr=True)
+    quiet = doing is None or not console.is_terminal
+    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=quiet)
+    task, drawn = bar.add_task(doing or ""), 0.0
+
+    def advance(done: int, total: int) -> None:
+        nonlocal drawn
+        if time.monotonic() - drawn > REDRAW_SECONDS:
+            drawn = time.monotonic()
+            bar.update(task, completed=done, total=total)
+
+    with Archive(_journal_of(path), advance) as archive, bar:
+        yield archive
+
+
+def _choose_coup(
+    archive: "Archive", coup: int | None, shoe: int | None, number: int | None, at: str | None
+) -> int | None:
+    from croupier.audit.reports import require_shoe
+    from croupier.audit.timeline import coup_at, coup_numbered
+
+    if sum(way is not None for way in (coup, shoe, at)) > 1:
+        raise UserError("Choose with one of --coup, --shoe and --at.")
+    if number is not None:
+        if shoe is None:
+            raise UserError("--number is a coup's number in its shoe. Add --shoe.")
+        require_shoe(archive, shoe)
+        return coup_numbered(archive, shoe, number)
+    return coup if at is None else coup_at(archive, _parse_time(at))
+
+
+def _parse_time(text: str) -> str:
+    from croupier.messages import utc
+
+    try:
+        moment = datetime.fromisoformat(text.strip().upper())
+        return utc(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError, OSError):
+        raise UserError(
+            f"{text[:40]!r} is not a time. Write 2027-01-31T21:30 for UTC, or add an offset."
+        ) from None
+
+
+def _parse_anchor(text: str) -> "Anchor":
+    from croupier.audit.verifying import Anchor
+
+    if found := re.fullmatch(r"([0-9]{1,18}):([0-9a-f]{64})", text.strip().lower()):
+        return Anchor(int(found[1]), found[2])
+    raise UserError("--anchor is ENTRY:HASH. Give it as `journal verify` printed it.")
+
+
+@contextmanager
+def _destination(output: Path | None, encoding: str) -> Iterator[codecs.StreamWriter]:
+    if output is None:
+        yield codecs.getwriter("utf-8")(sys.stdout.buffer, "backslashreplace")
+        return
+    with new_file(output) as file:
+        yield codecs.getwriter(encoding)(file, "backslashreplace")
+
+
+def _say(lines: Iterable[str]) -> None:
+    from croupier.audit.wording import printable
+
+    for line in lines:
+        print(printable(line))
