@@ -54,9 +54,7 @@ class Staff:
         self._path = path
 
     def add(self, name: str, role: StaffRole, pin: str) -> None:
-        name = name.strip()
-        if not (0 < len(name) <= NAME_LENGTH_MAX and name.isprintable()):
-            raise UserError(f"A name is 1 to {NAME_LENGTH_MAX} printable characters.")
+        name = check_staff_name(name)
         with self._open() as db:
             try:
                 row = (_key(name), name, role, *_salted(pin))
@@ -118,16 +116,27 @@ class Staff:
             ) from None
 
 
+def check_staff_name(name: str) -> str:
+    name = name.strip()
+    if not (0 < len(name) <= NAME_LENGTH_MAX and name.isprintable()):
+        raise UserError(f"A name is 1 to {NAME_LENGTH_MAX} printable characters.")
+    return name
+
+
+def check_pin(pin: str) -> str:
+    if not (pin.isascii() and pin.isdigit() and len(pin) in PIN_LENGTHS):
+        raise UserError("A PIN is 4 to 16 digits, so that a keypad can type it.")
+    return pin
+
+
 def _key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name).strip().casefold()
     return folded.encode(errors="replace").decode()
 
 
 def _salted(pin: str) -> tuple[bytes, bytes]:
-    if not (pin.isascii() and pin.isdigit() and len(pin) in PIN_LENGTHS):
-        raise UserError("A PIN is 4 to 16 digits, so that a keypad can type it.")
     salt = os.urandom(16)
-    return salt, _hash(pin, salt)
+    return salt, _hash(check_pin(pin), salt)
 
 
 def _hash(pin: str, salt: bytes) -> bytes:

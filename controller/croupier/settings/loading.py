@@ -25,8 +25,14 @@ _EXPECTED = {
 
 
 def load_settings(path: Path) -> Settings:
+    return parse_settings(read_text(path), path)
+
+
+def parse_settings(text: str, path: Path) -> Settings:
+    """As if `text` were the file at `path`."""
+    document = _parse(text, path)
     try:
-        return Settings.model_validate(_parse(path), context={"folder": path.resolve().parent})
+        return Settings.model_validate(document, context={"folder": path.resolve().parent})
     except ValidationError as invalid:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
@@ -52,8 +58,7 @@ def read_text(path: Path) -> str:
     return re.sub("\r\n?", "\n", text)
 
 
-def _parse(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+def _parse(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
