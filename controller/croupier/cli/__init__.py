@@ -7,8 +7,11 @@ from typing import Annotated
 
 import typer
 
+from croupier.cli.calibrate import calibrate
 from croupier.cli.check import check
 from croupier.cli.decode import decode
+from croupier.cli.doctor import doctor
+from croupier.cli.init import init
 from croupier.cli.journal import journal
 from croupier.cli.listen import listen
 from croupier.cli.odds import odds
@@ -24,9 +27,12 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 app.command(rich_help_panel="Run")(run)
 
+app.command(rich_help_panel="Set up")(init)
 app.command(rich_help_panel="Set up")(check)
 app.command(rich_help_panel="Set up")(ports)
 app.command(rich_help_panel="Set up")(listen)
+app.command(rich_help_panel="Set up")(calibrate)
+app.command(rich_help_panel="Set up")(doctor)
 app.add_typer(staff, name="staff", rich_help_panel="Set up")
 
 app.add_typer(journal, name="journal", rich_help_panel="Look into")

@@ -1,0 +1,96 @@
+import { percent, titled, Zone } from "./zone.js";
+
+const PAUSE_MS = 200;
+const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
+const GONE = "The calibration has ended. Run croupier calibrate again.";
+
+const part = (id) => document.getElementById(id);
+const spelled = (card) => card[0].replace("T", "10") + SUITS[card[1]];
+let unsaved = false;
+
+async function ask(method, path, zones) {
+  const body = zones && JSON.stringify(Object.fromEntries(zones.map((z) => [z.hand, z.edges])));
+  const response = await fetch(path, { method, body }).catch(() => null);
+  if (!response || response.status === 404) throw new Error(GONE);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+function element(tag, text, hand) {
+  const made = document.createElement(tag);
+  made.textContent = text;
+  if (hand !== undefined) made.dataset.hand = hand ?? "";
+  return made;
+}
+
+function showPicture(base64) {
+  part("felt").classList.toggle("blind", !base64);
+  if (!base64) return;
+  const picture = part("picture");
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  URL.revokeObjectURL(picture.src);
+  picture.src = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
+}
+
+function showCards(cards, zones) {
+  const marks = cards.map(({ card, x, y, zone }) => {
+    const mark = element("span", spelled(card), zone);
+    mark.className = "mark";
+    Object.assign(mark.style, { left: percent(x), top: percent(y) });
+    return mark;
+  });
+  part("marks").replaceChildren(...marks);
+  const rows = [...zones.map((zone) => zone.hand), null].flatMap((hand) => {
+    const own = cards.filter((card) => card.zone === hand).map(({ card }) => spelled(card));
+    const name = hand ? titled(hand) : "Outside";
+    return [element("dt", name, hand), element("dd", own.join(" ") || "none", hand)];
+  });
+  part("readings").replaceChildren(...rows);
+}
+
+function showAdvice(problems, indexPx) {
+  const lines = problems.length ? problems : ["The picture is good."];
+  const advice = part("advice");
+  // A screen reader would repeat advice that was drawn again.
+  if (advice.textContent !== lines.join("")) {
+    advice.replaceChildren(...lines.map((line) => element("li", line)));
+  }
+  advice.classList.toggle("good", !problems.length);
+  part("index").textContent = indexPx ? `Card indices are ${Math.floor(indexPx)} pixels long.` : "";
+}
+
+function overlaps(zones) {
+  const cross = ([a, b]) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+  const pairs = zones.flatMap((one, at) => zones.slice(at + 1).map((other) => [one.edges, other.edges]));
+  return pairs.some(cross) ? ["Two zones overlap. A card in both goes to the one centred nearer."] : [];
+}
+
+async function watch(zones) {
+  const blind = (error) => ({ picture: null, cards: [], problems: [error.message] });
+  const sight = await ask("POST", "look", zones).catch(blind);
+  showPicture(sight.picture);
+  showCards(sight.cards, zones);
+  showAdvice([...sight.problems, ...overlaps(zones)], sight.index_px);
+  setTimeout(watch, PAUSE_MS, zones);
+}
+
+function changed() {
+  unsaved = true;
+  part("saved").textContent = "Not saved yet.";
+}
+
+async function save(zones) {
+  try {
+    part("saved").textContent = (await ask("PUT", "zones", zones)).text;
+    unsaved = false;
+  } catch (error) {
+    part("saved").textContent = `Not saved. ${error.message}`;
+  }
+}
+
+const setup = await ask("GET", "zones");
+const zones = Object.entries(setup.zones).map(([hand, edges]) => new Zone(part("felt"), hand, edges, changed));
+part("table").textContent = setup.table;
+part("save").onclick = () => save(zones);
+addEventListener("beforeunload", (leaving) => unsaved && leaving.preventDefault());
+watch(zones);

@@ -1,0 +1,55 @@
+"""`croupier calibrate`"""
+
+import os
+import signal
+import sys
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from croupier.errors import UserError
+
+
+def calibrate(
+    table: Annotated[Path, typer.Argument(metavar="TABLE.toml", help="The table's settings.")],
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="On loopback. By default, 8180 or the next free."),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Aim the camera and draw its zones in a browser, and save them in the table file."""
+    import webbrowser
+
+    from croupier.calibration.preview import Preview
+    from croupier.calibration.server import Calibration
+    from croupier.listening import ServerThread
+    from croupier.settings import load_settings
+
+    settings = load_settings(table)
+    if settings.camera is None:
+        raise UserError(f"{table} has no camera. Add a [camera] section with its source first.")
+    done = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: done.set())
+    with ExitStack() as parts:
+        servers, preview = ServerThread(), Preview(settings.camera.device)
+        parts.callback(servers.stop)
+        preview.start()
+        parts.callback(preview.stop)
+        page = Calibration(table, settings, preview)
+        url = servers.run(page.start(port))
+        parts.callback(lambda: servers.run(page.stop()))
+        print(f"Calibrate at {url}\nCtrl-C ends it.", flush=True)
+        if browser and _has_screen():
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        while not done.wait(0.5):  # Windows does not interrupt an endless wait
+            pass
+
+
+def _has_screen() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))

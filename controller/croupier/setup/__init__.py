@@ -1,0 +1,1 @@
+"""Setting a table up, and finding out what is wrong with one. See docs/installation.md."""
