@@ -149,13 +149,17 @@ class HandOver(Command):
 
 @dataclass(frozen=True)
 class PlaceBet(Command):
-    """Stakes minor units on a wager. The command's id becomes the bet's."""
+    """Stakes minor units on a wager. The command's id becomes the bet's.
+
+    In a French game played with chips, the croupier sends it and names the `seat`.
+    """
 
     type = "place_bet"
-    roles = ("terminal",)
+    roles = ("terminal", "dealer")
     coup: int
     wager: str
     stake: int
+    seat: str | None = None
 
 
 @dataclass(frozen=True)
@@ -163,9 +167,10 @@ class CancelBet(Command):
     """Takes back a bet, by its id, while betting is open."""
 
     type = "cancel_bet"
-    roles = ("terminal",)
+    roles = ("terminal", "dealer")
     coup: int
     bet: str
+    seat: str | None = None
 
 
 @dataclass(frozen=True)
@@ -175,6 +180,67 @@ class CommissionDue(Command):
     type = "commission_due"
     roles = ("terminal", "dealer", "wallet")
     client: str | None = None
+
+
+@dataclass(frozen=True)
+class Choose(Command):
+    """Answers a `choose` prompt, from the seat that holds the hand or from the croupier."""
+
+    type = "choose"
+    roles = ("terminal", "dealer")
+    coup: int
+    hand: str
+    choice: Literal["card", "stand", "natural", "no-natural"]
+
+
+@dataclass(frozen=True)
+class BankCommand(Command):
+    """`turn` repeats `state.bank.turn`, so that a late or doubled answer is refused as stale."""
+
+    roles: ClassVar[tuple[Role, ...]] = ("terminal", "dealer")
+    turn: str
+
+
+@dataclass(frozen=True)
+class PostBank(BankCommand):
+    """Takes the bank that is offered or, at an auction, bids or adds to a bid.
+
+    A wallet debits `amount` first, as for a bet. With chips, the croupier names the `seat`.
+    """
+
+    type = "post_bank"
+    amount: int
+    seat: str | None = None
+
+
+@dataclass(frozen=True)
+class AwardBank(BankCommand):
+    """Ends the auction in favour of a highest bidder."""
+
+    type = "award_bank"
+    roles = ("dealer",)
+    seat: str
+
+
+@dataclass(frozen=True)
+class DeclineBank(BankCommand):
+    """Lets the offer of the bank go on to the next seat."""
+
+    type = "decline_bank"
+
+
+@dataclass(frozen=True)
+class PassBank(BankCommand):
+    """Withdraws the bank between coups, and offers it to the others at the same amount."""
+
+    type = "pass_bank"
+
+
+@dataclass(frozen=True)
+class KeepBank(BankCommand):
+    """The banker plays on. With `auto_open`, this is what opens the next calls."""
+
+    type = "keep_bank"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Literal, Self
 
 from croupier_core.wagers import Offer
@@ -35,6 +36,18 @@ class Rules:
     differential: int | None = None
     commission_step: int = 1
     commission_timing: Literal["immediate", "deferred"] = "immediate"
+
+    seats: tuple[str, ...] = ()
+    standing: tuple[str, ...] = ()
+    min_bank: int = 100
+    min_stake: int = 100
+    cagnotte: Fraction = Fraction(5)  # percent of the banker's gain
+    cagnotte_step: int = 1
+    banker_draw: Literal["table", "free"] = "table"
+    tie_stakes: Literal["stay", "released"] = "stay"
+    uncovered_bank: Literal["returned", "stays"] = "returned"
+    bank_limit: Literal["limited", "open"] = "limited"
+    banco_takes_bank: bool = True
 
     source: Source = "leading-shoe"
     camera: bool = False

@@ -20,7 +20,15 @@ def layout(table: Table) -> Layout:
         faces = {hand: public_faces(coup, hand) for hand in hands}
     else:
         faces = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in hands}
-    return Layout(faces, frozenset(card.hand for card in coup.cards if not card.exposed))
+    concealed = frozenset(card.hand for card in coup.cards if not card.exposed)
+    return Layout(faces, concealed, coup.choices, table.rules.banker_draw == "free")
+
+
+def is_burning(table: Table) -> bool:
+    """Whether the next card out belongs to a burn."""
+    if table.shoe.stage in ("absent", "ended"):
+        return table.rules.burn != 0 and not table.cards
+    return table.shoe.stage != "playing"
 
 
 def next_step(table: Table) -> Step:
@@ -60,8 +68,21 @@ def needs_confirming(table: Table) -> bool:
     return table.rules.confirm == "dealer" or table.current.by_hand or unverified
 
 
-def may_reveal(table: Table, hand: str) -> bool:
-    return any(not card.exposed for card in table.current.hand(hand))
+def pays_in_chips(table: Table) -> bool:
+    """The croupier enters the stakes and moves the money, so no wallet must hear of it."""
+    return table.bank is not None and table.rules.betting == "chips"
+
+
+def player_of(table: Table, hand: str) -> str | None:
+    """The seat that answers for a hand."""
+    if table.bank is None:
+        return None
+    return table.bank.holder if hand == "banker" else table.bank.players.get(hand)
+
+
+def bank_turn(table: Table) -> str:
+    """Changes whenever the question about the bank does, so that a late answer is stale."""
+    return f"{table.coups_opened}.{table.bank.turn if table.bank else 0}"
 
 
 def turn(table: Table) -> str:

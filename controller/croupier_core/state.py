@@ -8,12 +8,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
+from croupier_core.bank import Bank
 from croupier_core.cards import DECK, Card
 from croupier_core.reports import Burned, Drawn, Report, ShoeResult, Unreadable
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 
 Hands = Mapping[str, tuple[Card, ...]]
+Choices = Mapping[str, str]  # answers, by question
 
 # absent: no shoe yet. turning: the burn's first card is due. unread: it is out, but unreadable.
 Stage = Literal["absent", "turning", "unread", "burning", "playing", "ended"]
@@ -55,6 +57,8 @@ class Coup:
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)  # by client
     staked: Mapping[str, int] = field(default_factory=dict)  # by wager
     free: bool = False
+    carried: bool = False  # its bets were left up after a tie
+    choices: Choices = field(default_factory=dict)
     seen: Hands = field(default_factory=dict)  # by the camera, in the order first seen
     muddled: tuple[str, ...] = ()  # hands whose third card the camera cannot tell from the rest
     camera_waited: bool = False
@@ -95,6 +99,7 @@ class Finished:
     rules: Rules
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)
     commission_owed: Mapping[str, int] = field(default_factory=dict)
+    bank: Bank | None = None  # as it stood while the coup was dealt
 
 
 @dataclass(frozen=True)
@@ -157,6 +162,7 @@ class Table:
     alerts: tuple[Alert, ...] = ()
     alerts_raised: int = 0
     debts: Mapping[str, int] = field(default_factory=dict)  # deferred commission, by client
+    bank: Bank | None = None  # None where the house banks
     dealer: str | None = None
     paused: bool = False
     by_hand: bool = False

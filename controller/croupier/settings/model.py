@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
+from croupier.settings.games import with_game
 from croupier.settings.sections import (
     CameraSection,
     ClientsSection,
@@ -20,8 +21,6 @@ from croupier_core.games import GAMES
 from croupier_core.rules import Remedy, Rules
 from croupier_core.wagers import BANKER_RULES, Offer, offer
 
-# The most cards that can be dealt once the cut card is out.
-_CARDS_AFTER_CUT = {"finish": 6, "one-more": 11, "finish-unless-tie": 12}
 _STANDARD_WAGERS = ("player", "banker", "tie")
 _REMEDIES: dict[str, Remedy] = {
     "burn-one": "burn",
@@ -47,11 +46,6 @@ class Settings(Section):
     def _sections_agree(self, info: ValidationInfo) -> Self:
         self._folder = folder_of(info)
         table, hands = self.table, GAMES[self.table.game].hands
-        if table.cut_depth < (needed := _CARDS_AFTER_CUT[table.last_hand]):
-            raise ValueError(
-                f'table.cut_depth is too small: last_hand = "{table.last_hand}" can use {needed} '
-                f"cards after the cut card. Raise it to {needed} or more."
-            )
         if self.shoe.source == "results" and (table.betting == "terminals" or self.camera):
             raise ValueError(
                 'shoe.protocol = "results" knows no cards, so it cannot settle bets or use a '
@@ -63,7 +57,8 @@ class Settings(Section):
             raise ValueError('table.early_card cannot be "discard": this shoe deals the card.')
         if self.camera and self.camera.zones and set(self.camera.zones) != set(hands):
             raise ValueError(f"camera.zones needs exactly one zone for each of {', '.join(hands)}.")
-        self._offers()
+        if self.rules().seats and self.wagers:
+            raise ValueError(f"[wagers] means nothing in {table.game}. See table.min_stake.")
         return self
 
     @property
@@ -84,13 +79,12 @@ class Settings(Section):
 
     def rules(self) -> Rules:
         table, source = self.table, self.shoe.source
-        decks = table.decks or 8
-        return Rules(
+        decks = table.decks or GAMES[table.game].decks
+        rules = Rules(
             game=table.game,
             decks=decks,
             deal=table.deal,
             burn=self._burn(decks),
-            last_hand=table.last_hand,
             tail=table.tail,
             free_hand_on_roads=table.free_hand_on_roads,
             surplus_card=table.surplus_card,
@@ -111,6 +105,7 @@ class Settings(Section):
             betting_seconds=table.betting_seconds,
             auto_open=table.auto_open,
         )
+        return with_game(rules, table, self.clients)
 
     def _burn(self, decks: int) -> int | None:
         if self.shoe.source == "results":

@@ -42,8 +42,8 @@ class TableSection(Section):
     auto_open: bool = False
     confirm: Literal["auto", "dealer"] | None = None
     burn: Any = None
-    cut_depth: int = Field(14, ge=1, le=200)
-    last_hand: LastHand = "one-more"
+    cut_depth: int | None = Field(None, ge=1, le=200)
+    last_hand: LastHand | None = None
     tail: Literal["keep-right", "drop"] = "keep-right"
     free_hand_on_roads: bool = True
 
@@ -57,6 +57,19 @@ class TableSection(Section):
     differential: int | None = Field(None, ge=1)
     commission_step: int = Field(1, ge=1)
     commission_timing: Literal["immediate", "deferred"] = "immediate"
+
+    seats: Names | None = None
+    standing: Names | None = None
+    min_bank: int = Field(100, ge=1)
+    min_stake: int = Field(100, ge=1)
+    cagnotte: float | None = Field(None, ge=0, le=50)
+    cagnotte_step: int = Field(1, ge=1)
+    banker_draw: Literal["table", "free"] = "table"
+    tie_stakes: Literal["stay", "released"] = "stay"
+    uncovered_bank: Literal["returned", "stays"] = "returned"
+    bank_limit: Literal["limited", "open"] = "limited"
+    banco_takes_bank: bool = True
+
     currency: str = Field("USD", min_length=1, max_length=8)
     minor_digits: int = Field(2, ge=0, le=8)
     simulated: bool = False

@@ -14,6 +14,7 @@ from croupier_core.events.betting import BetCancelled, BetPlaced
 from croupier_core.public import letters, news
 from croupier_core.public.types import BoardView, StateView
 from croupier_core.public.views import board_view, state_view
+from croupier_core.standing import pays_in_chips
 from croupier_core.state import Table
 
 # A table that never starts a new shoe must still restart quickly.
@@ -52,19 +53,20 @@ class Batch:
     def record(
         self, source: str, steps: Steps, raw: bytes = b"", command_id: str | None = None
     ) -> str | None:
-        """Makes one entry. Gives the reply to `command_id`, if it was a bet or a cancellation."""
+        """Makes one entry. Gives the reply to `command_id`, if that moved money."""
         before = self.now.table
         table = self.now.table = steps[-1][1] if steps else before
         stored, receipt = [], None
         for event, after in steps:
             if public := news.announce(event, after):
                 stored.append(self._event(public))
-        if not all(isinstance(event, BetPlaced | BetCancelled) for event, _ in steps):
+        # Bets against the house are private, and a thousand may come in a second.
+        if table.bank or not all(isinstance(event, BetPlaced | BetCancelled) for event, _ in steps):
             stored += self._refresh(before, announced=bool(stored))
-        for event, _ in steps:
-            if letter := letters.letter(event):
+        for event, after in steps:
+            if (letter := letters.letter(event)) and not pays_in_chips(after):
                 stored += self._deliver(letter, command_id)
-                if isinstance(event, BetPlaced | BetCancelled):
+                if isinstance(letter, letters.Receipt):
                     receipt = stored[-1].body
         shots = self.photographer.shots(steps) if self.photographer else []
         self.shots += shots
@@ -110,7 +112,7 @@ class Batch:
         """The wallets' copies, then the terminal's own."""
         stored = [self._letter(wallet, letter, type=letter.type) for wallet in self.wallets]
         own: dict[str, Any] = {"type": letter.type}
-        if isinstance(letter, letters.BetAccepted | letters.BetCancelled):
+        if isinstance(letter, letters.Receipt):
             own = {"type": "reply", "id": command_id, "ok": True}
             own["cancelled"] = isinstance(letter, letters.BetCancelled)
         return [*stored, self._letter(letter.client, letter, **own)]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, assert_never
 
 from croupier_core import commands, verdicts
-from croupier_core.deciding import bets, dealer, draws, entry, rulings
+from croupier_core.deciding import bets, dealer, draws, entry, rulings, seats
 from croupier_core.deciding.draft import Draft, Refused, require
-from croupier_core.deciding.opening import close_betting
+from croupier_core.deciding.opening import adopt, close_betting
 from croupier_core.deciding.progress import advance
 from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
@@ -14,7 +14,6 @@ from croupier_core.events.table import (
     ControllerStarted,
     DeviceChanged,
     FeltChanged,
-    RulesAdopted,
 )
 from croupier_core.inputs import (
     CameraSees,
@@ -51,6 +50,12 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
     commands.PlaceBet: bets.place_bet,
     commands.CancelBet: bets.cancel_bet,
     commands.CommissionDue: bets.commission_due,
+    commands.Choose: seats.choose,
+    commands.PostBank: seats.post_bank,
+    commands.AwardBank: seats.award_bank,
+    commands.DeclineBank: seats.decline_bank,
+    commands.PassBank: seats.pass_bank,
+    commands.KeepBank: seats.keep_bank,
     commands.Void: rulings.void,
     commands.Resume: rulings.resume,
     commands.Rebuild: rulings.rebuild,
@@ -102,7 +107,7 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
 def timers(table: Table) -> dict[Timer, int]:
     """The waits now running, each with its whole length in milliseconds."""
     coup = table.coup
-    if coup and coup.betting:
+    if coup and coup.betting and coup.betting_seconds:
         return {Timer("betting", coup.id): coup.betting_seconds * 1000}
     if coup and awaits_camera(table):
         return {Timer("camera", coup.id, len(coup.cards)): table.rules.camera_wait_ms}
@@ -143,8 +148,4 @@ def _start(draft: Draft, rules: Rules) -> None:
     shoe = table.shoe
     between_shoes = shoe.stage in ("absent", "ended") and table.coup is None
     now = rules if between_shoes else table.rules.with_equipment_of(rules)
-    draft.emit(RulesAdopted(now, None if now == rules else rules))
-    if now == rules:
-        draft.clear_alerts("settings")
-    else:
-        draft.alert("settings", "Changed settings take effect with the next shoe.", "settings")
+    adopt(draft, now, None if now == rules else rules)

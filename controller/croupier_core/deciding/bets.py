@@ -4,6 +4,7 @@ from difflib import get_close_matches
 
 from croupier_core.commands import CancelBet, CommissionDue, PlaceBet
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
+from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
 from croupier_core.inputs import Request
 from croupier_core.state import Bet, Coup, Table
@@ -14,32 +15,32 @@ BETS_PER_TERMINAL_MAX = 100
 
 def place_bet(draft: Draft, command: PlaceBet, request: Request) -> None:
     table = draft.table
+    seat = paying_seat(table, request, command.seat)
     coup = _open_for_bets(table, command.coup)
-    offer = _offer(table, command.wager)
     require(command.stake > 0, "A stake is a whole number of minor units above zero.", "bad-stake")
-    own = coup.bets.get(request.client, ())
+    own = coup.bets.get(seat, ())
     require(
         len(own) < BETS_PER_TERMINAL_MAX,
         f"A terminal may have {BETS_PER_TERMINAL_MAX} bets on a coup. Place larger ones.",
         "too-many-bets",
     )
-    require(
-        offer.last_coup is None or table.shoe.coups < offer.last_coup,
-        f"{offer.wager} is offered only up to coup {offer.last_coup} of a shoe.",
-        "wager-closed",
-    )
-    _check_limits(table, offer, own, command.stake)
-    draft.emit(BetPlaced(coup.id, Bet(request.client, request.id, offer.wager, command.stake)))
+    if table.bank:
+        check_stake(table, table.bank, seat, command.wager, command.stake)
+    else:
+        _check_limits(table, _offer(table, command.wager), own, command.stake)
+    draft.emit(BetPlaced(coup.id, Bet(seat, request.id, command.wager, command.stake)))
 
 
 def cancel_bet(draft: Draft, command: CancelBet, request: Request) -> None:
     table = draft.table
+    seat = paying_seat(table, request, command.seat)
     coup = _open_for_bets(table, command.coup)
-    own = coup.bets.get(request.client, ())
+    own = coup.bets.get(seat, ())
     bet = next((bet for bet in own if bet.id == command.bet), None)
     if bet is None:
         raise Refused("unknown-bet", "You have no such bet on this coup. A snapshot lists yours.")
-    _check_limits(table, table.rules.offers[bet.wager], own, -bet.stake)
+    if not table.bank:
+        _check_limits(table, table.rules.offers[bet.wager], own, -bet.stake)
     draft.emit(BetCancelled(coup.id, bet))
 
 
@@ -59,8 +60,13 @@ def _open_for_bets(table: Table, coup_id: int) -> Coup:
 
 def _offer(table: Table, wager: str) -> Offer:
     offers = table.rules.offers
-    if wager in offers:
-        return offers[wager]
+    if offer := offers.get(wager):
+        require(
+            offer.last_coup is None or table.shoe.coups < offer.last_coup,
+            f"{wager} is offered only up to coup {offer.last_coup} of a shoe.",
+            "wager-closed",
+        )
+        return offer
     close = get_close_matches(wager[:40].lower(), offers, 1)
     hint = f"Did you mean {close[0]}?" if close else f"It offers {', '.join(offers)}."
     raise Refused("unknown-wager", f"This table has no such wager. {hint}")

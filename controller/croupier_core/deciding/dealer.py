@@ -9,7 +9,7 @@ from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
 from croupier_core.events.table import AlertsCleared, DealerChanged, Paused
 from croupier_core.games import game_of
 from croupier_core.inputs import Request
-from croupier_core.standing import awaits_camera, cards_complete, may_reveal
+from croupier_core.standing import awaits_camera, cards_complete, layout
 
 BETTING_SECONDS_MAX = 3600
 NAME_LENGTH_MAX = 64
@@ -52,6 +52,7 @@ def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> No
 def extend_betting(draft: Draft, command: commands.ExtendBetting, _: Request) -> None:
     coup = current_coup(draft.table, command.coup)
     require(coup.betting, "Betting is already closed.", "betting-closed")
+    require(coup.betting_seconds, "There is no countdown at a table with chips.")
     require(
         0 < command.seconds <= BETTING_SECONDS_MAX - coup.betting_seconds,
         f"Extend by at least a second, to at most {BETTING_SECONDS_MAX} seconds in all.",
@@ -77,9 +78,9 @@ def pause(draft: Draft, command: commands.Pause, _: Request) -> None:
 def reveal(draft: Draft, command: commands.Reveal, _: Request) -> None:
     table = draft.table
     current_coup(table, command.coup)
-    hands = game_of(table).hands
-    require(command.hand in hands, f"The hands are {', '.join(hands)}.", "invalid")
-    require(may_reveal(table, command.hand), "That hand has no card to turn now.")
+    game = game_of(table)
+    require(command.hand in game.hands, f"The hands are {', '.join(game.hands)}.", "invalid")
+    require(game.may_reveal(layout(table), command.hand), "That hand has no card to turn now.")
     draft.emit(HandExposed(command.hand, by="person"))
 
 

@@ -10,7 +10,7 @@ from croupier_core.games import game_of
 from croupier_core.games.base import Draw, Unread
 from croupier_core.inputs import Request
 from croupier_core.roads import Mark
-from croupier_core.standing import next_step, turn
+from croupier_core.standing import is_burning, next_step, turn
 from croupier_core.state import Finished, Table
 
 NO_FACE = "Give the card, as `card`."
@@ -31,7 +31,7 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
         draft.emit(PersonRead(step.hand, index, card))
     elif not table.keyed:
         raise Refused("not-now", "The shoe supplies the cards. A supervisor can allow keying in.")
-    elif reader.is_burning(table):
+    elif is_burning(table):
         reader.burn(draft, card)
         while card is None and draft.table.shoe.stage == "burning":  # nobody sees these
             reader.burn(draft, None)

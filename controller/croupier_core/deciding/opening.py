@@ -1,12 +1,25 @@
 """Opening and closing: shoes, coups and the betting window."""
 
+from croupier_core.deciding import banking
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.betting import BettingClosed, BettingOpened, CommissionCalled
 from croupier_core.events.coup import CoupDropped, CoupOpened, KeptCardDealt
 from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
 from croupier_core.events.table import RulesAdopted
 from croupier_core.games import game_of
+from croupier_core.rules import Rules
+from croupier_core.standing import is_burning
 from croupier_core.state import Table
+
+
+def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
+    earlier = draft.table.rules
+    draft.emit(RulesAdopted(rules, next_rules))
+    banking.follow_rules(draft, earlier)
+    if next_rules:
+        draft.alert("settings", "Changed settings take effect with the next shoe.", "settings")
+    else:
+        draft.clear_alerts("settings")
 
 
 def end_shoe(draft: Draft) -> None:
@@ -15,17 +28,17 @@ def end_shoe(draft: Draft) -> None:
     draft.emit(ShoeEnded())
     for client, amount in draft.table.debts.items():
         draft.emit(CommissionCalled(client, amount))
+    if draft.table.bank:
+        banking.end_shoe(draft, draft.table.bank)
 
 
 def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
     close_betting(draft, "new-shoe")
-    if draft.table.coup and not draft.table.bets_stand:
-        draft.emit(CoupDropped())
+    drop_if_empty(draft)
     end_shoe(draft)
     # Bets that stand were taken under the old pay table.
     if draft.table.next_rules and not draft.table.bets_stand:
-        draft.emit(RulesAdopted(draft.table.next_rules))
-        draft.clear_alerts("settings")
+        adopt(draft, draft.table.next_rules)
     rules = draft.table.rules
     if not burn or rules.burn == 0:
         draft.emit(ShoeStarted("playing", partial=partial))
@@ -56,9 +69,15 @@ def open_coup(draft: Draft) -> None:
         draft.emit(CoupOpened(draft.table.coups_opened + 1))
 
 
+def drop_if_empty(draft: Draft) -> None:
+    coup = draft.table.coup
+    if coup and not (coup.cards or coup.bets):
+        draft.emit(CoupDropped())
+
+
 def why_betting_cannot_open(table: Table) -> str | None:
     stage = table.shoe.stage
-    if table.rules.betting != "terminals":
+    if table.rules.betting != "terminals" and table.bank is None:
         return 'This table bets with chips. Set table.betting = "terminals" for a betting window.'
     if table.coup:
         return "A coup is in progress. Finish it first."
@@ -70,24 +89,35 @@ def why_betting_cannot_open(table: Table) -> str | None:
         return "The burn is not finished. Finish it first."
     if table.draws_waiting:
         return "Cards have already left the shoe."
+    if table.bank and table.bank.holder is None:
+        return "Nobody holds the bank yet."
+    if table.bank and is_burning(table):
+        return "The shoe has not been burned. Burn it first."
     return None
 
 
 def open_betting(draft: Draft) -> None:
     open_coup(draft)
-    draft.emit(BettingOpened(draft.table.rules.betting_seconds))
+    rules = draft.table.rules
+    draft.emit(BettingOpened(rules.betting_seconds if rules.betting == "terminals" else 0))
 
 
 def auto_open(draft: Draft) -> None:
     table = draft.table
     wanted = table.rules.auto_open and not table.paused and table.shoe.stage == "playing"
-    if wanted and not why_betting_cannot_open(table):
+    may_pass = table.bank is not None and table.bank.coups > 0  # so wait for `keep_bank`
+    if wanted and not may_pass and not why_betting_cannot_open(table):
         open_betting(draft)
 
 
 def close_betting(draft: Draft, cause: str) -> None:
     if draft.table.coup and draft.table.coup.betting:
         draft.emit(BettingClosed(cause))
+        bank = draft.table.bank
+        if bank and draft.table.bets_stand and cause != "void":
+            banking.cover(draft, bank)
+        elif bank and cause in ("time", "dealer", "restart"):  # the banker may call again, or pass
+            drop_if_empty(draft)
 
 
 def deal_kept_cards(draft: Draft) -> None:

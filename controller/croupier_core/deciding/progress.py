@@ -8,18 +8,26 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import deal_kept_cards
 from croupier_core.deciding.results import finish
-from croupier_core.events.coup import CameraRead, HandExposed
+from croupier_core.events.coup import CameraRead, HandExposed, SurplusDealt
 from croupier_core.games import game_of
-from croupier_core.games.base import Draw, Reveal
-from croupier_core.standing import camera_counts, cards_complete, needs_confirming, next_step
-from croupier_core.state import Table
+from croupier_core.games.base import Complete, Draw, Reveal
+from croupier_core.multiset import without
+from croupier_core.standing import (
+    camera_counts,
+    cards_complete,
+    layout,
+    needs_confirming,
+    next_step,
+)
+from croupier_core.state import Dealt, Table
 
 
 def advance(draft: Draft) -> None:
     while not draft.table.hold:
-        if draft.table.coup and draft.table.shoe.stage == "playing":
+        if draft.table.coup and not draft.table.cards and draft.table.shoe.stage == "playing":
             deal_kept_cards(draft)
         if draft.table.cards:
+            _deal_surplus(draft)
             _consult_camera(draft)
             table = draft.table
             if code := _irregularity(table):
@@ -31,6 +39,15 @@ def advance(draft: Draft) -> None:
             return
 
 
+def _deal_surplus(draft: Draft) -> None:
+    """A card left over from a rebuilt coup comes, in shoe order, before any new one."""
+    while draft.table.surplus and not draft.table.rules.shoe_leads:
+        step = next_step(draft.table)
+        if not isinstance(step, Draw):
+            return
+        draft.emit(SurplusDealt(Dealt(step.hand, draft.table.surplus[0], exposed=True)))
+
+
 def _consult_camera(draft: Draft) -> None:
     table = draft.table
     # Once later cards have left the shoe, the felt may be showing the next coup.
@@ -40,10 +57,18 @@ def _consult_camera(draft: Draft) -> None:
     seen = verdicts.merge_sight(table)
     if seen != table.current.seen:
         draft.emit(CameraRead(seen))
-    for hand, cards in seen.items():
-        dealt = table.current.hand(hand)
-        if len(cards) >= len(dealt) and not all(card.exposed for card in dealt):
+    for hand in game_of(table).hands:
+        if _lies_face_up(draft.table, hand):
             draft.emit(HandExposed(hand, by="camera"))
+
+
+def _lies_face_up(table: Table, hand: str) -> bool:
+    dealt, seen = table.current.hand(hand), table.current.seen.get(hand, ())
+    if len(seen) < len(dealt) or all(card.exposed for card in dealt):
+        return False
+    # Out of turn, stray cards in its zone must not be enough to publish a hand that is face down.
+    unseen = without(filter(None, (card.face for card in dealt)), seen)
+    return not unseen or next_step(table) == Reveal(hand)
 
 
 def _irregularity(table: Table) -> str | None:
@@ -88,7 +113,12 @@ def _wrong_draw(table: Table) -> bool:
     faces = [card.shown for card in table.cards if card.shown]
     if len(faces) < len(table.cards):
         return False
-    return game_of(table).allot(faces) != tuple(card.hand for card in table.cards)
+    game, played = game_of(table), layout(table)
+    right = game.corrected(played)
+    if game.allot(faces, right) != tuple(card.hand for card in table.cards):
+        return True
+    misspoke = any(right.choices.get(asked) != said for asked, said in played.choices.items())
+    return misspoke and game.next_step(right) != Complete()
 
 
 def _shoe_objection(table: Table) -> str | None:

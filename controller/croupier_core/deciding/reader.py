@@ -13,19 +13,12 @@ from croupier_core.events.coup import CardDealt, SurplusDealt
 from croupier_core.events.shoe import BurnSet, CardBurned, SurplusDiscarded, SurplusDrawn
 from croupier_core.games import game_of
 from croupier_core.games.base import Draw
-from croupier_core.standing import next_step
+from croupier_core.standing import is_burning, next_step
 from croupier_core.state import Dealt, Table
 
 
 def burn_count(card: Card) -> int:
     return min(RANKS.index(card.rank) + 1, 10)
-
-
-def is_burning(table: Table) -> bool:
-    """Whether the next card out belongs to a burn."""
-    if table.shoe.stage in ("absent", "ended"):
-        return table.rules.burn != 0 and not table.cards
-    return table.shoe.stage != "playing"
 
 
 def can_take(table: Table) -> bool:

@@ -1,13 +1,15 @@
 """Ends a coup, one way or another, and settles its bets."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from croupier_core import verdicts
+from croupier_core.deciding import banking
+from croupier_core.deciding.banking import Bets
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.opening import auto_open, end_shoe
+from croupier_core.deciding.holds import release
+from croupier_core.deciding.opening import auto_open, close_betting, end_shoe
 from croupier_core.events.betting import CoupFreed, Paid, Settled
-from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.events.coup import CoupDropped, CoupFinished, ResultRevised
 from croupier_core.events.shoe import ShoeExtended, SurplusDiscarded
 from croupier_core.events.table import FeltChanged
 from croupier_core.games import GAMES, game_of
@@ -16,8 +18,6 @@ from croupier_core.rules import Rules
 from croupier_core.standing import camera_agrees
 from croupier_core.state import Bet, Finished, Hands, Result, Status, Table
 from croupier_core.wagers import settle
-
-SHORTEST_COUP = 4
 
 
 def finish(draft: Draft) -> None:
@@ -48,7 +48,7 @@ def void(draft: Draft, *, withdraw_shoe: bool = False) -> None:
 
 def refund(draft: Draft) -> None:
     """Gives every wager back and leaves the coup to be played as a free hand."""
-    _settle(draft, _result(draft.table, "void"), draft.table.current.bets, draft.table.rules)
+    _settle(draft, _result(draft.table, "void"), draft.table.current.bets)
     draft.emit(CoupFreed())
 
 
@@ -61,8 +61,33 @@ def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
     else:
         mark, outcomes = game.mark(hands), game.outcomes(hands)
         result = replace(result, status="corrected", hands=hands, mark=mark, outcomes=outcomes)
+    reversible = past.bank is not None and _bank_can_go_back(draft.table, past)
+    if reversible and draft.table.coup:
+        _call_off(draft)
     draft.emit(ResultRevised(result))
-    _settle(draft, result, past.bets, past.rules)
+    if past.bank is None:
+        _settle_with_house(draft, result, past.bets, past.rules)
+    elif reversible and draft.table.bank:
+        banking.settle_again(draft, draft.table.bank, past, result)
+    else:
+        banking.adjust(draft, past, result)
+
+
+def _bank_can_go_back(table: Table, past: Finished) -> bool:
+    """Until the next deal, or until a later coup has ended in any way."""
+    unchanged = past.rules.with_equipment_of(table.rules) == table.rules
+    settled_since = table.coup is not None and table.coup.free
+    return past is table.history[-1] and unchanged and not (table.cards or settled_since)
+
+
+def _call_off(draft: Draft) -> None:
+    """Stakes on the next coup were made against a bank that is about to change."""
+    close_betting(draft, "void")
+    release(draft)
+    table = draft.table
+    if not table.current.carried:  # those bets are the corrected coup's own
+        _settle_with_house(draft, _result(table, "void"), table.current.bets, table.rules)
+    draft.emit(CoupDropped())
 
 
 def _result(table: Table, status: Status) -> Result:
@@ -99,12 +124,13 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
         for _ in table.surplus:
             draft.emit(SurplusDiscarded())
     draft.emit(CoupFinished(result))
-    _settle(draft, result, table.current.bets, table.rules)
     if _earns_another_coup(draft.table, result):
         draft.emit(ShoeExtended())
     left = draft.table.cards_left
-    exhausted = left is not None and left + len(draft.table.kept) < SHORTEST_COUP
-    if withdraw_shoe or exhausted or draft.table.shoe.coups_left == 0:
+    exhausted = left is not None and left + len(draft.table.kept) < 2 * len(game_of(table).hands)
+    last = withdraw_shoe or exhausted or draft.table.shoe.coups_left == 0
+    _settle(draft, result, table.current.bets, may_carry=not (last or draft.table.free_hand))
+    if last:
         end_shoe(draft)
     auto_open(draft)
 
@@ -115,9 +141,14 @@ def _earns_another_coup(table: Table, result: Result) -> bool:
     return tied and last and table.rules.last_hand == "finish-unless-tie"
 
 
-def _settle(
-    draft: Draft, result: Result, bets: Mapping[str, tuple[Bet, ...]], rules: Rules
-) -> None:
+def _settle(draft: Draft, result: Result, bets: Bets, *, may_carry: bool = False) -> None:
+    if draft.table.bank:
+        banking.settle(draft, draft.table.bank, result, bets, may_carry=may_carry)
+    else:
+        _settle_with_house(draft, result, bets, draft.table.rules)
+
+
+def _settle_with_house(draft: Draft, result: Result, bets: Bets, rules: Rules) -> None:
     deferred = rules.commission_timing == "deferred"
     for client, own in bets.items():
         paid = tuple(_pay(bet, result, rules) for bet in own)

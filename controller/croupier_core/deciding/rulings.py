@@ -6,14 +6,17 @@ from croupier_core import commands
 from croupier_core.cards import Card
 from croupier_core.deciding import draws, holds, leading_shoe, reader, results
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
-from croupier_core.deciding.opening import close_betting
+from croupier_core.deciding.opening import auto_open, close_betting, drop_if_empty
+from croupier_core.events.bank import ChoicesRuled
 from croupier_core.events.coup import CardDealt, CardsRelaid, CoupTakenOver, PersonRead, ShoeRead
 from croupier_core.events.shoe import BurnSet, SurplusDiscarded, SurplusDrawn, SurplusKept
 from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout
+from croupier_core.games.french import CARD, STAND
 from croupier_core.inputs import Request
 from croupier_core.reports import Drawn
+from croupier_core.standing import layout
 from croupier_core.state import Dealt, Finished, Hands, Table
 
 REASON_LENGTH_MAX = 500
@@ -51,13 +54,18 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     # No ruling makes a wrong draw right, so that check is always made again.
     waived = "camera" if code in holds.CAMERA_HOLDS else "ruling" if code == "wrong-draw" else code
     holds.release(draft, waived)
+    _carry_on(draft)
 
 
 def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
     table = draft.table
     require(_held_for(table, command.coup) == "wrong-draw", "The layout follows shoe order.")
     _record(draft, command, command.coup)
-    draft.emit(CardsRelaid(game_of(table).allot([c.shown for c in table.cards if c.shown])))
+    game = game_of(table)
+    right = game.corrected(layout(table))
+    if right.choices != table.current.choices:
+        draft.emit(ChoicesRuled(right.choices))
+    draft.emit(CardsRelaid(game.allot([card.shown for card in table.cards if card.shown], right)))
     if table.rules.shoe_leads:
         draft.emit(CoupTakenOver())
     holds.release(draft, "camera")  # it saw the cards where they first lay
@@ -94,6 +102,7 @@ def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> Non
         draft.emit(BurnSet(reader.burn_count(card) if card else None, card))
     if code == "early-card":
         results.void(draft)
+    _carry_on(draft)
 
 
 def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
@@ -123,6 +132,13 @@ def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Re
     require(table.without_camera != command.enabled, "The table is already so.")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(PlayingWithoutCamera(command.enabled))
+
+
+def _carry_on(draft: Draft) -> None:
+    """A coup that was opened only to be held gives way to one that takes bets."""
+    if draft.table.coup and not draft.table.coup.betting:
+        drop_if_empty(draft)
+        auto_open(draft)
 
 
 def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
@@ -156,8 +172,11 @@ def _is_a_coup(past: Finished, hands: Hands) -> bool:
         return False
     rounds = zip_longest(*([(hand, card) for card in hands[hand]] for hand in game.hands))
     dealt = [entry for deal in rounds for entry in deal if entry]
-    in_order = game.allot([card for _, card in dealt]) == tuple(hand for hand, _ in dealt)
-    return in_order and game.next_step(Layout(hands)) == Complete()
+    said = {hand: CARD if len(cards) == 3 else STAND for hand, cards in hands.items()}
+    free = past.rules.banker_draw == "free"
+    right = game.corrected(Layout(hands, choices=said, banker_free=free))
+    in_order = game.allot([card for _, card in dealt], right) == tuple(hand for hand, _ in dealt)
+    return in_order and game.next_step(right) == Complete()
 
 
 def _put_card(draft: Draft, ruled: commands.CardAt) -> None:

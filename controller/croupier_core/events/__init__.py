@@ -6,11 +6,11 @@ and `apply` must keep its meaning. Decisions belong in `deciding`, where they ar
 
 from collections.abc import Iterable
 
-from croupier_core.events import betting, coup, shoe, table
+from croupier_core.events import bank, betting, coup, shoe, table
 from croupier_core.events.base import Event
 from croupier_core.state import Table
 
-__all__ = ["Event", "betting", "coup", "replay", "shoe", "table"]
+__all__ = ["Event", "bank", "betting", "coup", "replay", "shoe", "table"]
 
 
 def replay(state: Table, events: Iterable[Event]) -> Table:

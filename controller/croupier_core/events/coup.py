@@ -40,7 +40,7 @@ class CoupOpened(Event):
 
 @dataclass(frozen=True)
 class CoupDropped(Event):
-    """It had neither cards nor bets."""
+    """It had no cards, and no bets that are not settled elsewhere."""
 
     def apply(self, table: Table) -> Table:
         return replace(table, coup=None, free_hand=table.current.free)
@@ -174,7 +174,7 @@ class CoupFinished(Event):
             played=shoe.played + len(coup.cards),
             voided=self.result.status == "void",
         )
-        past = Finished(self.result, table.rules, coup.bets)
+        past = Finished(self.result, table.rules, coup.bets, bank=table.bank)
         return replace(table, coup=None, history=(*table.history, past)[-HISTORY_MAX:])
 
 

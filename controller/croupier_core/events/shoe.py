@@ -25,7 +25,8 @@ class ShoeStarted(Event):
 
     def apply(self, table: Table) -> Table:
         shoe = Shoe(table.shoe.number + 1, self.stage, self.partial, burn_left=self.burn_left)
-        return replace(table, shoe=shoe, history=table.history[-RECALLED_COUPS:])
+        history = table.history[-RECALLED_COUPS:]
+        return replace(table, shoe=shoe, history=history, surplus=(), kept=())
 
 
 @dataclass(frozen=True)

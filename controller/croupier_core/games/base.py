@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from croupier_core import tableau
 from croupier_core.cards import Card, total
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
-from croupier_core.state import Hands
+from croupier_core.state import Choices, Hands
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Layout:
 
     faces: Mapping[str, tuple[Card | None, ...]]
     concealed: frozenset[str] = frozenset()  # hands that hold a face-down card
+    choices: Choices = field(default_factory=dict)
+    banker_free: bool = False  # the banker may draw or stand at will
 
     @property
     def dealt(self) -> int:
@@ -43,15 +46,23 @@ class Unread:
 
 
 @dataclass(frozen=True)
+class Choose:
+    hand: str
+    options: tuple[str, ...]
+    question: str
+
+
+@dataclass(frozen=True)
 class Complete:
     pass
 
 
-Step = Draw | Reveal | Unread | Complete
+Step = Draw | Reveal | Unread | Choose | Complete
 
 
 class Game(ABC):
     hands: tuple[str, ...]  # in dealing order
+    decks = 8
 
     @abstractmethod
     def next_step(self, layout: Layout) -> Step: ...
@@ -61,26 +72,52 @@ class Game(ABC):
         """Whether a hand's card at `index` is exposed as it is dealt."""
 
     @abstractmethod
-    def mark(self, hands: Hands) -> Mark | None:
-        """The winner, as the roads show it. None for a game with no single winner."""
-
-    @abstractmethod
     def call(self, layout: Layout) -> str:
         """What the dealer announces before the next step, such as "Player stands."."""
+
+    def title(self, hand: str) -> str:
+        return hand.title()
+
+    def may_reveal(self, layout: Layout, hand: str) -> bool:
+        return hand in layout.concealed
+
+    def lawful(self, hands: Hands, choices: Choices) -> Choices:
+        """The choices, with any that these cards did not permit put right."""
+        return choices
+
+    def mark(self, hands: Hands) -> Mark | None:
+        """The winner, as the roads show it. None for a game with no single winner."""
+        player, banker = hands["player"], hands["banker"]
+        return Mark(
+            tableau.winner(player, banker),
+            player_pair=tableau.is_pair(player),
+            banker_pair=tableau.is_pair(banker),
+            natural=tableau.is_natural(player) or tableau.is_natural(banker),
+        )
 
     def outcomes(self, hands: Hands) -> dict[str, str]:
         bank = total(hands["banker"])
         leads = {hand: total(hands[hand]) - bank for hand in self.hands if hand != "banker"}
         return {h: "win" if by > 0 else "lose" if by < 0 else "tie" for h, by in leads.items()}
 
-    def allot(self, cards: Sequence[Card]) -> tuple[str, ...]:
-        """The hand that each card belongs to, by shoe order. Surplus cards get none."""
+    def allot(self, cards: Sequence[Card], layout: Layout) -> tuple[str, ...]:
+        """The hand that each card belongs to, by shoe order and the layout's choices.
+
+        Surplus cards get none.
+        """
         faces: dict[str, tuple[Card, ...]] = dict.fromkeys(self.hands, ())
         order = []
         for card in cards:
-            step = self.next_step(Layout(faces))
+            step = self.next_step(replace(layout, faces=faces))
             if not isinstance(step, Draw):
                 break
             faces[step.hand] += (card,)
             order.append(step.hand)
         return tuple(order)
+
+    def corrected(self, layout: Layout) -> Layout:
+        """A fully exposed layout, with the choices that should have been made."""
+        if layout.dealt < 2 * len(self.hands):
+            return layout
+        hands = {hand: layout.known(hand) for hand in self.hands}
+        return replace(layout, choices=self.lawful(hands, layout.choices))

@@ -3,9 +3,7 @@
 from croupier_core import tableau
 from croupier_core.cards import total
 from croupier_core.games.base import Complete, Draw, Game, Layout, Reveal, Step, Unread
-from croupier_core.roads import Mark
 from croupier_core.rules import Rules
-from croupier_core.state import Hands
 
 
 class PuntoBanco(Game):
@@ -25,15 +23,6 @@ class PuntoBanco(Game):
 
     def face_up(self, rules: Rules, index: int) -> bool:
         return rules.deal == "face-up"
-
-    def mark(self, hands: Hands) -> Mark:
-        player, banker = hands["player"], hands["banker"]
-        return Mark(
-            tableau.winner(player, banker),
-            player_pair=tableau.is_pair(player),
-            banker_pair=tableau.is_pair(banker),
-            natural=tableau.is_natural(player) or tableau.is_natural(banker),
-        )
 
     def call(self, layout: Layout) -> str:
         player, banker = layout.known("player"), layout.known("banker")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from croupier_core.events import Event, betting
+from croupier_core.events import Event, bank, betting
 from croupier_core.state import Status
 
 
@@ -64,8 +64,37 @@ class CommissionDue(Letter):
     amount: int
 
 
+@dataclass(frozen=True)
+class BankPosted(Letter):
+    """For wallets: a terminal's bank or bid was taken. The terminal itself gets its reply."""
+
+    type = "bank_posted"
+    amount: int
+
+
+@dataclass(frozen=True)
+class Transfer(Letter):
+    """Bank money to credit, or to debit if negative.
+
+    Causes: uncovered, passed, outbid, ended, correction, adjustment.
+    """
+
+    type = "transfer"
+    amount: int
+    cause: str
+    coup: int | None
+
+
+# A terminal gets these as the numbered reply to its own command.
+Receipt = BetAccepted | BetCancelled | BankPosted
+
+
 def letter(event: Event) -> Letter | None:
     match event:
+        case bank.BankPosted(seat, amount):
+            return BankPosted(seat, amount)
+        case bank.Transferred(seat, amount, cause, about):
+            return Transfer(seat, amount, cause, about)
         case betting.BetPlaced(coup, bet):
             return BetAccepted(bet.client, coup, BetView(bet.id, bet.wager, bet.stake))
         case betting.BetCancelled(coup, bet):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from croupier_core.cards import Card
-from croupier_core.events import Event, betting, coup, shoe, table
+from croupier_core.events import Event, bank, betting, coup, shoe, table
 from croupier_core.public.types import (
     HandView,
     Inventory,
@@ -52,7 +52,7 @@ class CutCard(News):
 
 @dataclass(frozen=True)
 class BettingOpened(News):
-    """Bets are taken for `seconds`."""
+    """Bets are taken for `seconds`; if that is 0, until the croupier closes them."""
 
     type = "betting_opened"
     coup: int
@@ -86,6 +86,16 @@ class CardDrawn(News):
     hand: str
     index: int
     card: Card | None
+
+
+@dataclass(frozen=True)
+class Chose(News):
+    """A hand answered a `choose` prompt."""
+
+    type = "chose"
+    coup: int
+    question: str
+    choice: str
 
 
 @dataclass(frozen=True)
@@ -159,6 +169,8 @@ def announce(event: Event, after: Table) -> News | None:
             return ShoeEnded(after.shoe.number, after.shoe.coups, inventory(after))
         case shoe.CutCardDrawn(coups_left):
             return CutCard(coups_left)
+        case bank.Chose(question, choice):
+            return Chose(after.current.id, question, choice)
         case table.Held(hold):
             return Held(after.current.id, hold.code, hold.text)
         case table.Ruled():

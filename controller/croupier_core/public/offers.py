@@ -1,19 +1,23 @@
 """The commands that the table would accept now, ready to send but for what a person adds."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from croupier_core import commands as c
+from croupier_core.bank import Bank
 from croupier_core.cards import DECK
 from croupier_core.deciding import accepts
+from croupier_core.deciding.banking import french_game
 from croupier_core.deciding.entry import last_standing
 from croupier_core.deciding.holds import disposals
 from croupier_core.games import game_of
+from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
-from croupier_core.standing import turn
+from croupier_core.standing import bank_turn, next_step, turn
 from croupier_core.state import Table
 
-_FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy")
+_FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy", "choice", "seat")
 _SIGNED: dict[str, Any] = {"staff": "anyone", "reason": "any"}
 
 
@@ -21,8 +25,12 @@ def offers(table: Table) -> tuple[dict[str, Any], ...]:
     return tuple(
         {"type": command.type, **{k: v for k, v in vars(command).items() if k in _FILLED_IN}}
         for command in _candidates(table)
-        if accepts(table, Request("", "dealer", "", command))
+        if _accepted(table, command)
     )
+
+
+def _accepted(table: Table, command: c.Command) -> bool:
+    return accepts(table, Request("", "dealer", "", command))
 
 
 def _candidates(table: Table) -> Iterator[c.Command]:
@@ -32,6 +40,8 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield from (c.Reveal(coup.id, hand) for hand in game_of(table).hands)
         yield c.CloseBetting(coup.id)
         yield c.ExtendBetting(coup.id)
+    if table.bank:
+        yield from _seat_candidates(table, table.bank)
     yield c.OpenBetting()
     yield c.EnterCard(turn(table), DECK[0])
     yield c.UndoCard(turn(table))
@@ -54,3 +64,19 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield c.Void(coup.id, **_SIGNED)
     yield c.DealByHand(not table.by_hand, **_SIGNED)
     yield c.PlayWithoutCamera(not table.without_camera, **_SIGNED)
+
+
+def _seat_candidates(table: Table, bank: Bank) -> Iterator[c.Command]:
+    rules, now, step = table.rules, bank_turn(table), next_step(table)
+    if table.coup and isinstance(step, Choose):
+        options: Any = step.options
+        yield from (c.Choose(table.coup.id, step.hand, choice) for choice in options)
+    if table.coup and table.coup.betting:
+        wagers = french_game(rules).wagers
+        for seat in (*rules.seats, *rules.standing):
+            stakes = (c.PlaceBet(table.coup.id, w, rules.min_stake, seat) for w in wagers)
+            yield from islice((stake for stake in stakes if _accepted(table, stake)), 1)
+    if not table.coup:
+        yield from (c.PostBank(now, bank.asking or rules.min_bank, seat) for seat in rules.seats)
+        yield from (c.AwardBank(now, seat) for seat in bank.bids)
+        yield from (c.DeclineBank(now), c.KeepBank(now), c.PassBank(now))

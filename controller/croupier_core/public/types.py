@@ -35,12 +35,17 @@ class Reading:
 
 @dataclass(frozen=True)
 class Prompt:
-    """The dealer's next action. `code` tells apart prompts that share an action."""
+    """The dealer's next action. `code` tells apart prompts that share an action.
+
+    For `choose`, `seat` is who answers and `options` are the answers.
+    """
 
     action: Action
     to: str | None
     text: str
     code: str
+    seat: str | None = None
+    options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,38 @@ class Inventory:
 
 
 @dataclass(frozen=True)
+class StakeView:
+    """`covered` is what the bank took of it, by hand; it is empty until betting closes."""
+
+    seat: str
+    id: str
+    wager: str
+    stake: int
+    covered: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class BankView:
+    """A French game's bank. While it is `offered`, `asked` may take it, for `asking` if set."""
+
+    stage: Literal["offered", "auction", "held"]
+    turn: str
+    holder: str | None
+    amount: int
+    asked: str | None
+    asking: int | None
+    minimum: int
+    bids: Mapping[str, int]
+    stakes: tuple[StakeView, ...]
+    players: Mapping[str, str]
+    suivi: str | None
+    barred: tuple[str, ...]
+    cagnotte: int
+    seats: tuple[str, ...]
+    standing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class StateView:
     """The table now. `offers` are the dealer's and supervisor's commands it would accept."""
 
@@ -102,6 +139,7 @@ class StateView:
     without_camera: bool
     dealer: str | None
     cards: Inventory
+    bank: BankView | None
 
 
 @dataclass(frozen=True)
@@ -130,14 +168,26 @@ class BoardEntry:
 
 
 @dataclass(frozen=True)
+class TableauView:
+    """One side of Banque, drawn as the player's hand."""
+
+    roads: Mapping[str, Any]
+    counts: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class BoardView:
-    """The scoreboard of the current shoe. `partial` says that some of its coups are missing."""
+    """The scoreboard of the current shoe. `partial` says that some of its coups are missing.
+
+    In Banque `roads` and `counts` are empty, and `tableaux` has them for each side.
+    """
 
     shoe: int | None
     partial: bool
     results: tuple[BoardEntry, ...]
     roads: Mapping[str, Any]
     counts: Mapping[str, int]
+    tableaux: Mapping[str, TableauView]
     betting: str
     wagers: Mapping[str, WagerView]
     differential: int | None

@@ -3,6 +3,7 @@
 from croupier_core import standing, verdicts
 from croupier_core.cards import Card, total
 from croupier_core.games import game_of
+from croupier_core.public.bank import bank_view, stake_views, tableau_views
 from croupier_core.public.offers import offers
 from croupier_core.public.prompts import prompt
 from croupier_core.public.types import (
@@ -38,7 +39,7 @@ def state_view(table: Table) -> StateView:
         alerts=table.alerts,
         last_result=result_view(table.history[-1].result) if table.history else None,
         offers=offers(table),
-        betting_seconds=coup.betting_seconds if coup and coup.betting else None,
+        betting_seconds=(coup.betting_seconds or None) if coup and coup.betting else None,
         burn_card=shoe.burn_card,
         cut_card=shoe.cut,
         last_hand=shoe.coups_left == 1 and shoe.stage == "playing",
@@ -48,6 +49,7 @@ def state_view(table: Table) -> StateView:
         without_camera=table.without_camera,
         dealer=table.dealer,
         cards=inventory(table),
+        bank=bank_view(table, table.bank) if table.bank else None,
     )
 
 
@@ -87,8 +89,11 @@ def board_view(table: Table) -> BoardView:
         results=tuple(map(_board_entry, results)),
         roads=roads(marks, rules.tail),
         counts=counts(marks),
+        tableaux=tableau_views(table, results),
         betting=rules.betting,
-        wagers={name: _wager_view(offer) for name, offer in rules.offers.items()},
+        wagers=stake_views(table)
+        if table.bank
+        else {name: _wager_view(offer) for name, offer in rules.offers.items()},
         differential=rules.differential,
     )
 

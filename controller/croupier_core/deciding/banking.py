@@ -1,0 +1,119 @@
+"""Moves a player's bank: when betting closes, at a result, at a correction, with the shoe."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from croupier_core.bank import Bank
+from croupier_core.deciding.draft import Draft
+from croupier_core.events.bank import BankChanged, StakesCarried, Transferred
+from croupier_core.events.betting import Paid, Settled
+from croupier_core.events.coup import CoupOpened
+from croupier_core.games import GAMES
+from croupier_core.games.french import FrenchGame, takings
+from croupier_core.rules import Rules
+from croupier_core.state import Bet, Finished, Result
+
+Bets = Mapping[str, tuple[Bet, ...]]
+
+
+def french_game(rules: Rules) -> FrenchGame:
+    game = GAMES[rules.game]
+    assert isinstance(game, FrenchGame)
+    return game
+
+
+def pay_out(draft: Draft, bank: Bank, seat: str | None, amount: int, cause: str) -> Bank:
+    """Transfers money that has left `bank`, and notes it there for a correction to undo."""
+    if seat is None or not amount:
+        return bank
+    draft.emit(Transferred(seat, amount, cause))
+    return replace(bank, paid_out={**bank.paid_out, seat: bank.paid_out.get(seat, 0) + amount})
+
+
+def hand_on(draft: Draft, before: Bank, after: Bank, cause: str) -> None:
+    """Makes `after` the bank. A holder who has left it takes what it held."""
+    if before.holder and after.holder is None:
+        after = pay_out(draft, replace(after, amount=0), before.holder, after.amount, cause)
+    if after != draft.table.bank:
+        draft.emit(BankChanged(after))
+
+
+def follow_rules(draft: Draft, earlier: Rules) -> None:
+    """Another game or other seats end the old bank."""
+    rules, bank = draft.table.rules, draft.table.bank
+    if bank and (earlier.game, earlier.seats) == (rules.game, rules.seats):
+        return
+    if bank:
+        for seat, amount in ({bank.holder: bank.amount} if bank.holder else bank.bids).items():
+            draft.emit(Transferred(seat, amount, "ended"))
+    game = GAMES[rules.game]
+    first = game.first_bank(rules) if isinstance(game, FrenchGame) else None
+    if first != bank:
+        draft.emit(BankChanged(first))
+
+
+def cover(draft: Draft, bank: Bank) -> None:
+    table = draft.table
+    covered = french_game(table.rules).cover(bank, table.rules, list(table.current.all_bets()))
+    uncovered = bank.amount - covered.amount
+    draft.emit(BankChanged(pay_out(draft, covered, bank.holder, uncovered, "uncovered")))
+
+
+def end_shoe(draft: Draft, bank: Bank) -> None:
+    if not draft.table.bets_stand:
+        hand_on(draft, bank, french_game(draft.table.rules).after_shoe(bank), "ended")
+
+
+def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: bool) -> None:
+    rules = draft.table.rules
+    bank = replace(bank, paid_out={})
+    tied = result.mark is not None and result.mark.winner == "tie"
+    if tied and bets and may_carry and rules.tie_stakes == "stay":
+        draft.emit(BankChanged(bank))
+        draft.emit(CoupOpened(draft.table.coups_opened + 1))
+        draft.emit(StakesCarried())
+        return
+    taken = takings(bank, rules, result.outcomes)
+    for seat, own in bets.items():
+        paid = tuple(
+            Paid(bet.id, bet.wager, bet.stake, bet.stake + taken.won.get((seat, bet.id), 0))
+            for bet in own
+        )
+        draft.emit(Settled(seat, result.coup, result.revision, result.status, paid))
+    after = replace(
+        bank, amount=bank.amount + taken.banker_gain, cagnotte=bank.cagnotte + taken.cagnotte
+    )
+    if bank.holder and result.outcomes:
+        after = replace(after, coups=after.coups + 1)
+        if bank.cover:  # with nothing at stake, a coup moves nobody
+            after = french_game(rules).after_coup(after, rules, result.outcomes, taken)
+    hand_on(draft, bank, replace(after, cover=(), banco=(), players={}), "ended")
+
+
+def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> None:
+    """Undoes all that the bank has done since that coup, and settles it afresh."""
+    assert past.bank is not None
+    for seat, amount in now.paid_out.items():
+        if amount:
+            draft.emit(Transferred(seat, -amount, "correction", result.coup))
+    # Adjustments to earlier coups may have changed the cagnotte since.
+    cagnotte = now.cagnotte - takings(past.bank, past.rules, past.result.outcomes).cagnotte
+    then = replace(past.bank, cagnotte=cagnotte, turn=now.turn + 1)
+    settle(draft, then, result, past.bets, may_carry=False)
+    if draft.table.bank and draft.table.shoe.stage == "ended":
+        end_shoe(draft, draft.table.bank)
+
+
+def adjust(draft: Draft, past: Finished, result: Result) -> None:
+    """Once cards are dealt again the bank stays put: each seat is paid or charged directly."""
+    bank = past.bank
+    assert bank is not None
+    old, new = (takings(bank, past.rules, r.outcomes) for r in (past.result, result))
+    changes = {seat: new.net(seat) - old.net(seat) for seat in past.bets}
+    if bank.holder:
+        changes[bank.holder] = new.banker_gain - old.banker_gain
+    for seat, amount in changes.items():
+        if amount:
+            draft.emit(Transferred(seat, amount, "adjustment", result.coup))
+    if (now := draft.table.bank) and (change := new.cagnotte - old.cagnotte):
+        draft.emit(BankChanged(replace(now, cagnotte=now.cagnotte + change)))

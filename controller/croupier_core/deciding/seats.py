@@ -1,0 +1,158 @@
+"""What players do in the French games: from their terminals, or through the croupier."""
+
+from dataclasses import replace
+
+from croupier_core import commands
+from croupier_core.bank import Bank
+from croupier_core.deciding import opening
+from croupier_core.deciding.banking import french_game, hand_on, pay_out
+from croupier_core.deciding.draft import Draft, Refused, current_coup, require
+from croupier_core.events.bank import BankChanged, BankPosted, Chose
+from croupier_core.games.base import Choose
+from croupier_core.inputs import Request
+from croupier_core.standing import bank_turn, next_step, pays_in_chips, player_of
+from croupier_core.state import Table
+
+AMOUNT_MAX = 10**12
+
+
+def paying_seat(table: Table, request: Request, named: str | None) -> str:
+    """Money comes from a terminal, whose wallet has it, or in chips, but never from both."""
+    chips = pays_in_chips(table)
+    if request.role == "terminal":
+        require(named in (None, request.client), "A terminal acts for its own seat.", "wrong-seat")
+        require(not chips, "This table plays with chips.", "forbidden")
+        return request.client
+    require(chips, "The dealer enters stakes only in a French game played with chips.", "forbidden")
+    if named is None:
+        raise Refused("invalid", "Say whose money it is, as `seat`.")
+    return named
+
+
+def check_stake(table: Table, bank: Bank, seat: str, wager: str, stake: int) -> None:
+    rules, game = table.rules, french_game(table.rules)
+    require(seat in (*rules.seats, *rules.standing), "The table has no such seat.", "wrong-seat")
+    require(seat != bank.holder, "The banker cannot stake against the bank.", "wrong-seat")
+    require(wager in game.wagers, f"The wagers are {', '.join(game.wagers)}.", "unknown-wager")
+    if objection := game.objection(bank, rules, seat, wager):
+        raise Refused(*objection)
+    if wager in game.calls:
+        require(stake == bank.amount, f"A call stakes the whole bank, {bank.amount}.", "bad-stake")
+        called = any(bet.wager in game.calls for bet in table.current.bets.get(seat, ()))
+        require(not called, "That seat has already called. Cancel that call first.")
+    else:
+        require(stake >= rules.min_stake, f"A stake is {rules.min_stake} or more.", "below-minimum")
+        require(stake <= AMOUNT_MAX, "That is more than any bank could cover.", "above-maximum")
+
+
+def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
+    table = draft.table
+    current_coup(table, command.coup)
+    step = next_step(table)
+    if table.hold or not isinstance(step, Choose) or step.hand != command.hand:
+        raise Refused("out-of-turn", "That hand is not being asked. Wait for its prompt.")
+    _answers_for(request, player_of(table, step.hand))
+    require(command.choice in step.options, f"Answer {' or '.join(step.options)}.", "out-of-turn")
+    draft.emit(Chose(step.question, command.choice, by=request.client))
+
+
+def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> None:
+    table, amount = draft.table, command.amount
+    bank, rules = _between_coups(table), table.rules
+    seat = paying_seat(table, request, command.seat)
+    require(bank.holder is None, "The bank is held. Wait until it is offered.", "out-of-turn")
+    require(seat in rules.seats, "Only a seated player may bank.", "wrong-seat")
+    require(not bank.asked or seat == bank.asked[0], "It is another seat's turn.", "out-of-turn")
+    _check_turn(table, command.turn)
+    require(0 < amount <= AMOUNT_MAX, "A bank is a whole number above zero.", "bad-stake")
+    if bank.asking is not None:
+        require(amount == bank.asking, f"This bank is taken for {bank.asking}.", "bad-stake")
+    else:
+        enough = amount + bank.bids.get(seat, 0) >= rules.min_bank
+        require(enough, f"A bank is {rules.min_bank} or more.", "below-minimum")
+    draft.emit(BankPosted(seat, amount))
+    bank = replace(bank, paid_out={**bank.paid_out, seat: bank.paid_out.get(seat, 0) - amount})
+    if bank.asked:
+        _install(draft, bank, seat, amount)
+    else:
+        draft.emit(
+            BankChanged(replace(bank, bids={**bank.bids, seat: bank.bids.get(seat, 0) + amount}))
+        )
+
+
+def award_bank(draft: Draft, command: commands.AwardBank, _: Request) -> None:
+    bank = _between_coups(draft.table)
+    _check_turn(draft.table, command.turn)
+    highest = command.seat in bank.bids and bank.bids[command.seat] == max(bank.bids.values())
+    require(highest, "The bank goes to the highest bid. Draw lots between equal ones.")
+    for seat, amount in bank.bids.items():
+        if seat != command.seat:
+            bank = pay_out(draft, bank, seat, amount, "outbid")
+    _install(draft, bank, command.seat, bank.bids[command.seat])
+
+
+def decline_bank(draft: Draft, command: commands.DeclineBank, request: Request) -> None:
+    table = draft.table
+    bank = _between_coups(table)
+    require(bank.asked, "The bank is not being offered.", "out-of-turn")
+    _answers_for(request, bank.asked[0])
+    _check_turn(table, command.turn)
+    if len(bank.asked) > 1:
+        bank = replace(bank, asked=bank.asked[1:])
+    else:
+        bank = french_game(table.rules).after_refusals(bank, table.rules)
+    draft.emit(BankChanged(replace(bank, turn=bank.turn + 1)))
+
+
+def pass_bank(draft: Draft, command: commands.PassBank, request: Request) -> None:
+    table = draft.table
+    bank, game = _between_coups(table), french_game(table.rules)
+    if bank.holder is None:
+        raise Refused("out-of-turn", "Nobody holds the bank.")
+    _answers_for(request, bank.holder)
+    _check_turn(table, command.turn)
+    require(bank.coups >= game.coups_before_passing, "The banker must deal a coup first.")
+    asked = game.successors(table.rules, bank.holder)
+    offered = replace(bank, holder=None, asked=asked, asking=bank.amount, passed_by=bank.holder)
+    hand_on(draft, bank, replace(offered, turn=bank.turn + 1), "passed")
+
+
+def keep_bank(draft: Draft, command: commands.KeepBank, request: Request) -> None:
+    table = draft.table
+    bank = _between_coups(table)
+    require(bank.holder, "Nobody holds the bank.", "out-of-turn")
+    _answers_for(request, bank.holder)
+    _check_turn(table, command.turn)
+    require(table.rules.auto_open and not table.paused, "The croupier opens the calls here.")
+    obstacle = opening.why_betting_cannot_open(table)
+    require(not obstacle, obstacle or "")
+    opening.open_betting(draft)
+
+
+def _install(draft: Draft, bank: Bank, seat: str, amount: int) -> None:
+    refilled = seat == bank.passed_by  # the same banker, so the same count of lost Bancos
+    installed = replace(
+        bank, holder=seat, amount=amount, coups=0, asked=(), asking=None, bids={},
+        lost_bancos=bank.lost_bancos if refilled else {}, turn=bank.turn + 1,
+    )  # fmt: skip
+    draft.emit(BankChanged(installed))
+    opening.auto_open(draft)
+
+
+def _between_coups(table: Table) -> Bank:
+    if table.bank is None:
+        raise Refused("not-offered", "The house holds the bank in this game.")
+    require(table.coup is None, "The bank changes hands only between coups.", "out-of-turn")
+    return table.bank
+
+
+def _answers_for(request: Request, seat: str | None) -> None:
+    """The croupier may answer for any seat, such as one that never does."""
+    own = request.role == "dealer" or request.client == seat
+    require(own, "That is for another seat to answer.", "wrong-seat")
+
+
+def _check_turn(table: Table, given: str) -> None:
+    require(
+        given == bank_turn(table), "The bank has moved on. Use the latest `bank.turn`.", "stale"
+    )

@@ -1,0 +1,57 @@
+"""Events of the French games: choices, and money that moves outside a bet."""
+
+from dataclasses import dataclass, replace
+
+from croupier_core.bank import Bank
+from croupier_core.events.base import Event
+from croupier_core.state import Choices, Table
+
+
+@dataclass(frozen=True)
+class Chose(Event):
+    question: str
+    choice: str
+    by: str
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(choices={**table.current.choices, self.question: self.choice})
+
+
+@dataclass(frozen=True)
+class ChoicesRuled(Event):
+    choices: Choices
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(choices=self.choices)
+
+
+@dataclass(frozen=True)
+class BankChanged(Event):
+    bank: Bank | None
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, bank=self.bank)
+
+
+@dataclass(frozen=True)
+class BankPosted(Event):
+    seat: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class Transferred(Event):
+    """Money to a seat, or from it if negative."""
+
+    seat: str
+    amount: int
+    cause: str
+    coup: int | None = None
+
+
+@dataclass(frozen=True)
+class StakesCarried(Event):
+    """After a tie, the last coup's bets stand on the one just opened."""
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(bets=table.history[-1].bets, carried=True)

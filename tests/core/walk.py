@@ -1,0 +1,308 @@
+"""A table under random inputs, sensible and not, with what must hold after every one."""
+
+import random
+from dataclasses import replace
+
+from croupier.journal import codec
+from croupier.table.orders import COMMANDS
+from croupier_core import commands, reports
+from croupier_core.cards import DECK
+from croupier_core.deciding import Refused, decide, timers
+from croupier_core.events import bank, betting, coup, replay
+from croupier_core.games import game_of
+from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start
+from croupier_core.public import letters, news
+from croupier_core.public.views import inventory, state_view
+from croupier_core.rules import Rules
+from croupier_core.state import Table
+from croupier_core.wagers import offer
+
+SEATS = ("1", "2", "3", "4", "5")
+SIGNED = {"staff": "Supervisor", "reason": "test"}
+CAUSES = ("face-up-card", "early-card", "two-cards", "wrong-hand", "dropped-card", "dispute")
+# What the walk would rather not do too often, or no coup would ever finish.
+RARE = {"void", "call_supervisor", "deal_by_hand", "play_without_camera", "cut_card", "new_shoe",
+        "undo_card", "pause", "extend_betting"}  # fmt: skip
+
+
+def random_rules(rng, game=None):
+    game = game or rng.choice(["punto-banco"] * 3 + ["chemin-de-fer", "banque"])
+    french = game != "punto-banco"
+    terminals = rng.random() < 0.7
+    source = rng.choice(["reader", "reader", "manual"] + ["leading-shoe"] * 3 * (not french))
+    return Rules(
+        game=game,
+        decks=rng.choice([3, 8]),
+        deal=rng.choice(["face-up", "squeeze"]),
+        burn=rng.choice([None, 0, 2]),
+        last_hand=rng.choice(["one-more", "finish", "finish-unless-tie"]),
+        exposed_card=rng.choice(["free-hand", "burn", "burn-by-value"]),
+        face_up_card=rng.choice(["free-hand", "burn", "burn-by-value"]),
+        early_card="keep" if source == "leading-shoe" else rng.choice(["keep", "keep", "discard"]),
+        betting="terminals" if terminals else "chips",
+        offers={} if french else {name: offer(name) for name in ("player", "banker", "tie")},
+        commission_timing=rng.choice(["immediate", "deferred"]),
+        seats=SEATS * french,
+        standing=("6",) * french,
+        cagnotte_step=rng.choice([1, 10]),
+        banker_draw=rng.choice(["table", "free"]),
+        tie_stakes=rng.choice(["stay", "released"]),
+        uncovered_bank=rng.choice(["returned", "stays"]),
+        bank_limit=rng.choice(["limited", "limited", "open"]),
+        source=source,
+        camera=rng.random() < 0.5,
+        confirm=rng.choice(["auto", "dealer"]),
+        auto_open=terminals and rng.random() < 0.4,
+    )
+
+
+class Walk:
+    def __init__(self, seed, game=None):
+        self.rng = random.Random(seed)
+        self.rules = random_rules(self.rng, game)
+        self.table = self.checkpoint = Table()
+        self.journal = []
+        self.finished = self.requests = 0
+        self.paid_in = 0  # to a player's bank, or as stakes, less all that came back
+        self.credited = {}
+        self.unsettled = set()
+        self.view = state_view(self.table)
+        self.give(Start(self.rules))
+
+    def give(self, given):
+        before = self.table
+        try:
+            steps = decide(before, given)
+        except Refused as refusal:
+            return refusal
+        self.table = steps[-1][1] if steps else before
+        self.journal += [event for event, _ in steps]
+        self.view = state_view(self.table)
+        for event, _ in steps:
+            self.book(event)
+        self.check()
+        self.check_secrecy(before, given, steps)
+        return None
+
+    def ask(self, command, client="console", role="dealer"):
+        self.requests += 1
+        return self.give(Request(client, role, str(self.requests), command))
+
+    # Things that happen
+
+    def card(self):
+        used = self.table.shoe.exposed
+        while used.get(card := self.rng.choice(DECK), 0) >= self.rules.decks - 1:
+            if self.rng.random() < 0.05:
+                break
+        return card
+
+    def play_on(self):
+        """Does what the prompt says, or else something that the table offers."""
+        prompt, rng = self.view.prompt, self.rng
+        if prompt.code == "betting" and rng.random() < 0.7:
+            self.bet()
+        elif prompt.code in ("offer-bank", "auction") and rng.random() < 0.7:
+            self.bid()
+        elif prompt.code == "camera":
+            self.look()
+        elif prompt.action in ("draw", "burn") and not self.table.keyed:
+            self.draw(prompt)
+        elif prompt.code in ("press-result", "follow-shoe"):
+            self.press_result()
+        else:
+            usual = [o for o in self.view.offers if o["type"] not in RARE]
+            self.take_offer(usual if usual and prompt.action != "new-shoe" else None)
+
+    def draw(self, prompt):
+        if not self.rules.shoe_leads:
+            self.give(ShoeSays((reports.Drawn(self.card()),)))
+        elif prompt.action == "burn":
+            first = prompt.code == "turn-burn-card"
+            self.give(ShoeSays((reports.Burned(self.card(), first, None if first else 0),)))
+        else:
+            index = len(self.view.hands[prompt.to].cards)
+            self.give(ShoeSays((reports.Drawn(self.card(), prompt.to, index),)))
+
+    def press_result(self):
+        game = game_of(self.table)
+        hands = {
+            h: tuple(c.face or self.card() for c in self.table.current.hand(h)) for h in game.hands
+        }
+        faces = [reports.FaceGiven(c, h, i) for h in hands for i, c in enumerate(hands[h])]
+        mark = game.mark(hands)
+        result = reports.ShoeResult(mark.winner, mark.player_pair, mark.banker_pair)
+        self.give(ShoeSays((*faces, result)))
+
+    def bet(self):
+        rng, table = self.rng, self.table
+        if not table.coup:
+            return
+        game, seat = game_of(table), rng.choice((*SEATS, "6"))
+        wager = rng.choice(list(game.wagers if table.bank else table.rules.offers))
+        whole_bank = table.bank and wager in game.calls
+        stake = table.bank.amount if whole_bank else rng.randint(100, 900)
+        if (own := table.coup.bets.get(seat)) and rng.random() < 0.2:
+            self.as_seat(commands.CancelBet(table.coup.id, own[0].id, seat))
+        elif not whole_bank or rng.random() < 0.3:
+            self.as_seat(commands.PlaceBet(table.coup.id, wager, stake, seat))
+
+    def bid(self):
+        view = self.view.bank
+        amount = view.asking or self.rng.choice([500, 1000, 1001])
+        self.as_seat(commands.PostBank(view.turn, amount, view.asked or self.rng.choice(SEATS)))
+
+    def as_seat(self, command):
+        if self.rules.betting == "chips":
+            self.ask(command)
+        else:
+            self.ask(command, command.seat, "terminal")
+
+    def take_offer(self, among=None):
+        """The table must accept whatever it offers."""
+        if not self.view.offers:
+            return None
+        fields = dict(self.rng.choice(among or self.view.offers))
+        kind = COMMANDS[fields.pop("type")]
+        if with_money := {commands.PlaceBet: self.bet, commands.PostBank: self.bid}.get(kind):
+            with_money()
+            return
+        fields |= SIGNED if issubclass(kind, commands.Ruling) else {}
+        fields |= {
+            commands.EnterCard: {"card": self.card()},
+            commands.CallSupervisor: {"cause": self.rng.choice(CAUSES)},
+            commands.Void: {"discard_waiting": self.rng.random() < 0.7},
+        }.get(kind, {})
+        refusal = self.ask(kind(**fields))
+        assert refusal is None, (kind, fields, refusal)
+
+    def look(self):
+        rng, table = self.rng, self.table
+        if rng.random() < 0.1:
+            self.time_passes()
+            return
+        seen = {hand: [c for c in view.cards if c] for hand, view in self.view.hands.items()}
+        if rng.random() < 0.05:
+            seen[rng.choice(list(seen))].append(self.card())
+        if not table.felt.up or rng.random() < 0.05:
+            self.give(Health("camera", working=not table.felt.up))
+        self.give(CameraSees({hand: tuple(sorted(cards)) for hand, cards in seen.items()}))
+
+    def time_passes(self):
+        for timer in timers(self.table):
+            self.give(timer)
+
+    def fault(self):
+        rng, card = self.rng, self.card()
+        if self.rules.source == "manual":
+            return
+        hand, index = rng.choice(["player", "banker"]), rng.randrange(3)
+        leading = [
+            reports.Drawn(rng.choice([card, None]), hand, index), reports.Drawn(None, "player", 0),
+            reports.FaceGiven(card, hand, index), reports.Burned(card, rng.random() < 0.5, index),
+            reports.Overdrawn(card), reports.OverdrawKept(), reports.OverdrawDiscarded(card),
+            reports.ShoeResult(rng.choice([hand, None])), reports.PoweredUp(),
+            reports.SequenceGap(),
+        ]  # fmt: skip
+        reading = [reports.Drawn(card), reports.Drawn(card), reports.Unreadable()]
+        possible = [*(leading if self.rules.shoe_leads else reading), reports.CutCardOut()]
+        self.give(ShoeSays((rng.choice(possible),)))
+
+    def rule_on_cards(self):
+        rng, table = self.rng, self.table
+        hands = game_of(table).hands
+        if table.hold and rng.random() < 0.5:
+            ruled = commands.CardAt(rng.choice(hands), rng.randrange(3), self.card())
+            self.ask(commands.Resume(table.current.id, (ruled,), **SIGNED))
+        elif table.history:
+            past = rng.choice([table.history[-1], rng.choice(table.history)]).result
+            if rng.random() < 0.3:
+                self.ask(commands.Void(past.coup, past.revision, **SIGNED))
+                return
+            cards = {hand: tuple(rng.choices(DECK[7:12], k=2)) for hand in hands}
+            self.ask(commands.Correct(past.coup, past.revision, cards, **SIGNED))
+
+    def restart(self):
+        self.check_replay()
+        self.give(Start(self.rules))
+        if self.rules.source != "manual":
+            self.give(ShoeBack(self.rng.choice([2000, 60_000])))
+
+    def step(self, chaos):
+        rng = self.rng
+        if rng.random() >= chaos:
+            self.play_on()
+        else:
+            upsets = [self.fault, self.fault, self.take_offer, self.look, self.time_passes]
+            rng.choice([*upsets, self.bet, self.rule_on_cards, self.restart])()
+
+    # What must hold
+
+    def book(self, event):
+        match event:
+            case coup.CoupFinished(result):
+                self.finished += result.status == "final"
+            case betting.BetPlaced(_, bet):
+                self.paid_in += bet.stake
+                self.unsettled.add(bet.id)
+            case betting.BetCancelled(_, bet):
+                self.paid_in -= bet.stake
+                self.unsettled.remove(bet.id)
+            case betting.Settled(client, number, revision, _, bets):
+                earlier, credited = self.credited.get((client, number), (0, 0))
+                assert revision > earlier, "settled twice"
+                returned = sum(bet.returned for bet in bets)
+                self.credited[client, number] = (revision, returned)
+                self.paid_in -= returned - credited
+                self.unsettled -= {bet.id for bet in bets}
+            case bank.BankPosted(_, amount):
+                self.paid_in += amount
+            case bank.Transferred(_, amount):
+                self.paid_in -= amount
+
+    def check(self):
+        table, cards = self.table, inventory(self.table)
+        assert cards.drawn == cards.burned + cards.played + cards.discarded + cards.on_table
+        standing = list(table.coup.all_bets()) if table.coup else []
+        assert self.unsettled == {bet.id for bet in standing}, "a bet was lost"
+        assert not (table.coup and table.coup.betting and (table.cards or table.hold))
+        if table.hold:
+            assert {"type": "void", "coup": table.current.id} in self.view.offers
+        if held := table.bank:
+            at_stake = sum(bet.stake for bet in standing)
+            assert self.paid_in == held.amount + sum(held.bids.values()) + at_stake + held.cagnotte
+            assert held.amount > 0 if held.holder else held.amount == 0
+            if table.rules.bank_limit == "limited":
+                assert sum(part.amount for part in held.cover) <= held.amount
+
+    def check_replay(self):
+        events = codec.decode_events(codec.encode(self.journal))
+        assert replay(codec.decode_table(codec.encode(self.checkpoint)), events) == self.table
+        self.checkpoint, self.journal = self.table, []
+
+    def check_secrecy(self, before, given, steps):
+        """With other faces on the cards that stay concealed, the room sees the same."""
+        after = self.table
+        if not (before.coup and after.coup and before.coup.id == after.coup.id):
+            return
+        if len(after.cards) < len(before.cards) or isinstance(given, CameraSees):
+            return
+        if isinstance(given, ShoeSays) and reports.FaceGiven in map(type, given.reports):
+            return  # it names the faces itself
+        if reports.FaceGiven in map(type, before.backlog) or any(before.felt.cards.values()):
+            return
+        pairs = list(zip(before.cards, after.cards, strict=False))
+        if all(now.exposed for _, now in pairs):
+            return
+        cards = tuple(
+            was if now.exposed or not was.shoe else replace(was, shoe=self.rng.choice(DECK))
+            for was, now in pairs
+        )
+        other = decide(twin := before.with_coup(cards=cards), given)
+        assert _heard(other) == _heard(steps)
+        assert state_view(other[-1][1] if other else twin) == self.view
+
+
+def _heard(steps):
+    said = [(news.announce(event, after), letters.letter(event)) for event, after in steps]
+    return [pair for pair in said if any(pair)]
