@@ -35,6 +35,7 @@ class Dealer(ABC):
 
     hands: ClassVar[tuple[str, ...]]
     decks: ClassVar[int]
+    protocol: ClassVar[str]
     outcomes: ClassVar[Collection[str]]
     """The names that `deals` takes in place of cards."""
 
@@ -48,6 +49,7 @@ class Dealer(ABC):
         self.cards: dict[str, list[Card]] = {hand: [] for hand in self.hands}
         self.dealt: list[Body] = []
         self.coup: int | None = None
+        self.checks_prompts = True
         self._line = line
         self._felt = felt
         self._random = random.Random(f"{options.seed}/dealer")
@@ -79,9 +81,10 @@ class Dealer(ABC):
     def steps(self) -> bool:
         """Does the one next thing with the cards. False if there is nothing more to do."""
 
+    @classmethod
     @abstractmethod
-    def stakes(self, terminals: Sequence[Terminal]) -> None:
-        """Has the simulated players bet."""
+    def fancies(cls, chance: random.Random, state: Body, board: Body) -> list[tuple[str, int]]:
+        """The wagers and stakes of one simulated player on this coup."""
 
     @abstractmethod
     def corrects(self, coup: int, cards: Sequence[Card]) -> dict[str, Sequence[Card]]:
@@ -149,13 +152,18 @@ class Dealer(ABC):
         # The countdown may have got there first.
         self.screen.command("close_betting", coup=self.coup, tolerate=["betting-closed"])
 
+    def collects_bets(self) -> None:
+        for terminal in self.bettors():
+            for wager, stake in self.fancies(self._random, self.screen.state, self.screen.board):
+                terminal.bet(wager, stake, coup=self.coup)
+
     def takes_bets(self) -> None:
         """Runs the betting window, if this coup is to have one."""
         self._ready_shoe()
         state = self.screen.state
         if self.screen.lit and state["prompt"]["code"] in ("open-betting", "betting"):
             self.opens_betting()
-            self.stakes(self.bettors())
+            self.collects_bets()
             if self.options.speed:
                 self._rest_while_betting(self.options.speed)
             self.closes_betting()
@@ -233,6 +241,8 @@ class Dealer(ABC):
         self._stack.stack(parse_cards(card)[:1])
         surplus = self._surplus = self._take_card()
         self._through(self._line, lambda shoe: shoe.overdraw(surplus))
+        if self._felt:
+            self._felt.place(self.hands[-1], surplus, face_up=False)
 
     def keeps_overdraw(self) -> None:
         """It opens the next coup. With a card reader, a supervisor must rule so too."""
@@ -303,7 +313,9 @@ class Dealer(ABC):
 
     def _cut_card(self) -> None:
         one_more = self.options.house("last_hand", "one-more") == "one-more"
-        self._coups_left = 2 if one_more and any(self.cards.values()) else 1
+        # A table that takes only results cannot tell that a coup has begun.
+        begun = any(self.cards.values()) and self.options.protocol != "results"
+        self._coups_left = 2 if one_more and begun else 1
         if self._line and self._line.shoe.reports_cut_card and not self.screen.keyed:
             self._line.shoe.cut_card()
         elif self.screen.lit:

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from pathlib import Path
 
 from croupier_sim.options import Options, check_choice
 from croupier_sim.outlet import Outlet, PtyOutlet, SocketOutlet
@@ -14,13 +15,12 @@ _SPLIT_SECONDS = 0.002
 class Line:
     """`sent` holds every byte put on the line, whether or not anybody was listening."""
 
-    def __init__(self, options: Options, outlet: Outlet | None = None) -> None:
+    def __init__(self, options: Options) -> None:
         self.shoe = make_shoe(
             options.protocol, self._carry, faces_at_draw=options.faces_at_draw, codes=options.codes
         )
         baudrate = self.shoe.baudrate if options.paced else None
-        kind = PtyOutlet if options.line == "pty" else SocketOutlet
-        self.outlet = outlet or kind(baudrate=baudrate)
+        self.outlet = _outlet(options, baudrate)
         self.sent = bytearray()
         self.spoilt = 0  # frames that cannot have arrived whole
         self._faults: deque[str | None] = deque()
@@ -52,3 +52,10 @@ class Line:
                 self.spoilt += 1
             case _:
                 self.write(frame)
+
+
+def _outlet(options: Options, baudrate: int | None) -> Outlet:
+    at = options.line_at
+    if options.line == "pty":
+        return PtyOutlet(Path(str(at)) if at else None, baudrate=baudrate)
+    return SocketOutlet(int(str(at or 0)), baudrate=baudrate)

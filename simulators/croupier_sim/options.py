@@ -4,12 +4,14 @@ import json
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 DEALER, WALLET = "dealer", "cashier"
 PROTOCOLS = ("angel-eye", "bee-tek", "bee-tek-star", "lines", "manual", "results")
 BROKERS = ("embedded", "standalone", "mosquitto")
+TERMINALS_MAX = 1000
 
 Settings = Mapping[str, Any]
 
@@ -30,6 +32,8 @@ class Options:
     camera: bool = False
     fps: float = 10
     line: str = "socket"
+    line_at: int | Path | None = None
+    camera_port: int = 0
     paced: bool = False
     seed: int = 0
     speed: float | None = None
@@ -44,6 +48,10 @@ class Options:
     def __post_init__(self) -> None:
         check_choice("protocol", self.protocol, PROTOCOLS)
         check_choice("line", self.line, ("socket", "pty"))
+        check_choice("deal", self.deal, ("face-up", "squeeze"))
+        check_choice("betting", self.betting, ("chips", "terminals"))
+        if not 0 <= self.terminals <= TERMINALS_MAX:
+            raise ValueError(f"A simulated table has 0 to {TERMINALS_MAX} terminals.")
         if "://" not in self.broker:
             check_choice("broker", self.broker, (*BROKERS, "an mqtt:// URL"))
         if self.speed is not None and not (0.001 <= self.speed < math.inf):
@@ -56,6 +64,10 @@ class Options:
     @property
     def seats(self) -> list[str]:
         return [f"seat-{number}" for number in range(1, self.terminals + 1)]
+
+    @property
+    def clients(self) -> list[str]:
+        return [DEALER, WALLET, *self.seats]
 
     def house(self, name: str, default: Any) -> Any:
         """A setting under [table]."""
@@ -74,7 +86,7 @@ class Options:
             shoe["codes"] = self.codes
         clients = {"dealers": [DEALER], "terminals": self.seats, "wallets": [WALLET]}
         own = {"table": table, "shoe": shoe, "clients": clients}
-        sections = _merged(_merged(own, equipment), self.settings)
+        sections = merged(merged(own, equipment), self.settings)
         return "\n".join(
             f"[{name}]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
             for name, keys in sections.items()
@@ -86,7 +98,12 @@ def check_choice(what: str, value: str, choices: Collection[str]) -> None:
         raise ValueError(f"The {what} cannot be {value[:40]!r}. Use one of {', '.join(choices)}.")
 
 
-def _merged(under: Settings, over: Settings) -> dict[str, Any]:
+def did_you_mean(given: str, choices: Collection[str]) -> str:
+    close = get_close_matches(given[:40], list(choices), 1)
+    return f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(choices)}."
+
+
+def merged(under: Settings, over: Settings) -> dict[str, Any]:
     return {name: {**under.get(name, {}), **over.get(name, {})} for name in {**under, **over}}
 
 

@@ -24,6 +24,10 @@ class Screen:
         return self.client.state if self.client else {}
 
     @property
+    def board(self) -> Body:
+        return self.client.board if self.client else {}
+
+    @property
     def keyed(self) -> bool:
         """The table takes its cards from the dealer, not from a reader."""
         return bool(self.state.get("by_hand"))

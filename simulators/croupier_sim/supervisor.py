@@ -22,17 +22,18 @@ class Supervisor:
         return self._client.command(ruling, staff=self.name, pin=self.pin, reason=reason, **fields)
 
     def voids(self, reason: str = REASON) -> Body:
-        """Voids the coup in progress or, if it has no cards or hold, the last. Gives the result."""
-        state, dealer = self._client.state, self._dealer
-        begun = state["hold"] or any(hand["cards"] for hand in state["hands"].values())
-        if state["coup"] and (begun or state["phase"] == "betting" or not state["last_result"]):
-            dealer.coup = state["coup"]
-            self.rules("void", reason=reason, discard_waiting=True)
-            dealer.abandons_coup()
-            return self._result(state["coup"], 1)
+        """Voids the coup in progress or, if there is none, the last. Gives the result."""
+        if not (coup := self._client.state["coup"]):
+            return self.voids_last(reason)
+        self.rules("void", reason=reason, coup=coup, discard_waiting=True)
+        self._dealer.coup = coup
+        self._dealer.abandons_coup()
+        return self._result(coup, 1)
+
+    def voids_last(self, reason: str = REASON) -> Body:
         coup, revision = self._last()
         self.rules("void", reason=reason, coup=coup, revision=revision)
-        dealer.ledger.void(coup)
+        self._dealer.ledger.void(coup)
         return self._result(coup, revision + 1)
 
     def corrects(self, cards: str, reason: str = REASON) -> Body:

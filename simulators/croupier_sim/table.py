@@ -2,65 +2,59 @@
 
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
+from croupier_sim.bench import Bench
 from croupier_sim.client import Body, Client, Message
 from croupier_sim.controller import Controller
-from croupier_sim.games import dealer_of
-from croupier_sim.line import Line
 from croupier_sim.network import Network
-from croupier_sim.options import DEALER, WALLET, Options
+from croupier_sim.options import DEALER, WALLET
 from croupier_sim.processes import Reaper
-from croupier_sim.screen import Screen
+from croupier_sim.scenario import Scenario
 from croupier_sim.supervisor import Supervisor
 from croupier_sim.terminals import Terminal
-
-if TYPE_CHECKING:
-    from croupier_sim.camera import SimCamera
 
 SUPERVISOR, PIN = "supervisor", "2468"
 T = TypeVar("T")
 C = TypeVar("C", bound=Client)
 
 
-class SimTable:
-    """A context manager. Its keyword arguments are the fields of `Options`."""
+class SimTable(Bench):
+    """A context manager. It takes the fields of `Options`, and a `scenario` file to `play`."""
 
     observers: ClassVar[list[Callable[[Message], None]]] = []
     """Each is given every message that any table's clients hear. What it raises fails the table."""
 
-    def __init__(self, **options: Any) -> None:
-        self.options = Options(**options)
+    def __init__(self, *, scenario: Path | str | None = None, **options: Any) -> None:
+        given = Scenario.read(Path(scenario), **options) if scenario else Scenario("", **options)
+        super().__init__(**given.options)
+        self._scenario = given
+        self._steps = self._scenario.steps(self.options)
         self.prefix = f"croupier/v1/{self.options.table_id}/"
-        self._parts = ExitStack()
-        self._line: Line | None = None
-        self._camera: SimCamera | None = None
-        self._unplugged: set[str] = set()
         self._staff: set[str] = set()
         self._objections: list[Exception] = []
         self._started_at = ""
 
-    def __enter__(self) -> Self:
-        with self._parts:
-            self._assemble()
-            if self.options.running:
-                self.start_controller()
-            self._parts = self._parts.pop_all()
-        return self
-
-    def __exit__(self, failure: object, *_: object) -> None:
-        self._parts.close()
-        if self._objections and not failure:
+    def __exit__(self, *failure: object) -> None:
+        super().__exit__()
+        if self._objections and not any(failure):
             raise self._objections[0]
 
+    def play(self, verbs: str | None = None) -> list[Any]:
+        """Plays these lines, or else the table's scenario file. Gives each line's value."""
+        scenario = self._scenario if verbs is None else Scenario(verbs)
+        if verbs is not None and scenario.sets:
+            raise ValueError("A running table cannot be `set`. Start it with scenario=FILE.")
+        steps = self._steps if verbs is None else scenario.steps(self.options)
+        return [value for _, value in scenario.play(steps, self)]
+
     def _assemble(self) -> None:
+        super()._assemble()
         options, parts = self.options, self._parts
-        dealer = dealer_of(options.game)
         self.folder = Path(options.folder or tempfile.mkdtemp(prefix="croupier-sim-")).resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
         reaper = Reaper(scratch=None if options.folder else self.folder)
@@ -68,24 +62,19 @@ class SimTable:
         self._network = Network(options, self.folder, reaper)
         parts.callback(self._network.close)
         equipment = {"mqtt": self._network.settings, "web": {"listen": "127.0.0.1:0"}}
-        if options.has_reader:
-            self._line = Line(options)
-            equipment["shoe"] = {"port": parts.enter_context(self._line.outlet).port}
-        if options.camera:
-            from croupier_sim.camera import Felt, SimCamera  # OpenCV is slow to import
-
-            felt = Felt(dealer.hands, options.seed)
-            self._camera = parts.enter_context(SimCamera(felt, fps=options.fps))
+        if self._line:
+            equipment["shoe"] = {"port": self._line.outlet.port}
+        if self._camera:
             # A busy test machine needs longer than a table's own computer.
             equipment["camera"] = {"source": self._camera.url, "wait_seconds": 10}
         self._controller = Controller(options, equipment, self.folder, reaper)
         parts.callback(self._controller.stop)
         self.table_file = self._controller.table_file
         self.journal = self.folder / f"{options.table_id}.db"
-        screen = Screen(working=self._all_connected)
-        self.dealer = dealer(options, screen, self._line, self._camera and self._camera.felt)
         if options.auto_bet:
             self.dealer.bettors = lambda: self.terminals
+        if options.running:
+            self.start_controller()
 
     # Addresses and credentials
 
@@ -126,19 +115,7 @@ class SimTable:
         fragment = urlencode({"staff": name, "pin": self.staff(name, role)}, quote_via=quote)
         return f"{self.addresses[page]}#{fragment}"
 
-    # Equipment and people
-
-    @property
-    def line(self) -> Line:
-        if self._line is None:
-            raise ValueError(f"A {self.options.protocol} table has no shoe on a line.")
-        return self._line
-
-    @property
-    def camera(self) -> "SimCamera":
-        if self._camera is None:
-            raise ValueError("This table has no camera. Ask for one among its options.")
-        return self._camera
+    # People
 
     @cached_property
     def watcher(self) -> Client:
@@ -243,16 +220,6 @@ class SimTable:
         """The next messages of a topic reach each subscriber twice."""
         self._network.arm("duplicate", self.prefix + topic, count)
 
-    def unplug(self, device: str = "shoe") -> None:
-        (self.camera if device == "camera" else self.line.outlet).unplug()
-        self._unplugged.add(device)
-        self._settle()
-
-    def plug(self, device: str = "shoe") -> None:
-        (self.camera if device == "camera" else self.line.outlet).plug()
-        self._unplugged.discard(device)
-        self._settle()
-
     def _all_connected(self) -> bool:
         cards_arrive = "shoe" not in self._unplugged or self.dealer.screen.keyed
         return self.pid is not None and self._network.up and cards_arrive
@@ -260,8 +227,7 @@ class SimTable:
     def _settle(self) -> None:
         if self.pid is None:
             return
-        if self._line and "shoe" not in self._unplugged:
-            self._line.outlet.wait_connected(self.options.timeout)
+        super()._settle()
         if not self._network.up:
             return
         watcher = self.watcher

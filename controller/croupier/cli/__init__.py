@@ -10,6 +10,7 @@ import typer
 from croupier.cli.calibrate import calibrate
 from croupier.cli.check import check
 from croupier.cli.decode import decode
+from croupier.cli.demo import demo
 from croupier.cli.doctor import doctor
 from croupier.cli.init import init
 from croupier.cli.journal import journal
@@ -19,6 +20,7 @@ from croupier.cli.ports import ports
 from croupier.cli.read import read
 from croupier.cli.roads import roads
 from croupier.cli.run import run
+from croupier.cli.sim import sim
 from croupier.cli.staff import staff
 from croupier.errors import UserError
 
@@ -26,6 +28,8 @@ from croupier.errors import UserError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 app.command(rich_help_panel="Run")(run)
+app.command(rich_help_panel="Run")(demo)
+app.add_typer(sim, name="sim", rich_help_panel="Run")
 
 app.command(rich_help_panel="Set up")(init)
 app.command(rich_help_panel="Set up")(check)

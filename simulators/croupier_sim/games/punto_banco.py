@@ -1,5 +1,6 @@
 """The Punto Banco dealer, who checks every prompt and result against a chart of their own."""
 
+import random
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,7 +10,6 @@ from croupier_sim.dealer import RESULT_SECONDS, Dealer
 from croupier_sim.errors import Discrepancy
 from croupier_sim.games import pays
 from croupier_sim.rules import Coup, play_coup
-from croupier_sim.terminals import Terminal
 
 DRAGON_TAIL_COUPS = 9  # three more than the big road has rows
 _TRIES_MAX = 20_000
@@ -35,6 +35,7 @@ _OUTCOMES: dict[str, Callable[[Coup], bool]] = {
 class PuntoBancoDealer(Dealer):
     hands = ("player", "banker")
     decks = 8
+    protocol = "angel-eye"
     outcomes = (*_OUTCOMES, "dragon-tail")
     _tie_extended_shoe = 0
 
@@ -102,12 +103,9 @@ class PuntoBancoDealer(Dealer):
             return False
         return True
 
-    def stakes(self, terminals: Sequence[Terminal]) -> None:
-        client = self.screen.client
-        for terminal in terminals if client else ():
-            assert client
-            for wager, stake in pays.fancy(self._random, client.board, client.state["number"]):
-                terminal.bet(wager, stake, coup=self.coup)
+    @classmethod
+    def fancies(cls, chance: random.Random, state: Body, board: Body) -> list[tuple[str, int]]:
+        return pays.fancy(chance, board, state["number"])
 
     def corrects(self, coup: int, cards: Sequence[Card]) -> dict[str, Sequence[Card]]:
         self.check_coup(cards)
@@ -132,7 +130,7 @@ class PuntoBancoDealer(Dealer):
 
     def _expect(self, action: str, hand: str) -> None:
         """Waits until the table has caught up with the felt, and then its prompt must be this."""
-        if self.options.protocol == "results":
+        if self.options.protocol == "results" or not self.checks_prompts:
             return
         sizes = {hand: len(cards) for hand, cards in self.cards.items()}
         state = self.screen.wait_unless_held(
@@ -148,9 +146,9 @@ class PuntoBancoDealer(Dealer):
             raise Discrepancy(f"Coup {self.coup} ended early, with {_describe(self._coup)}.")
         prompt = state["prompt"]
         withheld = self._shoe_leads and not self.options.faces_at_draw
-        excused = ("follow-shoe",) if withheld and sum(sizes.values()) >= 4 else ()
+        excused = ["follow-shoe"] if withheld and sum(sizes.values()) >= 4 else []
         if not any(sizes.values()):
-            excused += ("betting", "open-betting", "paused")
+            excused += ["betting", "open-betting", "paused"]
         if (prompt["action"], prompt["to"]) != (action, hand) and _code(state) not in excused:
             raise Discrepancy(
                 f"With {_describe(self._coup)}, the rules say {action} for {hand.title()}, "

@@ -1,0 +1,284 @@
+"""`croupier sim`: each simulator by itself. They print JSON, one object a line."""
+
+import json
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from croupier.errors import UserError
+
+if TYPE_CHECKING:
+    from croupier_sim.bench import Bench
+    from croupier_sim.scenario import Scenario, Step
+
+sim = typer.Typer(help="Simulated equipment, to test any software against.", no_args_is_help=True)
+
+# Opening or closing a serial port discards what is waiting in it.
+_PORT_SECONDS = 0.3
+
+ScenarioFile = Annotated[Path | None, typer.Option("--scenario", help="A scenario to play first.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same cards and bytes.")]
+Speed = Annotated[float | None, typer.Option(help="1 is a real dealer's pace.")]
+Coups = Annotated[int | None, typer.Option(min=1, help="Deal this many coups, and exit.")]
+Game = Annotated[str | None, typer.Option(help="As table.game.")]
+Protocol = Annotated[str | None, typer.Option(help="As shoe.protocol. By default angel-eye.")]
+Codes = Annotated[str | None, typer.Option(help="The preset for the lines protocol.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="On loopback. 0 takes a free one.")]
+Faces = Annotated[bool, typer.Option("--faces-at-draw", help="An Angel Eye withholds no face.")]
+Paced = Annotated[bool, typer.Option("--paced", help="Send no faster than the baud rate.")]
+Camera = Annotated[bool, typer.Option("--camera", help="Also stream the felt.")]
+Verbs = Annotated[bool, typer.Option("--verbs", help="Deal only as standard input says.")]
+Ready = Annotated[Path | None, typer.Option(help="Also write the first line to this file.")]
+
+
+@sim.command()
+def shoe(
+    protocol: Protocol = None,
+    port: Port = 0,
+    pty: Annotated[Path | None, typer.Option(help="Be a serial port at this path instead.")] = None,
+    faces_at_draw: Faces = False,
+    codes: Codes = None,
+    paced: Paced = False,
+    camera: Camera = False,
+    game: Game = None,
+    seed: Seed = None,
+    speed: Speed = None,
+    coups: Coups = None,
+    scenario: ScenarioFile = None,
+    verbs: Verbs = False,
+    ready_file: Ready = None,
+) -> None:
+    """A shoe on a socket or a pty. It starts to deal when something connects."""
+    _work_bench(
+        scenario, coups, verbs, ready_file,
+        protocol=protocol, line="pty" if pty else None, line_at=pty or port, codes=codes,
+        faces_at_draw=faces_at_draw, paced=paced, camera=camera, game=game, seed=seed, speed=speed,
+    )  # fmt: skip
+
+
+@sim.command()
+def camera(
+    port: Port = 0,
+    fps: Annotated[float, typer.Option(min=1, max=60, help="Frames a second.")] = 20,
+    game: Game = None,
+    seed: Seed = None,
+    speed: Speed = 1,
+    coups: Coups = None,
+    scenario: ScenarioFile = None,
+    verbs: Verbs = False,
+    ready_file: Ready = None,
+) -> None:
+    """An overhead camera's MJPEG stream of a felt being dealt."""
+    _work_bench(
+        scenario, coups, verbs, ready_file,
+        protocol="manual", camera=True, camera_port=port, fps=fps,
+        game=game, seed=seed, speed=speed,
+    )  # fmt: skip
+
+
+@sim.command()
+def table(
+    mqtt: Annotated[
+        str, typer.Option(help="Your broker's URL, or embedded, standalone or mosquitto.")
+    ] = "embedded",
+    table_id: Annotated[str, typer.Option("--id", help="The table's id.")] = "sim",
+    game: Game = None,
+    protocol: Protocol = None,
+    faces_at_draw: Faces = False,
+    codes: Codes = None,
+    pty: Annotated[bool, typer.Option("--pty", help="Put the shoe on a pty.")] = False,
+    paced: Paced = False,
+    camera: Camera = False,
+    deal: Annotated[str | None, typer.Option(help="face-up or squeeze.")] = None,
+    betting: Annotated[str | None, typer.Option(help="chips or terminals.")] = None,
+    terminals: Annotated[int | None, typer.Option(help="How many seats may bet.")] = None,
+    auto_bet: Annotated[bool, typer.Option("--auto-bet", help="Simulated players bet.")] = False,
+    seed: Seed = None,
+    speed: Speed = None,
+    coups: Coups = None,
+    scenario: ScenarioFile = None,
+    ready_file: Ready = None,
+) -> None:
+    """A whole table around the real controller. It takes verbs until standard input ends."""
+    from croupier_sim import SimTable
+    from croupier_sim.options import DEALER, WALLET
+
+    with simulating():
+        script = _script(
+            scenario,
+            broker=mqtt, table_id=table_id, game=game, protocol=protocol, codes=codes, deal=deal,
+            faces_at_draw=faces_at_draw, line="pty" if pty else None, paced=paced, camera=camera,
+            betting=betting or ("terminals" if auto_bet else None), terminals=terminals,
+            auto_bet=auto_bet, seed=seed, speed=speed,
+        )  # fmt: skip
+        rig = SimTable(**script.options)
+        steps = script.steps(rig.options)
+        with rig:
+            details = {
+                "table": table_id,
+                "prefix": rig.prefix,
+                **rig.addresses,
+                "clients": {"dealer": DEALER, "terminals": rig.options.seats, "wallet": WALLET},
+                "supervisor": {"name": rig.supervisor.name, "pin": rig.supervisor.pin},
+                "table_file": str(rig.table_file),
+                "journal": str(rig.journal),
+            }
+            _announce(details, ready_file)
+            _play(script, steps, rig)
+            if coups:
+                _deal(rig, coups)
+            else:
+                _obey(rig, at_a_table=True)
+
+
+@sim.command()
+def terminals(
+    mqtt: Annotated[str, typer.Option(help="The broker's URL, with any user and password.")],
+    table_id: Annotated[str, typer.Option("--table", help="The table's id.")],
+    names: Annotated[list[str], typer.Argument(help="Names from the table's clients.terminals.")],
+    seed: Seed = None,
+    coups: Annotated[
+        int | None, typer.Option(min=1, help="Bet on so many coups, and exit.")
+    ] = None,
+) -> None:
+    """Players who bet at a running table. Prints their replies and settlements."""
+    from croupier.settings.values import check_name
+    from croupier_sim.brokers import Address
+    from croupier_sim.players import play
+    from croupier_sim.terminals import Terminal
+
+    with simulating(), ExitStack() as connections:
+        for name in (table_id, *names):
+            try:
+                check_name(name)
+            except ValueError as error:
+                raise UserError(f"The name {name[:70]!r} {error}") from None
+        seats = [Terminal(Address.parse(mqtt), table_id, name, timeout=10) for name in names]
+        for seat in seats:
+            connections.callback(seat.close)
+        for message in play(seats, seed or 0, coups):
+            _say(message)
+
+
+@sim.command()
+def broker(port: Port = 0) -> None:
+    """The embedded broker by itself, on loopback, until it is stopped."""
+    from croupier.listening import ServerThread
+    from croupier.mqtt.embedded import EmbeddedBroker
+
+    try:
+        address = ServerThread().run(EmbeddedBroker().start(port))
+    except UserError:
+        raise UserError(f"Port {port} is in use. Choose another --port.") from None
+    _say({"mqtt": str(address)})
+    threading.Event().wait()
+
+
+@sim.command()
+def replay(
+    file: Annotated[Path, typer.Argument(help="A capture of a shoe's line, or a journal.")],
+    protocol: Annotated[str | None, typer.Option(help="By default, guessed.")] = None,
+) -> None:
+    """Print a capture or a journal as a scenario."""
+    from croupier.cli.replay import scenario_lines
+
+    for line in scenario_lines(file, protocol):
+        print(line)
+
+
+@contextmanager
+def simulating() -> Iterator[None]:
+    """Mistakes exit with 2, and a controller that disagrees with the simulator with 1."""
+    from croupier_sim import Discrepancy
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    except Discrepancy as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(1) from None
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UserError(f"The simulator cannot start: {error}. Check ports and paths.") from None
+
+
+def _work_bench(
+    scenario: Path | None, coups: int | None, verbs: bool, ready_file: Path | None, **options: Any
+) -> None:
+    from croupier_sim.bench import Bench
+
+    with simulating():
+        script = _script(scenario, **options)
+        if not (scenario or coups or verbs):  # it deals for ever, so not flat out
+            script.options.setdefault("speed", 1)
+        bench = Bench(**script.options)
+        steps = script.steps(bench.options, at_a_table=False)
+        with bench:
+            reads = bench.options.has_reader or not bench.options.camera
+            details = {"port": bench.line.outlet.port} if reads else {}
+            if bench.options.camera:
+                details["camera"] = bench.camera.url
+            _announce(details, ready_file)
+            if reads:
+                _await_host(bench)
+            _play(script, steps, bench)
+            if verbs:
+                _obey(bench, at_a_table=False)
+            elif coups or not scenario:
+                _deal(bench, coups)
+            time.sleep(_PORT_SECONDS)
+
+
+def _await_host(bench: "Bench") -> None:
+    while not bench.line.outlet.wait_connected():
+        pass
+    time.sleep(_PORT_SECONDS)
+
+
+def _script(path: Path | None, **options: Any) -> "Scenario":
+    from croupier_sim.scenario import Scenario
+
+    given = {k: v for k, v in options.items() if v is not None and v is not False}
+    return Scenario.read(path, **given) if path else Scenario("", **given)
+
+
+def _play(script: "Scenario", steps: "list[Step]", stage: "Bench") -> None:
+    for step, value in script.play(steps, stage):
+        _say({"line": step.line, "verb": step.text, "ok": True, "value": value})
+
+
+def _deal(stage: "Bench", coups: int | None) -> None:
+    for _ in range(coups) if coups else count():
+        _say(stage.dealer.deals())
+
+
+def _obey(stage: "Bench", *, at_a_table: bool) -> None:
+    from croupier_sim.remote import answer
+
+    for line in sys.stdin.buffer:
+        if line.strip():
+            _say(answer(line.decode(errors="replace"), stage, at_a_table=at_a_table))
+
+
+def _announce(details: dict[str, Any], ready_file: Path | None) -> None:
+    from croupier.cli.run import write_ready_file
+
+    if ready_file:
+        write_ready_file(ready_file, details)
+    _say(details)
+
+
+def _say(message: object) -> None:
+    print(json.dumps(message), flush=True)

@@ -1,0 +1,136 @@
+"""Who deals in the demo. A visitor at the console may hold or void a coup under their hands."""
+
+import queue
+from collections.abc import Callable
+from contextlib import suppress
+
+from croupier_sim.client import Body
+from croupier_sim.errors import Discrepancy, TableHeld
+from croupier_sim.table import SimTable
+
+_FOR_EVER = 1e9
+
+
+def _was_ended(table: SimTable) -> bool:
+    last = table.state["last_result"]
+    return bool(last) and last["coup"] == table.dealer.coup
+
+
+class Automatic:
+    """Until somebody has the console, any surprise is the controller's fault, and is raised."""
+
+    def __init__(self, table: SimTable, visited: Callable[[], bool]) -> None:
+        self._table = table
+        self._visited = visited
+
+    def controls(self) -> Body:
+        return {}
+
+    def request(self, action: str) -> bool:
+        return False
+
+    def advance(self) -> None:
+        table, dealer = self._table, self._table.dealer
+        try:
+            if _was_ended(table):
+                dealer.abandons_coup()
+            elif any(dealer.cards.values()):
+                dealer.finishes_coup()
+            else:
+                dealer.deals()
+        except TableHeld:
+            if self._visited():
+                table.watcher.wait(lambda: not table.state["hold"], timeout=_FOR_EVER)
+            else:
+                table.supervisor.voids("Nobody was there to rule on the hold")
+        except Discrepancy:
+            if not self._visited():
+                raise
+            if not _was_ended(table):
+                self._start_again()
+
+    def _start_again(self) -> None:
+        state = self._table.command("snapshot")["state"]
+        if state["coup"]:
+            self._table.supervisor.rules("void", reason="The simulated dealer lost track")
+        self._table.dealer.starts_afresh()
+
+
+class Manual:
+    """Any thread may `request` an action; `advance` carries it out."""
+
+    def __init__(self, table: SimTable) -> None:
+        self._table = table
+        self._requests: queue.Queue[str] = queue.Queue(maxsize=1)
+        self._busy = True
+        self._plugged = True
+        self._overdrawn = False
+        self._note = ""
+        table.dealer.checks_prompts = False
+
+    def controls(self) -> Body:
+        hand, hold = self._table.dealer.next_hand, self._table.state.get("hold")
+        free = not (self._busy or hold)
+        buttons = {
+            "draw": (f"Draw to {hand.title()}" if hand else "Finish the coup", free),
+            "swap": ("Swap a card", free and bool(hand)),
+            "overdraw": ("Overdraw", free and not hand and not self._overdrawn),
+            "cable": ("Unplug the shoe" if self._plugged else "Plug it back in", not self._busy),
+        }
+        return {
+            "buttons": {name: {"text": text, "on": on} for name, (text, on) in buttons.items()},
+            "note": "The table is held. Rule on it at the console." if hold else self._note,
+        }
+
+    def request(self, action: str) -> bool:
+        if not self.controls()["buttons"].get(action, {}).get("on"):
+            return False
+        self._busy = True
+        with suppress(queue.Full):
+            self._requests.put_nowait(action)
+        return True
+
+    def advance(self) -> None:
+        try:
+            self._tidy()
+            self._busy = not self._requests.empty()
+            with suppress(queue.Empty):
+                self._carry_out(self._requests.get(timeout=0.1))
+        except TableHeld:
+            pass
+        except (Discrepancy, ValueError) as error:
+            self._table.command("snapshot")  # raises if the controller has gone
+            self._note = str(error)
+
+    def _tidy(self) -> None:
+        table, dealer = self._table, self._table.dealer
+        if _was_ended(table):
+            self._busy, self._note = True, ""
+            dealer.abandons_coup()
+        if any(dealer.cards.values()) or table.state["hold"] or not self._plugged:
+            return
+        self._overdrawn = False
+        if table.state["phase"] == "shoe-ended" and not dealer.shoe_is_over:
+            dealer.starts_afresh()
+        if table.state["coup"] is None:
+            self._busy = True
+            dealer.opens_betting()
+            dealer.collects_bets()
+
+    def _carry_out(self, action: str) -> None:
+        dealer, self._note = self._table.dealer, ""
+        if action == "cable":
+            (self._table.unplug if self._plugged else self._table.plug)("shoe")
+            self._plugged = not self._plugged
+            if not self._plugged:
+                self._note = "Cards drawn now go unheard. Draw one, and plug the shoe back in."
+        elif action == "overdraw":
+            self._overdrawn = True
+            dealer.overdraws()
+            self._note = "The shoe has noticed. Finishing the coup discards the extra card."
+        elif action == "swap":
+            dealer.swaps_next()
+            dealer.steps()
+            self._note = "That is not the card that the shoe read. Play the coup out."
+        elif not dealer.steps():
+            dealer.finishes_coup()

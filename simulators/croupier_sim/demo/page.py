@@ -1,0 +1,81 @@
+"""Serves the demo's page on loopback. Only that page may read or work its controls."""
+
+import asyncio
+import socket
+import threading
+from pathlib import Path
+from typing import Protocol, Self
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from croupier_sim.brokers import HOST
+from croupier_sim.client import Body
+
+_STATIC = Path(__file__).with_name("static")
+_FILES = {
+    "/": ("demo.html", "text/html"),
+    "/demo.css": ("demo.css", "text/css"),
+    "/demo.js": ("demo.js", "text/javascript"),
+}
+_POLICY = (
+    f"default-src 'self'; img-src data: http://{HOST}:*; frame-src http://{HOST}:*; "
+    "frame-ancestors 'none'"
+)
+
+
+class Controls(Protocol):
+    def controls(self) -> Body: ...
+
+    def request(self, action: str) -> bool: ...
+
+
+class Page:
+    def __init__(self, links: Body, controls: Controls) -> None:
+        self.visited = False
+        self._links = links
+        self._controls = controls
+        self._socket = socket.create_server((HOST, 0))
+        self._host = f"{HOST}:{self._socket.getsockname()[1]}"
+        self.url = f"http://{self._host}/"
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="demo", daemon=True)
+
+    def __enter__(self) -> Self:
+        app = web.Application(middlewares=[self._guard])
+        app.add_routes(web.get(path, self._file) for path in _FILES)
+        app.add_routes([web.get("/table", self._table), web.post("/do/{action}", self._do)])
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        self._loop.run_until_complete(self._runner.setup())
+        self._loop.run_until_complete(web.SockSite(self._runner, self._socket).start())
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        # The host is checked too, as another site's name can be made to resolve to loopback.
+        foreign = request.method != "GET" and request.headers.get("Origin") != self.url[:-1]
+        if request.host != self._host or foreign:
+            raise web.HTTPForbidden(text=f"The demo answers only its own page, at {self.url}")
+        response = await handler(request)
+        response.headers.update({"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"})
+        return response
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name, kind = _FILES[request.path]
+        return web.Response(body=(_STATIC / name).read_bytes(), content_type=kind, charset="utf-8")
+
+    async def _table(self, _: web.Request) -> web.Response:
+        self.visited = True
+        return web.json_response(self._links | self._controls.controls())
+
+    async def _do(self, request: web.Request) -> web.Response:
+        if not self._controls.request(request.match_info["action"]):
+            raise web.HTTPConflict(text="That cannot be done now.")
+        return await self._table(request)

@@ -1,0 +1,46 @@
+"""Verbs as lines of JSON, so that a test in any language can work the simulators."""
+
+import json
+from typing import Any
+
+from croupier_sim.bench import Bench
+from croupier_sim.client import Body
+from croupier_sim.errors import Discrepancy, Refusal, TableHeld
+from croupier_sim.scenario import read_verb
+
+_EXAMPLE = '{"verb": "deal", "args": "tie"}'
+
+
+def answer(line: str, stage: Bench, *, at_a_table: bool) -> Body:
+    """The reply to one line. Nothing that a line says ends the session."""
+    reply: Body = {"id": None}
+    try:
+        request = _request(line)
+        reply["id"] = request.get("id")
+        action = read_verb(_words(request), stage.options, at_a_table)
+        return reply | {"ok": True, "value": action(stage)}  # type: ignore[arg-type]
+    except (ValueError, Discrepancy) as error:
+        codes = {TableHeld: "held", Refusal: "refused", Discrepancy: "discrepancy"}
+        code = codes.get(type(error), "mistake")  # type: ignore[arg-type]
+        return reply | {"ok": False, "error": {"code": code, "message": str(error)}}
+
+
+def _request(line: str) -> Body:
+    text = line.removeprefix("\ufeff").strip()
+    if not text.startswith(("{", "[")):  # a person, typing a scenario's line
+        return {"verb": text.partition("#")[0]}
+    try:
+        request: Any = json.loads(text)
+    except (ValueError, RecursionError):
+        request = None
+    if not isinstance(request, dict):
+        raise ValueError(f"That line is not a JSON object. Write it as {_EXAMPLE}.")
+    return request
+
+
+def _words(request: Body) -> list[str]:
+    verb, args = request.get("verb"), request.get("args", [])
+    if not (isinstance(verb, str) and verb.strip()) or request.keys() - {"id", "verb", "args"}:
+        raise ValueError(f"A line has a `verb`, and perhaps `args` and an `id`, as {_EXAMPLE}.")
+    given = [verb.replace("_", " "), *(args if isinstance(args, list) else [args])]
+    return " ".join(map(str, given)).lower().split()
