@@ -11,6 +11,7 @@ from croupier.cli.calibrate import calibrate
 from croupier.cli.check import check
 from croupier.cli.decode import decode
 from croupier.cli.demo import demo
+from croupier.cli.display import display
 from croupier.cli.doctor import doctor
 from croupier.cli.init import init
 from croupier.cli.journal import journal
@@ -29,6 +30,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 app.command(rich_help_panel="Run")(run)
 app.command(rich_help_panel="Run")(demo)
+app.command(rich_help_panel="Run")(display)
 app.add_typer(sim, name="sim", rich_help_panel="Run")
 
 app.command(rich_help_panel="Set up")(init)

@@ -48,8 +48,9 @@ class Page:
 class Hub:
     """A transport. With no page open, it does not even wake the event loop."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, retains: Sequence[str] = RETAINED) -> None:
         self._loop = loop
+        self._retains = retains
         self.retained: dict[str, Message] = {}
         self.pages: set[Page] = set()
         self._owners: dict[str, set[Page]] = {}
@@ -59,7 +60,7 @@ class Hub:
         for message in live:
             if not _private(message):
                 kind = message.topic.rpartition("/")[2]
-                if kind in RETAINED:
+                if kind in self._retains:
                     self.retained[message.topic] = message
                 elif kind == "heartbeat":
                     self._heartbeats[message.topic] = time.monotonic(), message

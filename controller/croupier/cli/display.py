@@ -1,0 +1,99 @@
+"""`croupier display`"""
+
+import os
+import signal
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from croupier.cli.run import start_logging, write_ready_file
+from croupier.errors import UserError
+
+if TYPE_CHECKING:
+    from croupier.settings.values import BrokerAddress
+
+USERNAME = "CROUPIER_MQTT_USERNAME"
+PASSWORD = "CROUPIER_MQTT_PASSWORD"
+
+
+def display(
+    mqtt: Annotated[
+        list[str],
+        typer.Option(
+            metavar="URL",
+            help="The broker. Repeat it for each node of a cluster. "
+            f"Credentials go in the URL, or in ${USERNAME} and ${PASSWORD}.",
+        ),
+    ],
+    listen: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="By default 127.0.0.1:8090, or the next free port."),
+    ] = None,
+    ca_file: Annotated[Path | None, typer.Option(help="The authority to trust for mqtts.")] = None,
+    ready_file: Annotated[
+        Path | None, typer.Option(help="Write the pit's address here, as JSON, once it is up.")
+    ] = None,
+) -> None:
+    """Serve a scoreboard for every table on a broker, and a pit overview."""
+    from croupier.display.server import Display
+    from croupier.listening import ServerThread
+
+    brokers = _brokers(mqtt)
+    _check(listen, ca_file)
+    start_logging()
+    servers = ServerThread()
+    screens = Display(brokers, ca_file, servers.loop)
+    url = servers.run(screens.start(listen))
+    try:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        print(f"The display is running. Ctrl-C stops it.\n  pit        {url}/")
+        print(f"  scoreboard {url}/tables/<id>", flush=True)
+        if ready_file:
+            write_ready_file(ready_file, {"pit": f"{url}/"})
+        while True:
+            time.sleep(3600)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        servers.run(screens.stop())
+        servers.stop()
+
+
+def _brokers(urls: list[str]) -> list["BrokerAddress"]:
+    from croupier.settings.values import check_name, parse_broker_url
+
+    try:
+        given = [parse_broker_url(url) for url in urls]
+    except ValueError as error:
+        raise UserError(f"--mqtt {error}") from None
+    username = next((b.username for b in given if b.username), os.environ.get(USERNAME))
+    password = next((b.password for b in given if b.password), os.environ.get(PASSWORD))
+    if any(broker.username not in (None, "", username) for broker in given):
+        raise UserError("Each --mqtt names another user. Use one user for the whole cluster.")
+    if password and not username:
+        raise UserError(f"There is a password but no user name. Set ${USERNAME}.")
+    try:
+        check_name(username or "display")
+    except ValueError as error:
+        raise UserError(f"The broker's user name {error}") from None
+    return [replace(broker, username=username, password=password) for broker in given]
+
+
+def _check(listen: str | None, ca_file: Path | None) -> None:
+    import ssl
+
+    from croupier.settings.values import split_address
+
+    try:
+        if listen is not None:
+            split_address(listen)
+    except ValueError as error:
+        raise UserError(f"--listen {error}") from None
+    try:
+        if ca_file:
+            ssl.create_default_context(cafile=ca_file)
+    except OSError:
+        raise UserError(f"Cannot read a PEM certificate from {ca_file}. Check --ca-file.") from None

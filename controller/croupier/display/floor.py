@@ -1,0 +1,117 @@
+"""What the display knows of each table. It all lives on the event loop."""
+
+import asyncio
+import json
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from croupier.messages import RETAINED, Message, body
+from croupier.web.hub import Hub
+
+TABLES_MAX = 2000
+SILENCE_SECONDS = 3
+ASK_AGAIN_SECONDS = 2
+PACE_COUPS = 20
+Fields = dict[str, Any]
+
+
+class TableFeed:
+    """Passes one table's messages to its scoreboards and to the pit."""
+
+    def __init__(self, name: str, hub: Hub, pit: Hub, ask_for_snapshot: Callable[[], None]) -> None:
+        self.hub = hub
+        self._name = name
+        self._pit = pit
+        self._ask_for_snapshot = ask_for_snapshot
+        self._latest: dict[str, Fields] = {}
+        self._beat: Fields = {}
+        self._beat_at = self._asked_at = float("-inf")
+        self._in_doubt = True
+        self._result_times: deque[float] = deque(maxlen=PACE_COUPS + 1)
+        self._last_result: object = None
+
+    def doubt(self) -> None:
+        """A cluster may lose retained messages, or keep old ones, whenever a connection breaks."""
+        self._in_doubt = True
+
+    def hear(self, kind: str, fields: Fields) -> None:
+        if kind == "client":
+            self._take_snapshot(fields)
+            return
+        if kind in RETAINED:
+            if self._is_older(kind, fields):
+                return
+            self._latest[kind] = fields
+        self._pass_on(kind, fields)
+        if kind == "heartbeat":
+            self._check(fields)
+        elif kind == "result":
+            self._time(fields)
+
+    def _is_older(self, kind: str, fields: Fields) -> bool:
+        known = self._latest.get(kind, {})
+        return known.get("journal") == fields.get("journal") and _seq(fields) < _seq(known)
+
+    def _pass_on(self, kind: str, fields: Fields) -> None:
+        text = json.dumps(fields)
+        self.hub.send([Message(kind, text)], [])
+        if kind in ("status", "state", "heartbeat"):
+            self._pit.send([Message(f"tables/{self._name}/{kind}", text)], [])
+
+    def _check(self, beat: Fields) -> None:
+        now, before = time.monotonic(), self._beat
+        # By the beat before: the state that this one speaks of may still be on its way.
+        behind = _seq(self._latest.get("state", {})) < _seq(before)
+        resumed = now - self._beat_at > SILENCE_SECONDS
+        restarted = beat.get("instance") != before.get("instance")
+        self._beat, self._beat_at = beat, now
+        self._in_doubt |= behind or resumed or restarted
+        if self._in_doubt and now - self._asked_at >= ASK_AGAIN_SECONDS:
+            self._asked_at = now
+            self._ask_for_snapshot()
+
+    def _take_snapshot(self, reply: Fields) -> None:
+        for kind in RETAINED:
+            if isinstance(reply.get(kind), dict):
+                self._in_doubt = False
+                self.hear(kind, reply[kind])
+
+    def _time(self, result: Fields) -> None:
+        if result.get("revision") != 1 or result.get("coup") == self._last_result:
+            return
+        self._last_result, times = result.get("coup"), self._result_times
+        times.append(time.monotonic())
+        if span := times[-1] - times[0]:
+            pace = body({"per_hour": round((len(times) - 1) * 3600 / span)})
+            self._pit.send([Message(f"tables/{self._name}/pace", pace)], [])
+
+
+class Floor:
+    def __init__(self, loop: asyncio.AbstractEventLoop, ask: Callable[[str], None]) -> None:
+        self._loop = loop
+        self._ask = ask
+        self.pit = Hub(loop, retains=(*RETAINED, "pace"))
+        self.tables: dict[str, TableFeed] = {}
+        self.trouble: str | None = "Connecting."
+
+    def hear(self, name: str, kind: str, fields: Fields) -> None:
+        if name not in self.tables and len(self.tables) < TABLES_MAX:
+            self.tables[name] = TableFeed(name, Hub(self._loop), self.pit, lambda: self._ask(name))
+        if name in self.tables:
+            self.tables[name].hear(kind, fields)
+
+    def note_broker(self, trouble: str | None) -> None:
+        self.trouble = trouble
+        for table in self.tables.values():
+            table.doubt()
+        self.beat()
+
+    def beat(self) -> None:
+        self.pit.send([Message("heartbeat", body({"trouble": self.trouble}))], [])
+
+
+def _seq(fields: Fields) -> int:
+    seq = fields.get("seq")
+    return seq if isinstance(seq, int) else 0

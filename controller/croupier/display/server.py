@@ -1,0 +1,72 @@
+"""The display's pages: the pit overview at /, and each table's scoreboard at /tables/<id>."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from aiohttp import web
+
+from croupier.display.floor import Floor
+from croupier.display.listener import Listener
+from croupier.settings.values import BrokerAddress
+from croupier.web.site import html, new_app, open_site, watch
+
+DEFAULT_PORT = 8090
+
+
+class Display:
+    def __init__(
+        self,
+        brokers: Sequence[BrokerAddress],
+        ca_file: Path | None,
+        loop: asyncio.AbstractEventLoop,
+    ) -> None:
+        self._listener = Listener(brokers, ca_file, loop)
+        self._floor = self._listener.floor
+
+    async def start(self, listen: str | None) -> str:
+        """Gives the server's URL."""
+        self._runner, url = await open_site(_app(self._floor), listen, DEFAULT_PORT, "--listen")
+        self._beating = asyncio.create_task(_beat(self._floor))
+        self._listener.start()
+        return url
+
+    async def stop(self) -> None:
+        self._beating.cancel()
+        await asyncio.to_thread(self._listener.stop)
+        for hub in (self._floor.pit, *(table.hub for table in self._floor.tables.values())):
+            hub.drop_all()
+        await self._runner.cleanup()
+
+
+async def _beat(floor: Floor) -> None:
+    while True:
+        floor.beat()
+        await asyncio.sleep(1)
+
+
+def _app(floor: Floor) -> web.Application:
+    async def pit(request: web.Request) -> web.StreamResponse:
+        return await watch(request, floor.pit)
+
+    async def table(request: web.Request) -> web.StreamResponse:
+        # Its page is served all the same, and waits: a TV may start before its table does.
+        if feed := floor.tables.get(request.match_info["table"]):
+            return await watch(request, feed.hub)
+        raise web.HTTPNotFound(text="No table of that id has been heard on the broker.")
+
+    async def health(_: web.Request) -> web.Response:
+        answer = {"state": "broker-down" if floor.trouble else "ok", "tables": len(floor.tables)}
+        return web.json_response(answer, status=503 if floor.trouble else 200)
+
+    app = new_app()
+    app.add_routes(
+        [
+            web.get("/", html("pit")),
+            web.get("/socket", pit),
+            web.get("/tables/{table}", html("scoreboard")),
+            web.get("/tables/{table}/socket", table),
+            web.get("/healthz", health),
+        ]
+    )
+    return app

@@ -1,0 +1,111 @@
+import { deviceLamps } from "../shared/devices.js";
+import { closeDialog, refreshDialog } from "../shared/dialog.js";
+import { el, paint } from "../shared/dom.js";
+import { figure, follow, position, tableBrand } from "../shared/frame.js";
+import { button, listenToKeys } from "../shared/keys.js";
+import { Road } from "../shared/roads.js";
+import { Hands, notices, outcomeText, resultOnShow, resultTags } from "../shared/stage.js";
+import { say, t } from "../shared/words.js";
+import { acknowledge, bar, barActions } from "./actions.js";
+import { soundAlarm } from "./alarm.js";
+import { controls, session, table } from "./context.js";
+import { NextAction } from "./next.js";
+import { listenToScanner } from "./scanner.js";
+
+const masthead = el("header.masthead");
+const alerts = el(".alerts");
+const hands = new Hands();
+const beads = new Road("bead_plate");
+const strip = el(".strip");
+const next = new NextAction(render);
+const actions = el("nav.bar");
+const felt = el(".felt.panel", hands.node, beads.node, strip);
+controls.append(alerts, el(".work", felt, next.node), actions);
+const page = el("main.console", masthead, controls);
+let alarms = [];
+let wasOnline = false;
+
+function render() {
+  const { state, status, board } = table;
+  document.title = `${state.table} · ${t("Console")}`;
+  const name = session.about.member?.name;
+  paint(
+    masthead,
+    [state.table, state.shoe, state.number, state.cards.left, status.devices, name],
+    () => [
+      tableBrand(state),
+      position(state),
+      state.cards.left !== null && figure(t("Cards left"), state.cards.left, "left"),
+      el(".devices", deviceLamps(status.devices)),
+      figure(t("Signed in"), name, "member"),
+    ],
+  );
+  next.show(state);
+  showFelt(state, board);
+  const taken = next.pad?.keys ?? [];
+  paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, taken));
+  paint(actions, [barActions(), taken], () => bar(taken));
+  refreshDialog();
+}
+
+function showFelt(state, board) {
+  const keying = next.pad && Object.values(state.hands).some(({ cards }) => cards.length > 0);
+  const result = keying ? null : resultOnShow(state);
+  const outcomesOnly = state.prompt.code === "enter-result";
+  hands.node.hidden = outcomesOnly;
+  beads.node.hidden = !outcomesOnly;
+  hands.show(
+    { ...state.hands, ...result?.hands },
+    { result, readings: state.readings, next: state.prompt.to },
+  );
+  beads.show(board.roads);
+  paint(strip, state.seq, () => [
+    result &&
+      el(".outcome-text", { "data-winner": result.winner ?? result.status }, outcomeText(result)),
+    result && el(".caption", resultTags(result).join(" · ")),
+    notices(state),
+    state.paused && el(".notice", t("Paused")),
+    state.without_camera && el(".notice", t("Without the camera")),
+  ]);
+}
+
+function alertRows(state, taken) {
+  // The prompt already tells of the hold, and stays until a ruling.
+  const shown = state.alerts.filter(({ source }) => !(state.hold && source === "hold"));
+  return shown.map((alert, index) => {
+    const keys = index === 0 && !taken.includes("*") ? "*" : null;
+    return el(
+      ".alert",
+      { role: "alert" },
+      el("b", "!"),
+      el("span", say(alert.text)),
+      alert.id > 0 && button("", { keys, press: () => acknowledge(alert) }, t("Acknowledge")),
+    );
+  });
+}
+
+function raiseAlarms() {
+  const known = alarms;
+  alarms = table.state?.alerts.map(({ id, code }) => `${id} ${code}`) ?? [];
+  const lost = wasOnline && !table.online;
+  wasOnline = table.online;
+  if (lost) closeDialog();
+  if (lost || alarms.some((alarm) => !known.includes(alarm))) soundAlarm();
+}
+
+/** A supervisor who only signs in to look does not take the table from its dealer. */
+function announceDealer() {
+  const { arrival, about } = session;
+  const { name, role } = about.member;
+  session.arrival = null;
+  const takesOver = arrival === "hand-over" || role === "dealer" || !table.state.dealer;
+  if (arrival && takesOver && table.state.dealer !== name) {
+    table.command({ type: "hand_over", dealer: name });
+  }
+}
+
+table.addEventListener("change", raiseAlarms);
+table.addEventListener("online", announceDealer);
+listenToScanner();
+listenToKeys();
+follow(table, page, render);

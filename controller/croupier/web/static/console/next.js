@@ -1,0 +1,75 @@
+// The dealer's one next action: the prompt, and the button or pad that answers it.
+
+import { el, paint } from "../shared/dom.js";
+import { button } from "../shared/keys.js";
+import { countdown } from "../shared/stage.js";
+import { sentences, t } from "../shared/words.js";
+import { act, table } from "./context.js";
+import { CardPad, OutcomePad } from "./pads.js";
+import { superviseHold } from "./supervisor.js";
+
+const LONG_PROMPT = 30;
+// For a prompt's code or else its action: the offer that answers it, and the button's words.
+const ANSWERS = {
+  betting: [{ type: "close_betting" }, "No more bets"],
+  paused: [{ type: "pause", paused: false }, "Resume play"],
+  "open-betting": [{ type: "open_betting" }, "Open betting"],
+  "new-shoe": [{ type: "new_shoe", join: false }, "New shoe"],
+  confirm: [{ type: "confirm" }, "Confirm"],
+  reveal: [{ type: "reveal" }, "Cards are face up"],
+};
+
+export class NextAction {
+  pad = null;
+  #turn = null;
+  #words = el(".prompt", { role: "status" });
+  #answer = el(".answer");
+
+  constructor(changed) {
+    this.changed = changed;
+    this.node = el("section.next-action.panel", countdown(table), this.#words, this.#answer);
+  }
+
+  show({ prompt, hold }) {
+    const entry = entryOffer(prompt);
+    // Half an entry must not be carried over to another card.
+    if (entry?.turn !== this.#turn) {
+      const Pad = entry?.type === "enter_result" ? OutcomePad : CardPad;
+      this.#turn = entry?.turn;
+      this.pad = entry ? new Pad(this.changed) : null;
+    }
+    const main = mainOffer(prompt);
+    Object.assign(this.node.dataset, { action: prompt.action, side: prompt.to ?? "" });
+    this.node.classList.toggle("with-pad", Boolean(this.pad));
+    this.#words.classList.toggle("long", sentences(prompt.text).at(-1).length > LONG_PROMPT);
+    paint(this.#words, prompt.text, () => {
+      const parts = sentences(prompt.text);
+      const order = parts.pop();
+      return [parts.length > 0 && el("p", `${parts.join(" ")} `), el("h2", order)];
+    });
+    paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold)], () => [
+      this.pad?.build((value) =>
+        act({ ...entry, ...(entry.type === "enter_card" ? { card: value } : value) }),
+      ),
+      main && button(".primary", { keys: "Enter", press: () => act(main.offer) }, t(main.text)),
+      hold && button(".primary", { keys: "Enter", press: superviseHold }, t("Supervisor")),
+    ]);
+  }
+}
+
+function entryOffer(prompt) {
+  const wantsFace = ["draw", "enter"].includes(prompt.action) || prompt.code === "turn-burn-card";
+  if (!wantsFace) return undefined;
+  return (
+    table.offer({ type: "enter_result" }) ?? table.offer({ type: "enter_card", card: undefined })
+  );
+}
+
+function mainOffer(prompt) {
+  const faceDown = table.offer({ type: "enter_card", card: null });
+  if (faceDown && prompt.code === "burn") return { offer: faceDown, text: "Cards are burned" };
+  if (faceDown && prompt.action === "draw") return { offer: faceDown, text: "Dealt face down" };
+  const [wanted, text] = ANSWERS[prompt.code] ?? ANSWERS[prompt.action] ?? [];
+  const offer = wanted && table.offer(prompt.to ? { ...wanted, hand: prompt.to } : wanted);
+  return offer && { offer, text };
+}

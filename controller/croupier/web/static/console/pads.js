@@ -1,0 +1,101 @@
+// Keying in cards and outcomes.
+
+import { RANKS, rankText, SUITS, suitIcon } from "../shared/cards.js";
+import { ask, refreshDialog } from "../shared/dialog.js";
+import { el } from "../shared/dom.js";
+import { button } from "../shared/keys.js";
+import { t } from "../shared/words.js";
+
+const RANK_KEYS = [..."1234567890/*-"];
+const WINNERS = [
+  ["1", "banker", "Banker"],
+  ["2", "player", "Player"],
+  ["3", "tie", "Tie"],
+];
+const EXTRAS = [
+  ["4", "banker_pair", "Banker Pair"],
+  ["5", "player_pair", "Player Pair"],
+  [["+", "-"], "natural", "Natural"],
+];
+
+/** A rank, then a suit. `draft` holds the rank meanwhile, and `changed` redraws. */
+export class CardPad {
+  keys = RANK_KEYS;
+  draft = null;
+
+  constructor(changed) {
+    this.changed = changed;
+  }
+
+  build(done) {
+    const chosen = this.draft;
+    const pick = (rank) => {
+      this.draft = rank;
+      this.changed();
+    };
+    const finish = (suit) => {
+      pick(null);
+      done(chosen + suit);
+    };
+    const ranks = RANKS.map((rank, index) => {
+      const options = {
+        keys: chosen ? null : RANK_KEYS[index],
+        press: () => pick(rank),
+        "aria-pressed": String(rank === chosen),
+        "data-rank": rank,
+      };
+      return button(".rank", options, rankText(rank));
+    });
+    const suits = Object.keys(SUITS).map((suit, index) => {
+      const options = { keys: chosen && String(index + 1), press: () => finish(suit) };
+      return button(".suit-key", { ...options, disabled: !chosen }, suitIcon(suit));
+    });
+    const clear = { keys: chosen && ["-", "Escape"], press: () => pick(null), disabled: !chosen };
+    return el(".card-pad", ranks, button(".quiet", clear, t("Clear")), el(".suits", suits));
+  }
+}
+
+export function askCard(title, alive) {
+  const pad = new CardPad(refreshDialog);
+  const body = (answer) => pad.build(answer);
+  // The minus key is the king here.
+  return ask({ title, alive, body, watch: () => pad.draft, backKey: "." });
+}
+
+/** The keys of the common scoreboard keypad. */
+export class OutcomePad {
+  keys = [..."12345+-"];
+  draft = null;
+
+  constructor(changed) {
+    this.changed = changed;
+  }
+
+  build(done) {
+    const draft = this.draft ?? {};
+    const set = (next) => {
+      this.draft = next;
+      this.changed();
+    };
+    const option = (selector, keys, pressed, change, text) => {
+      const press = () => set({ ...draft, ...change });
+      const attributes = { "aria-pressed": String(pressed), "data-side": change.winner };
+      return button(selector, { keys, press, ...attributes }, t(text));
+    };
+    const commit = () => {
+      set(null);
+      done(draft);
+    };
+    return el(
+      ".outcome-pad",
+      WINNERS.map(([key, winner, text]) =>
+        option(".outcome", key, draft.winner === winner, { winner }, text),
+      ),
+      EXTRAS.map(([keys, flag, text]) =>
+        option(".extra", keys, Boolean(draft[flag]), { [flag]: !draft[flag] }, text),
+      ),
+      button(".quiet", { keys: ["0", "Escape"], press: () => set(null) }, t("Clear")),
+      button(".primary", { keys: "Enter", press: commit, disabled: !draft.winner }, t("Confirm")),
+    );
+  }
+}

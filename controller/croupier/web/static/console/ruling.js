@@ -1,0 +1,71 @@
+// What every ruling carries: a reason, a supervisor's name and that supervisor's PIN.
+
+import { askPin, choose } from "../shared/dialog.js";
+import { el } from "../shared/dom.js";
+import { button } from "../shared/keys.js";
+import { say, t } from "../shared/words.js";
+import { complain, session, table } from "./context.js";
+
+const REASON_LENGTH_MAX = 500;
+const REASONS = [
+  "Cards checked by eye",
+  "Dealer error",
+  "The shoe misread",
+  "The camera misread",
+  "Equipment fault",
+  "Dispute",
+  "On the advice of surveillance",
+];
+// After these the PIN pad stays up, for another try.
+const PIN_TROUBLES = ["wrong-pin", "locked", "busy", "rate-limited"];
+
+/** Says whether the supervisor saw it through. It lapses if the table moves on meanwhile. */
+export async function rule(command, title, alive = () => table.offer(command)) {
+  const reason = await askReason(title, alive);
+  if (!reason) return false;
+  let sent = false;
+  const signed = await askSupervisor(
+    title,
+    () => sent || alive(),
+    async (staff, pin) => {
+      sent = true;
+      const { error } = await table.command({ ...command, staff, pin, reason });
+      sent = !PIN_TROUBLES.includes(error?.code);
+      if (error && sent) complain(say(error.message));
+      return sent ? null : say(error.message);
+    },
+  );
+  return Boolean(signed);
+}
+
+/** `check(name, pin)` gives a complaint, or null. */
+export async function askSupervisor(title, alive, check) {
+  await session.refresh().catch(() => null);
+  const names = session.about.staff.filter(({ role }) => role === "supervisor");
+  if (names.length === 0) {
+    complain(t("There is no supervisor. Add one with `croupier staff add`."));
+    return null;
+  }
+  const items = names.map(({ name }) => ({ text: name, value: name }));
+  const name =
+    items.length > 1 ? await choose({ title: t("Supervisor"), items, alive }) : items[0].value;
+  const note = t("PIN of {}", name);
+  return name && askPin({ title, note, alive, check: (pin) => check(name, pin) });
+}
+
+function askReason(title, alive) {
+  const field = el("input", { maxlength: REASON_LENGTH_MAX, placeholder: t("Or type a reason") });
+  const typed = (answer) => field.value.trim() && answer(field.value.trim());
+  return choose({
+    title,
+    alive,
+    items: REASONS.map((reason) => ({ text: t(reason), value: t(reason) })),
+    before: () => el("p.note", t("Give the reason")),
+    after: (answer) =>
+      el(
+        "footer",
+        field,
+        button(".primary", { keys: "Enter", press: () => typed(answer) }, t("OK")),
+      ),
+  });
+}

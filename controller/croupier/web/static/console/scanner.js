@@ -1,0 +1,64 @@
+// A keyboard-mode scanner types like the keypad, but far faster than any hand. So each key waits
+// a moment to see whether a burst follows. Codes are cards: they are never shown or logged.
+
+import { keyOf, pressKey } from "../shared/keys.js";
+import { complaintOf, post } from "../shared/session.js";
+import { t } from "../shared/words.js";
+import { complain, session } from "./context.js";
+
+const QUIET_MS = 60;
+const SUFFIXES = ["Enter", "Tab"];
+const SHORTEST_CODE = 2;
+const SHORTEST_CODE_WITHOUT_SUFFIX = 3;
+let held = [];
+let timer = 0;
+let scannedAt = Number.NEGATIVE_INFINITY;
+let deliveries = Promise.resolve();
+
+export function listenToScanner() {
+  addEventListener("keydown", intercept, { capture: true });
+}
+
+function intercept(event) {
+  const key = keyOf(event);
+  const isSuffix = SUFFIXES.includes(key);
+  const isText = key.length === 1 && !event.ctrlKey && !event.metaKey;
+  if (!session.about.scanner || event.isComposing || !(isText || isSuffix)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  // The second half of CR LF must not press the large button.
+  if (event.repeat || (isSuffix && performance.now() - scannedAt < QUIET_MS)) return;
+  clearTimeout(timer);
+  if (isSuffix && held.length >= SHORTEST_CODE) {
+    scan();
+  } else {
+    held.push(key);
+    timer = setTimeout(release, QUIET_MS);
+  }
+}
+
+function release() {
+  const field = document.activeElement?.matches("input") ? document.activeElement : null;
+  if (!field && held.length >= SHORTEST_CODE_WITHOUT_SUFFIX) {
+    scan();
+    return;
+  }
+  for (const key of held.splice(0)) {
+    if (field && key.length === 1) {
+      field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
+    } else {
+      pressKey(key);
+    }
+  }
+}
+
+function scan() {
+  const code = held.filter((key) => key.length === 1).join("");
+  held = [];
+  scannedAt = performance.now();
+  // One at a time, as the order of the cards decides their hands.
+  deliveries = deliveries.then(async () => {
+    const trouble = await complaintOf(await post("/console/scan", { code }));
+    if (trouble) complain(`${t("A scan may be lost.")} ${trouble}`);
+  });
+}

@@ -1,0 +1,41 @@
+import { deviceLamps } from "../shared/devices.js";
+import { el } from "../shared/dom.js";
+import { figure, position } from "../shared/frame.js";
+import { outcomeText } from "../shared/stage.js";
+import { label, say, t } from "../shared/words.js";
+
+export function tile({ id, status, state, pace }, condition) {
+  const live = !["offline", "stopped"].includes(condition);
+  const result = state?.last_result;
+  return [
+    el(
+      "header",
+      el("h2", id),
+      status?.simulated && el(".tag", t("Simulation")),
+      el(".condition", label(condition)),
+    ),
+    state &&
+      el(
+        ".figures",
+        position(state),
+        figure(t("Coups an hour"), (live && pace?.per_hour) || "–", "pace"),
+      ),
+    state &&
+      el(
+        ".facts",
+        result &&
+          el(
+            ".outcome-text",
+            { "data-winner": result.winner ?? result.status },
+            outcomeText(result),
+          ),
+        el("span", state.dealer),
+      ),
+    live &&
+      el(
+        "ul",
+        state.alerts.map(({ text }) => el("li", say(text))),
+      ),
+    live && el(".devices", deviceLamps(status.devices)),
+  ];
+}

@@ -1,0 +1,64 @@
+import { el, paint } from "../shared/dom.js";
+import { figure, follow, languageButton, position, tableBrand } from "../shared/frame.js";
+import { limits } from "../shared/money.js";
+import { askRoad, beadIcon, ROAD_NAMES, Road } from "../shared/roads.js";
+import { Stage } from "../shared/stage.js";
+import { Table } from "../shared/table.js";
+import { t } from "../shared/words.js";
+
+const LIMITS_AT_ONCE = 3;
+const LIMITS_TURN_MS = 8000;
+const COUNTS = [
+  ["banker", "Banker", "B"],
+  ["player", "Player", "P"],
+  ["tie", "Tie", "T"],
+  ["banker_pair", "Banker Pair", null, "b"],
+  ["player_pair", "Player Pair", null, "p"],
+  ["natural", "Natural", null, "n"],
+];
+
+// A controller serves this page at /scoreboard, and a display at /tables/<id>.
+const table = new Table(`${location.pathname}/socket`);
+const stage = new Stage(table);
+const roads = ROAD_NAMES.map((name) => new Road(name));
+const masthead = el("header.masthead");
+const limitsBox = el(".limits");
+const counts = el("section.counts.panel");
+const ask = el("section.road.ask");
+const partial = el(".partial.caption");
+const nodes = roads.map((road) => road.node);
+const page = el("main.scoreboard", masthead, limitsBox, stage.node, counts, nodes, ask, partial);
+
+function render() {
+  const { state, board, status } = table;
+  document.title = `${state.table} · ${t("Scoreboard")}`;
+  paint(masthead, [state.table, state.game, state.shoe, state.number], () => [
+    tableBrand(state),
+    position(state),
+    languageButton(),
+  ]);
+  const wagers = wagersOnShow(Object.entries(board.wagers));
+  paint(limitsBox, [wagers, status.currency, status.minor_digits], () =>
+    wagers.map(([name, wager]) => figure(t(wager.title), limits(wager, status), name)),
+  );
+  stage.show(state);
+  paint(counts, board.counts, () => COUNTS.map((entry) => count(board.counts, ...entry)));
+  for (const road of roads) road.show(board.roads);
+  paint(ask, board.roads.ask, () => askRoad(board.roads));
+  paint(partial, board.partial, () => board.partial && t("Earlier coups are not shown"));
+}
+
+/** A table with many wagers shows their limits in turn. */
+function wagersOnShow(wagers) {
+  const turns = Math.ceil(wagers.length / LIMITS_AT_ONCE);
+  const turn = Math.floor(performance.now() / LIMITS_TURN_MS) % turns;
+  const first = Math.max(0, Math.min(turn * LIMITS_AT_ONCE, wagers.length - LIMITS_AT_ONCE));
+  return wagers.slice(first, first + LIMITS_AT_ONCE);
+}
+
+function count(all, name, title, letter, flags) {
+  const value = el("b", all[name] ?? 0);
+  return el(".count", { "data-count": name }, beadIcon(letter, flags), el("span", t(title)), value);
+}
+
+follow(table, page, render);

@@ -1,0 +1,21 @@
+import { language } from "./words.js";
+
+/** Minor units as text. Whole amounts drop their zeros; nothing is ever rounded. */
+export function money(minor, status, { signed = false, bare = false } = {}) {
+  const unit = 10 ** status.minor_digits;
+  const digits = minor % unit === 0 ? 0 : status.minor_digits;
+  const isCode = /^[A-Z]{3}$/.test(status.currency);
+  const text = (minor / unit).toLocaleString(language(), {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    signDisplay: signed ? "exceptZero" : "auto",
+    ...(isCode && !bare
+      ? { style: "currency", currency: status.currency, currencyDisplay: "narrowSymbol" }
+      : {}),
+  });
+  return (isCode || bare ? text : `${text} ${status.currency}`).replace("-", "−");
+}
+
+export function limits(wager, status) {
+  return `${money(wager.min, status)} – ${money(wager.max, status)}`;
+}

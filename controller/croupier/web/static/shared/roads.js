@@ -1,0 +1,143 @@
+// Draws the roads where the controller's `cells` put them. Shape or letter doubles every colour.
+
+import { el, paint, range, svg } from "./dom.js";
+import { t } from "./words.js";
+
+const ROWS = 6;
+const CELL = 20;
+const SIDES = { B: "banker", P: "player", T: "tie", r: "banker", b: "player" };
+const ROADS = {
+  bead_plate: { title: "Bead plate", mark: bead },
+  big_road: { title: "Big road", mark: ring },
+  big_eye_boy: { title: "Big eye boy", mark: eye },
+  small_road: { title: "Small road", mark: dot },
+  cockroach_pig: { title: "Cockroach pig", mark: slash },
+};
+export const ROAD_NAMES = Object.keys(ROADS);
+const DERIVED = ROAD_NAMES.slice(2);
+
+/** As many columns as fit. A longer road shows its newest end. */
+export class Road {
+  #cells = [];
+  #title = el("h3.caption");
+  #paper = el(".paper");
+
+  constructor(name) {
+    this.name = name;
+    this.node = el("section.road", { "data-road": name }, this.#title, this.#paper);
+    new ResizeObserver(() => this.#draw()).observe(this.#paper);
+  }
+
+  show(roads) {
+    this.#title.textContent = t(ROADS[this.name].title);
+    this.#cells = roads?.cells?.[this.name] ?? [];
+    this.#draw();
+  }
+
+  #draw() {
+    const { clientWidth, clientHeight } = this.#paper;
+    if (!clientHeight) return;
+    const width = (clientWidth / clientHeight) * ROWS;
+    const columns = Math.max(2, Math.round(width));
+    const pitch = (width / columns) * CELL;
+    const cells = this.#cells;
+    const spare = this.name === "bead_plate" ? 1 : 2;
+    const furthest = Math.max(0, ...cells.map(([column]) => column));
+    // A long dragon tail must not push the newest mark out of sight.
+    const first = Math.max(0, Math.min(furthest + spare - columns, cells.at(-1)?.[0] ?? 0));
+    paint(this.#paper, [cells, width], () =>
+      svg(
+        "svg",
+        { viewBox: `0 0 ${width * CELL} ${ROWS * CELL}`, role: "img", "data-first": first },
+        grid(columns, pitch),
+        cells.map(([column, row, ...rest], index) => {
+          if (column < first || column >= first + columns) return null;
+          const place = {
+            transform: `translate(${(column - first + 0.5) * pitch} ${(row + 0.5) * CELL})`,
+            "data-side": SIDES[rest[0]],
+            "data-cell": [column, row, rest[0]],
+          };
+          const newest = index === cells.length - 1 ? ".newest" : "";
+          return svg(`g${newest}`, place, ROADS[this.name].mark(...rest));
+        }),
+      ),
+    );
+  }
+}
+
+/** What the next Banker or Player win would add to the three derived roads. */
+export function askRoad(roads) {
+  const column = (letter) =>
+    el(
+      ".ask-column",
+      { "data-ask": letter },
+      icon(letter, bead(letter, "")),
+      DERIVED.map((name, index) => {
+        const colour = roads?.ask?.[letter]?.[index] ?? "-";
+        return icon(
+          colour,
+          colour === "-" ? svg("path.none", { d: "M-3 0H3" }) : ROADS[name].mark(colour),
+        );
+      }),
+    );
+  return [el("h3.caption", t("Ask road")), el(".paper", column("B"), column("P"))];
+}
+
+export function beadIcon(letter, flags = "") {
+  return icon(
+    letter,
+    letter ? bead(letter, flags) : [svg("circle.blank", { r: 8 }), extras(flags)],
+  );
+}
+
+function icon(letter, shapes) {
+  return svg("svg.icon", { viewBox: "-10 -10 20 20", "data-side": SIDES[letter] }, shapes);
+}
+
+function grid(columns, pitch) {
+  const down = range(columns - 1).map((column) => `M${(column + 1) * pitch} 0V${ROWS * CELL}`);
+  const across = range(ROWS - 1).map((row) => `M0 ${(row + 1) * CELL}H${columns * pitch}`);
+  return svg("path.grid", { d: [...down, ...across].join("") });
+}
+
+function bead(letter, flags) {
+  return [svg("circle.solid", { r: 8.8 }), svg("text.letter", t(letter)), extras(flags)];
+}
+
+function ring(letter, flags, ties) {
+  return [
+    letter !== "T" && svg("circle.hollow", { r: 7.4 }),
+    letter !== "T" && ties < 2 && svg("text.faint", t(letter)),
+    ties > 0 && svg("path.tie-stroke", { d: "M-7.5 7.5L7.5 -7.5" }),
+    ties > 1 && svg("text.ties", ties),
+    extras(flags),
+  ];
+}
+
+function extras(flags) {
+  return [
+    flags.includes("b") &&
+      svg("circle.pair", { cx: -6.4, cy: -6.4, r: 2.8, "data-side": "banker" }),
+    flags.includes("p") && svg("circle.pair", { cx: 6.4, cy: 6.4, r: 2.8, "data-side": "player" }),
+    flags.includes("n") && svg("path.natural", { d: "M6.4 -9.8L9.6 -6.4L6.4 -3L3.2 -6.4Z" }),
+  ];
+}
+
+// On the derived roads red is round and blue has corners, and their slashes lean apart.
+function shape(kind, colour, size) {
+  if (colour === "r") return svg(`circle.${kind}`, { r: size });
+  const half = size * 0.92;
+  return svg(`rect.${kind}`, { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 2.6 });
+}
+
+function eye(colour) {
+  return shape("hollow.thick", colour, 6.4);
+}
+
+function dot(colour) {
+  return shape("solid", colour, 7.2);
+}
+
+function slash(colour) {
+  return svg("path.hollow.thick", { d: colour === "r" ? "M-6 6L6 -6" : "M-6 -6L6 6" });
+}

@@ -1,0 +1,99 @@
+// Signing in, for the console and the terminals.
+
+import { askPin, choose } from "./dialog.js";
+import { el } from "./dom.js";
+import { nextLanguage, showOffline, showSimulated } from "./frame.js";
+import { button } from "./keys.js";
+import { LANGUAGES, language, say, t } from "./words.js";
+
+const ANSWER_MS = 2500;
+const PIN_ANSWER_MS = 15000;
+const NOBODY = {
+  console: "Nobody can sign in yet. Add a dealer with `croupier staff add`.",
+  terminal: "No terminal can sign in yet. Add one with `croupier staff add`.",
+};
+
+export function post(path, fields, method = "POST") {
+  return fetch(path, {
+    method,
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(fields),
+    signal: AbortSignal.timeout(PIN_ANSWER_MS),
+  }).catch(() => null);
+}
+
+/** What to tell the person, or null if the request succeeded. */
+export async function complaintOf(response) {
+  if (response?.ok) return null;
+  const refusal = await response?.json().catch(() => null);
+  return say(refusal?.error?.message ?? "The table did not answer. Check the screen.");
+}
+
+export class Session {
+  /** `member` is who is signed in; `staff` is who could be. */
+  about = { member: null, staff: [], scanner: false };
+  /** Why somebody has just signed in, until the page has acted on it. */
+  arrival = null;
+  #invitation = new URLSearchParams(location.hash.slice(1));
+
+  constructor(place) {
+    this.place = place;
+    this.path = `/${place}/session`;
+    if (this.#invitation.has("pin")) history.replaceState(null, "", location.href.split("#")[0]);
+  }
+
+  /** Returns once somebody is signed in. Throws if the controller is out of reach. */
+  async ensure() {
+    await this.refresh();
+    if (!this.about.member && this.about.simulated && this.#invitation.has("pin")) {
+      const trouble = await this.#signIn(
+        this.#invitation.get("staff"),
+        this.#invitation.get("pin"),
+      );
+      if (trouble) this.#invitation.delete("pin");
+      await this.refresh();
+    }
+    while (!this.about.member) {
+      showOffline(false);
+      document.body.classList.add("signed-out");
+      await this.prompt({ title: () => `${this.about.table} · ${t("Sign in")}`, fixed: true });
+      await this.refresh();
+    }
+    document.body.classList.remove("signed-out");
+  }
+
+  async refresh() {
+    const response = await fetch(this.path, { signal: AbortSignal.timeout(ANSWER_MS) });
+    this.about = await response.json();
+    showSimulated(this.about.simulated);
+  }
+
+  async prompt({ title, fixed, purpose }) {
+    const items = this.about.staff.map(({ name }) => ({ text: name, value: name }));
+    const name = await choose({
+      title,
+      fixed,
+      items,
+      before: () => items.length === 0 && el("p.note", t(NOBODY[this.place])),
+      after: (answer) =>
+        fixed &&
+        el(
+          "footer",
+          button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()]),
+          button(".quiet", { keys: "/", press: () => answer(null) }, t("Refresh")),
+        ),
+    });
+    if (name) await askPin({ title: name, check: (pin) => this.#signIn(name, pin, purpose) });
+  }
+
+  async signOut() {
+    this.#invitation.delete("pin");
+    await post(this.path, {}, "DELETE");
+  }
+
+  async #signIn(staff, pin, purpose = "sign-in") {
+    const trouble = await complaintOf(await post(this.path, { staff, pin }));
+    if (!trouble) this.arrival = purpose;
+    return trouble;
+  }
+}

@@ -1,0 +1,167 @@
+// The hands on the felt, and what the table has to say of them.
+
+import { card } from "./cards.js";
+import { el, paint, range, svg } from "./dom.js";
+import { label, t } from "./words.js";
+
+export const HAND_SIZE_MAX = 3;
+const WINS = { player: "Player wins", banker: "Banker wins", tie: "Tie" };
+const VERDICTS = { match: "✓", mismatch: "✕", unsure: "?", pending: "…" };
+const HURRY_SECONDS = 5;
+
+/** The last result stays up until the next deal. */
+export function resultOnShow(state) {
+  const between = ["ready", "betting", "shoe-ended"].includes(state.phase);
+  return between && state.last_result?.shoe === state.shoe ? state.last_result : null;
+}
+
+export function outcomeText(result) {
+  if (result.status === "void") return t("Void");
+  if (result.winner) return t(WINS[result.winner] ?? result.winner);
+  const each = Object.entries(result.outcomes);
+  return each.map(([hand, outcome]) => `${label(hand)}: ${label(outcome)}`).join(" · ");
+}
+
+export function resultTags(result) {
+  return [
+    result.status === "corrected" && t("Corrected"),
+    result.natural && t("Natural"),
+    result.player_pair && t("Player Pair"),
+    result.banker_pair && t("Banker Pair"),
+    result.free_hand && t("Free hand"),
+  ].filter(Boolean);
+}
+
+export function notices(state) {
+  return [
+    state.last_hand && el(".notice.last-hand", t("Last hand")),
+    state.cut_card &&
+      !state.last_hand &&
+      state.phase !== "shoe-ended" &&
+      el(".notice", t("Cut card is out")),
+    state.free_hand && el(".notice", t("Free hand")),
+  ].filter(Boolean);
+}
+
+/** One panel for each hand that the table names. */
+export class Hands {
+  node = el(".hands");
+  #panels = new Map();
+
+  show(hands, { result = null, readings = {}, next = null } = {}) {
+    const names = Object.keys(hands);
+    paint(this.node, names, () => {
+      this.#panels = new Map(names.map((name) => [name, panel(name)]));
+      return [...this.#panels.values()].map(({ node }) => node);
+    });
+    this.node.dataset.count = names.length;
+    for (const [name, { node, total, places }] of this.#panels) {
+      const hand = hands[name];
+      total.textContent = hand.total ?? "";
+      node.dataset.standing = standing(name, result);
+      node.classList.toggle("next", name === next);
+      places.forEach(({ face, mark }, index) => {
+        const verdict = readings[name]?.[index]?.verdict;
+        paint(face, [index < hand.cards.length, hand.cards[index]], () => card(hand.cards[index]));
+        paint(mark, verdict, () => verdict && verdictMark(verdict));
+      });
+    }
+  }
+}
+
+export function verdictMark(verdict) {
+  return el(".verdict", { "data-verdict": verdict }, el("b", VERDICTS[verdict]), label(verdict));
+}
+
+function panel(name) {
+  const total = el(".total");
+  const places = range(HAND_SIZE_MAX).map(() => ({ face: el(".face-place"), mark: el(".mark") }));
+  const cards = places.map(({ face, mark }) => el(".place", face, mark));
+  const heading = el("header", el("h2", label(name)), total);
+  const node = el("section.hand", { "data-hand": name }, heading, el(".cards", cards));
+  return { node, total, places };
+}
+
+function standing(name, result) {
+  if (!result) return "";
+  if (result.status === "void") return "void";
+  if (result.winner === "tie") return "tie";
+  if (result.winner) return result.winner === name ? "win" : "lose";
+  return result.outcomes[name] ?? "";
+}
+
+/** A ring that empties as betting runs out. It hides itself at other times. */
+export function countdown(table) {
+  const circle = { cx: 50, cy: 50, r: 45, pathLength: 1 };
+  const arc = svg("circle.arc", circle);
+  const digits = svg("text", { x: 50, y: 50 });
+  const ring = svg("svg", { viewBox: "0 0 100 100" }, svg("circle.track", circle), arc, digits);
+  const node = el(".countdown", { role: "timer", hidden: true }, ring);
+  const tick = () => {
+    const left = table.secondsLeft;
+    node.hidden = left === null;
+    if (left === null) return;
+    digits.textContent = Math.ceil(left);
+    arc.setAttribute("stroke-dasharray", `${left / table.state.betting_seconds} 1`);
+    node.classList.toggle("hurry", left <= HURRY_SECONDS);
+  };
+  table.addEventListener("change", tick);
+  setInterval(tick, 200);
+  return node;
+}
+
+/** The hands, the call and the countdown, as players see them. */
+export class Stage {
+  #hands = new Hands();
+  #call = el(".call", { role: "status" });
+  #notices = el(".notices");
+
+  constructor(table) {
+    const centre = el(".centre", countdown(table), this.#call, this.#notices);
+    this.node = el(".stage.panel", this.#hands.node, centre);
+  }
+
+  show(state) {
+    const result = resultOnShow(state);
+    const hands = { ...state.hands, ...result?.hands };
+    const dealt = Object.values(hands).some(({ cards }) => cards.length > 0);
+    const words = phaseText(state, dealt);
+    const burned = state.number === 0 || state.phase === "burning" ? state.burn_card : null;
+    this.#hands.show(hands, { result });
+    this.node.dataset.phase = state.phase;
+    paint(this.#call, [result, words, burned], () => [
+      burned && card(burned),
+      result && winner(result),
+      words && el(".phase", words),
+    ]);
+    const flags = [state.last_hand, state.cut_card, state.free_hand, state.phase];
+    paint(this.#notices, flags, () => notices(state));
+  }
+}
+
+function winner(result) {
+  return [
+    el(".winner", { "data-winner": result.winner ?? result.status }, outcomeText(result)),
+    el(".tags.caption", resultTags(result).join(" · ")),
+  ];
+}
+
+function phaseText(state, dealt) {
+  switch (state.phase) {
+    case "betting":
+      return t("Place your bets");
+    case "dealing":
+      return dealt ? t("Dealing") : t("No more bets");
+    case "held":
+      return t("Please wait for the supervisor");
+    case "burning":
+      return t("New shoe");
+    case "shoe-ended":
+      return t("End of the shoe");
+    case "ready":
+      if (state.paused) return t("Paused");
+      return state.number === 0 ? t("Welcome") : null;
+    default:
+      return label(state.phase);
+  }
+}

@@ -1,0 +1,88 @@
+// A seat's bets and its running win or loss, built from its numbered messages alone.
+
+import { recall, remember } from "../shared/storage.js";
+
+// Far more coups than the table lets a supervisor correct.
+const COUPS_KEPT = 500;
+const BLANK = {
+  journal: null,
+  seq: 0, // the last `client_seq` taken in
+  afterCoup: 0, // earlier coups were somebody else's
+  carried: 0,
+  nets: {},
+  bets: [],
+  unanswered: [],
+  lastSettlement: null,
+};
+
+export class Ledger {
+  #key;
+
+  constructor(table, client) {
+    this.client = client;
+    this.#key = `ledger/${table}/${client}`;
+    Object.assign(this, structuredClone(BLANK), recall(this.#key));
+  }
+
+  get total() {
+    return Object.values(this.nets).reduce((sum, net) => sum + net, this.carried);
+  }
+
+  /** Starts on a journal not met before, whose numbers say nothing of the last one's. */
+  adopt({ journal, client_seq, bets, state }) {
+    const start = { journal, seq: client_seq, bets, carried: this.total };
+    Object.assign(this, structuredClone(BLANK), start, { afterCoup: state.last_result?.coup ?? 0 });
+    this.#save();
+  }
+
+  /** False if earlier messages are missing, in which case this one is left for a catch-up. */
+  take(message) {
+    if (message.client_seq > this.seq + 1) return false;
+    if (message.client_seq <= this.seq) return true;
+    this.seq = message.client_seq;
+    if (message.type === "settlement") {
+      this.#settle(message);
+    } else if (message.bet) {
+      this.bets = this.bets.filter(({ id }) => id !== message.bet.id);
+      if (!message.cancelled) this.bets.push({ ...message.bet, coup: message.coup });
+      this.answered(message.id);
+    }
+    this.#save();
+    return true;
+  }
+
+  expect(command) {
+    this.unanswered.push(command);
+    this.#save();
+  }
+
+  answered(commandId) {
+    this.unanswered = this.unanswered.filter(({ id }) => id !== commandId);
+    this.#save();
+  }
+
+  /** For a new player. */
+  reset(state) {
+    const afterCoup = state.last_result?.coup ?? 0;
+    Object.assign(this, { afterCoup, carried: 0, nets: {}, lastSettlement: null });
+    this.#save();
+  }
+
+  #settle(settlement) {
+    const { coup, net, commission_owed } = settlement;
+    this.bets = this.bets.filter((bet) => bet.coup !== coup);
+    if (coup <= this.afterCoup) return;
+    // A revision replaces the coup's figure. Deferred commission counts from when it is owed.
+    this.nets[coup] = net - commission_owed;
+    if (coup >= (this.lastSettlement?.coup ?? 0)) this.lastSettlement = settlement;
+    for (const old of Object.keys(this.nets).slice(0, -COUPS_KEPT)) {
+      this.carried += this.nets[old];
+      this.afterCoup = Number(old);
+      delete this.nets[old];
+    }
+  }
+
+  #save() {
+    remember(this.#key, this);
+  }
+}

@@ -1,0 +1,180 @@
+import { confirm } from "../shared/dialog.js";
+import { el, paint } from "../shared/dom.js";
+import { brand, figure, follow, languageButton, position, toast } from "../shared/frame.js";
+import { button, listenToKeys } from "../shared/keys.js";
+import { money } from "../shared/money.js";
+import { askRoad, ROAD_NAMES, Road } from "../shared/roads.js";
+import { Session } from "../shared/session.js";
+import { Stage } from "../shared/stage.js";
+import { Table } from "../shared/table.js";
+import { t } from "../shared/words.js";
+import { chip, denominations } from "./chips.js";
+import { Seat } from "./seat.js";
+import { Spots } from "./spots.js";
+
+const session = new Session("terminal");
+const table = new Table("/terminal/socket", () => session.ensure());
+const seat = new Seat(table, session, render);
+const stage = new Stage(table);
+const spots = new Spots(addChip);
+const roads = ROAD_NAMES.map((name) => new Road(name));
+const masthead = el("header.masthead");
+const ask = el("section.road.ask");
+const rack = el(".rack");
+const actions = el(".actions");
+const roadsBox = el(
+  ".roads",
+  roads.map((road) => road.node),
+  ask,
+);
+const page = el(
+  "main.terminal",
+  masthead,
+  stage.node,
+  roadsBox,
+  spots.node,
+  el("footer", rack, actions),
+);
+
+// Chips on the layout are not bets until they are confirmed.
+let staged = new Map();
+let chosenChip = null;
+
+function render() {
+  if (!seat.ledger) return;
+  const { state, board, status } = table;
+  const { ledger } = seat;
+  document.title = `${state.table} · ${ledger.client}`;
+  if (!isOpen() && staged.size > 0) {
+    staged = new Map();
+    toast(t("Chips that were not confirmed have been taken back."));
+  }
+  const staked = sum(standing());
+  paint(masthead, [state.shoe, state.number, ledger.client, ledger.total, staked], () => [
+    brand(state.table, ledger.client),
+    position(state),
+    figure(t("Your bets"), money(staked, status), "staked"),
+    button(
+      ".running",
+      { press: resetTotal },
+      figure(t("Win / loss"), money(ledger.total, status, { signed: true }), "total"),
+    ),
+    languageButton(),
+  ]);
+  stage.show(state);
+  for (const road of roads) road.show(board.roads);
+  paint(ask, board.roads.ask, () => askRoad(board.roads));
+  spots.show(board.wagers, status, describe);
+  showRack(denominations(Object.values(board.wagers)));
+  showActions();
+}
+
+function isOpen() {
+  return seat.ready && table.state.phase === "betting";
+}
+
+function isOffered(wager) {
+  const offer = table.board.wagers[wager];
+  return Boolean(offer) && table.state.number <= (offer.last_coup ?? table.state.number);
+}
+
+function standing() {
+  return seat.ledger.bets.filter(({ coup }) => coup === table.state.coup);
+}
+
+function sum(bets, wager, field = "stake") {
+  const those = bets.filter((bet) => !wager || bet.wager === wager);
+  return those.reduce((total, bet) => total + bet[field], 0);
+}
+
+function describe(wager) {
+  const { lastSettlement, unanswered } = seat.ledger;
+  const { state } = table;
+  const fresh = lastSettlement && lastSettlement.coup === state.last_result?.coup;
+  const idle = state.phase !== "dealing" && staged.size === 0 && standing().length === 0;
+  return {
+    open: isOpen() && isOffered(wager),
+    placed: sum(standing(), wager),
+    staged: (staged.get(wager) ?? 0) + sum(unanswered, wager),
+    returned: fresh && idle ? sum(lastSettlement.bets, wager, "returned") : 0,
+  };
+}
+
+function showRack(values) {
+  if (!values.includes(chosenChip)) [chosenChip] = values;
+  const choose = (value) => () => {
+    chosenChip = value;
+    render();
+  };
+  paint(rack, [values, chosenChip], () =>
+    values.map((value, index) => {
+      const options = { press: choose(value), "aria-pressed": String(value === chosenChip) };
+      return button(
+        ".chip-key",
+        { ...options, "data-chip": value },
+        chip(value, index, table.status),
+      );
+    }),
+  );
+}
+
+function showActions() {
+  const free = isOpen() && seat.ledger.unanswered.length === 0;
+  const bare = staged.size === 0 && standing().length === 0;
+  const may = {
+    cancel: free && !bare,
+    rebet: free && bare && Boolean(seat.ledger.lastSettlement),
+    confirm: free && staged.size > 0,
+  };
+  paint(actions, [may, staged.size > 0], () => [
+    button(
+      "",
+      { press: cancel, disabled: !may.cancel },
+      t(staged.size > 0 ? "Clear" : "Cancel bets"),
+    ),
+    button("", { press: rebet, disabled: !may.rebet }, t("Rebet")),
+    button(".primary", { press: place, disabled: !may.confirm }, t("Confirm")),
+  ]);
+}
+
+function addChip(wager) {
+  const { placed, staged: waiting } = describe(wager);
+  if (placed + waiting + chosenChip > table.board.wagers[wager].max) {
+    toast(t("That is above the maximum."));
+    return;
+  }
+  staged.set(wager, (staged.get(wager) ?? 0) + chosenChip);
+  render();
+}
+
+function rebet() {
+  const { bets } = seat.ledger.lastSettlement;
+  const again = bets.filter(({ wager }) => isOffered(wager));
+  staged = new Map(again.map(({ wager }) => [wager, sum(bets, wager)]));
+  render();
+}
+
+function place() {
+  const { coup } = table.state;
+  seat.send([...staged].map(([wager, stake]) => ({ type: "place_bet", coup, wager, stake })));
+  staged = new Map();
+  render();
+}
+
+function cancel() {
+  if (staged.size === 0) {
+    // Newest first, so that what is left never falls below a minimum.
+    const bets = standing().reverse();
+    seat.send(bets.map(({ id, coup }) => ({ type: "cancel_bet", coup, bet: id })));
+  }
+  staged = new Map();
+  render();
+}
+
+async function resetTotal() {
+  if (await confirm(t("Start the win and loss from zero"))) seat.ledger.reset(table.state);
+  render();
+}
+
+listenToKeys();
+follow(table, page, render);

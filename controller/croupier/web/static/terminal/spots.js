@@ -1,0 +1,65 @@
+// The layout: a spot for each of the table's wagers.
+
+import { el, paint } from "../shared/dom.js";
+import { button } from "../shared/keys.js";
+import { limits, money } from "../shared/money.js";
+import { language, t } from "../shared/words.js";
+
+const MAIN = /^(player|tie|banker|banker-ez|banker-super-6)$/;
+const ORDER = ["player", "tie", "banker"];
+
+export class Spots {
+  node = el(".spots");
+  #spots = new Map();
+
+  constructor(press) {
+    this.press = press;
+  }
+
+  /** `describe(name)` gives what lies on a spot. The buttons stay, so that no quick tap is lost. */
+  show(wagers, status, describe) {
+    paint(this.node, [wagers, status.currency, status.minor_digits], () => {
+      const names = Object.keys(wagers);
+      this.#spots = new Map(names.map((name) => [name, this.#spot(name, wagers[name], status)]));
+      const main = names.filter((name) => MAIN.test(name));
+      main.sort((one, other) => ORDER.indexOf(side(one)) - ORDER.indexOf(side(other)));
+      const nodes = (list) => list.map((name) => this.#spots.get(name).node);
+      const others = names.filter((name) => !MAIN.test(name));
+      return [el(".side-bets", nodes(others)), el(".main-bets", nodes(main))];
+    });
+    for (const [name, { node, stakes }] of this.#spots) {
+      const { open, placed, staged, returned } = describe(name);
+      node.disabled = !open;
+      node.classList.toggle("paid", returned > 0);
+      paint(stakes, [placed, staged, returned], () => [
+        placed > 0 && el(".placed", `✓ ${money(placed, status)}`),
+        staged > 0 && el(".staged", `+ ${money(staged, status)}`),
+        returned > 0 && el(".returned", t("Returns {}", money(returned, status))),
+      ]);
+    }
+  }
+
+  #spot(name, wager, status) {
+    const stakes = el(".stakes");
+    const node = button(
+      ".spot",
+      { press: () => this.press(name), repeats: true, "data-wager": name, "data-side": side(name) },
+      el("h2", t(wager.title)),
+      el(".odds", odds(wager)),
+      stakes,
+      el(".range", limits(wager, status)),
+    );
+    return { node, stakes };
+  }
+}
+
+function side(name) {
+  return ORDER.find((word) => name.split("-").includes(word));
+}
+
+function odds({ pays, commission }) {
+  const lines = [...new Set(Object.values(pays))].sort((one, other) => one - other);
+  const texts = lines.map((line) => line.toLocaleString(language()));
+  const ratio = `${texts.length > 3 ? `${texts[0]} – ${texts.at(-1)}` : texts.join(" / ")} : 1`;
+  return commission ? t("{}, less {}%", ratio, commission.toLocaleString(language())) : ratio;
+}
