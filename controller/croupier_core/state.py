@@ -100,6 +100,7 @@ class Finished:
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)
     commission_owed: Mapping[str, int] = field(default_factory=dict)
     bank: Bank | None = None  # as it stood while the coup was dealt
+    adjusted: bool = False  # a correction was paid outside the bank, so any other must be too
 
 
 @dataclass(frozen=True)

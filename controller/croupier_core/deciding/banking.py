@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from croupier_core.bank import Bank
 from croupier_core.deciding.draft import Draft
-from croupier_core.events.bank import BankChanged, StakesCarried, Transferred
+from croupier_core.events.bank import BankChanged, CoupAdjusted, StakesCarried, Transferred
 from croupier_core.events.betting import Paid, Settled
 from croupier_core.events.coup import CoupOpened
 from croupier_core.games import GAMES
@@ -108,6 +108,7 @@ def adjust(draft: Draft, past: Finished, result: Result) -> None:
     """Once cards are dealt again the bank stays put: each seat is paid or charged directly."""
     bank = past.bank
     assert bank is not None
+    draft.emit(CoupAdjusted(result.coup))
     old, new = (takings(bank, past.rules, r.outcomes) for r in (past.result, result))
     changes = {seat: new.net(seat) - old.net(seat) for seat in past.bets}
     if bank.holder:

@@ -77,7 +77,8 @@ def _bank_can_go_back(table: Table, past: Finished) -> bool:
     """Until the next deal, or until a later coup has ended in any way."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
     settled_since = table.coup is not None and table.coup.free
-    return past is table.history[-1] and unchanged and not (table.cards or settled_since)
+    moved_on = table.cards or settled_since or past.adjusted
+    return past is table.history[-1] and unchanged and not moved_on
 
 
 def _call_off(draft: Draft) -> None:

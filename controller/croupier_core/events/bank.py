@@ -50,6 +50,18 @@ class Transferred(Event):
 
 
 @dataclass(frozen=True)
+class CoupAdjusted(Event):
+    coup: int
+
+    def apply(self, table: Table) -> Table:
+        history = (
+            replace(past, adjusted=True) if past.result.coup == self.coup else past
+            for past in table.history
+        )
+        return replace(table, history=tuple(history))
+
+
+@dataclass(frozen=True)
 class StakesCarried(Event):
     """After a tie, the last coup's bets stand on the one just opened."""
 
