@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played, Step
-from croupier_core.events.betting import BetCancelled, BetPlaced, Settled
-from croupier_core.events.coup import CoupFinished, CoupOpened, ResultRevised
+from croupier_core.events import Event
+from croupier_core.events.bank import BankPosted, StakesCarried, Transferred
+from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled, Settled
+from croupier_core.events.coup import CoupDropped, CoupFinished, CoupOpened, ResultRevised
 from croupier_core.state import Dealt, Result, Table
 
 
@@ -119,10 +121,18 @@ class Ledger:
                 placed = BetRecord(at, bet.client, bet.id, bet.wager, bet.stake)
                 record.bets[bet.client, bet.id] = placed
             case BetCancelled(coup, bet) if record := self._coups.get(coup):
-                cancelled = record.bets[bet.client, bet.id]
-                cancelled.status, cancelled.returned = "cancelled", cancelled.stake
+                if cancelled := record.bets.get((bet.client, bet.id)):
+                    cancelled.status, cancelled.returned = "cancelled", cancelled.stake
             case Settled(coup=coup) if record := self._coups.get(coup):
                 _settle(record, event, at)
+            case StakesCarried():
+                self._move_bets(step.before.history[-1].result.coup, step.before.current.id)
+            case CoupDropped() if step.before.current.carried:
+                self._move_bets(step.before.current.id, step.before.history[-1].result.coup)
+
+    def _move_bets(self, source: int, target: int) -> None:
+        if source in self._coups and target in self._coups:
+            self._coups[target].bets, self._coups[source].bets = self._coups[source].bets, {}
 
 
 def coups(archive: Archive, span: Span) -> Iterator[CoupRecord]:
@@ -133,6 +143,18 @@ def coups(archive: Archive, span: Span) -> Iterator[CoupRecord]:
         yield from ledger.rest()
 
     return (record for record in every() if span.holds(record.shoe, record.at))
+
+
+def transfer(event: Event) -> tuple[str, str, int] | None:
+    """The client, cause and amount of money that goes to a client outside any bet."""
+    match event:
+        case BankPosted(seat, amount):
+            return seat, "posted", -amount
+        case Transferred(seat, amount, cause):
+            return seat, cause, amount
+        case CommissionCalled(client, amount):
+            return client, "commission", -amount
+    return None
 
 
 def _settle(record: CoupRecord, event: Settled, at: str) -> None:

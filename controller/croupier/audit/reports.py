@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from croupier.audit import wording
 from croupier.audit.archive import Archive, Step
-from croupier.audit.ledger import CoupRecord, Ledger, Span
+from croupier.audit.ledger import CoupRecord, Ledger, Span, transfer
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
 from croupier.errors import UserError
@@ -82,7 +82,8 @@ class _ShoeReport:
         self._burned: list[str] = []
         self._discarded: list[str] = []
         self._table = Table()
-        self._entry = 0
+        self._entry = self._cagnotte = 0
+        self._transfers: Counter[str] = Counter()
         self.rulings: list[str] = []
         ledger, records = Ledger(), []
         for played in Span(shoe).play(archive):
@@ -150,6 +151,11 @@ class _ShoeReport:
             yield "In minor units, after corrections. Net is the bettors' gain, after commission."
         if standing := sum(bet.stake for bet in bets if bet.status == "open"):
             yield f"Staked and not yet settled: {standing}"
+        if self._transfers:
+            moved = "; ".join(f"{cause} {amount}" for cause, amount in self._transfers.items())
+            yield f"To the players outside bets: {moved}"
+        if self._table.bank:
+            yield f"Cagnotte: {self._cagnotte}"
 
     def _note(self, step: Step, entry: int, at: str) -> None:
         self._table, self._entry, self._times[1:] = step.after, entry, [at]
@@ -158,6 +164,10 @@ class _ShoeReport:
             self._burned.append(wording.face(step.event.card, sealed=sealed))
         if isinstance(step.event, Ruled | PinRefused):
             self.rulings.append(f"{at}  {wording.tell(step, sealed=sealed).text}")
+        if moved := transfer(step.event):
+            self._transfers[moved[1]] += moved[2]
+        if step.before.bank and step.after.bank:
+            self._cagnotte += step.after.bank.cagnotte - step.before.bank.cagnotte
         self._discarded += (wording.face(card, sealed=sealed) for card in _discards(step))
 
     def _result_row(self, record: CoupRecord) -> tuple[object, ...]:

@@ -51,4 +51,6 @@ def _ends(event: object, after: Table, shoe: int) -> bool:
 
 def _ends_and_no_more(played: Played, shoe: int) -> bool:
     ends = [step.after for step in played.steps if _ends(step.event, step.after, shoe)]
-    return bool(ends) and not ends[-1].backlog and ends[-1].shoe == played.after.shoe
+    if not ends or ends[-1].backlog:
+        return False
+    return played.after.shoe == ends[-1].shoe or not played.after.shoe.drawn

@@ -1,4 +1,4 @@
-"""Results, bets and rulings as CSV. Nothing here reads a concealed face."""
+"""Results, bets, rulings and transfers as CSV. Nothing here reads a concealed face."""
 
 import csv
 from codecs import StreamWriter
@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from croupier.audit import wording
 from croupier.audit.archive import Archive
-from croupier.audit.ledger import Span, coups
+from croupier.audit.ledger import Span, coups, transfer
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import result_view
 
@@ -79,6 +79,16 @@ def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
                 yield at, archive.table_id, coup, table.shoe.number, hold, *what, table.dealer
 
 
+def _transfers(archive: Archive, span: Span) -> Iterator[Cells]:
+    """Money that moves outside a bet. An amount goes to the client, or from it if negative."""
+    yield "at", "table", "coup", "shoe", "client", "cause", "amount"
+    for played in span.play(archive):
+        for event, _, table in played.steps:
+            if (moved := transfer(event)) and span.holds(table.shoe.number, played.entry.at):
+                coup = getattr(event, "coup", None)
+                yield played.entry.at, archive.table_id, coup, table.shoe.number, *moved
+
+
 def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
@@ -87,4 +97,5 @@ _SHEETS: Mapping[str, Callable[[Archive, Span], Iterator[Cells]]] = {
     "results": _results,
     "bets": _bets,
     "rulings": _rulings,
+    "transfers": _transfers,
 }

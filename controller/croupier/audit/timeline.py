@@ -9,8 +9,8 @@ from croupier.audit.archive import Archive, Played, Step
 from croupier.audit.secrecy import conceals, unsealed_through
 from croupier.audit.wording import MASK, Told, tell
 from croupier.errors import UserError
-from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.events.shoe import ReportQueued, ReportTaken
+from croupier_core.events.coup import CoupFinished, CoupOpened, ResultRevised
+from croupier_core.events.shoe import ReportQueued, ReportTaken, ShoeStarted
 from croupier_core.events.table import EvidenceKept, Held, PinRefused, Ruled
 from croupier_core.state import Result, Table
 
@@ -90,13 +90,16 @@ def _beyond_correction(table: Table, coup: int) -> bool:
     return bool(table.history) and table.history[0].result.coup > coup
 
 
-def _owner(step: Step) -> int:
-    """The coup that an event names, else the one in progress, else the next."""
-    event = step.event
-    if isinstance(event, ResultRevised):
-        return event.result.coup
-    named = getattr(event, "coup", None)
-    return named if isinstance(named, int) else _coup_due(step.before)
+def _owners(played: Played) -> Iterator[int]:
+    """The coup that each event names, else the one being settled or dealt, else the next."""
+    settling = None
+    for event, before, _ in played.steps:
+        if isinstance(event, CoupFinished | ResultRevised):
+            settling = event.result.coup
+        elif isinstance(event, CoupOpened | ReportTaken | ShoeStarted):
+            settling = None
+        named = getattr(event, "coup", None)
+        yield named if isinstance(named, int) else settling or _coup_due(before)
 
 
 def _coup_due(table: Table) -> int:
@@ -116,9 +119,9 @@ class _Teller:
         coup = self._story.coup
         if not played.steps and _coup_due(played.before) == coup:
             self._add_bytes(played)
-        for position, step in enumerate(played.steps):
+        for position, (step, owner) in enumerate(zip(played.steps, _owners(played), strict=True)):
             causes = self._causes(played, position)
-            if _owner(step) == coup:
+            if owner == coup:
                 for origin in (*causes, (played, position)):
                     self._add_step(*origin)
                 self._note(played, step)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from croupier.audit.archive import Step
 from croupier_core.cards import Card
-from croupier_core.events import Event, betting, coup, shoe, table
+from croupier_core.events import Event, bank, betting, coup, shoe, table
 from croupier_core.public.views import result_view, state_view
 from croupier_core.standing import cards_complete
 from croupier_core.state import Dealt, Result, Table
@@ -28,8 +28,8 @@ class Told(NamedTuple):
 
 def tell(step: Step, *, sealed: bool) -> Told:
     event = step.event
-    told = _of_cards(step, sealed) or _of_play(step) or _of_money(event) or _of_table(event)
-    if told:
+    told = _of_cards(step, sealed) or _of_play(step)
+    if told := told or _of_money(event) or _of_bank(event) or _of_table(event):
         return told
     name = re.sub("(?<=.)(?=[A-Z])", " ", type(event).__name__).capitalize()
     return Told("event", name if sealed or not vars(event) else f"{name}: {_spell(event)}")
@@ -153,6 +153,23 @@ def _of_money(event: Event) -> Told | None:
             return Told("settlement", f"{client}, revision {revision}, {status}: {paid}{debt}")
         case betting.CommissionCalled(client, amount):
             return Told("settlement", f"Commission of {amount} called in from {client}")
+    return None
+
+
+def _of_bank(event: Event) -> Told | None:
+    match event:
+        case bank.Chose(question, choice, by):
+            return Told("choice", f"{question.capitalize()}: {choice}, answered by {by}")
+        case bank.BankPosted(seat, amount):
+            return Told("bank", f"{seat} posts {amount}")
+        case bank.Transferred(seat, amount, cause):
+            return Told("bank", f"{abs(amount)} {'from' if amount < 0 else 'to'} {seat} ({cause})")
+        case bank.BankChanged(now) if now:
+            held = f"{now.holder} holds a bank of {now.amount}" if now.holder else "Nobody banks"
+            parts = [f"{part.seat} covers {part.amount} on {part.hand}" for part in now.cover]
+            return Told("bank", "; ".join([held, *parts, f"cagnotte {now.cagnotte}"]))
+        case bank.StakesCarried():
+            return Told("bet", "The stakes stay up after the tie")
     return None
 
 

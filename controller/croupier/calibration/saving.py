@@ -52,6 +52,11 @@ def save(path: Path, zones: Mapping[str, Zone], index_px: tuple[int, int] | None
 def _edit(text: str, changes: Mapping[str, Any]) -> str:
     document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
     camera: Any = document["camera"]
+    # New keys go before the comments at its end, which are about the next section.
+    body = camera.value.body if isinstance(camera, Table) else []
+    tail = []
+    while body and body[-1][0] is None:
+        tail.append(body.pop())
     if "index_px" in changes:
         camera["index_px"] = changes["index_px"]
     if "zones" in camera:
@@ -62,6 +67,7 @@ def _edit(text: str, changes: Mapping[str, Any]) -> str:
     else:
         camera["zones"] = tomlkit.inline_table()
         camera["zones"].update(changes["zones"])
+    body.extend(reversed(tail))
     return document.as_string()
 
 

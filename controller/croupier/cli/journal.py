@@ -34,6 +34,7 @@ class Sheet(StrEnum):
     results = "results"
     bets = "bets"
     rulings = "rulings"
+    transfers = "transfers"
 
 
 JournalPath = Annotated[

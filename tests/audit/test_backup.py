@@ -1,0 +1,78 @@
+from contextlib import closing
+
+from croupier.journal.writing import Journal
+from tests.audit.helpers import BANKER_WINS, PLAYER_WINS, croupier, journal, refused, tamper
+
+
+def test_a_backup_of_a_running_table_is_one_private_verified_file(tabletop, tmp_path):
+    table = tabletop()
+    table.deals(PLAYER_WINS)
+    (folder := tmp_path / "stick").mkdir()
+    text = journal("backup", table, folder)
+    table.deals(BANKER_WINS)
+    (copy,) = folder.iterdir()
+    assert "is sound" in text
+    assert "staff file" in text
+    assert copy.stat().st_mode & 0o777 == 0o600
+    assert "Results: 1." in croupier("journal", "verify", copy).out
+    assert "never overwrites" in refused("journal", "backup", table.settings.journal_path, copy)
+    assert "Cannot write" in refused("journal", "backup", copy, tmp_path / "no" / "where.db")
+
+
+def test_a_restored_table_plays_on_under_a_new_id_and_the_old_journal_is_kept(tabletop, tmp_path):
+    table, copy = tabletop(), tmp_path / "copy.db"
+    path, old_id = table.settings.journal_path, table.journal.id
+    table.deals(PLAYER_WINS)
+    journal("backup", table, copy)
+    table.deals(PLAYER_WINS)
+
+    assert "Stop it first" in refused("journal", "restore", copy, path, "--replace")
+    table.crash()
+    assert "--replace" in refused("journal", "restore", copy, path)
+    assert croupier("journal", "restore", copy, path, "--replace").code == 0
+
+    table.start()
+    assert table.journal.id != old_id
+    assert table.state["last_result"]["coup"] == 1
+    table.deals(BANKER_WINS)
+    assert "Results: 2." in journal("verify", table)
+    (aside,) = path.parent.glob("t1-replaced-*.db")
+    assert f"journal {old_id}" in croupier("journal", "show", aside).out
+    assert "Results: 2." in croupier("journal", "verify", aside).out
+
+
+def test_a_restored_journal_does_not_send_old_settlements_again(copy, tmp_path):
+    assert croupier("journal", "restore", copy, tmp_path / "t1.db").code == 0
+    with closing(Journal(tmp_path / "t1.db", "t1")) as restored:
+        assert restored.outbox(0, 10)
+        assert restored.outbox(restored.published, 10) == []
+
+
+def test_a_journal_too_damaged_to_open_is_moved_aside_with_its_log(copy, tmp_path):
+    (tmp_path / "t1.db").write_bytes(b"rubble")
+    (tmp_path / "t1.db-wal").write_bytes(b"log")
+    assert croupier("journal", "restore", copy, tmp_path / "t1.db", "--replace").code == 0
+    assert sorted(f.read_bytes() for f in tmp_path.glob("t1-replaced-*")) == [b"log", b"rubble"]
+    assert croupier("journal", "verify", tmp_path / "t1.db").code == 0
+
+
+def test_a_broken_backup_or_another_tables_is_not_restored(copy, tmp_path):
+    other = tmp_path / "t2.toml"
+    other.write_text("table.id = 't2'\nshoe.protocol = 'manual'")
+    assert "table t1, not t2" in refused("journal", "restore", copy, other)
+    assert "the backup itself" in refused("journal", "restore", copy, copy, "--replace")
+    tamper(copy, "DELETE FROM entries WHERE id = 5")
+    assert croupier("journal", "restore", copy, tmp_path / "t1.db").code == 1
+    assert not list(tmp_path.glob("t?.db*"))
+    assert croupier("journal", "backup", copy, tmp_path / "for-the-inquiry.db").code == 1
+    assert (tmp_path / "for-the-inquiry.db").exists()
+
+
+def test_pictures_go_with_the_backup_and_come_back(filmed, tmp_path):
+    table = filmed()
+    table.draws(PLAYER_WINS)
+    table.rules("void")
+    table.stop_filming()
+    assert "Pictures copied: 1." in journal("backup", table, tmp_path / "copy.db")
+    assert croupier("journal", "restore", tmp_path / "copy.db", tmp_path / "t1.db").code == 0
+    assert "<img" in croupier("journal", "export", tmp_path / "t1.db", "--coup", 1).out

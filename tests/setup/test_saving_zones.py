@@ -1,0 +1,59 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from croupier.calibration.saving import save
+from croupier.errors import UserError
+from croupier.settings import load_settings
+
+ZONES = {"player": (0.1, 0.2, 0.4, 0.9), "banker": (0.6, 0.2, 0.9, 0.9)}
+START = "# Salle privée\ntable.id = 't1'\nshoe.protocol = 'manual'\n"
+END = "\n# The pages\n[web]\nlisten = '127.0.0.1:0'  # for now\n"
+OLD = "player = [0, 0, 0.5, 1]  # by the door\n{0}banker = [0.5, 0, 1, 1]\n"
+CAMERAS = {
+    "new": "[camera]  # overhead\nsource = 'felt.jpg'\n",
+    "dotted": "[camera]\nzones." + OLD.format("source = 'felt.jpg'\nindex_px = [9, 99]\nzones."),
+    "section": "[camera]\nsource = 'felt.jpg'\n\n[camera.zones]\n" + OLD.format(""),
+    "inline": "[camera]\nsource = 'felt.jpg'\nzones = {player = [0,0,1,1], banker = [0,0,1,1]}\n",
+    "all inline": "camera = { source = 'felt.jpg' }  # overhead\n",
+    "all dotted": "camera.source = 'felt.jpg'\ncamera.wait_seconds = 3\n",
+    "one dotted": "camera.source = 'felt.jpg'\n",
+}
+
+
+@pytest.mark.parametrize("form", CAMERAS)
+def test_only_the_zones_and_the_index_change(form):
+    file, text = Path("t1.toml"), START + CAMERAS[form] + END
+    file.write_text(text)
+    for index_px in [(20, 40), (30, 50), None]:
+        save(file, ZONES, index_px)
+    camera = load_settings(file).camera
+    assert (camera.zones, camera.index_px) == (ZONES, (30, 50))
+    assert tomllib.loads(file.read_text())["web"] == {"listen": "127.0.0.1:0"}
+    assert file.read_text().endswith(END)
+    for line in text.splitlines():
+        assert "".join(line.partition("#")[1:]) in file.read_text()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_the_encoding_line_endings_permissions_and_link_are_kept(encoding, ending):
+    plain, real, link = Path("plain.toml"), Path("real.toml"), Path("link.toml")
+    text = START + CAMERAS["new"].rstrip()
+    plain.write_text(text)
+    real.write_bytes(text.replace("\n", ending).encode(encoding))
+    real.chmod(0o640)
+    link.symlink_to(real)
+    save(plain, ZONES, (30, 50))
+    save(link, ZONES, (30, 50))
+    assert real.read_bytes() == plain.read_text().replace("\n", ending).encode(encoding)
+    assert real.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_file_that_was_broken_meanwhile_is_left_alone():
+    file = Path("t1.toml")
+    file.write_text(START + "[camera")
+    with pytest.raises(UserError, match="not valid TOML"):
+        save(file, ZONES, None)
+    assert file.read_text() == START + "[camera"
