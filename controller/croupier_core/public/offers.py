@@ -22,11 +22,13 @@ _SIGNED: dict[str, Any] = {"staff": "anyone", "reason": "any"}
 
 
 def offers(table: Table) -> tuple[dict[str, Any], ...]:
-    return tuple(
-        {"type": command.type, **{k: v for k, v in vars(command).items() if k in _FILLED_IN}}
-        for command in _candidates(table)
-        if _accepted(table, command)
-    )
+    return tuple(_offer(command) for command in _candidates(table) if _accepted(table, command))
+
+
+def _offer(command: c.Command) -> dict[str, Any]:
+    offer = {"type": command.type, **{k: v for k, v in vars(command).items() if k in _FILLED_IN}}
+    face_down = isinstance(command, c.EnterCard) and command.card is None
+    return {**offer, "card": None} if face_down else offer
 
 
 def _accepted(table: Table, command: c.Command) -> bool:
@@ -44,6 +46,7 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield from _seat_candidates(table, table.bank)
     yield c.OpenBetting()
     yield c.EnterCard(turn(table), DECK[0])
+    yield c.EnterCard(turn(table), None)
     yield c.UndoCard(turn(table))
     yield c.EnterResult(turn(table), "tie")
     if table.rules.source == "results" and (last := last_standing(table)):
