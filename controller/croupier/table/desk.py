@@ -3,6 +3,7 @@
 import json
 import logging
 import traceback
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -32,10 +33,13 @@ def reply(order: Order, at: str, refusal: Refused | None = None, **more: Any) ->
 
 
 class Desk:
-    def __init__(self, journal: Journal, staff: Staff, envelope: Envelope) -> None:
+    def __init__(
+        self, journal: Journal, staff: Staff, envelope: Envelope, status: Callable[[], str]
+    ) -> None:
         self._journal = journal
         self._staff = staff
         self._envelope = envelope
+        self._status = status
 
     def answer(self, batch: Batch, order: Order) -> None:
         text = self.answer_unwritten(batch, order) or self._decide(batch, order)
@@ -126,6 +130,7 @@ class Desk:
         visible = coup.all_bets() if "wallet" in order.roles else coup.bets.get(order.client, ())
         bets = [OpenBet(bet.id, bet.wager, bet.stake, bet.client, coup.id) for bet in visible]
         return {
+            "status": self._opened(self._status()),
             "state": self._opened(batch.stamp(batch.now.state or state_view(table))),
             "board": self._opened(batch.stamp(batch.now.board or board_view(table))),
             "bets": bets,

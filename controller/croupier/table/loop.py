@@ -45,7 +45,8 @@ class TableLoop:
         self.transports: list[Transport] = []
         self.photographer: Photographer | None = None
         self.published: Callable[[], int] = lambda: journal.published
-        self._desk = Desk(journal, Staff(settings.staff_path), self.envelope)
+        staff = Staff(settings.staff_path)
+        self._desk = Desk(journal, staff, self.envelope, lambda: self.status("online"))
         self._now = Standing(
             journal.recover(), journal.last_seq("event"), journal.length - journal.last_checkpoint()
         )

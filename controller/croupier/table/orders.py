@@ -21,7 +21,7 @@ _ID = re.compile(rb'"id"\s*:\s*"([ !#-\[\]-~]{1,128})"')
 
 @dataclass(frozen=True)
 class Snapshot(Command):
-    """Asks for `state`, `board` and the caller's open bets. Any client may."""
+    """Asks for `status`, `state`, `board` and the caller's open bets. Any client may."""
 
     type = "snapshot"
 
