@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from croupier.cli.asyncapi import asyncapi
 from croupier.cli.calibrate import calibrate
 from croupier.cli.check import check
 from croupier.cli.decode import decode
@@ -46,6 +47,7 @@ app.command(rich_help_panel="Look into")(decode)
 app.command(rich_help_panel="Look into")(read)
 app.command(rich_help_panel="Look into")(roads)
 app.command(rich_help_panel="Look into")(odds)
+app.command(rich_help_panel="Look into")(asyncapi)
 
 
 @app.callback(invoke_without_command=True)

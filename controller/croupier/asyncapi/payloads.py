@@ -1,0 +1,133 @@
+"""Every message's payload, by topic and name: its dataclass, and what the service adds to it."""
+
+from typing import Any, get_args
+
+from croupier.asyncapi.schemas import (
+    Catalogue,
+    Schema,
+    array,
+    described,
+    docstring,
+    extended,
+    one_of,
+    record,
+    ref,
+)
+from croupier.messages import Heartbeat, OpenBet, Status
+from croupier.table.desk import CATCH_UP_MAX
+from croupier.table.orders import COMMANDS, ID_LENGTH_MAX, CatchUp, Snapshot
+from croupier_core.commands import Command, Ruling
+from croupier_core.public import letters
+from croupier_core.public.news import News, ResultGiven
+from croupier_core.public.types import BoardView, ResultView, StateView
+
+Payloads = dict[str, Schema]
+
+SHARED = {
+    "table": described("string", "The table's id, as in the topic."),
+    "journal": described("string", "Counters are unique within it. A new one resets consumers."),
+    "at": described("string", "When it happened, in UTC.") | {"format": "date-time"},
+    "seq": described("integer", "An event's gapless number, or that of the latest one reflected."),
+    "client_seq": described("integer", "Gapless for each client, from 1."),
+    "id": described("string", "The command's id, chosen by its sender and never used again.")
+    | {"minLength": 1, "maxLength": ID_LENGTH_MAX},
+}
+_RECEIPTS = {
+    letters.BetAccepted: "The bet was taken.",
+    letters.BetCancelled: "The bet was taken back: refund its stake.",
+    letters.BankPosted: "The bank or the bid was taken.",
+}
+
+
+def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
+    events = {f"event.{kind.type}": _typed(catalogue, kind, "seq") for kind in _kinds(News)}
+    numbered = {
+        f"client.{kind.type}": _typed(catalogue, kind, "client_seq")
+        for kind in _kinds(letters.Letter)
+    }
+    numbered |= {
+        f"reply.{kind.type}": _receipt(catalogue, kind) for kind in get_args(letters.Receipt)
+    }
+    return {
+        "status": {"status": _sealed(catalogue.published(Status))},
+        "heartbeat": {"heartbeat": _sealed(catalogue.published(Heartbeat))},
+        "state": {"state": _sealed(catalogue.published(StateView), "seq")},
+        "board": {"board": _sealed(catalogue.published(BoardView), "seq")},
+        "result": {"result": _result(catalogue)},
+        "event": events,
+        "command": {f"command.{name}": _command(catalogue, k) for name, k in COMMANDS.items()},
+        "client": _replies(catalogue, events, numbered) | numbered,
+    }
+
+
+def roles(name: str) -> list[str]:
+    """Who may send the command of that message name."""
+    kind = COMMANDS[name.removeprefix("command.")]
+    return ["any"] if kind in (Snapshot, CatchUp) else list(kind.roles)
+
+
+def _kinds(base: type) -> list[Any]:
+    return base.__subclasses__()
+
+
+def _sealed(schema: Schema, *counters: str) -> Schema:
+    return extended(schema, **{name: ref(name) for name in ("table", "journal", "at", *counters)})
+
+
+def _typed(catalogue: Catalogue, kind: Any, counter: str) -> Schema:
+    return _sealed(extended(catalogue.published(kind), type={"const": kind.type}), counter)
+
+
+def _result(catalogue: Catalogue) -> Schema:
+    return _typed(catalogue, ResultGiven, "seq") | {"description": docstring(ResultView)}
+
+
+def _command(catalogue: Catalogue, kind: type[Command]) -> Schema:
+    schema = catalogue.accepted(kind)
+    if issubclass(kind, Ruling):
+        schema = extended(schema, pin=described("string", "The PIN of `staff`, a supervisor."))
+    return extended(schema, id=ref("id"), type={"const": kind.type})
+
+
+def _reply(schema: Schema, *counters: str) -> Schema:
+    reply = extended(schema, type={"const": "reply"}, id=ref("id"), ok={"const": True})
+    return _sealed(reply, *counters)
+
+
+def _receipt(catalogue: Catalogue, kind: type[letters.Letter]) -> Schema:
+    schema = catalogue.published(kind) | {"description": _RECEIPTS[kind]}
+    return _reply(extended(schema, cancelled={"const": kind is letters.BetCancelled}), "client_seq")
+
+
+def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payloads:
+    done = record("The command was carried out.")
+    done["not"] = {"anyOf": [{"required": ["client_seq"]}, {"required": ["messages"]}]}
+    refused = record(
+        "The command was refused. `busy` and `rate-limited` decide nothing: send it again.",
+        type={"const": "reply"},
+        id={"anyOf": [ref("id"), described("null", "No id could be read.")]},
+        ok={"const": False},
+        error=record(
+            "Why.",
+            code=described("string", "For programs. docs/mqtt.md lists the codes."),
+            message=described("string", "For people: the cause and the next step."),
+        ),
+    )
+    snapshot = record(
+        "The table now, and the caller's open bets. A wallet gets every terminal's.",
+        state=ref("state"),
+        board=ref("board"),
+        bets=array(catalogue.published(OpenBet)),
+    )
+    catch_up = record(
+        f"What was missed, in order, {CATCH_UP_MAX} at most. While there is `more`, ask again.",
+        events=array(one_of(events)),
+        messages=array(one_of(numbered)),
+        more={"type": "boolean"},
+    )
+    return {
+        "reply.done": _reply(done),
+        "reply.refused": _sealed(refused),
+        "reply.snapshot": _reply(snapshot, "seq", "client_seq"),
+        "reply.catch_up": _reply(catch_up),
+    }
