@@ -103,7 +103,7 @@ def export(
     from croupier.audit.sheets import write_sheet
     from croupier.audit.timeline import timeline
 
-    span = Span(shoe, since and _parse_time(since), until and _parse_time(until))
+    span = Span(shoe, *(None if text is None else _parse_time(text) for text in (since, until)))
     suffix = output.suffix.lower() if output else ""
     with _open(path, "Exporting" if output or not sys.stdout.isatty() else None) as archive:
         chosen = _choose_coup(archive, coup, shoe, number, at)

@@ -36,7 +36,9 @@ def parse_settings(text: str, path: Path) -> Settings:
     except ValidationError as invalid:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        raise UserError(f"{path}: {_explain(first)}") from None
+        line = _line_of(text, first["loc"])
+        where = f" (line {line})" if line else ""
+        raise UserError(f"{path}: {_explain(first)}{where}") from None
 
 
 def read_text(path: Path) -> str:
@@ -65,16 +67,37 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         raise UserError(f"{path} is nested too deeply to be a table file.") from None
     except ValueError as error:
         at = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(at[1]) - 1] if at else ""
-        raise UserError(f"{path} is not valid TOML: {error}. {_syntax_hint(line)}") from None
+        lines = text.split("\n")
+        cause = str(error).replace("end of document", f"the end, line {len(lines)}")
+        hint = _syntax_hint(lines[int(at[1]) - 1 if at else -1])
+        raise UserError(f"{path} is not valid TOML: {cause}. {hint}") from None
 
 
 def _syntax_hint(line: str) -> str:
     if "\\" in line:
         return "Write a Windows path in 'single quotes', or with forward slashes."
+    if line.lstrip().startswith("```"):
+        return "Remove the lines of backticks: they belong to the page that it was copied from."
+    if re.search(r"^\s*(;|//)|;\s*$", line) or not re.search(r"[=\[]", line):
+        return "Start a comment or a title with #, and end no line with a semicolon."
     if not line.isascii():
         return "Use plain quotes and spaces, not a word processor's."
     return 'Each line is key = value, with text in "quotes".'
+
+
+def _line_of(text: str, location: tuple[int | str, ...]) -> int | None:
+    """The first line that sets the key, or else the nearest section or key that holds it."""
+    wanted = [part for part in location if isinstance(part, str)]
+    section: list[str] = []
+    best, depth = None, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := re.match(r"\s*(\[*)([\w\-.\"'][\w\-.\"' \t]*)[=\]]", line):
+            names = [name.strip("\"' \t") for name in found[2].split(".")]
+            section, key = (names, names) if found[1] else (section, section + names)
+            shared = min(len(key), len(wanted))
+            if shared > depth and key[:shared] == wanted[:shared]:
+                best, depth = number, shared
+    return best
 
 
 def _explain(error: ErrorDetails) -> str:

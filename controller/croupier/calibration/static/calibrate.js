@@ -61,8 +61,12 @@ function showAdvice(problems, indexPx) {
 
 function overlaps(zones) {
   const cross = ([a, b]) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-  const pairs = zones.flatMap((one, at) => zones.slice(at + 1).map((other) => [one.edges, other.edges]));
-  return pairs.some(cross) ? ["Two zones overlap. A card in both goes to the one centred nearer."] : [];
+  const pairs = zones.flatMap((one, at) =>
+    zones.slice(at + 1).map((other) => [one.edges, other.edges]),
+  );
+  return pairs.some(cross)
+    ? ["Two zones overlap. A card in both goes to the one centred nearer."]
+    : [];
 }
 
 async function watch(zones) {
@@ -89,7 +93,9 @@ async function save(zones) {
 }
 
 const setup = await ask("GET", "zones");
-const zones = Object.entries(setup.zones).map(([hand, edges]) => new Zone(part("felt"), hand, edges, changed));
+const zones = Object.entries(setup.zones).map(
+  ([hand, edges]) => new Zone(part("felt"), hand, edges, changed),
+);
 part("table").textContent = setup.table;
 part("save").onclick = () => save(zones);
 addEventListener("beforeunload", (leaving) => unsaved && leaving.preventDefault());

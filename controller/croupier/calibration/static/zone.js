@@ -4,7 +4,12 @@ const SIZE_MIN = 0.05;
 const STEP = 0.01;
 const SMALL_STEP = 0.002;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const CORNERS = { "top left": [0, 1], "top right": [2, 1], "bottom left": [0, 3], "bottom right": [2, 3] };
+const CORNERS = {
+  "top left": [0, 1],
+  "top right": [2, 1],
+  "bottom left": [0, 3],
+  "bottom right": [2, 3],
+};
 
 export const percent = (share) => `${100 * share}%`;
 export const titled = (hand) => hand[0].toUpperCase() + hand.slice(1);
@@ -20,7 +25,8 @@ function resized(edges, [across, down], dx, dy) {
   const shifts = { [across]: dx, [down]: dy };
   return edges.map((edge, side) => {
     if (!(side in shifts)) return edge;
-    const [least, most] = side < 2 ? [0, edges[side + 2] - SIZE_MIN] : [edges[side - 2] + SIZE_MIN, 1];
+    const [least, most] =
+      side < 2 ? [0, edges[side + 2] - SIZE_MIN] : [edges[side - 2] + SIZE_MIN, 1];
     return clamp(clamp(edge + shifts[side], least, most), 0, 1);
   });
 }
@@ -60,7 +66,9 @@ export class Zone {
       const { width, height } = this.#felt.getBoundingClientRect();
       grip.setPointerCapture(start.pointerId);
       grip.onpointermove = (now) =>
-        this.#set(change(from, (now.pageX - start.pageX) / width, (now.pageY - start.pageY) / height));
+        this.#set(
+          change(from, (now.pageX - start.pageX) / width, (now.pageY - start.pageY) / height),
+        );
     };
     grip.onlostpointercapture = () => {
       grip.onpointermove = null;

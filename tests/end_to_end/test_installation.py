@@ -1,0 +1,100 @@
+"""Follows docs/installation.md, with the commands as that page gives them."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from croupier_core.cards import parse_cards
+from croupier_sim.outlet import PtyOutlet
+from croupier_sim.shoes import make_shoe
+from tests.setup.helpers import drawing
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = (ROOT / "docs" / "installation.md").read_text()
+HOST = "table.test"
+PATIENCE_MS = 30_000
+
+
+def from_the_page(start):
+    return shlex.split(re.search(rf"(?m)^{start}.*", PAGE)[0])
+
+
+@contextmanager
+def started(words, folder):
+    at = words.index("croupier")
+    variables = dict(word.split("=") for word in words[:at])
+    with subprocess.Popen(
+        [sys.executable, "-m", *words[at:]],
+        cwd=folder, env=os.environ | variables, text=True,
+        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+    ) as process:  # fmt: skip
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def completes(words, folder):
+    with started(words, folder) as process:
+        output, _ = process.communicate(timeout=60)
+    assert process.returncode == 0, output
+    return output
+
+
+def test_from_init_to_a_coup_on_the_scoreboard(tmp_path):
+    with PtyOutlet() as line, sync_playwright() as playwright:
+        init = from_the_page(r"CROUPIER_PIN=\d+ croupier init")
+        init[init.index("--port") + 1] = line.port
+        with drawing(line, "angel-eye"):
+            completes([*init, "--listen", "127.0.0.1:0"], tmp_path)
+        file = tmp_path / "t1.toml"
+        file.write_text(file.read_text().replace("[mqtt]", "[mqtt]\nembedded_port = 0"))
+
+        with started(from_the_page("croupier run"), tmp_path) as table:
+            address = next(said for said in table.stdout if "scoreboard" in said).split()[-1]
+            site = f"http://{HOST}:{urlsplit(address).port}"
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"),
+                args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"],
+            )
+            tablet, tv, errors = browser.new_page(), browser.new_page(), []
+            for page, name in [(tablet, "console"), (tv, "scoreboard")]:
+                page.on("pageerror", errors.append)
+                page.goto(f"{site}/{name}")
+            assert not tablet.evaluate("isSecureContext")
+
+            tablet.get_by_role("button", name=init[init.index("--supervisor") + 1]).click()
+            tablet.keyboard.type(init[0].removeprefix("CROUPIER_PIN="))
+            tablet.keyboard.press("Enter")
+            expect(tablet.get_by_role("button", name="New shoe")).to_be_visible(timeout=PATIENCE_MS)
+
+            assert line.wait_connected(30)
+            shoe = make_shoe("angel-eye", line.write, faces_at_draw=True)
+            for at, card in enumerate(parse_cards("2S 4D 5H 4H")):
+                shoe.draw(card, ("player", "banker")[at % 2], at // 2)
+            shoe.end_coup()
+            expect(tv.locator("[data-count=banker] b")).to_have_text("1", timeout=PATIENCE_MS)
+            expect(tv.locator("[data-count=player] b")).to_have_text("0")
+            assert "valid frames" in completes(from_the_page("croupier doctor"), tmp_path)
+            browser.close()
+        assert errors == []
+        assert table.returncode == 0
+        assert not line.host_transmitted
+
+
+def test_the_unit_runs_what_the_page_installs():
+    unit = (ROOT / "config" / "croupier@.service").read_text()
+    program, command, file = re.search("ExecStart=(.*)", unit)[1].split()
+    useradd = from_the_page("sudo useradd")
+    home = useradd[useradd.index("--home-dir") + 1]
+    assert program in from_the_page("sudo ln")
+    assert f"User={useradd[-1]}\n" in unit
+    assert [command, file.replace(f"{home}/%i", "t1")] == from_the_page("croupier run")[1:]
