@@ -35,3 +35,12 @@ def tabletop(tmp_path):
     yield make
     for table in made:
         table.crash()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def messages_conform():
+    """Whatever any simulated table's clients hear must fit the AsyncAPI document."""
+    from croupier_sim import SimTable
+    from tests.conformance import conformance
+
+    SimTable.observers.append(lambda message: conformance().check(message.topic, message.body))

@@ -115,6 +115,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
     )
     snapshot = record(
         "The table now, and the caller's open bets. A wallet gets every terminal's.",
+        status=ref("status"),
         state=ref("state"),
         board=ref("board"),
         bets=array(catalogue.published(OpenBet)),

@@ -1,0 +1,216 @@
+"""The AsyncAPI document and the integrator's page say what the controller does."""
+
+import ast
+import copy
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft7Validator
+
+from croupier.asyncapi import document
+from croupier.table.orders import COMMANDS, read_order
+from croupier_core.deciding import Refused
+from croupier_sim import SimTable
+from croupier_sim.client import Message
+from tests.conformance import conformance
+from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
+from tests.table.french import French
+from tests.tabletop import SEATS
+
+ROOT = Path(__file__).resolve().parents[2]
+DOCUMENT = document()
+SCHEMAS = DOCUMENT["components"]["schemas"]
+
+
+def published_validator(name):
+    return Draft7Validator({**SCHEMAS[name], "components": {"schemas": SCHEMAS}})
+
+
+def test_the_shipped_document_is_up_to_date():
+    command = [sys.executable, "-m", "croupier", "asyncapi"]
+    printed = subprocess.run(command, capture_output=True, check=True, timeout=60).stdout
+    up_to_date = json.loads(printed) == json.loads((ROOT / "docs/asyncapi.json").read_bytes())
+    assert up_to_date, "Run: .venv/bin/croupier asyncapi > docs/asyncapi.json"
+
+
+def test_every_schema_is_well_formed():
+    for schema in SCHEMAS.values():
+        Draft7Validator.check_schema(schema)
+
+
+def punto_banco(tabletop):
+    table = tabletop(betting="terminals", commission_timing="deferred")
+    table.burns("2S 3S 4S")
+    table.does("open_betting")
+    table.does("extend_betting")
+    coup = table.state["coup"]
+    table.bets("banker", 1000)
+    table.command("cancel_bet", "seat-1", coup=coup, bet=table.bets("tie", 100)["id"])
+    table.bets("tie", -1)
+    table.raw_command("seat-1", b"{")
+    table.command("snapshot", "cashier")
+    table.deals(BANKER_NATURAL)
+    table.command("commission_due", "seat-1")
+    table.unplug()
+    table.plug()
+    table.does("cut_card")
+    table.draws("9S 3D")
+    table.does("call_supervisor")
+    table.rules("void")
+    table.abandons_coup()
+    table.does("new_shoe")
+    return table
+
+
+def with_a_camera(tabletop):
+    table = tabletop(camera=True)
+    table.burns("AS 3S")
+    table.draws(PLAYER_NATURAL)
+    table.camera_sees(player="9S KH", banker="3D 5C")
+    table.presses_result()
+    assert table.hold
+    return table
+
+
+def chemin_de_fer(tabletop):
+    table = French(tabletop("bee-tek", game="chemin-de-fer", betting="terminals", seats=SEATS))
+    table.does("new_shoe", join=True)
+    table.says("post_bank", "seat-1", amount=5000)
+    table.stakes(("seat-2", "player", 1000))
+    table.plays(PLAYER_NATURAL, "natural")
+    return table
+
+
+def banque(tabletop):
+    table = French(tabletop("bee-tek", game="banque", betting="terminals", seats=SEATS))
+    table.does("new_shoe", join=True)
+    table.says("post_bank", "seat-1", amount=5000)
+    table.does("award_bank")
+    table.stakes(("seat-2", "a-cheval", 1000))
+    table.plays("9S 8D 2H KH KC 3C", "natural natural")
+    table.does("confirm")
+    assert table.board["results"]
+    return table
+
+
+def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
+    samples = {}
+    for play in (punto_banco, with_a_camera, chemin_de_fer, banque):
+        table = play(tabletop)
+        if "confirm" in table.offers:
+            table.does("confirm")
+        for client in ("seat-1", "cashier"):
+            table.command("catch_up", client, since=0, client_since=0)
+        for topic, body in table.heard:
+            samples[conformance().check(topic, body)] = topic.partition("/")[0], body
+
+    channels = conformance().channels
+    assert set(samples) == {n for topic in channels if topic != "command" for n in channels[topic]}
+    for name, (topic, body) in samples.items():
+        newer = body | {"added_later": 1}
+        assert [n for n in channels[topic] if published_validator(n).is_valid(newer)] == [name]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda state: state.update(secret="9S"),
+        lambda state: state["prompt"].update(secret="9S"),
+        lambda state: state.pop("journal"),
+        lambda state: state.update(phase="lunch"),
+        lambda state: state["hands"]["player"].update(cards=["10h"]),
+    ],
+)
+def test_the_check_can_fail_even_inside_a_reply(tabletop, spoil):
+    reply = copy.deepcopy(tabletop().command("snapshot"))
+    conformance().check("client/console", reply)
+    spoil(reply["state"])
+    with pytest.raises(AssertionError, match="not as the AsyncAPI document has it"):
+        conformance().check("client/console", reply)
+
+
+def test_every_simulated_table_is_checked():
+    with pytest.raises(AssertionError, match="AsyncAPI"):
+        [observe(Message("heartbeat", {"seq": "one"})) for observe in SimTable.observers]
+
+
+def example(schema):
+    if "$ref" in schema:
+        return example(SCHEMAS[schema["$ref"].rpartition("/")[2]])
+    if "anyOf" in schema:
+        return example(schema["anyOf"][0])
+    if "const" in schema or "enum" in schema:
+        return schema.get("const") or schema["enum"][0]
+    if "properties" in schema:
+        return {name: example(field) for name, field in schema["properties"].items()}
+    if schema["type"] == "object":
+        return {"player": example(schema["additionalProperties"])}
+    if schema["type"] == "array":
+        return [example(schema["items"])]
+    return {"string": "10h", "integer": 1, "boolean": True}[schema["type"]]
+
+
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_the_controller_reads_a_command_as_its_schema_does(kind):
+    def is_read(fields):
+        order = read_order("console", ("dealer",), json.dumps(fields).encode())
+        return not isinstance(order.command, Refused)
+
+    whole = example(SCHEMAS[f"command.{kind}"])
+    assert conformance().check("command/console", whole) == f"command.{kind}"
+    assert is_read(whole)
+    for field in whole.keys() - {"pin"}:  # a PIN is asked for later
+        without = {name: value for name, value in whole.items() if name != field}
+        for changed in (without, whole | {field: 1.5}):
+            assert is_read(changed) == published_validator(f"command.{kind}").is_valid(changed)
+
+
+def rows(heading):
+    """The cells of the table under a heading of the integrator's page."""
+    section = (ROOT / "docs/mqtt.md").read_text().split(f"## {heading}\n")[1].split("\n#")[0]
+    return [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| `")]
+
+
+def refusal_codes(source):
+    """Every code-like string given to `Refused` or `require`, or on its way to them."""
+    for node in ast.walk(ast.parse(source)):
+        given = []
+        match node:
+            case ast.Call(func=ast.Name("Refused"), args=[code, *_]):
+                given = [code]
+            case ast.Call(func=ast.Name("require")):
+                given = [*node.args[2:], *(keyword.value for keyword in node.keywords)]
+            case ast.FunctionDef(name="objection"):
+                returns = (each for each in ast.walk(node) if isinstance(each, ast.Return))
+                given = [each.value.elts[0] for each in returns if hasattr(each.value, "elts")]
+        for code in given:
+            choices = [code.body, code.orelse] if isinstance(code, ast.IfExp) else [code]
+            yield from (each.value for each in choices if isinstance(each, ast.Constant))
+
+
+def test_the_page_lists_every_refusal_code():
+    packages = ("croupier_core", "croupier/table", "croupier/mqtt")
+    sources = [path for name in packages for path in (ROOT / "controller" / name).rglob("*.py")]
+    in_source = {code for path in sources for code in refusal_codes(path.read_text())}
+    assert {row[0].strip(" `") for row in rows("Refusals")} == in_source
+
+
+def test_the_page_lists_every_command_with_its_fields_and_roles():
+    signed = {"id", "type", "staff", "pin", "reason"}
+    in_source = {
+        name.removeprefix("command."): (
+            SCHEMAS[name]["properties"].keys() - signed,
+            {"supervisor"} if "pin" in SCHEMAS[name]["properties"] else set(message["x-roles"]),
+        )
+        for name, message in DOCUMENT["components"]["messages"].items()
+        if "x-roles" in message
+    }
+    on_page = {
+        kind.strip(" `"): (set(re.findall(r"`(\w+)`", fields)), set(re.findall(r"\w+", roles)))
+        for kind, fields, roles, _ in rows("Commands")
+    }
+    assert on_page == in_source
