@@ -18,8 +18,8 @@ class Bench:
     """A context manager. Its keyword arguments are the fields of `Options`."""
 
     def __init__(self, **options: Any) -> None:
-        usual = dealer_of(options.get("game", Options.game)).protocol
-        self.options = Options(**{"protocol": usual} | options)
+        options.setdefault("protocol", dealer_of(options.get("game", Options.game)).protocol)
+        self.options = Options(**options)
         self._parts = ExitStack()
         self._line: Line | None = None
         self._camera: SimCamera | None = None

@@ -104,9 +104,10 @@ class Dealer(ABC):
     def shoe_is_over(self) -> bool:
         return self._coups_left == 0
 
-    def starts_shoe(self) -> None:
-        """Shuffles and burns."""
+    def starts_shoe(self, sparing: Sequence[Card] = ()) -> None:
+        """Shuffles and burns. The cards in `sparing` escape the burn."""
         self._shuffle()
+        self._stack.bury(sparing)
         before = self.screen.state.get("shoe")
         if not self._shoe_leads and self.screen.lit:
             untouched = before and not self.screen.state["cards"]["drawn"]
@@ -173,7 +174,7 @@ class Dealer(ABC):
     def draws(self, cards: str = "", *, to: str | None = None) -> None:
         """Draws these cards, or the next one, each to the hand that the rules give it."""
         wanted = parse_cards(cards)
-        self._ready_shoe()
+        self._ready_shoe(wanted)
         if self._kept and wanted:
             self._draw(self.hands[0])
         self._stack.stack(wanted)
@@ -281,13 +282,13 @@ class Dealer(ABC):
         self._stack = Stack(seed, house("decks", self.decks), house("cut_depth", 14))
         self._coups_left = self._kept = None
 
-    def _ready_shoe(self) -> None:
+    def _ready_shoe(self, wanted: Sequence[Card] = ()) -> None:
         if not self.shoe_is_over:
             return
         if not self._shoes and self.screen.state.get("coup"):  # too late for a burn
             self._shuffle()
         else:
-            self.starts_shoe()
+            self.starts_shoe(sparing=wanted)
 
     def _burn(self) -> int:
         unburned = self.options.protocol in ("lines", "manual", "results")

@@ -21,7 +21,7 @@ def answer(line: str, stage: Bench, *, at_a_table: bool) -> Body:
         return reply | {"ok": True, "value": action(stage)}  # type: ignore[arg-type]
     except (ValueError, Discrepancy) as error:
         codes = {TableHeld: "held", Refusal: "refused", Discrepancy: "discrepancy"}
-        code = codes.get(type(error), "mistake")  # type: ignore[arg-type]
+        code = codes.get(type(error), "mistake")
         return reply | {"ok": False, "error": {"code": code, "message": str(error)}}
 
 

@@ -45,7 +45,7 @@ class Scenario:
             with self._at(number):
                 self._set(words[1:])
         settings = merged(self.sets.get("settings", {}), options.get("settings", {}))
-        self.options = self.sets | options | {"settings": settings}
+        self.options: dict[str, Any] = self.sets | options | {"settings": settings}
 
     @classmethod
     def read(cls, path: Path, **options: Any) -> "Scenario":

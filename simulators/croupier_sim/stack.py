@@ -45,6 +45,13 @@ class Stack:
         self._stacked = max(0, self._stacked - 1)
         return self._cards.pop(0)
 
+    def bury(self, cards: Iterable[Card]) -> None:
+        """Moves these cards to the back, out of the way of a burn."""
+        for card in cards:
+            if card in self._cards:
+                self._cards.remove(card)
+                self._cards.append(card)
+
     def stack(self, cards: Iterable[Card]) -> None:
         """Moves these cards to the front, behind any stacked before. The decks stay whole."""
         wanted = list(cards)

@@ -19,7 +19,7 @@ _SETTINGS = {
     "table": {"betting_seconds": 8},
     "camera": {"wait_seconds": 4},
 }
-_WAGERS = ("player", "banker", "tie", "player-pair", "banker-pair")
+_WAGERS = {name: {"min": 100} for name in ("player", "banker", "tie", "player-pair", "banker-pair")}
 
 
 def demo(
@@ -40,7 +40,7 @@ def demo(
     from croupier_sim.demo.live import result_line, table_panel
     from croupier_sim.demo.page import Page
 
-    wagers = {"wagers": {name: {} for name in _WAGERS}} if game == "punto-banco" else {}
+    wagers = {"wagers": _WAGERS} if game == "punto-banco" else {}
     console = Console(stderr=as_json, highlight=False, soft_wrap=True)
     with simulating(), ExitStack() as parts:
         table = SimTable(

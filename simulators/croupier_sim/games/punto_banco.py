@@ -53,10 +53,11 @@ class PuntoBancoDealer(Dealer):
         name = "-".join(what.lower().split())
         if name == "dragon-tail":
             return [self.deals("banker") for _ in range(DRAGON_TAIL_COUPS)][-1]
+        named = () if name in _OUTCOMES else parse_cards(what)
         self.screen.wait_unless_held(bool, "the table")
-        self._ready_shoe()
+        self._ready_shoe(named)
         begun = [card for card, _, _ in self._coup.draws] + ([self._kept] if self._kept else [])
-        cards = self._find(name, begun) if name in _OUTCOMES else parse_cards(what)
+        cards = self._find(name, begun) if name in _OUTCOMES else named
         if cards:
             self.check_coup([*begun, *cards])
             self._stack.stack(cards)

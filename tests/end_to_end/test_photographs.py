@@ -1,0 +1,60 @@
+"""The camera shows an empty table, and then a picture of a whole coup."""
+
+import cv2
+import numpy as np
+import pytest
+
+from croupier_core.cards import parse_cards
+from croupier_sim.camera import Felt
+from croupier_sim.rules import play_coup
+from tests.simulators.helpers import hands
+
+PICTURED, ONE_DIFFERS = "AD 7D 5D 5H AS", "AD 7D 5D 5H AC"
+ZONES = {"player": [0, 0, 0.4, 1], "banker": [0.4, 0, 1, 1]}
+
+
+def photograph(request):
+    file = request.getfixturevalue("shared_data") / "photos/images/njegovanovic_052.jpg"
+    image = cv2.imread(str(file))
+    return image, np.full_like(image, np.median(image, axis=(0, 1))), ZONES
+
+
+def drawing(_request):
+    felt = Felt(seed=3)
+    empty = felt.picture()
+    for card, hand, _ in play_coup(parse_cards(PICTURED)).draws:
+        felt.place(hand, card)
+    return felt.picture(), empty, felt.zones
+
+
+@pytest.mark.parametrize(
+    "source", [drawing, pytest.param(photograph, marks=pytest.mark.shared_data)]
+)
+@pytest.mark.parametrize("dealt", [PICTURED, ONE_DIFFERS])
+def test_a_picture_verifies_only_the_cards_in_it(croupier_tables, request, source, dealt):
+    picture, empty, zones = source(request)
+    camera = {"zones": zones, "wait_seconds": 60}
+    table = croupier_tables(camera=True, fps=5, running=False, settings={"camera": camera})
+    table.camera.felt.show(empty)
+    table.start_controller()
+
+    for card, hand, index in play_coup(parse_cards(dealt)).draws:
+        table.line.shoe.draw(card, hand, index)
+    table.line.shoe.end_coup()
+    table.wait(lambda: table.state["hands"]["banker"]["total"] == 3)
+    assert table.results == []
+    table.camera.felt.show(picture)
+
+    if dealt == PICTURED:
+        (result,) = table.wait_results(1)
+        assert (hands(result), result["winner"]) == (("AD 5D", "7D 5H AS"), "player")
+        assert result["checked_by"] == ["shoe", "camera"]
+    else:
+        state = table.wait_state(phase="held")
+        third = state["readings"]["banker"][2]
+        assert (state["hold"]["code"], third["verdict"], third["shoe"]) == (
+            "mismatch",
+            "mismatch",
+            "AC",
+        )
+        assert table.results == []

@@ -1,0 +1,49 @@
+import json
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).resolve().parents[2]
+SCENARIOS = ROOT / "config" / "scenarios"
+CROUPIER = [sys.executable, "-m", "croupier"]
+
+
+def croupier(*arguments, **more):
+    command = [*CROUPIER, *map(str, arguments)]
+    more.setdefault("input", "")
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **more)
+
+
+@contextmanager
+def running(*arguments):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*CROUPIER, *map(str, arguments)], text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def hands(result):
+    return tuple(" ".join(hand["cards"]) for hand in result["hands"].values())
+
+
+def survivors(processes, seconds=20):
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + seconds
+    while (left := list(filter(alive, processes))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return left
