@@ -58,6 +58,7 @@ class Dealer(ABC):
         self._coups_left: int | None = 0
         self._concealed: set[str] = set()
         self._surplus: Card | None = None
+        self._keeping: Card | None = None  # becomes `_kept` when its coup is swept
         self._kept: Card | None = None
         self._mishap: tuple[str, Card | None] | None = None
         self._felt_differs = False
@@ -208,7 +209,8 @@ class Dealer(ABC):
         """Clears the felt. The coup is over, with or without a result."""
         played = any(self.cards.values())
         self.cards = {hand: [] for hand in self.hands}
-        self.coup = self._surplus = None
+        self._kept = self._keeping or self._kept
+        self.coup = self._surplus = self._keeping = None
         self._concealed.clear()
         self._felt_differs = False
         if self._coups_left:
@@ -249,7 +251,7 @@ class Dealer(ABC):
         """It opens the next coup. With a card reader, a supervisor must rule so too."""
         if self._line is None or self._surplus is None:
             raise ValueError("No card has been overdrawn.")
-        self._kept, self._surplus = self._surplus, None
+        self._keeping, self._surplus = self._surplus, None
         self._line.shoe.keep_overdraw()
 
     def discards_overdraw(self) -> None:

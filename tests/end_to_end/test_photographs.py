@@ -1,7 +1,6 @@
 """The camera shows an empty table, and then a picture of a whole coup."""
 
 import cv2
-import numpy as np
 import pytest
 
 from croupier_core.cards import parse_cards
@@ -16,7 +15,7 @@ ZONES = {"player": [0, 0, 0.4, 1], "banker": [0.4, 0, 1, 1]}
 def photograph(request):
     file = request.getfixturevalue("shared_data") / "photos/images/njegovanovic_052.jpg"
     image = cv2.imread(str(file))
-    return image, np.full_like(image, np.median(image, axis=(0, 1))), ZONES
+    return image, cv2.resize(Felt().picture(), image.shape[1::-1]), ZONES
 
 
 def drawing(_request):

@@ -117,6 +117,28 @@ def test_a_killed_controller_keeps_its_addresses_and_a_new_journal_starts_again(
     assert (third["coup"], table.results) == (1, [third])
 
 
+@pytest.mark.croupier(protocol="bee-tek")
+def test_a_card_readers_overdraw_and_misread_wait_for_a_ruling(croupier_table):
+    table = croupier_table
+    table.play(f"""
+        draw {COUP}
+        overdraw 5H
+        expect hold extra-card
+        press dispose_card keep
+        keep overdraw
+        finish
+        draw 8D 2C KS
+        finish
+        expect cards 5H 8D 2C KS
+        misread
+        draw
+        expect hold unreadable-card
+        void
+        deal
+    """)
+    assert [result["status"] for result in table.results] == ["final", "final", "void", "final"]
+
+
 def test_a_swapped_card_is_held_by_the_camera(croupier_tables):
     table = croupier_tables(scenario=SCENARIOS / "swapped-card.txt")
     table.play()
