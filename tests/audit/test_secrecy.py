@@ -99,6 +99,17 @@ def noise_before_the_next_shoe(make, secret):
     return table
 
 
+def next_shoe_is_read_while_cards_are_keyed_in(make, secret):
+    table = make("bee-tek", burn="none")
+    table.draws(PLAYER_WINS)
+    table.does("confirm")
+    table.rules("deal_by_hand", enabled=True)
+    table.draws(secret)
+    table.does("new_shoe")
+    table.draws("2S")
+    return table
+
+
 def dealt_from_after_its_end(make, secret):
     table = make(last_hand="finish")
     table.burns(f"AC {secret}")
@@ -119,6 +130,7 @@ SCENES = [
     next_shoe_waits_at_a_card_reader,
     one_frame_ends_a_shoe_and_begins_the_next,
     noise_before_the_next_shoe,
+    next_shoe_is_read_while_cards_are_keyed_in,
     dealt_from_after_its_end,
 ]
 

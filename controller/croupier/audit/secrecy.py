@@ -30,10 +30,10 @@ def conceals(table: Table) -> bool:
 
 def _last_clear_entry(archive: Archive, start: Checkpoint, shoe: int) -> int:
     found = clear = 0
-    noisy = False  # noise may be a damaged copy of the frame that is about to come
+    noisy = False  # bytes that the table made nothing of may be the next shoe's
     for played in archive.play(start):
         if played.entry.raw:
-            noisy = played.entry.source != "shoe"
+            noisy = played.entry.source != "shoe" or played.before.by_hand
         if _ends_and_no_more(played, shoe) and not noisy:
             found = played.number
         elif any(_ends(step.event, step.after, shoe) for step in played.steps):

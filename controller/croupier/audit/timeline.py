@@ -188,5 +188,5 @@ class _Teller:
             self._add(played, -1, Told("bytes", text))
 
     def _add(self, played: Played, position: int, told: Told) -> None:
-        self._story.sealed |= self._sealed(played)
+        self._story.sealed |= self._sealed(played) and MASK in told.text
         self._lines.add(Line(played.number, position, played.entry.at, played.entry.source, *told))
