@@ -87,6 +87,7 @@ function offered() {
 }
 
 async function menu() {
+  session.refreshSoon();
   const [alert] = table.state.alerts.filter(({ id }) => id);
   const items = [
     alert && { text: t("Acknowledge"), press: () => acknowledge(alert) },
@@ -116,7 +117,6 @@ async function callSupervisor(_, title) {
 }
 
 async function handOver() {
-  await session.refresh();
   // A sign-in ends the last dealer's session, and the page then connects as the new one.
   await session.prompt({ title: t("Hand over"), purpose: "hand-over" });
 }

@@ -12,6 +12,9 @@ import { controls, session, table } from "./context.js";
 import { NextAction } from "./next.js";
 import { listenToScanner } from "./scanner.js";
 
+// The socket of a session that is ending closes a moment before the page hears why.
+const SIGN_OUT_MS = 250;
+
 const masthead = el("header.masthead");
 const alerts = el(".alerts");
 const hands = new Hands();
@@ -89,8 +92,11 @@ function raiseAlarms() {
   alarms = table.state?.alerts.map(({ id, code }) => `${id} ${code}`) ?? [];
   const lost = wasOnline && !table.online;
   wasOnline = table.online;
-  if (lost) closeDialog();
-  if (lost || alarms.some((alarm) => !known.includes(alarm))) soundAlarm();
+  if (lost) {
+    closeDialog();
+    setTimeout(() => session.between || soundAlarm(), SIGN_OUT_MS);
+  }
+  if (alarms.some((alarm) => !known.includes(alarm))) soundAlarm();
 }
 
 /** A supervisor who only signs in to look does not take the table from its dealer. */

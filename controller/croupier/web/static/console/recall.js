@@ -52,7 +52,7 @@ function summary(result) {
     el(
       ".brief-hand",
       { "data-hand": name, title: label(name) },
-      el("b", hand.total),
+      el("b", el("small", label(name).charAt(0)), hand.total),
       hand.cards.map(card),
     ),
   );

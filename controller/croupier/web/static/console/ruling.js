@@ -21,6 +21,7 @@ const PIN_TROUBLES = ["wrong-pin", "locked", "busy", "rate-limited"];
 
 /** Says whether the supervisor saw it through. It lapses if the table moves on meanwhile. */
 export async function rule(command, title, alive = () => table.offer(command)) {
+  session.refreshSoon();
   const reason = await askReason(title, alive);
   if (!reason) return false;
   let sent = false;
@@ -40,7 +41,6 @@ export async function rule(command, title, alive = () => table.offer(command)) {
 
 /** `check(name, pin)` gives a complaint, or null. */
 export async function askSupervisor(title, alive, check) {
-  await session.refresh().catch(() => null);
   const names = session.about.staff.filter(({ role }) => role === "supervisor");
   if (names.length === 0) {
     complain(t("There is no supervisor. Add one with `croupier staff add`."));

@@ -14,7 +14,7 @@ import { askSupervisor, rule } from "./ruling.js";
 const PICTURE = "/console/picture";
 const WITNESSES = { shoe: "Shoe reading", camera: "Camera reading", person: "Keyed in" };
 const REMEDIES = [
-  [{ type: "resume" }, "The cards stand as shown"],
+  [{ type: "resume" }, "Keep the cards as recorded"],
   [{ type: "rebuild" }, "Rebuild in shoe order"],
   [{ type: "rescan" }, "Use the second scan"],
   [{ type: "dispose_card", remedy: "keep" }, "Keep the card for the next coup"],
@@ -26,6 +26,7 @@ const REMEDIES = [
 export async function superviseHold() {
   const { coup, hold } = table.state;
   const alive = () => table.state.coup === coup && table.state.hold?.code === hold.code;
+  session.refreshSoon();
   let picture = null;
   if (table.status.devices.camera && session.about.member.role === "supervisor") {
     picture = await pictureOf(await fetch(PICTURE).catch(() => null));

@@ -6,7 +6,6 @@ import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
 import { t } from "../shared/words.js";
 
-const LIMITS_AT_ONCE = 3;
 const LIMITS_TURN_MS = 8000;
 const COUNTS = [
   ["banker", "Banker", "B"],
@@ -48,12 +47,12 @@ function render() {
   paint(partial, board.partial, () => board.partial && t("Earlier coups are not shown"));
 }
 
-/** A table with many wagers shows their limits in turn. */
+/** The first wager's limits are always up. Those of the rest take turns. */
 function wagersOnShow(wagers) {
-  const turns = Math.ceil(wagers.length / LIMITS_AT_ONCE);
-  const turn = Math.floor(performance.now() / LIMITS_TURN_MS) % turns;
-  const first = Math.max(0, Math.min(turn * LIMITS_AT_ONCE, wagers.length - LIMITS_AT_ONCE));
-  return wagers.slice(first, first + LIMITS_AT_ONCE);
+  const rest = wagers.slice(1);
+  const turn = Math.floor(performance.now() / LIMITS_TURN_MS) % Math.ceil(rest.length / 2);
+  const first = Math.max(0, Math.min(turn * 2, rest.length - 2));
+  return [...wagers.slice(0, 1), ...rest.slice(first, first + 2)];
 }
 
 function count(all, name, title, letter, flags) {

@@ -2,7 +2,7 @@
 
 import { askPin, choose } from "./dialog.js";
 import { el } from "./dom.js";
-import { nextLanguage, showOffline, showSimulated } from "./frame.js";
+import { nextLanguage, showSimulated } from "./frame.js";
 import { button } from "./keys.js";
 import { LANGUAGES, language, say, t } from "./words.js";
 
@@ -34,6 +34,7 @@ export class Session {
   about = { member: null, staff: [], scanner: false };
   /** Why somebody has just signed in, until the page has acted on it. */
   arrival = null;
+  between = false;
   #invitation = new URLSearchParams(location.hash.slice(1));
 
   constructor(place) {
@@ -44,6 +45,14 @@ export class Session {
 
   /** Returns once somebody is signed in. Throws if the controller is out of reach. */
   async ensure() {
+    try {
+      await this.#admit();
+    } finally {
+      this.#hidePage(false);
+    }
+  }
+
+  async #admit() {
     await this.refresh();
     if (!this.about.member && this.about.simulated && this.#invitation.has("pin")) {
       const trouble = await this.#signIn(
@@ -54,18 +63,27 @@ export class Session {
       await this.refresh();
     }
     while (!this.about.member) {
-      showOffline(false);
-      document.body.classList.add("signed-out");
+      this.#hidePage(true);
       await this.prompt({ title: () => `${this.about.table} · ${t("Sign in")}`, fixed: true });
       await this.refresh();
     }
-    document.body.classList.remove("signed-out");
+  }
+
+  /** Between one session and the next, a closed socket is no fault. */
+  #hidePage(hidden) {
+    this.between = hidden;
+    document.body.classList.toggle("signed-out", hidden);
   }
 
   async refresh() {
     const response = await fetch(this.path, { signal: AbortSignal.timeout(ANSWER_MS) });
     this.about = await response.json();
     showSimulated(this.about.simulated);
+  }
+
+  /** Ahead of need, since keys pressed in a gap between two dialogs would reach the page. */
+  refreshSoon() {
+    this.refresh().catch(() => null);
   }
 
   async prompt({ title, fixed, purpose }) {
@@ -88,12 +106,15 @@ export class Session {
 
   async signOut() {
     this.#invitation.delete("pin");
-    await post(this.path, {}, "DELETE");
+    const response = await post(this.path, {}, "DELETE");
+    this.#hidePage(Boolean(response?.ok));
   }
 
   async #signIn(staff, pin, purpose = "sign-in") {
     const trouble = await complaintOf(await post(this.path, { staff, pin }));
-    if (!trouble) this.arrival = purpose;
-    return trouble;
+    if (trouble) return trouble;
+    this.arrival = purpose;
+    this.#hidePage(true);
+    return null;
   }
 }

@@ -129,6 +129,7 @@ export class Stage {
     const burned = state.number === 0 || state.phase === "burning" ? state.burn_card : null;
     this.#hands.show(hands, { result });
     this.node.dataset.phase = state.phase;
+    this.node.classList.toggle("no-cards", state.prompt.code === "enter-result");
     paint(this.#call, [result, words, burned], () => [
       burned && card(burned),
       result && winner(result),

@@ -103,7 +103,11 @@ export default {
     "暫停後抽出的牌：{}",
     "Cartes tirées depuis l’arrêt\u00a0: {}",
   ],
-  "The cards stand as shown": ["以显示的牌为准", "以顯示的牌為準", "Garder les cartes affichées"],
+  "Keep the cards as recorded": [
+    "以记录的牌为准",
+    "以記錄的牌為準",
+    "Garder les cartes enregistrées",
+  ],
   "Take the camera's reading": [
     "以摄像头读数为准",
     "以鏡頭讀數為準",
