@@ -43,19 +43,20 @@ def acts(table, dice):
         fields = dict(dice.choices(offers, weights)[0])
         kind = fields.pop("type")
         fields |= table.signature() if kind in RULINGS else {}
-        table.command(kind, **fields, **{"card": dice.choice(DECK)} if kind == "enter_card" else {})
+        fields |= {"card": dice.choice(DECK)} if kind == "enter_card" else {}
+        table.command(kind, **fields)
 
 
-def walk(tabletop, game, seed, steps=400):
-    table, dice = tabletop("bee-tek", game=game, burn=1, **TABLES[game]), random.Random(seed)
-    for _ in range(steps):
+def walk(tabletop, game):
+    table, dice = tabletop("bee-tek", game=game, burn=1, **TABLES[game]), random.Random(0)
+    for _ in range(400):
         acts(table, dice)
     return table
 
 
 @pytest.mark.parametrize("game", TABLES)
-def test_random_play_is_sound_and_accounted_for(tabletop, game, seed=0):
-    table = walk(tabletop, game, seed)
+def test_random_play_is_sound_and_accounted_for(tabletop, game):
+    table = walk(tabletop, game)
     assert f"Results: {len(table.results)}." in journal("verify", table)
     assert len(sheet(table, "results")) == len(table.results) > 3
     report = journal("show", table, "--shoe", table.state["shoe"])
