@@ -56,6 +56,8 @@ class Scenario:
             raise ValueError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
         if len(data) > SCENARIO_BYTES_MAX:
             raise ValueError(f"{path} is over 16 MB, too large for a scenario. Split it.")
+        if not data.strip():
+            raise ValueError(f"{path} is empty. Write one verb a line, as `deal tie`.")
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         # Only a comment can hold anything but ASCII.
         return cls(data.decode("utf-16" if wide else "utf-8", "replace"), str(path), **options)

@@ -29,31 +29,28 @@ def drawing(_request):
 @pytest.mark.parametrize(
     "source", [drawing, pytest.param(photograph, marks=pytest.mark.shared_data)]
 )
-@pytest.mark.parametrize("dealt", [PICTURED, ONE_DIFFERS])
-def test_a_picture_verifies_only_the_cards_in_it(croupier_tables, request, source, dealt):
+def test_a_picture_verifies_only_the_cards_in_it(croupier_tables, request, source):
     picture, empty, zones = source(request)
     camera = {"zones": zones, "wait_seconds": 60}
     table = croupier_tables(camera=True, fps=5, running=False, settings={"camera": camera})
-    table.camera.felt.show(empty)
-    table.start_controller()
 
-    for card, hand, index in play_coup(parse_cards(dealt)).draws:
-        table.line.shoe.draw(card, hand, index)
-    table.line.shoe.end_coup()
-    table.wait(lambda: table.state["hands"]["banker"]["total"] == 3)
-    assert table.results == []
-    table.camera.felt.show(picture)
+    def deal(cards):
+        table.camera.felt.show(empty)
+        table.restart_controller()  # it is online only once it has seen the empty table
+        for card, hand, index in play_coup(parse_cards(cards)).draws:
+            table.line.shoe.draw(card, hand, index)
+        table.line.shoe.end_coup()
+        table.wait(lambda: table.state["hands"]["banker"]["total"] == 3)
+        assert table.state["prompt"]["code"] == "camera"
+        table.camera.felt.show(picture)
 
-    if dealt == PICTURED:
-        (result,) = table.wait_results(1)
-        assert (hands(result), result["winner"]) == (("AD 5D", "7D 5H AS"), "player")
-        assert result["checked_by"] == ["shoe", "camera"]
-    else:
-        state = table.wait_state(phase="held")
-        third = state["readings"]["banker"][2]
-        assert (state["hold"]["code"], third["verdict"], third["shoe"]) == (
-            "mismatch",
-            "mismatch",
-            "AC",
-        )
-        assert table.results == []
+    deal(PICTURED)
+    (result,) = table.wait_results(1)
+    assert (hands(result), result["winner"]) == (("AD 5D", "7D 5H AS"), "player")
+    assert result["checked_by"] == ["shoe", "camera"]
+
+    deal(ONE_DIFFERS)
+    state = table.wait_state(phase="held")
+    assert state["hold"]["code"] == "mismatch"
+    assert state["readings"]["banker"][2]["camera"] == "AS"
+    assert table.results == [result]

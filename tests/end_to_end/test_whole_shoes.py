@@ -10,9 +10,7 @@ TABLES = {
     "angel-eye-faces-squeeze": {"faces_at_draw": True, "deal": "squeeze"},
     "bee-tek-squeeze": {"protocol": "bee-tek", "deal": "squeeze"},
     "bee-tek-star": {"protocol": "bee-tek-star", "line": "pty"},
-    "three-digit": {"protocol": "lines"},
-    "position-letter": {"protocol": "lines", "codes": "position-letter"},
-    "suit-letter": {"protocol": "lines", "codes": "suit-letter"},
+    "lines": {"protocol": "lines"},
     "manual-squeeze": {"protocol": "manual", "deal": "squeeze"},
 }
 

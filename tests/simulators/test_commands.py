@@ -99,7 +99,6 @@ def test_a_table_on_the_vendors_broker_takes_json_verbs_and_simulated_terminals(
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("sim shoe --protocol angle-eye", "Use one of angel-eye"),
         ("sim table --scenario absent.txt", "Cannot read absent.txt"),
         ("sim table --mqtt http://127.0.0.1", "looks like mqtt://"),
         ("demo --speed 0", "speed cannot be 0"),

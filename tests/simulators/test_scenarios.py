@@ -68,6 +68,12 @@ def test_a_mistake_names_its_line_and_cause_before_anything_starts(tmp_path, tex
     assert cause in str(mistake.value)
 
 
+def test_an_empty_scenario_is_refused(tmp_path):
+    (path := tmp_path / "empty.txt").write_text("\n")
+    with pytest.raises(ValueError, match="is empty"):
+        SimTable(scenario=path)
+
+
 def test_a_card_that_the_shoe_has_run_out_of_names_its_line(tmp_path):
     text = "set protocol lines\nset table.decks 1\ndeal 9S 3D KH 4C\ndeal 9S 3C KD 4D"
     (path := tmp_path / "twice.txt").write_text(text)
