@@ -111,7 +111,7 @@ class Connection(ABC):
         later = self._tasks.put
         client.on_socket_open = _no_delay
         client.on_connect = lambda c, _u, _f, code, _p: later(partial(self._greet, c, broker, code))
-        client.on_subscribe = lambda c, *_: later(partial(self._ready, c, broker))
+        client.on_subscribe = lambda c, _u, _m, got, _p: later(partial(self._ready, c, broker, got))
         client.on_disconnect = lambda *_: later(partial(_lose, broker))
         client.on_message = lambda _c, _u, m: self.received(m.topic, bytes(m.payload), m.retain)
         if broker.username:
@@ -135,9 +135,16 @@ class Connection(ABC):
     def _greet(self, client: paho.Client, broker: BrokerAddress, code: ReasonCode) -> None:
         if code.is_failure:
             raise Lost(f"{broker} refused us: {code}. Check mqtt.username and the password.")
-        client.subscribe([(topic, 1) for topic in self._topics])
+        # With a clean session QoS 1 would save no message, and on NATS it is slow to recover.
+        client.subscribe([(topic, 0) for topic in self._topics])
 
-    def _ready(self, client: paho.Client, broker: BrokerAddress) -> None:
+    def _ready(self, client: paho.Client, broker: BrokerAddress, codes: list[ReasonCode]) -> None:
+        for topic, code in zip(self._topics, codes, strict=False):
+            if code.is_failure:
+                raise Lost(
+                    f"{broker} will not let us read {topic}. "
+                    "Check its access rules and, in a cluster, the other nodes."
+                )
         self._subscribed = True
         self.connected(client, broker)
 

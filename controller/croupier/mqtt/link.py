@@ -22,6 +22,7 @@ from croupier.table.loop import TableLoop
 # Few enough that a new `state` never waits long behind a thousand settlements.
 IN_FLIGHT_MAX = 64
 TWIN_SECONDS = 5
+ECHO_SECONDS = 5
 
 
 class MqttLink(Connection):
@@ -44,6 +45,9 @@ class MqttLink(Connection):
         self._health = Device("starting")
         self._broker = ""
         self._twin_heard = float("-inf")
+        # A broker acknowledges even what its access rules drop. Only an echo shows delivery.
+        self._echoed = False
+        self._echo_due: float | None = None
 
     def stop(self) -> None:
         super().stop()
@@ -57,6 +61,8 @@ class MqttLink(Connection):
                 # A client name with a slash in it belongs to a web page.
                 if self._client and message.topic.count("/") < 2:
                     self._publish(self._client, message)
+                    if message.topic == "heartbeat":
+                        self.soon(self._expect_echo)
             if stored and self._client:
                 self.soon(self._pump)
 
@@ -70,13 +76,12 @@ class MqttLink(Connection):
         self._sent, self._broker = self.published, str(broker)
         self._in_flight.clear()
         self._acknowledged.clear()
-        self._report(Device("ok", self._broker))
+        self._echoed, self._echo_due = False, None
         with self._lock:
             self._client = client
             for topic in reversed(RETAINED):  # `online` last, when all else is in place
                 if topic in self._retained:
                     self._publish(client, self._retained[topic])
-        self._pump()
 
     def disconnected(self, cause: str) -> None:
         with self._lock:
@@ -98,7 +103,7 @@ class MqttLink(Connection):
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
         kind, _, client = topic.removeprefix(self._prefix).partition("/")
         if kind != "command":
-            self.soon(partial(self._overhear, kind, payload))
+            self.soon(partial(self._overhear, kind, payload, retained))
         elif 0 < len(client) <= NAME_LENGTH_MAX:
             roles = self._roles.get(client, ())
             if refused := self._table.inbox.submit(client, roles, payload, retained=retained):
@@ -111,7 +116,7 @@ class MqttLink(Connection):
 
     def _pump(self) -> None:
         client, room = self._client, IN_FLIGHT_MAX - len(self._in_flight)
-        if client is None or room < IN_FLIGHT_MAX // 2:
+        if client is None or not self._echoed or room < IN_FLIGHT_MAX // 2:
             return
         for number, topic, text in self._outbox.outbox(self._sent, room):
             for message in self._table.envelope.stored(topic, text):
@@ -132,20 +137,39 @@ class MqttLink(Connection):
         if full or not self._in_flight:
             self._pump()
 
-    def _overhear(self, kind: str, payload: bytes) -> None:
-        """Our own topics show a second controller, or a dead one's will arriving late."""
+    def _expect_echo(self) -> None:
+        if self._echo_due is None:
+            self._echo_due = time.monotonic() + ECHO_SECONDS
+        elif time.monotonic() > self._echo_due:
+            raise Lost(
+                f"{self._broker} takes our messages but does not deliver them. "
+                f"Check that its access rules let mqtt.username read and write {self._prefix}#."
+            )
+
+    def _overhear(self, kind: str, payload: bytes, retained: bool) -> None:
+        """Our own topics show our echo, a second controller, or a dead one's late will."""
         try:
             heard = dict(json.loads(payload))
         except (ValueError, TypeError, RecursionError):
             return
-        if kind == "status":
-            if heard.get("state") in ("offline", "stopped") and "status" in self._retained:
+        if kind == "heartbeat":
+            if heard.get("instance") == self._table.instance:
+                self._note_echo()
+            else:
+                self._twin_heard = time.monotonic()
+        elif status := self._retained.get("status"):
+            if payload == status.payload.encode() and not retained:
+                self._note_echo()
+            elif heard.get("state") in ("offline", "stopped"):
                 with self._lock:
                     if self._client:
                         self._publish(self._client, self._retained["status"])
-            return
-        if heard.get("instance") != self._table.instance:
-            self._twin_heard = time.monotonic()
+
+    def _note_echo(self) -> None:
+        self._echo_due = None
+        if not self._echoed:
+            self._echoed = True
+            self._pump()
         if time.monotonic() - self._twin_heard < TWIN_SECONDS:
             twin = "Another controller is publishing as this table. Give each its own table.id."
             self._report(Device("duplicate", twin))
