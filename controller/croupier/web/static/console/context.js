@@ -14,15 +14,23 @@ export const table = new Table("/console/socket", () => session.ensure());
 /** Holds every control that a second press could land on. */
 export const controls = el("fieldset.controls");
 
+let locks = 0;
+
 /** Locks the controls until the answer is in and a double press would be over. */
-export async function act(command) {
-  if (controls.disabled) return;
+export function send(command) {
+  const reply = table.command(command);
+  locks += 1;
   controls.disabled = true;
-  const pause = new Promise((resolve) => setTimeout(resolve, LOCK_MS));
-  const reply = await table.command(command);
-  if (!reply.ok) complain(say(reply.error.message));
-  await pause;
-  controls.disabled = false;
+  Promise.all([reply, new Promise((resolve) => setTimeout(resolve, LOCK_MS))]).then(() => {
+    locks -= 1;
+    controls.disabled = locks > 0;
+  });
+  return reply;
+}
+
+export async function act(command) {
+  const { error } = await send(command);
+  if (error) complain(say(error.message));
 }
 
 export function complain(text) {

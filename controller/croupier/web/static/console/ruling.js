@@ -4,7 +4,7 @@ import { askPin, choose } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { say, t } from "../shared/words.js";
-import { complain, session, table } from "./context.js";
+import { complain, send, session, table } from "./context.js";
 
 const REASON_LENGTH_MAX = 500;
 const REASONS = [
@@ -30,7 +30,7 @@ export async function rule(command, title, alive = () => table.offer(command)) {
     () => sent || alive(),
     async (staff, pin) => {
       sent = true;
-      const { error } = await table.command({ ...command, staff, pin, reason });
+      const { error } = await send({ ...command, staff, pin, reason });
       sent = !PIN_TROUBLES.includes(error?.code);
       if (error && sent) complain(say(error.message));
       return sent ? null : say(error.message);

@@ -34,8 +34,8 @@ export function tile({ id, status, state, pace }, condition) {
     live &&
       el(
         "ul",
-        state.alerts.map(({ text }) => el("li", say(text))),
+        state.alerts?.map(({ text }) => el("li", say(text))),
       ),
-    live && el(".devices", deviceLamps(status.devices)),
+    live && el(".devices", deviceLamps(status.devices ?? {})),
   ];
 }

@@ -1,0 +1,223 @@
+import os
+import signal
+import sqlite3
+from contextlib import closing, suppress
+
+import pytest
+from playwright.sync_api import expect
+
+from croupier_sim import TableHeld
+from tests.web.helpers import (
+    BOUNCE_MS,
+    LAN_NAME,
+    PIN,
+    assert_fits_everywhere,
+    figure,
+    hire,
+    key_pin,
+    pick,
+    press,
+    shows_cards,
+)
+
+MARKUP = "<img src=x onerror=alert(1)>"
+COUNT_SOUNDS = "window.sounds = 0; OscillatorNode.prototype.start = () => { sounds += 1; };"
+COUNT_SOUNDS += "OscillatorNode.prototype.stop = () => {};"
+# In one go, as a scanner does: a test's own key presses can be as slow as a hand's.
+BURST = """(keys) => keys.forEach((key) =>
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })))"""
+
+
+def prompt(page):
+    return page.locator(".prompt")
+
+
+def journalled(table):
+    with closing(sqlite3.connect(f"file:{table.journal}?mode=ro", uri=True)) as journal:
+        return "\n".join(journal.iterdump())
+
+
+@pytest.mark.croupier(
+    protocol="bee-tek", betting="terminals", broker="mosquitto",
+    settings={"table": {"betting_seconds": 600}},
+)  # fmt: skip
+def test_a_shift_by_keypad_alone(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    hire(table, MARKUP, "dealer")
+    hire(table, "Bo", "dealer")
+    dealer.starts_shoe()
+    url = table.addresses["console"].replace("127.0.0.1", LAN_NAME)
+    page = visit(url, before=lambda page: page.add_init_script(COUNT_SOUNDS))
+    pick(page, MARKUP)
+    key_pin(page, "1357")
+    expect(page.locator(".complaint")).to_have_text("Wrong name or PIN. Try again.")
+    key_pin(page)
+    expect(figure(page, "member")).to_have_text(MARKUP)
+    table.wait_state(dealer=MARKUP)
+
+    # The second press lands on "No more bets", which has taken the first one's place.
+    page.locator(".answer .primary").evaluate(
+        """(first) => new Promise((done) => {
+          new MutationObserver((_, observer) => {
+            observer.disconnect();
+            done(document.querySelector(".answer .primary").click());
+          }).observe(first.parentNode, { childList: true });
+          first.click();
+        })"""
+    )
+    expect(prompt(page)).to_have_text("Place your bets")
+    press(page, "+")
+    table.wait_state(phase="betting", betting_seconds=610)
+    expect(page.locator(".countdown")).to_contain_text("60")
+    press(page, "Enter")
+    table.wait_state(phase="dealing")
+    dealer.draws("2S 3D 2H 4C")
+    expect(prompt(page)).to_have_text("Player draws")
+    expect(page.locator(".answer button")).to_have_count(0)
+
+    press(page, ".")
+    pick(page, "Hand over")
+    pick(page, "Bo")
+    key_pin(page)
+    table.wait_state(dealer="Bo")
+    dealer.draws("KH")
+    expect(prompt(page)).to_have_text("Banker stands. Confirm Player 4, Banker 7")
+    assert page.evaluate("sounds") == 0
+
+    table.stop_broker()
+    expect(page.locator("[data-device=broker]")).to_contain_text("Down")
+    expect(page.locator(".alert")).to_contain_text("Broker")
+    assert page.evaluate("sounds") > 0
+    assert_fits_everywhere(page)
+    press(page, "Enter")
+    expect(page.locator(".strip")).to_contain_text("Banker wins")
+
+
+@pytest.mark.croupier(protocol="manual")
+def test_cards_are_keyed_in_through_a_hang_and_a_restart(croupier_table, visit):
+    table = croupier_table
+    page = visit(hire(table, "Ann", "dealer"), before=lambda page: page.clock.install())
+    press(page, "9", "1", "/", "2")
+    shows_cards(page, "banker", ["JH"])
+    press(page, "+")
+    shows_cards(page, "banker", [])
+
+    os.kill(table.pid, signal.SIGSTOP)  # as with a pulled cable, nothing closes
+    try:
+        page.wait_for_timeout(300)  # for any heartbeat that is on its way
+        page.clock.run_for(2700)
+        assert page.get_by_text("Offline").is_visible()
+    finally:
+        table.restart_controller()
+    expect(page.locator(".veil")).to_be_hidden()
+    page.reload()  # the URL no longer signs in: the session has outlived the controller
+    shows_cards(page, "player", ["9S"])
+    assert_fits_everywhere(page)
+    page.click("[data-rank='3']")
+    page.click(".suit-key [data-suit=D]")
+    shows_cards(page, "banker", ["3D"])
+    press(page, "-", "2", "4", "3")
+    expect(prompt(page)).to_have_text("Natural 9. Confirm Player 9, Banker 7")
+    press(page, "Enter")
+    assert table.wait_results(1)[0]["hands"]["banker"]["cards"] == ["3D", "4D"]
+
+
+@pytest.mark.croupier(protocol="results")
+def test_outcomes_are_keyed_in_and_recalled(croupier_table, visit):
+    table = croupier_table
+    table.command("new_shoe", join=True)
+    table.dealer.deals_coups(11)
+    page, board = visit(hire(table, "Ann", "dealer")), visit(table.addresses["scoreboard"])
+    expect(board.locator(".partial")).to_have_text("Earlier coups are not shown")
+    press(page, "2", "4", "+", "Enter")
+    result = table.wait_results(12)[-1]
+    flags = [result[flag] for flag in ("banker_pair", "player_pair", "natural")]
+    assert (result["winner"], flags) == ("player", [True, False, True])
+    press(page, "7", "Enter")
+    expect(board.locator(".winner")).to_have_text("Void")
+    expect(board.locator("[data-road=bead_plate] [data-cell]")).to_have_count(11)
+
+    press(page, "6")
+    expect(page.locator(".choice")).to_have_count(10)
+    expect(page.locator(".choice").first).to_contain_text("Coup 12Void")
+    press(page, "-", "9", "Enter")
+    expect(figure(board, "shoe")).to_have_text("2")
+
+
+@pytest.mark.croupier(
+    protocol="manual",
+    settings={"shoe": {"protocol": "lines", "port": "keyboard"}, "table": {"simulated": False}},
+)
+def test_a_keyboard_scanner_is_told_from_the_keypad(croupier_table, visit):
+    table = croupier_table
+    page = visit(hire(table, "Ann", "dealer"))
+    expect(page.locator(".dialog")).to_contain_text("Sign in")  # a live table ignores the URL
+    page.evaluate(BURST, [*"001", "Enter"])
+    expect(page.locator(".toast")).to_have_text("A scan may be lost. Sign in first.")
+    page.click(".choice")
+    page.wait_for_timeout(BOUNCE_MS)
+    for key in [*PIN, "Enter"]:
+        page.click(f".pin-pad [data-keys='{key}']")
+    expect(prompt(page)).to_have_text("Card to Player")
+
+    for code in ("036", "009", "051", "014"):  # 9S 3D KH 4C, of which 4 would call a supervisor
+        page.evaluate(BURST, [*code, "Enter", "Enter"])
+    expect(prompt(page)).to_have_text("Natural 9. Confirm Player 9, Banker 7")
+    expect(page.locator(".dialog")).to_have_count(0)
+    assert table.results == []
+    page.wait_for_timeout(100)  # a key so soon after a scan would be taken for part of it
+    press(page, "Enter")
+    assert table.wait_results(1)[0]["hands"]["player"]["cards"] == ["9S", "KH"]
+
+
+@pytest.mark.croupier(protocol="bee-tek", camera=True)
+def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    hire(table, "Sam", "supervisor")
+    page, board = visit(hire(table, "Ann", "dealer")), visit(table.addresses["scoreboard"])
+    dealer.draws("9S 3D KH")
+    dealer.swaps_next("5H")
+    with suppress(TableHeld):
+        dealer.draws("4C")
+    expect(prompt(page)).to_contain_text("The camera and the shoe disagree about a card.")
+    expect(page.locator(".verdict")).to_have_text(["✓Match"] * 3 + ["✕Mismatch"])
+    expect(board.locator(".phase")).to_have_text("Please wait for the supervisor")
+
+    press(page, "Enter")
+    for witness, card in (("shoe", "4C"), ("camera", "5H")):
+        cell = page.locator(f"td[data-hand=banker][data-witness={witness}] [data-card]").last
+        expect(cell).to_have_attribute("data-card", card)
+    expect(page.locator(".picture img")).to_have_count(0)
+    press(page, "*")
+    key_pin(page)
+    expect(page.locator(".picture img")).not_to_have_js_property("naturalWidth", 0)
+    pick(page, "Take the camera's reading")
+    pick(page, "The shoe misread")
+    key_pin(page, "1357")
+    expect(page.locator(".complaint")).to_contain_text("Wrong name or PIN")
+    key_pin(page)
+    expect(prompt(page)).to_contain_text("confirm Player 9, Banker 8", ignore_case=True)
+    press(page, "Enter")
+    expect(board.locator(".winner")).to_have_text("Player wins")
+
+    page.reload()
+    press(page, "6")
+    pick(page, "Player wins")
+    pick(page, "Correct the cards")
+    press(page, "5", "6", "2", "Enter")  # Banker's second card is the six of hearts
+    page.fill("input", MARKUP)
+    press(page, "Enter")
+    key_pin(page)
+    expect(board.locator(".winner")).to_have_text("Tie")
+    expect(board.locator(".tags")).to_contain_text("Corrected")
+
+    dealer.sweeps()
+    press(page, "4")
+    pick(page, "A card was dropped")
+    expect(prompt(page)).to_contain_text("A card was dropped.")
+    press(page, "Enter")
+    pick(page, "Void the coup")
+    pick(page, "Dealer error")
+    key_pin(page)
+    expect(board.locator(".winner")).to_have_text("Void")
+    assert all(text in journalled(table) for text in ("The shoe misread", MARKUP, "Dealer error"))
