@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from croupier_core.cards import Card, parse_cards
+from croupier_core.cards import DECK, Card, parse_cards
 from croupier_sim.client import Body
 from croupier_sim.errors import Discrepancy
 from croupier_sim.line import Line
@@ -332,7 +332,7 @@ class Dealer(ABC):
         card = lands = kept or self._take_card()
         (mishap, other), self._mishap = self._mishap or ("", None), None
         if mishap == "swap":
-            lands = other or Card(("2" if card.rank == "7" else "7") + card.suit)
+            lands = other or self._stranger(card)
         elif other:
             card = other
         self._felt_differs |= card != lands
@@ -353,6 +353,11 @@ class Dealer(ABC):
             self._felt.place(hand, lands, face_up)
         self._note_coup()
         self._pause(CARD_SECONDS)
+
+    def _stranger(self, drawn: Card) -> Card:
+        """A card with no part in this coup, so that it cannot pass for a misplaced one."""
+        near = {drawn, *self._stack.cards[:8], *(c for hand in self.cards.values() for c in hand)}
+        return next(card for card in DECK if card not in near)
 
     def _note_coup(self) -> None:
         if self.coup is None and self.screen.lit:

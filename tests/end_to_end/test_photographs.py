@@ -41,7 +41,7 @@ def test_a_picture_verifies_only_the_cards_in_it(croupier_tables, request, sourc
             table.line.shoe.draw(card, hand, index)
         table.line.shoe.end_coup()
         table.wait(lambda: table.state["hands"]["banker"]["total"] == 3)
-        assert table.state["prompt"]["code"] == "camera"
+        table.wait(lambda: table.state["prompt"]["code"] == "camera")
         table.camera.felt.show(picture)
 
     deal(PICTURED)
