@@ -1,0 +1,115 @@
+"""The example terminal keeps its wallet exact, whatever happens to it or to the table."""
+
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from croupier.table.inbox import BUSY, RATE_LIMITED
+from croupier.table.orders import Order
+from tests.end_to_end.floor import Example, until
+
+BANKER_WINS, PLAYER_WINS = "2S 8D 3H KC", "9S 3D KH 4C"
+KILLER = Path(__file__).with_name("killer.py")
+pytestmark = pytest.mark.croupier(betting="terminals", broker="mosquitto")
+
+
+def settings(**table):
+    return {"table": {"betting_seconds": 3600, **table}}
+
+
+def plays(table, terminal, cards):
+    terminal.wait_bet(table, table.dealer.opens_betting())
+    table.dealer.draws(cards)
+    table.dealer.finishes_coup()
+
+
+def croupier(*arguments):
+    subprocess.run([sys.executable, "-m", "croupier", *arguments], check=True, timeout=60)
+
+
+def test_killed_at_every_line_it_keeps_its_wallet_exact(croupier_tables, tmp_path):
+    table = croupier_tables(settings=settings())
+    table.dealer.starts_shoe()
+    marks, died_in = tmp_path / "marks", set()
+    marks.mkdir()
+
+    def again():
+        for mark in list(marks.iterdir()):
+            died_in.add(mark.name.partition("-")[0])
+            mark.unlink()
+
+    terminal = Example(tmp_path, "sim", "seat-1")
+    with terminal.running(table.addresses["mqtt"], launcher=(KILLER, marks)):
+        terminal.wait_bet(table, table.dealer.opens_betting())
+        terminal.wait_net(-1000)
+        again()
+        table.dealer.draws(BANKER_WINS)
+        table.dealer.finishes_coup()
+        terminal.wait_net(950)
+        again()
+        table.supervisor.corrects(PLAYER_WINS)
+        terminal.wait_net(-1000)
+        again()
+        table.supervisor.voids_last()
+        terminal.wait_net(0)
+        again()
+
+    assert {"debit", "send_bets", "send", "on_catch_up", "on_numbered", "enter"} <= died_in
+    letters = table.client("seat-1").command("catch_up", client_since=0)["messages"]
+    assert [letter["type"] for letter in letters] == ["reply", *["settlement"] * 3]
+    assert terminal.rows("SELECT client_seq FROM positions") == [(4,)]
+
+
+def test_repeats_losses_and_other_journals_move_no_money_twice(croupier_tables, tmp_path):
+    table = croupier_tables(settings=settings(commission_timing="deferred"))
+    table.dealer.starts_shoe()
+    terminal = Example(tmp_path, "sim", "seat-1")
+    with terminal.running(table.addresses["mqtt"]):
+        table.duplicate("client/seat-1", 3)
+        plays(table, terminal, BANKER_WINS)
+        terminal.wait_net(1000)
+
+        table.drop("client/seat-1")
+        table.command("commission_due", client="seat-1")
+        terminal.wait_bet(table, table.dealer.opens_betting())  # its reply shows the gap
+        terminal.wait_net(-50)
+        table.supervisor.voids()
+        terminal.wait_net(950)
+
+        table.stop_controller()
+        croupier("journal", "backup", table.journal, tmp_path / "backup.db")
+        croupier("journal", "restore", tmp_path / "backup.db", table.table_file, "--replace")
+        table.start_controller()
+        until(lambda: terminal.rows("SELECT client_seq FROM positions") == [(5,)] * 2, "a replay")
+        terminal.wait_net(950)
+
+        table.new_journal()
+        table.dealer.starts_shoe()
+        plays(table, terminal, PLAYER_WINS)
+        until(lambda: len(terminal.rows("SELECT 1 FROM bets WHERE state='settled'")) == 3, "pay")
+        terminal.wait_net(-50)
+        assert terminal.rows("SELECT coup FROM bets ORDER BY rowid") == [(1,), (2,), (1,)]
+
+
+def test_only_a_refusal_that_decides_is_refunded(tabletop):
+    table, example = tabletop(betting="terminals"), runpy.run_path(Example.PROGRAM)
+    wallet = example["Wallet"](":memory:", 5000)
+    terminal = example["Terminal"](SimpleNamespace(table="t1", name="seat-1"), wallet)
+    wallet.debit(table.journal.id, 1, "banker", 1000)
+    ((bet, *_),) = wallet.unanswered(table.journal.id)
+
+    def hears(payload):
+        delivered = SimpleNamespace(topic="croupier/v1/t1/client/seat-1", payload=payload)
+        terminal.on_message(None, None, delivered)
+
+    for undecided in (BUSY, RATE_LIMITED):
+        hears(table.loop.refusal(Order("seat-1", (), bet, undecided)).payload)
+        assert wallet.balance() == 4000
+    for _ in range(2):
+        hears(json.dumps(table.bets("banker", 1000, id=bet, coup=1)))
+        assert wallet.balance() == 5000
