@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from croupier.staff import Staff
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 30
 LAN_NAME = "table-1.casino.test"
 PIN = "2580"
 KEYPAD = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal"}

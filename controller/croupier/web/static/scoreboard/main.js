@@ -26,7 +26,8 @@ const counts = el("section.counts.panel");
 const ask = el("section.road.ask");
 const partial = el(".partial.caption");
 const nodes = roads.map((road) => road.node);
-const page = el("main.scoreboard", masthead, limitsBox, stage.node, counts, nodes, ask, partial);
+const top = el(".top", masthead, limitsBox);
+const page = el("main.scoreboard", top, stage.node, counts, nodes, ask, partial);
 
 function render() {
   const { state, board, status } = table;
@@ -40,6 +41,8 @@ function render() {
   paint(limitsBox, [wagers, status.currency, status.minor_digits], () =>
     wagers.map(([name, wager]) => figure(t(wager.title), limits(wager, status), name)),
   );
+  const amounts = wagers.map(([, wager]) => limits(wager, status));
+  limitsBox.style.setProperty("--characters", amounts.join("").length || 1);
   stage.show(state);
   paint(counts, board.counts, () => COUNTS.map((entry) => count(board.counts, ...entry)));
   for (const road of roads) road.show(board.roads);
