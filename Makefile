@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test check format
+.PHONY: demo test check torture format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -17,6 +17,9 @@ check: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	node_modules/.bin/biome ci --error-on-warnings
+
+torture: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.torture $(ARGS)
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix .

@@ -43,6 +43,7 @@ class Tabletop:
         }
         self.protocol, self.has_camera = protocol, camera
         self.now = 1000.0
+        self.clock_offset = 1_800_000_000
         self.heard = []  # (topic, payload)
         self.latest = {}
         self.journal = self.loop = None
@@ -58,7 +59,7 @@ class Tabletop:
     def start(self):
         self.settings = Settings.model_validate(self.document, context={"folder": self.folder})
         self.journal = Journal(self.settings.journal_path, "t1")
-        clock = Clock(wall=lambda: 1_800_000_000 + self.now, mono=lambda: self.now)
+        clock = Clock(wall=lambda: self.clock_offset + self.now, mono=lambda: self.now)
         self.loop = TableLoop(self.settings, self.journal, clock)
         self.loop.transports.append(self)
         self.loop.step([])

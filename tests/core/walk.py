@@ -161,7 +161,7 @@ class Walk:
     def take_offer(self, among=None):
         """The table must accept whatever it offers."""
         if not self.view.offers:
-            return None
+            return
         fields = dict(self.rng.choice(among or self.view.offers))
         kind = COMMANDS[fields.pop("type")]
         if with_money := {commands.PlaceBet: self.bet, commands.PostBank: self.bid}.get(kind):

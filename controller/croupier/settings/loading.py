@@ -120,11 +120,11 @@ def _explain(error: ErrorDetails) -> str:
 def _suggest(where: list[str]) -> str:
     *section, key = where
     model = _section_model(section)
-    if close := closest(key, model.model_fields):
-        return f"Did you mean {'.'.join([*section, close])}?"
     for name in Settings.model_fields:
         if key in _section_model([name]).model_fields and name != "wagers":
             return f"Did you mean {name}.{key}?"
+    if close := closest(key, model.model_fields):
+        return f"Did you mean {'.'.join([*section, close])}?"
     return f"The settings here are {', '.join(model.model_fields)}."
 
 

@@ -1,0 +1,32 @@
+import hashlib
+
+from croupier.journal import codec
+from croupier.journal.evidence import EvidenceStore, find_picture
+from croupier.table.photographer import Photographer
+from croupier_core.events.table import EvidenceKept
+from tests.table.coups import PLAYER_NATURAL
+
+
+def test_pictures_are_hashed_into_the_journal_and_pruned_unless_disputed(tabletop):
+    table = tabletop(camera=True, confirm="dealer")
+    journal = table.settings.journal_path
+    store = EvidenceStore(journal, bytes_max=250)
+    table.loop.photographer = Photographer(store, lambda: b"swept")
+    store.start()
+    pictures = {coup: bytes([coup]) * 100 for coup in range(1, 7)}
+    for coup, picture in pictures.items():
+        table.deals(PLAYER_NATURAL)
+        table.camera_sees(picture, player="9C KH" if coup == 1 else "9S KH", banker="3D 4C")
+        table.camera_sees(b"empty")
+        if coup == 1:
+            table.rules("void")
+        else:
+            table.does("confirm")
+        if coup == 3:
+            assert table.command("void", coup=2, revision=1, **table.signature())["ok"]
+    store.stop()
+
+    events = (e for row in table.journal.rows() for e in codec.decode_events(row.entry.events))
+    hashes = {event.coup: event.sha256 for event in events if isinstance(event, EvidenceKept)}
+    assert hashes == {coup: hashlib.sha256(p).hexdigest() for coup, p in pictures.items()}
+    assert [coup for coup in hashes if find_picture(journal, coup, hashes[coup])] == [1, 2, 5, 6]
