@@ -28,11 +28,13 @@ def one(path, query):
         return db.execute(query).fetchone()[0]
 
 
-def test_a_sound_journal_gives_its_head(evening):
+def test_a_sound_journal_gives_an_anchor_that_stops_short_of_the_shoe_in_play(evening):
     text = journal("verify", evening)
     path = evening.settings.journal_path
     assert "Results: 5. Settlements: 6." in text
-    assert "Head: " + one(path, "SELECT head || ':' || head_hash FROM journal") in text
+    entry, digest = re.search("Anchor: (.*):(.*)", text).groups()
+    assert digest == one(path, f"SELECT hash FROM entries WHERE id = {entry}")
+    assert one(path, "SELECT head_hash FROM journal") not in text
 
 
 @pytest.mark.parametrize(
@@ -124,9 +126,9 @@ def test_a_table_that_paid_wrongly_is_caught(tabletop, monkeypatch):
 
 
 def test_only_an_anchor_shows_a_cut_with_a_mended_head(copy):
-    head = re.search("Head: (.*)", croupier("journal", "verify", copy).out)[1]
+    head = re.search("Anchor: (.*)", croupier("journal", "verify", copy).out)[1]
     assert croupier("journal", "verify", copy, "--anchor", head).code == 0
-    tamper(copy, "DELETE FROM entries WHERE id > 30; DELETE FROM messages WHERE entry > 30")
+    tamper(copy, "DELETE FROM entries WHERE id > 20; DELETE FROM messages WHERE entry > 20")
     rechain(copy)
     assert croupier("journal", "verify", copy).code == 0
     assert "anchor" in faults(copy, "--anchor", head)[0]

@@ -73,7 +73,7 @@ def verify(
     path: JournalPath,
     anchor: Annotated[
         str | None,
-        typer.Option(metavar="ENTRY:HASH", help="A head printed earlier, to check against."),
+        typer.Option(metavar="ENTRY:HASH", help="An anchor printed earlier, to check against."),
     ] = None,
 ) -> None:
     """Check the hash chain, and work out every result and payment again. Exits 1 on a fault."""
@@ -197,10 +197,10 @@ def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> 
             lines = [
                 f"{archive.path} is sound. Entries: {archive.length}. "
                 f"Results: {verifier.results}. Settlements: {verifier.settlements}.",
-                f"Head: {Anchor(archive.length, archive.head_hash)}",
             ]
-            if 0 < (ended := unsealed_through(archive)) < archive.length:
-                lines.append(f"Last ended shoe: {Anchor(ended, archive.hash_of(ended))}")
+            # Later hashes cover concealed cards, which trial and error could find.
+            if ended := unsealed_through(archive):
+                lines.append(f"Anchor: {Anchor(ended, archive.hash_of(ended))}")
     _say(lines)
     if faults:
         raise typer.Exit(1)
