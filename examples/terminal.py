@@ -11,6 +11,8 @@ import argparse
 import itertools
 import json
 import os
+import re
+import socket
 import sqlite3
 import time
 import uuid
@@ -112,6 +114,7 @@ class Terminal:
             self.client.tls_set(self.options.ca_file)
         self.client.username_pw_set(self.options.name, os.environ.get("MQTT_PASSWORD"))
         self.client.connect(url.hostname, url.port or (8883 if secure else 1883))
+        self.client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # saves 40 ms
         while self.client.loop(0.5) == mqtt.MQTT_ERR_SUCCESS:
             if time.monotonic() - self.heard_at > SILENCE_SECONDS:
                 self.client.disconnect()
@@ -206,13 +209,13 @@ def main():
     parser.add_argument("--deposit", type=int, default=100_000, help="for a new wallet")
     parser.add_argument("--ca-file")
     options = parser.parse_args()
-    if not all(url.startswith(("mqtt://", "mqtts://")) for url in options.urls):
+    if not all(re.fullmatch(r"mqtts?://[\w.-]+(:\d{1,5})?", url) for url in options.urls):
         parser.error("a URL looks like mqtt://host:1883 or mqtts://host:8883")
     wallet = Wallet(options.wallet, options.deposit)
     for url in itertools.cycle(options.urls):
         try:
             Terminal(options, wallet).run(urlsplit(url))
-        except OSError as error:
+        except (OSError, ValueError) as error:
             print(f"{url}: {error}. Trying again.", flush=True)
         time.sleep(0.5)
 
