@@ -24,8 +24,8 @@ MARKUP = "<img src=x onerror=alert(1)>"
 COUNT_SOUNDS = "window.sounds = 0; OscillatorNode.prototype.start = () => { sounds += 1; };"
 COUNT_SOUNDS += "OscillatorNode.prototype.stop = () => {};"
 # In one go, as a scanner does: a test's own key presses can be as slow as a hand's.
-BURST = """(keys) => keys.forEach((key) =>
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })))"""
+BURST = """(keys) => keys.map((key) => new KeyboardEvent("keydown", { key, bubbles: true }))
+  .forEach((event) => document.body.dispatchEvent(event))"""
 
 
 def prompt(page):
@@ -160,8 +160,8 @@ def test_a_keyboard_scanner_is_told_from_the_keypad(croupier_table, visit):
         page.click(f".pin-pad [data-keys='{key}']")
     expect(prompt(page)).to_have_text("Card to Player")
 
-    for code in ("036", "009", "051", "014"):  # 9S 3D KH 4C, of which 4 would call a supervisor
-        page.evaluate(BURST, [*code, "Enter", "Enter"])
+    codes = ("036", "009", "051", "014")  # 9S 3D KH 4C; the key 4 would call a supervisor
+    page.evaluate(BURST, [key for code in codes for key in (*code, "Enter", "Enter")])
     expect(prompt(page)).to_have_text("Natural 9. Confirm Player 9, Banker 7")
     expect(page.locator(".dialog")).to_have_count(0)
     assert table.results == []

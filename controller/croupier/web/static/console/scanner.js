@@ -27,9 +27,11 @@ function intercept(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
   // The second half of CR LF must not press the large button.
-  if (event.repeat || (isSuffix && performance.now() - scannedAt < QUIET_MS)) return;
+  const isTail = isSuffix && held.length === 0 && event.timeStamp - scannedAt < QUIET_MS;
+  if (event.repeat || isTail) return;
   clearTimeout(timer);
   if (isSuffix && held.length >= SHORTEST_CODE) {
+    scannedAt = event.timeStamp; // when it was typed, however late a busy page hears of it
     scan();
   } else {
     held.push(key);
@@ -55,7 +57,6 @@ function release() {
 function scan() {
   const code = held.filter((key) => key.length === 1).join("");
   held = [];
-  scannedAt = performance.now();
   // One at a time, as the order of the cards decides their hands.
   deliveries = deliveries.then(async () => {
     const trouble = await complaintOf(await post("/console/scan", { code }));
