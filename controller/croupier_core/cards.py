@@ -36,12 +36,12 @@ class Card(str):
 
     @property
     def value(self) -> int:
-        """Ace 1, two to nine their pips, tens and courts 0."""
-        pips = RANKS.index(self[0]) + 1
-        return pips if pips < 10 else 0
+        return _VALUES[self]
 
 
 DECK = tuple(Card(rank + suit) for suit in SUITS for rank in RANKS)
+# Ace 1, two to nine their pips, tens and courts 0.
+_VALUES = {card: "A23456789".find(card.rank) + 1 for card in DECK}
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
@@ -50,4 +50,4 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 
 
 def total(cards: Iterable[Card]) -> int:
-    return sum(card.value for card in cards) % 10
+    return sum(map(_VALUES.__getitem__, cards)) % 10

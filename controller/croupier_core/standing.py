@@ -9,6 +9,8 @@ from croupier_core.state import Coup, Table
 
 def public_faces(coup: Coup, hand: str) -> tuple[Card | None, ...]:
     """Exposed faces, and the camera's reading where the shoe's is withheld or still secret."""
+    if not coup.seen:
+        return tuple(card.shown for card in coup.hand(hand))
     pairs = zip(coup.hand(hand), verdicts.checks(coup, hand), strict=True)
     return tuple(card.shown or check.camera for card, check in pairs)
 
@@ -16,7 +18,7 @@ def public_faces(coup: Coup, hand: str) -> tuple[Card | None, ...]:
 def layout(table: Table) -> Layout:
     coup, hands = table.coup or Coup(0), game_of(table).hands
     # The camera's faces may prompt a draw only if the shoe will check them afterwards.
-    if table.follows_shoe and coup.shoe_result is None and coup.seen:
+    if table.follows_shoe and coup.shoe_result is None:
         faces = {hand: public_faces(coup, hand) for hand in hands}
     else:
         faces = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in hands}

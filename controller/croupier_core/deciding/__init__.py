@@ -77,6 +77,7 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
             for report in reports:
                 draws.receive(draft, report)
                 advance(draft)
+            return draft.steps
         case ShoeBack():
             draws.shoe_back(draft, given)
         case CameraSees(cards):

@@ -70,8 +70,8 @@ def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
 
 
 def last_standing(table: Table) -> Finished | None:
-    standing = [past for past in table.history if past.result.status != "void"]
-    return standing[-1] if standing and standing[-1].result.shoe == table.shoe.number else None
+    last = next((past for past in reversed(table.history) if past.result.status != "void"), None)
+    return last if last and last.result.shoe == table.shoe.number else None
 
 
 def _check_turn(table: Table, given: str) -> None:

@@ -111,9 +111,10 @@ def _impossible_card(table: Table) -> bool:
 
 def _wrong_draw(table: Table) -> bool:
     faces = [card.shown for card in table.cards if card.shown]
-    if len(faces) < len(table.cards):
+    game = game_of(table)
+    if len(faces) < max(len(table.cards), 2 * len(game.hands)):
         return False
-    game, played = game_of(table), layout(table)
+    played = layout(table)
     right = game.corrected(played)
     if game.allot(faces, right) != tuple(card.hand for card in table.cards):
         return True

@@ -11,7 +11,6 @@ from croupier_core.deciding import accepts
 from croupier_core.deciding.banking import french_game
 from croupier_core.deciding.entry import last_standing
 from croupier_core.deciding.holds import disposals
-from croupier_core.games import game_of
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
 from croupier_core.standing import bank_turn, next_step, turn
@@ -36,26 +35,28 @@ def _accepted(table: Table, command: c.Command) -> bool:
 
 
 def _candidates(table: Table) -> Iterator[c.Command]:
+    """Leaves out the hopeless, as this runs for every card."""
     coup = table.coup
-    if coup:
+    if coup and coup.cards:
         yield c.Confirm(coup.id)
-        yield from (c.Reveal(coup.id, hand) for hand in game_of(table).hands)
-        yield c.CloseBetting(coup.id)
-        yield c.ExtendBetting(coup.id)
+        concealed = dict.fromkeys(card.hand for card in coup.cards if not card.exposed)
+        yield from (c.Reveal(coup.id, hand) for hand in concealed)
+    elif coup:
+        yield from (c.CloseBetting(coup.id), c.ExtendBetting(coup.id))
     if table.bank:
         yield from _seat_candidates(table, table.bank)
-    yield c.OpenBetting()
-    yield c.EnterCard(turn(table), DECK[0])
-    yield c.EnterCard(turn(table), None)
-    yield c.UndoCard(turn(table))
-    yield c.EnterResult(turn(table), "tie")
-    if table.rules.source == "results" and (last := last_standing(table)):
-        yield c.UndoResult(last.result.coup)
+    if not table.cards:
+        yield from (c.OpenBetting(), c.NewShoe())
+        if not table.rules.shoe_leads:  # a leading shoe is joined by its next coup
+            yield c.NewShoe(join=True)
+    if not table.follows_shoe:
+        now = turn(table)
+        yield from (c.EnterCard(now, DECK[0]), c.EnterCard(now, None), c.UndoCard(now))
+        yield c.EnterResult(now, "tie")
+        if last := last_standing(table):
+            yield c.UndoResult(last.result.coup)
     yield c.Pause(not table.paused)
     yield c.CutCard()
-    yield c.NewShoe()
-    if not table.rules.shoe_leads:  # a leading shoe is joined by its next coup
-        yield c.NewShoe(join=True)
     yield c.CallSupervisor(coup.id if coup else None)
     if coup and table.hold:
         yield c.Resume(coup.id, **_SIGNED)

@@ -131,8 +131,11 @@ def _faces(table: Table, hand: str) -> tuple[Card | None, ...]:
 
 
 def _hand_view(cards: tuple[Card | None, ...]) -> HandView:
-    known = tuple(filter(None, cards))
-    return HandView(cards, total(known) if known and len(known) == len(cards) else None)
+    return HandView(cards, _total(cards))
+
+
+def _total(cards: tuple[Card | None, ...]) -> int | None:
+    return total(filter(None, cards)) if cards and None not in cards else None
 
 
 def _readings(table: Table, hand: str) -> tuple[Reading, ...]:
@@ -159,7 +162,7 @@ def _board_entry(result: Result) -> BoardEntry:
         revision=result.revision,
         winner=result.mark.winner if result.mark else None,
         outcomes=result.outcomes,
-        totals={hand: _hand_view(cards).total for hand, cards in result.hands.items()},
+        totals={hand: _total(cards) for hand, cards in result.hands.items()},
         player_pair=mark.player_pair,
         banker_pair=mark.banker_pair,
         natural=mark.natural,
