@@ -26,6 +26,7 @@ def run(
 
     settings = load_settings(table)
     start_logging()
+    sys.setswitchinterval(0.001)  # or a card could wait 5 ms for each busy thread
     with Service(settings) as service:
         for number in (signal.SIGINT, signal.SIGTERM):
             # A handler runs on the table's own thread, perhaps while that holds the inbox.

@@ -64,4 +64,4 @@ class Listener(Connection):
     def _ask_for_snapshot(self, table: str) -> None:
         if client := self._client:
             command = json.dumps({"id": uuid.uuid4().hex, "type": "snapshot"})
-            client.publish(f"{ROOT}/{table}/command/{self._name}", command, qos=1)
+            self.publish(client, f"{ROOT}/{table}/command/{self._name}", command)

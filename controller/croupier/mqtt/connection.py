@@ -2,20 +2,25 @@
 
 Each connection gets a new paho client. An old one would resend its queue after an outage, and
 a stale retained message would then overwrite a fresh one.
+
+paho's own thread is not used. Without it `publish` writes to the socket at once, so a card's
+`state` does not wait for another thread to wake. A lock keeps the two users of the socket apart.
 """
 
 import itertools
-import queue
+import selectors
 import socket
 import ssl
 import threading
+import time
 import uuid
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import paho.mqtt.client as paho
 from paho.mqtt.enums import CallbackAPIVersion
@@ -35,7 +40,7 @@ class Lost(Exception):
 
 
 class Connection(ABC):
-    """Subclass hooks run on the connection's own thread, except `received`."""
+    """Subclass hooks run on the connection's own thread."""
 
     def __init__(
         self, brokers: Sequence[BrokerAddress], topics: Sequence[str], ca_file: Path | None = None
@@ -43,7 +48,10 @@ class Connection(ABC):
         self._brokers = brokers
         self._topics = topics
         self._ca_file = ca_file
-        self._tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+        self.lock = threading.RLock()  # for any use of the client
+        self._tasks: deque[Task] = deque()
+        self._bell, self._ear = socket.socketpair()
+        self._bell.setblocking(False)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
         self._subscribed = False
@@ -55,10 +63,34 @@ class Connection(ABC):
         self._stopping.set()
         self.soon(lambda: None)
         self._thread.join(HANDSHAKE_SECONDS)
+        self._bell.close()
+        self._ear.close()
 
     def soon(self, task: Task) -> None:
         """Runs it on the connection's thread, unless this connection ends first."""
-        self._tasks.put(task)
+        self._tasks.append(task)
+        if threading.current_thread() is not self._thread:
+            with suppress(OSError):  # it has been rung already, or we have stopped
+                self._bell.send(b".")
+
+    def publish(
+        self, client: paho.Client, topic: str, payload: str, qos: int = 1, *, retain: bool = False
+    ) -> paho.MQTTMessageInfo:
+        """Any thread may call it. It never waits for the network."""
+        with self.lock:
+            sent = client.publish(topic, payload, qos, retain)
+            if client.want_write():
+                self.soon(lambda: None)
+        return sent
+
+    def work_until(self, client: paho.Client, done: Callable[[], bool], seconds: float) -> bool:
+        """Serves the socket and runs tasks. False if the time ran out first."""
+        deadline = time.monotonic() + seconds
+        while not done():
+            if (left := deadline - time.monotonic()) <= 0:
+                return False
+            self._turn(client, 0 if self._tasks else min(left, 1))
+        return True
 
     @abstractmethod
     def connected(self, client: paho.Client, broker: BrokerAddress) -> None:
@@ -69,7 +101,7 @@ class Connection(ABC):
 
     @abstractmethod
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
-        """On paho's thread, which an exception would silently kill: only enqueue."""
+        """Called with the lock held: only enqueue."""
 
     def prepare(self, client: paho.Client) -> None:  # noqa: B027
         """Before connecting."""
@@ -87,19 +119,46 @@ class Connection(ABC):
                 return
 
     def _serve(self, broker: BrokerAddress) -> None:
-        tasks = self._tasks = queue.SimpleQueue()
+        self._tasks.clear()
         self._subscribed = False
-        client = self._dial(broker)
+        client, stopping = self._dial(broker), self._stopping.is_set
+        self._socket: Any = client.socket()
+        self._selector = selectors.DefaultSelector()
         try:
-            while not self._stopping.is_set():
-                tasks.get(timeout=None if self._subscribed else HANDSHAKE_SECONDS)()
+            if self._socket is None:
+                _lose(broker)
+            self._selector.register(self._ear, selectors.EVENT_READ)
+            self._selector.register(self._socket, selectors.EVENT_READ)
+            if not self.work_until(
+                client, lambda: self._subscribed or stopping(), HANDSHAKE_SECONDS
+            ):
+                raise Lost(f"{broker} does not answer as an MQTT broker. Check mqtt.url.")
+            self.work_until(client, stopping, float("inf"))
             if self._subscribed:
                 self.leave(client)
-        except queue.Empty:
-            raise Lost(f"{broker} does not answer as an MQTT broker. Check mqtt.url.") from None
         finally:
-            client.disconnect()
-            client.loop_stop()
+            self._selector.close()
+            with self.lock:
+                client.disconnect()
+                if self._socket:
+                    self._socket.close()
+
+    def _turn(self, client: paho.Client, timeout: float) -> None:
+        with self.lock:
+            decrypted = isinstance(self._socket, ssl.SSLSocket) and self._socket.pending()
+            if client.socket():
+                writing = selectors.EVENT_WRITE if client.want_write() else 0
+                self._selector.modify(self._socket, selectors.EVENT_READ | writing)
+        ready = [key.fileobj for key, _ in self._selector.select(0 if decrypted else timeout)]
+        if self._ear in ready:
+            self._ear.recv(4096)
+        with self.lock:
+            if decrypted or self._socket in ready:
+                client.loop_read()
+                client.loop_write()
+            client.loop_misc()
+        for _ in range(len(self._tasks)):
+            self._tasks.popleft()()
 
     def _dial(self, broker: BrokerAddress) -> paho.Client:
         # A shared client id would make two controllers of one table throw each other off.
@@ -108,7 +167,7 @@ class Connection(ABC):
         client.max_inflight_messages_set(0)
         client.max_queued_messages_set(QUEUED_MAX)
         client.connect_timeout = 2
-        later = self._tasks.put
+        later = self.soon
         client.on_socket_open = _no_delay
         client.on_connect = lambda c, _u, _f, code, _p: later(partial(self._greet, c, broker, code))
         client.on_subscribe = lambda c, _u, _m, got, _p: later(partial(self._ready, c, broker, got))
@@ -129,14 +188,14 @@ class Connection(ABC):
                 f"Cannot reach {broker}: {error.strerror or error}. "
                 "Start the broker, or check mqtt.url."
             ) from None
-        client.loop_start()
         return client
 
     def _greet(self, client: paho.Client, broker: BrokerAddress, code: ReasonCode) -> None:
         if code.is_failure:
             raise Lost(f"{broker} refused us: {code}. Check mqtt.username and the password.")
         # With a clean session QoS 1 would save no message, and on NATS it is slow to recover.
-        client.subscribe([(topic, 0) for topic in self._topics])
+        with self.lock:
+            client.subscribe([(topic, 0) for topic in self._topics])
 
     def _ready(self, client: paho.Client, broker: BrokerAddress, codes: list[ReasonCode]) -> None:
         for topic, code in zip(self._topics, codes, strict=False):
@@ -149,7 +208,7 @@ class Connection(ABC):
         self.connected(client, broker)
 
 
-def _lose(broker: BrokerAddress) -> None:
+def _lose(broker: BrokerAddress) -> NoReturn:
     raise Lost(f"The connection to {broker} was lost. Check the broker and the network.")
 
 

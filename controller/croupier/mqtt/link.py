@@ -1,8 +1,6 @@
 """A table's topics on the broker. Numbered messages go out from the journal, in order."""
 
 import json
-import queue
-import threading
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -23,6 +21,7 @@ from croupier.table.loop import TableLoop
 IN_FLIGHT_MAX = 64
 TWIN_SECONDS = 5
 ECHO_SECONDS = 5
+LEAVING_SECONDS = 2
 
 
 class MqttLink(Connection):
@@ -39,7 +38,6 @@ class MqttLink(Connection):
         self._sent = published
         self._in_flight: deque[tuple[int, int]] = deque()  # paho's id, then the journal's
         self._acknowledged: set[int] = set()
-        self._lock = threading.Lock()
         self._client: paho.Client | None = None
         self._retained: dict[str, Message] = {}
         self._health = Device("starting")
@@ -54,7 +52,7 @@ class MqttLink(Connection):
         self._outbox.close()
 
     def send(self, live: Sequence[Message], stored: Sequence[Message]) -> None:
-        with self._lock:
+        with self.lock:
             for message in live:
                 if message.topic in RETAINED:
                     self._retained[message.topic] = message
@@ -69,36 +67,33 @@ class MqttLink(Connection):
     def prepare(self, client: paho.Client) -> None:
         will = self._table.envelope.seal(self._table.status("offline"))
         client.will_set(self._prefix + "status", will, qos=1, retain=True)
-        later = self._tasks.put
-        client.on_publish = lambda _c, _u, mid, _r, _p: later(partial(self._acknowledge, mid))
+        client.on_publish = lambda _c, _u, mid, _r, _p: self.soon(partial(self._acknowledge, mid))
 
     def connected(self, client: paho.Client, broker: BrokerAddress) -> None:
         self._sent, self._broker = self.published, str(broker)
         self._in_flight.clear()
         self._acknowledged.clear()
         self._echoed, self._echo_due = False, None
-        with self._lock:
+        with self.lock:
             self._client = client
             for topic in reversed(RETAINED):  # `online` last, when all else is in place
                 if topic in self._retained:
                     self._publish(client, self._retained[topic])
 
     def disconnected(self, cause: str) -> None:
-        with self._lock:
+        with self.lock:
             self._client = None
         self._report(Device("down", cause))
 
     def leave(self, client: paho.Client) -> None:
-        deadline = time.monotonic() + 2
-        with suppress(Lost, queue.Empty):
+        with suppress(Lost):  # the broker has gone too
             self._pump()
-            while self._in_flight:
-                self._tasks.get(timeout=max(deadline - time.monotonic(), 0))()
-        with self._lock:
-            self._client = None
-        stopped = self._table.envelope.message("status", self._table.status("stopped"))
-        with suppress(RuntimeError, ValueError):  # the broker has gone too
-            self._publish(client, stopped).wait_for_publish(1)
+            self.work_until(client, lambda: not self._in_flight, LEAVING_SECONDS)
+            with self.lock:
+                self._client = None
+            stopped = self._table.envelope.message("status", self._table.status("stopped"))
+            if (sent := self._publish(client, stopped)).rc == paho.MQTT_ERR_SUCCESS:
+                self.work_until(client, sent.is_published, LEAVING_SECONDS)
 
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
         kind, _, client = topic.removeprefix(self._prefix).partition("/")
@@ -112,7 +107,7 @@ class MqttLink(Connection):
     def _publish(self, client: paho.Client, message: Message) -> paho.MQTTMessageInfo:
         topic, payload = message
         qos = 0 if topic == "heartbeat" else 1
-        return client.publish(self._prefix + topic, payload, qos, retain=topic in RETAINED)
+        return self.publish(client, self._prefix + topic, payload, qos, retain=topic in RETAINED)
 
     def _pump(self) -> None:
         client, room = self._client, IN_FLIGHT_MAX - len(self._in_flight)
@@ -161,7 +156,7 @@ class MqttLink(Connection):
             if payload == status.payload.encode() and not retained:
                 self._note_echo()
             elif heard.get("state") in ("offline", "stopped"):
-                with self._lock:
+                with self.lock:
                     if self._client:
                         self._publish(self._client, self._retained["status"])
 
