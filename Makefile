@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# The tests start many processes, and each would otherwise compile the sources again.
+unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test check torture format
+.PHONY: demo test check torture bench format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -20,6 +22,11 @@ check: $(VENV)/.installed-dev node_modules/.installed
 
 torture: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.torture $(ARGS)
+
+bench: $(VENV)/.installed-dev
+	for name in latency rush floor footprint restart simulators; do \
+		$(BIN)/python -m tests.benchmarks.$$name || exit; \
+	done
 
 format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix .

@@ -11,6 +11,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips", action="store_true", help="fail a test that skips, unless for ../shared/data"
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    excused = item.get_closest_marker("shared_data") and not SHARED_DATA.is_dir()
+    if report.skipped and item.config.getoption("no_skips") and not excused:
+        report.outcome, report.longrepr = "failed", f"Skipping is not allowed: {report.longrepr}"
+    return report
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("shared_data") and not SHARED_DATA.is_dir():
         pytest.skip("needs ../shared/data, which is not part of the repository")
@@ -44,3 +59,14 @@ def messages_conform():
     from tests.conformance import conformance
 
     SimTable.observers.append(lambda message: conformance().check(message.topic, message.body))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def tables_on_mosquitto_skip_without_it():
+    from croupier_sim import brokers
+    from tests.programs import program
+
+    command = brokers._mosquitto
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(brokers, "_mosquitto", lambda *args: program("mosquitto") and command(*args))
+        yield

@@ -2,9 +2,7 @@
 
 import itertools
 import json
-import os
 import re
-import shutil
 import socket
 import sqlite3
 import subprocess
@@ -19,6 +17,7 @@ import paho.mqtt.client as paho
 
 from croupier_sim import SimTable
 from croupier_sim.processes import Child, Reaper
+from tests.programs import program
 
 ROOT = Path(__file__).resolve().parents[2]
 HOST = "127.0.0.1"
@@ -60,12 +59,6 @@ def install(shipped, folder, changes):
     copy = folder / Path(shipped).name
     copy.write_text(text)
     return copy
-
-
-def program(name):
-    found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
-    assert found, f"Install {name}."
-    return found
 
 
 class Broker:

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from croupier_core.cards import parse_cards
 from croupier_sim.outlet import PtyOutlet
 from croupier_sim.shoes import make_shoe
+from tests.programs import chromium
 from tests.setup.helpers import drawing
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -62,7 +62,7 @@ def test_from_init_to_a_coup_on_the_scoreboard(tmp_path):
             address = next(said for said in table.stdout if "scoreboard" in said).split()[-1]
             site = f"http://{HOST}:{urlsplit(address).port}"
             browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"),
+                executable_path=chromium(),
                 args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"],
             )
             tablet, tv, errors = browser.new_page(), browser.new_page(), []

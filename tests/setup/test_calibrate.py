@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 import urllib.error
@@ -12,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from croupier.settings import load_settings
 from croupier_sim.camera import Felt, SimCamera
 from tests.audit.helpers import refused
+from tests.programs import chromium
 
 HEAD = "# Our table\r\ntable.id = 't1'\r\nshoe.protocol = 'manual'\r\n"
 PATIENCE_MS = 30_000
@@ -41,7 +41,7 @@ def url(camera):
 @pytest.fixture
 def page(url):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium())
         page = browser.new_page(viewport={"width": 1400, "height": 800}, has_touch=True)
         errors = []
         page.on("pageerror", errors.append)

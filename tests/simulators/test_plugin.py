@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from croupier_sim import SimTable
+from tests.programs import program
 from tests.simulators.helpers import survivors
 
 KILLED = """
@@ -28,6 +29,7 @@ def test_loading_the_plugin_imports_none_of_the_simulators():
 
 
 def test_a_test_that_is_killed_leaves_no_process_and_no_file():
+    program("mosquitto")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", KILLED], text=True, **pipes) as test:
         folder = Path(test.stdout.readline().strip())

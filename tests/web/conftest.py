@@ -1,19 +1,16 @@
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.programs import chromium
 from tests.web.helpers import LAN_NAME, PATIENCE_SECONDS
-
-NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
 # Not for the whole session: Playwright's event loop would be in the way of other tests' own.
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, NAMES)), None)
-    assert path, "These tests need Chromium on PATH."
+    path = chromium()
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
         rule = f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"
