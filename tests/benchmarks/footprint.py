@@ -40,7 +40,8 @@ def main(coups=100_000):
         journal = (bench.folder / "t1.db").stat().st_size / played
     print(
         f"Idle: {idle:.2%} of a core. Memory from 1,000 to {played:,} coups: "
-        f"{', '.join(f'{size / 1e6:.1f}' for size in sizes)} MB. Journal: {journal:.0f} bytes a coup"
+        f"{', '.join(f'{size / 1e6:.1f}' for size in sizes)} MB. "
+        f"Journal: {journal:.0f} bytes a coup"
     )
 
 
