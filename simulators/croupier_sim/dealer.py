@@ -6,7 +6,7 @@ Each game's dealer, in `games/`, adds its own rules and checks the controller ag
 import random
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from croupier_core.cards import DECK, Card, parse_cards
@@ -28,6 +28,7 @@ CARD_SECONDS, BURN_SECONDS, SQUEEZE_SECONDS, RESULT_SECONDS = 1.1, 0.25, 1.2, 3.
 # At any speed, the camera must get to see the cloth between two coups.
 _BARE_FELT_SECONDS = 0.5
 _CAMERA_SECONDS = 5
+TRIES_MAX = 20_000  # at finding a named outcome among the cards that are left
 
 
 class Dealer(ABC):
@@ -36,6 +37,7 @@ class Dealer(ABC):
     hands: ClassVar[tuple[str, ...]]
     decks: ClassVar[int]
     protocol: ClassVar[str]
+    last_hand: ClassVar[str] = "one-more"
     outcomes: ClassVar[Collection[str]]
     """The names that `deals` takes in place of cards."""
 
@@ -45,6 +47,7 @@ class Dealer(ABC):
         self.options = options
         self.screen = screen
         self.ledger = Ledger()
+        self.terminals: Callable[[], Sequence[Terminal]] = tuple
         self.bettors: Callable[[], Sequence[Terminal]] = tuple
         self.cards: dict[str, list[Card]] = {hand: [] for hand in self.hands}
         self.dealt: list[Body] = []
@@ -53,7 +56,7 @@ class Dealer(ABC):
         self._line = line
         self._felt = felt
         self._random = random.Random(f"{options.seed}/dealer")
-        self._shoes = 0
+        self._shoes = self._tie_extended_shoe = 0
         self._stack = Stack(0, decks=0)
         self._coups_left: int | None = 0
         self._concealed: set[str] = set()
@@ -67,7 +70,7 @@ class Dealer(ABC):
 
     @classmethod
     @abstractmethod
-    def check_coup(cls, cards: Sequence[Card]) -> None:
+    def check_coup(cls, cards: str, options: Options) -> None:
         """Raises ValueError if these cards, in shoe order, cannot be one coup."""
 
     @abstractmethod
@@ -84,17 +87,31 @@ class Dealer(ABC):
 
     @classmethod
     @abstractmethod
-    def fancies(cls, chance: random.Random, state: Body, board: Body) -> list[tuple[str, int]]:
+    def fancies(
+        cls, chance: random.Random, state: Body, board: Body, seat: str
+    ) -> list[tuple[str, int]]:
         """The wagers and stakes of one simulated player on this coup."""
 
     @abstractmethod
-    def corrects(self, coup: int, cards: Sequence[Card]) -> dict[str, Sequence[Card]]:
+    def corrects(self, coup: int, cards: str) -> Mapping[str, Sequence[Card]]:
         """Enters these cards, in shoe order, as the coup's in the ledger. Gives the hands."""
 
     @property
     @abstractmethod
     def next_hand(self) -> str | None:
         """Who gets the next card."""
+
+    @property
+    def next_step(self) -> str | None:
+        """In a few words. None once the coup has only to be finished."""
+        return self.next_hand and f"Draw to {self.next_hand.title()}"
+
+    def annuls(self, coup: int) -> None:
+        """Enters a finished coup as void in the ledger."""
+        self.ledger.void(coup)
+
+    def reconciles(self) -> None:  # noqa: B027 (where the house banks, there is nothing to do)
+        """Brings the ledger up to date with what others have done at the table."""
 
     @abstractmethod
     def _face_up(self, index: int) -> bool: ...
@@ -143,6 +160,9 @@ class Dealer(ABC):
     def opens_betting(self) -> int:
         """Gives the coup's id. At a table that opens by itself, only notes it."""
         self._ready_shoe()
+        return self._opens_betting()
+
+    def _opens_betting(self) -> int:
         if self.screen.state.get("phase") != "betting":
             self.screen.command("open_betting")
         coup: int = self.screen.state["coup"]
@@ -156,7 +176,8 @@ class Dealer(ABC):
 
     def collects_bets(self) -> None:
         for terminal in self.bettors():
-            for wager, stake in self.fancies(self._random, self.screen.state, self.screen.board):
+            state, board = self.screen.state, self.screen.board
+            for wager, stake in self.fancies(self._random, state, board, terminal.name):
                 terminal.bet(wager, stake, coup=self.coup)
 
     def takes_bets(self) -> None:
@@ -164,7 +185,7 @@ class Dealer(ABC):
         self._ready_shoe()
         state = self.screen.state
         if self.screen.lit and state["prompt"]["code"] in ("open-betting", "betting"):
-            self.opens_betting()
+            self._opens_betting()
             self.collects_bets()
             if self.options.speed:
                 self._rest_while_betting(self.options.speed)
@@ -188,7 +209,8 @@ class Dealer(ABC):
         """Squeezes and turns a hand, and tells the table unless its camera sees that."""
         self._concealed.discard(hand)
         if self._felt:
-            self._felt.squeeze(hand, len(self.cards[hand]) - 1)
+            last = len(self.cards[hand]) - 1
+            self._felt.squeeze(hand, min(last, 1) if self._face_up(last) else last)
             self._pause(SQUEEZE_SECONDS)
             self._felt.turn(hand)
         offer = {"type": "reveal", "coup": self.coup, "hand": hand}
@@ -315,7 +337,7 @@ class Dealer(ABC):
         return self._stack.draw()
 
     def _cut_card(self) -> None:
-        one_more = self.options.house("last_hand", "one-more") == "one-more"
+        one_more = self.options.house("last_hand", self.last_hand) == "one-more"
         # A table that takes only results cannot tell that a coup has begun.
         begun = any(self.cards.values()) and self.options.protocol != "results"
         self._coups_left = 2 if one_more and begun else 1
@@ -323,6 +345,11 @@ class Dealer(ABC):
             self._line.shoe.cut_card()
         elif self.screen.lit:
             self.screen.command("cut_card")
+
+    def _extend_shoe(self, *, tied: bool) -> None:
+        earned = tied and self.options.house("last_hand", "") == "finish-unless-tie"
+        if earned and self._coups_left == 1 and self._tie_extended_shoe != self._shoes:
+            self._coups_left, self._tie_extended_shoe = 2, self._shoes
 
     def _draw(self, hand: str) -> None:
         if hand not in self.cards:

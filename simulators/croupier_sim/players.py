@@ -6,6 +6,7 @@ from functools import partial
 
 from croupier_sim.client import Body
 from croupier_sim.games import dealer_of
+from croupier_sim.games.french_players import bank_move
 from croupier_sim.terminals import Terminal
 
 _FOR_EVER = 1e9
@@ -15,17 +16,24 @@ def play(terminals: Sequence[Terminal], seed: int, coups: int | None = None) -> 
     """Bets whenever betting opens. Gives each reply and settlement as it comes."""
     chance, first = random.Random(f"{seed}/players"), terminals[0]
     first.wait(lambda: first.state and first.board, "the table")
-    last, played = None, 0
+    last, turn, played = None, None, 0
     while coups is None or played < coups:
-        state = first.wait(partial(_newly_open, first, last), timeout=_FOR_EVER)
+        state = first.wait(partial(_something_new, first, last, turn), timeout=_FOR_EVER)
+        if state["phase"] != "betting":
+            turn = state["bank"]["turn"]
+            for terminal in terminals:
+                if move := bank_move(chance, state, terminal.name):
+                    yield {"client": terminal.name, **terminal.send(move[0], turn=turn, **move[1])}
+            continue
         last, played = _position(state), played + 1
         for terminal in terminals:
-            for wager, stake in dealer_of(state["game"]).fancies(chance, state, first.board):
+            fancied = dealer_of(state["game"]).fancies(chance, state, first.board, terminal.name)
+            for wager, stake in fancied:
                 yield {"client": terminal.name, **terminal.bet(wager, stake, coup=state["coup"])}
-        first.wait(partial(_moved_on, first, last), timeout=_FOR_EVER)
+        first.wait(partial(_settled, first, last), timeout=_FOR_EVER)
         for terminal in terminals:
             terminal.catch_up()
-            yield from (each for each in terminal.settlements if each["coup"] == state["coup"])
+            yield from (each for each in terminal.settlements if each["coup"] >= state["coup"])
 
 
 def _position(state: Body) -> object:
@@ -36,6 +44,17 @@ def _moved_on(terminal: Terminal, last: object) -> bool:
     return _position(terminal.state) not in (last, None)
 
 
-def _newly_open(terminal: Terminal, last: object) -> Body | None:
-    betting = terminal.state.get("phase") == "betting"
-    return terminal.state if betting and _moved_on(terminal, last) else None
+def _settled(terminal: Terminal, last: object) -> bool:
+    """After a tie in Chemin de Fer, the stakes stay up for another coup."""
+    state = terminal.state
+    carried = state.get("bank") and state["bank"]["stakes"] and state["phase"] != "betting"
+    return _moved_on(terminal, last) and not carried
+
+
+def _something_new(terminal: Terminal, last: object, turn: str | None) -> Body | None:
+    """A state with betting newly open, or with a new question about the bank."""
+    state = terminal.state
+    if state.get("phase") == "betting":
+        return state if _moved_on(terminal, last) else None
+    asks = state.get("bank") and not state["coup"] and state["bank"]["turn"] != turn
+    return state if asks else None

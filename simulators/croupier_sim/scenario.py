@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from croupier_sim.errors import Discrepancy, TableHeld
 from croupier_sim.games import dealer_of
 from croupier_sim.options import Options, did_you_mean, merged
-from croupier_sim.verbs import VERBS, Action
+from croupier_sim.verbs import VERBS
+from croupier_sim.words import Action
 
 SCENARIO_BYTES_MAX = 16_000_000
 _SETTABLE: dict[str, type] = {

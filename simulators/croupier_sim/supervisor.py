@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from croupier_core.cards import parse_cards
 from croupier_sim.client import Body, Client
 from croupier_sim.dealer import Dealer
 
@@ -32,14 +31,14 @@ class Supervisor:
 
     def voids_last(self, reason: str = REASON) -> Body:
         coup, revision = self._last()
+        self._dealer.annuls(coup)
         self.rules("void", reason=reason, coup=coup, revision=revision)
-        self._dealer.ledger.void(coup)
         return self._result(coup, revision + 1)
 
     def corrects(self, cards: str, reason: str = REASON) -> Body:
         """Replaces the last coup's cards with these, in shoe order. Gives the new result."""
         coup, revision = self._last()
-        hands = self._dealer.corrects(coup, parse_cards(cards))
+        hands = self._dealer.corrects(coup, cards)
         self.rules("correct", reason=reason, coup=coup, revision=revision, hands=hands)
         return self._result(coup, revision + 1)
 

@@ -11,6 +11,8 @@ from urllib.parse import quote, urlencode
 from croupier_sim.bench import Bench
 from croupier_sim.client import Body, Client, Message
 from croupier_sim.controller import Controller
+from croupier_sim.games.french import FrenchDealer
+from croupier_sim.games.french_seats import Seats
 from croupier_sim.network import Network
 from croupier_sim.options import DEALER, WALLET
 from croupier_sim.processes import Reaper
@@ -61,16 +63,22 @@ class SimTable(Bench):
         parts.callback(reaper.close)
         self._network = Network(options, self.folder, reaper)
         parts.callback(self._network.close)
-        equipment = {"mqtt": self._network.settings, "web": {"listen": "127.0.0.1:0"}}
+        equipment: dict[str, Any] = {
+            "mqtt": self._network.settings,
+            "web": {"listen": "127.0.0.1:0"},
+        }
         if self._line:
             equipment["shoe"] = {"port": self._line.outlet.port}
         if self._camera:
             # A busy test machine needs longer than a table's own computer.
             equipment["camera"] = {"source": self._camera.url, "wait_seconds": 10}
+        if isinstance(self.dealer, FrenchDealer) and options.betting == "chips" and options.seats:
+            equipment["table"] = {"seats": options.seats}
         self._controller = Controller(options, equipment, self.folder, reaper)
         parts.callback(self._controller.stop)
         self.table_file = self._controller.table_file
         self.journal = self.folder / f"{options.table_id}.db"
+        self.dealer.terminals = lambda: self.terminals
         if options.auto_bet:
             self.dealer.bettors = lambda: self.terminals
         if options.running:
@@ -132,6 +140,13 @@ class SimTable(Bench):
     def terminals(self) -> list[Terminal]:
         return [self._connect(Terminal, seat) for seat in self.options.seats]
 
+    @property
+    def seats(self) -> Seats:
+        """In a French game: the verbs of the bank."""
+        if not isinstance(self.dealer, FrenchDealer):
+            raise ValueError("The house holds the bank in this game.")
+        return self.dealer.seats
+
     @cached_property
     def wallet(self) -> Client:
         return self.client(WALLET)
@@ -172,6 +187,9 @@ class SimTable(Bench):
 
     def audit(self) -> int:
         """Checks the terminals' settlements against the ledger. Gives the number of bets."""
+        self.dealer.reconciles()
+        if self.options.betting == "chips":  # no terminal is paid
+            return 0
         return sum(terminal.audit(self.dealer.ledger) for terminal in self.terminals)
 
     # Faults

@@ -26,9 +26,13 @@ class Ledger:
     def void(self, coup: int) -> None:
         self.coups[coup] = lambda bet: bet.stake
 
-    def returns(self, bets: Mapping[str, Bet]) -> dict[str, int]:
+    def returns(self, seat: str, bets: Mapping[str, Bet]) -> dict[str, int]:
         """By bet id, for the coups that are over."""
         return {id: self.coups[b.coup](b) for id, b in bets.items() if b.coup in self.coups}
+
+    def banked(self, seat: str) -> int:
+        """Paid to the seat out of banks, less what it posted."""
+        return 0
 
 
 class Terminal(Client):
@@ -58,9 +62,16 @@ class Terminal(Client):
         return [letter for letter in self.letters if letter["type"] == "settlement"]
 
     @property
+    def banked(self) -> int:
+        """Its transfers, less the banks and bids that it posted."""
+        moves = (letter for letter in self.letters if letter["type"] != "commission_due")
+        return sum(m.get("amount", 0) * (1 if m["type"] == "transfer" else -1) for m in moves)
+
+    @property
     def net(self) -> int:
-        """Won less lost, by the latest revision of each settlement."""
-        return sum({each["coup"]: each["net"] for each in self.settlements}.values())
+        """Won less lost, by the latest revision of each settlement, and with `banked`."""
+        settled: int = sum({each["coup"]: each["net"] for each in self.settlements}.values())
+        return settled + self.banked
 
     def audit(self, ledger: Ledger) -> int:
         """Checks that each bet was settled once, as the ledger says. Gives how many were."""
@@ -70,10 +81,12 @@ class Terminal(Client):
         if len({(each["coup"], each["revision"]) for each in settlements}) < len(settlements):
             raise Discrepancy(f"{self.name} had one revision of a coup settled twice.")
         paid = sorted((b["id"], b["returned"]) for each in latest.values() for b in each["bets"])
-        due = sorted(ledger.returns(self.bets).items())
+        due = sorted(ledger.returns(self.name, self.bets).items())
         if paid != due:
             odd = sorted(set(paid) ^ set(due))[:4]
             raise Discrepancy(f"{self.name}'s settlements and the ledger differ in {odd or paid}.")
-        if self.net != sum(returned - self.bets[id].stake for id, returned in due):
+        if self.banked != (banked := ledger.banked(self.name)):
+            raise Discrepancy(f"{self.name}'s banks should net {banked}, not {self.banked}.")
+        if self.net - banked != sum(returned - self.bets[id].stake for id, returned in due):
             raise Discrepancy(f"{self.name}'s settlements have a wrong net.")
         return len(due)

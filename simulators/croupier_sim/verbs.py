@@ -2,25 +2,20 @@
 
 import math
 import time
-from collections import Counter
-from collections.abc import Callable, Collection
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from croupier_core.cards import Card, parse_cards
 from croupier_sim.bench import DEVICES
 from croupier_sim.client import PUBLIC, Body
 from croupier_sim.errors import Discrepancy, Refusal
+from croupier_sim.french_verbs import FRENCH_VERBS, french_bet, is_french
 from croupier_sim.games import dealer_of
 from croupier_sim.line import FAULTS
-from croupier_sim.options import Options, check_choice, did_you_mean
+from croupier_sim.options import Options, did_you_mean
+from croupier_sim.words import Action, Reader, at_most, cards_of, count_of, one_of, plain
 
 if TYPE_CHECKING:
     from croupier_sim.table import SimTable
-
-Action = Callable[["SimTable"], Any]
-Reader = Callable[[list[str], Options], Action]
-COUNT_MAX = 1_000_000
 
 
 class Verb(NamedTuple):
@@ -28,80 +23,53 @@ class Verb(NamedTuple):
     needs_table: bool = True
 
 
-def _plain(action: Action) -> Reader:
-    def read(words: list[str], _: Options) -> Action:
-        _at_most(0, words)
-        return action
-
-    return read
-
-
-def _at_most(count: int, words: list[str]) -> None:
-    if words[count:]:
-        raise ValueError(f"{words[count][:30]!r} is one word too many. A comment starts with #.")
-
-
-def _count(words: list[str]) -> int:
-    _at_most(1, words)
-    word = words[0] if words else "1"
-    if not (word.isascii() and word.isdigit() and len(word) < 9 and 0 < int(word) <= COUNT_MAX):
-        raise ValueError(f"{word[:30]!r} is not a count. Write a whole number, 1 to {COUNT_MAX}.")
-    return int(word)
-
-
-def _one_of(what: str, words: list[str], choices: Collection[str]) -> str:
-    _at_most(1, words)
-    check_choice(what, word := "".join(words), choices)
-    return word
-
-
-def _cards(words: list[str], options: Options) -> tuple[Card, ...]:
-    cards = parse_cards(" ".join(words))
-    decks = options.house("decks", dealer_of(options.game).decks)
-    for card, copies in Counter(cards).items():
-        if copies > decks:
-            raise ValueError(f"{card} comes {copies} times, but the shoe holds only {decks}.")
-    return cards
-
-
 def _deal(words: list[str], options: Options) -> Action:
     dealer, name = dealer_of(options.game), "-".join(words).removeprefix("a-")
     if name == "shoe":
         return lambda table: table.dealer.deals_shoe()
     if words[1:] in (["coups"], ["coup"]):
-        count = _count(words[:1])
+        count = count_of(words[:1])
         return lambda table: table.dealer.deals_coups(count)
     if name in dealer.outcomes or not name:
         return lambda table: table.dealer.deals(name)
     if len(words[0]) > 3 and words[0][:3].isalpha():
         raise ValueError(f"{name[:30]!r} is not an outcome. {did_you_mean(name, dealer.outcomes)}")
-    dealer.check_coup(cards := _cards(words, options))
-    return lambda table: table.dealer.deals(" ".join(cards))
+    cards = _coup(words, options)
+    return lambda table: table.dealer.deals(cards)
+
+
+def _coup(words: list[str], options: Options) -> str:
+    text = " ".join(words)
+    cards_of(text.replace("/", " ").split(), options)
+    dealer_of(options.game).check_coup(text, options)
+    return text
 
 
 def _draw(words: list[str], options: Options) -> Action:
-    cards = " ".join(_cards(words, options))
+    cards = " ".join(cards_of(words, options))
     return lambda table: table.dealer.draws(cards)
 
 
 def _reveal(words: list[str], options: Options) -> Action:
-    hand = _one_of("hand", words, dealer_of(options.game).hands)
+    hand = one_of(
+        "hand", [word.replace("ponte", "player") for word in words], dealer_of(options.game).hands
+    )
     return lambda table: table.dealer.reveals(hand)
 
 
 def _mistake(method: str, words: list[str], options: Options) -> Action:
-    _at_most(1, words)
-    card = "".join(_cards(words, options))
+    at_most(1, words)
+    card = "".join(cards_of(words, options))
     return lambda table: getattr(table.dealer, method)(card)
 
 
 def _frames(fault: str, words: list[str], _: Options) -> Action:
-    count = _count([word for word in words if word not in ("frame", "frames")])
+    count = count_of([word for word in words if word not in ("frame", "frames")])
     return lambda table: table.line.arm(fault, count)
 
 
 def _cable(method: str, words: list[str], _: Options) -> Action:
-    device = _one_of("device", words or ["shoe"], DEVICES)
+    device = one_of("device", words or ["shoe"], DEVICES)
     return lambda table: getattr(table, method)(device)
 
 
@@ -114,7 +82,7 @@ def _bytes(words: list[str], _: Options) -> Action:
 
 
 def _wait(words: list[str], _: Options) -> Action:
-    _at_most(1, [word for word in words if word not in ("second", "seconds")])
+    at_most(1, [word for word in words if word not in ("second", "seconds")])
     try:
         seconds = float("".join(words[:1]))
     except ValueError:
@@ -126,15 +94,17 @@ def _wait(words: list[str], _: Options) -> Action:
 
 def _delivery(method: str, words: list[str], options: Options) -> Action:
     topics = [*PUBLIC, *(f"client/{name}" for name in options.clients)]
-    topic, count = _one_of("topic", words[:1] or ["result"], topics), _count(words[1:])
+    topic, count = one_of("topic", words[:1] or ["result"], topics), count_of(words[1:])
     return lambda table: getattr(table, method)(topic, count)
 
 
 def _bet(words: list[str], options: Options) -> Action:
     if len(words) != 3:
         raise ValueError("A bet is a seat, a wager and a stake, as `bet seat-1 banker 500`.")
-    seat = options.seats.index(_one_of("seat", words[:1], options.seats))
-    stake = _count(words[2:])
+    if is_french(options):
+        return french_bet(words, options)
+    seat = options.seats.index(one_of("seat", words[:1], options.seats))
+    stake = count_of(words[2:])
 
     def bet(table: "SimTable") -> Body:
         reply = table.terminals[seat].bet(words[1], stake)
@@ -146,8 +116,8 @@ def _bet(words: list[str], options: Options) -> Action:
 
 
 def _correct(words: list[str], options: Options) -> Action:
-    dealer_of(options.game).check_coup(cards := _cards(words, options))
-    return lambda table: table.supervisor.corrects(" ".join(cards))
+    cards = _coup(words, options)
+    return lambda table: table.supervisor.corrects(cards)
 
 
 def _press(words: list[str], _: Options) -> Action:
@@ -180,7 +150,8 @@ def _expect_hold(words: list[str], _: Options) -> Action:
 
 
 def _expect_winner(words: list[str], _: Options) -> Action:
-    winner = _one_of("winner", words, ("player", "banker", "tie"))
+    winner = one_of("winner", words, ("player", "ponte", "banker", "tie"))
+    winner = winner.replace("ponte", "player")
 
     def expect(table: "SimTable") -> None:
         last = table.state["last_result"] or {}
@@ -191,7 +162,7 @@ def _expect_winner(words: list[str], _: Options) -> Action:
 
 
 def _expect_cards(words: list[str], options: Options) -> Action:
-    cards = list(_cards(words, options))
+    cards = list(cards_of(words, options))
     return lambda table: table.wait(
         lambda: next((each for each in table.results if in_shoe_order(each) == cards), None),
         f"a result with the cards {' '.join(cards)}",
@@ -211,14 +182,14 @@ _ALONE: dict[str, Reader] = {
     "deal": _deal,
     "draw": _draw,
     "reveal": _reveal,
-    "finish": _plain(lambda table: table.dealer.finishes_coup()),
-    "new shoe": _plain(lambda table: table.dealer.starts_shoe()),
-    "abandon": _plain(lambda table: table.dealer.abandons_coup()),
+    "finish": plain(lambda table: table.dealer.finishes_coup()),
+    "new shoe": plain(lambda table: table.dealer.starts_shoe()),
+    "abandon": plain(lambda table: table.dealer.abandons_coup()),
     "swap": partial(_mistake, "swaps_next"),
     "misread": partial(_mistake, "misreads_next"),
     "overdraw": partial(_mistake, "overdraws"),
-    "keep overdraw": _plain(lambda table: table.dealer.keeps_overdraw()),
-    "discard overdraw": _plain(lambda table: table.dealer.discards_overdraw()),
+    "keep overdraw": plain(lambda table: table.dealer.keeps_overdraw()),
+    "discard overdraw": plain(lambda table: table.dealer.discards_overdraw()),
     **{fault: partial(_frames, fault) for fault in FAULTS},
     "unplug": partial(_cable, "unplug"),
     "plug": partial(_cable, "plug"),
@@ -226,25 +197,26 @@ _ALONE: dict[str, Reader] = {
     "wait": _wait,
 }
 _AT_A_TABLE: dict[str, Reader] = {
-    "open betting": _plain(lambda table: table.dealer.opens_betting()),
-    "close betting": _plain(lambda table: table.dealer.closes_betting()),
+    "open betting": plain(lambda table: table.dealer.opens_betting()),
+    "close betting": plain(lambda table: table.dealer.closes_betting()),
     "bet": _bet,
-    "void": _plain(lambda table: table.supervisor.voids()),
-    "void last": _plain(lambda table: table.supervisor.voids_last()),
+    **FRENCH_VERBS,
+    "void": plain(lambda table: table.supervisor.voids()),
+    "void last": plain(lambda table: table.supervisor.voids_last()),
     "correct": _correct,
     "press": _press,
-    "kill controller": _plain(lambda table: table.kill_controller()),
-    "start controller": _plain(lambda table: table.start_controller()),
-    "restart controller": _plain(lambda table: table.restart_controller()),
-    "new journal": _plain(lambda table: table.new_journal()),
-    "stop broker": _plain(lambda table: table.stop_broker()),
-    "start broker": _plain(lambda table: table.start_broker()),
+    "kill controller": plain(lambda table: table.kill_controller()),
+    "start controller": plain(lambda table: table.start_controller()),
+    "restart controller": plain(lambda table: table.restart_controller()),
+    "new journal": plain(lambda table: table.new_journal()),
+    "stop broker": plain(lambda table: table.stop_broker()),
+    "start broker": plain(lambda table: table.start_broker()),
     "drop": partial(_delivery, "drop"),
     "duplicate": partial(_delivery, "duplicate"),
     "expect hold": _expect_hold,
     "expect winner": _expect_winner,
     "expect cards": _expect_cards,
-    "audit": _plain(lambda table: table.audit()),
+    "audit": plain(lambda table: table.audit()),
 }
 VERBS = {name: Verb(read, needs_table=False) for name, read in _ALONE.items()} | {
     name: Verb(read) for name, read in _AT_A_TABLE.items()

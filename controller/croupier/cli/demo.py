@@ -23,7 +23,9 @@ _WAGERS = {name: {"min": 100} for name in ("player", "banker", "tie", "player-pa
 
 
 def demo(
-    game: Annotated[str, typer.Option(help="As table.game.")] = "punto-banco",
+    game: Annotated[
+        str, typer.Option(help="punto-banco, chemin-de-fer or banque.")
+    ] = "punto-banco",
     seed: Annotated[int | None, typer.Option(help="The same seed deals the same cards.")] = None,
     speed: Annotated[float, typer.Option(help="1 is a real dealer's pace.")] = 1,
     coups: Annotated[int | None, typer.Option(min=1, help="Exit after this many coups.")] = None,

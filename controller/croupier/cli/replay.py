@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from croupier.cli.decode import decoder_options, protocol_named
 from croupier.errors import UserError
 from croupier.journal import codec
 from croupier.journal.reading import JournalReader
 from croupier.journal.records import Entry
-from croupier_core.events import Event, coup, shoe, table
+from croupier_core.events import Event, bank, coup, shoe, table
 from croupier_core.reports import Report
 from croupier_core.rules import Rules
 from croupier_core.state import Table
@@ -100,11 +101,11 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
     yield from _rule_lines(now.rules)
     exact = told if guess else []
     for number, entry in enumerate(exact):
-        yield from _exactly(entry, first=number == 0)
+        yield from _exactly(entry, now.rules, first=number == 0)
     for number, rest in groupby(entries[len(exact) :], key=lambda entry: entry.shoe):
         if number:
             yield from (f"# Shoe {number}: only its exposed cards.", "new shoe")
-            yield from _by_results(rest)
+            yield from _by_results(rest, now.rules)
 
 
 def _first_secret_shoe(now: Table, entries: list[Entry]) -> int:
@@ -123,16 +124,20 @@ def _rule_lines(rules: Rules) -> Iterator[str]:
     yield f"set game {rules.game}"
     for name in _HOUSE_RULES:
         yield f"set {'' if name == 'deal' else 'table.'}{name} {getattr(rules, name)}"
+    if rules.seats:
+        yield f"set table.banker_draw {rules.banker_draw}"
     yield f"set table.burn {'by-value' if rules.burn is None else rules.burn or 'none'}"
 
 
-def _exactly(entry: Entry, *, first: bool) -> Iterator[str]:
+def _exactly(entry: Entry, rules: Rules, *, first: bool) -> Iterator[str]:
     events = list(codec.decode_events(entry.events))
     if entry.raw and entry.source.startswith("shoe"):
         yield f"bytes {entry.raw.hex(' ')}"
     elif entry.source == "controller" and not first:
         yield from ("wait 0.5", "restart controller")
-    elif line := next(filter(None, (_pressed(event, entry, events) for event in events)), None):
+    elif line := next(
+        filter(None, (_pressed(each, entry, events, rules) for each in events)), None
+    ):
         yield line
     for message in (json.loads(each.body) for each in entry.messages if each.topic == "event"):
         if message["type"] == "held":
@@ -142,13 +147,15 @@ def _exactly(entry: Entry, *, first: bool) -> Iterator[str]:
             yield f"expect cards {_cards(message)}"
 
 
-def _pressed(event: Event, entry: Entry, events: list[Event]) -> str | None:
+def _pressed(event: Event, entry: Entry, events: list[Event], rules: Rules) -> str | None:
     by_a_person = entry.source.startswith("client/")
     match event:
         case table.Ruled(ruling):
-            return _ruling(ruling, events)
+            return _ruling(ruling, events, rules)
         case coup.HandExposed(hand):
             return f"press reveal {hand}"
+        case bank.Chose():
+            return f"press choose {event.choice}"
         case coup.Confirmed():
             return "press confirm"
         case shoe.ShoeStarted() if by_a_person:
@@ -160,12 +167,12 @@ def _pressed(event: Event, entry: Entry, events: list[Event]) -> str | None:
     return None
 
 
-def _ruling(ruling: str, events: list[Event]) -> str:
+def _ruling(ruling: str, events: list[Event], rules: Rules) -> str:
     for event in events:
         match event:
             case coup.ResultRevised(result) if result.status == "corrected":
                 hands = {hand: {"cards": cards} for hand, cards in result.hands.items()}
-                return f"correct {_cards({'hands': hands})}"
+                return f"correct {_coup({'hands': hands}, rules)}"
             case coup.ResultRevised():
                 return "void last"
             case shoe.SurplusKept() if ruling == "dispose_card":
@@ -175,7 +182,7 @@ def _ruling(ruling: str, events: list[Event]) -> str:
     return "press dispose_card burn" if ruling == "dispose_card" else f"press {ruling}"
 
 
-def _by_results(entries: Iterable[Entry]) -> Iterator[str]:
+def _by_results(entries: Iterable[Entry], rules: Rules) -> Iterator[str]:
     last = None
     for stored in (each for entry in entries for each in entry.messages if each.topic == "event"):
         message = json.loads(stored.body)
@@ -183,7 +190,7 @@ def _by_results(entries: Iterable[Entry]) -> Iterator[str]:
             yield f"# Held: {message['code']}"
         if message["type"] != "result":
             continue
-        cards = _cards(message)
+        cards = _cards(message) if message["status"] == "void" else _coup(message, rules)
         if message["revision"] == 1:
             last = message["coup"]
             if message["status"] == "final":
@@ -194,6 +201,13 @@ def _by_results(entries: Iterable[Entry]) -> Iterator[str]:
             yield f"# Coup {message['number']} was later {message['status']}: {cards}"
         else:
             yield "void last" if message["status"] == "void" else f"correct {cards}"
+
+
+def _coup(result: dict[str, Any], rules: Rules) -> str:
+    """Where players choose, shoe order alone does not say whose a third card is."""
+    if not rules.seats:
+        return _cards(result)
+    return " / ".join(" ".join(hand["cards"]) for hand in result["hands"].values())
 
 
 def _cards(result: dict[str, object]) -> str:

@@ -29,7 +29,7 @@ Seed = Annotated[int | None, typer.Option(help="The same seed gives the same car
 Speed = Annotated[float | None, typer.Option(help="1 is a real dealer's pace.")]
 Coups = Annotated[int | None, typer.Option(min=1, help="Deal this many coups, and exit.")]
 Game = Annotated[str | None, typer.Option(help="As table.game.")]
-Protocol = Annotated[str | None, typer.Option(help="As shoe.protocol. By default angel-eye.")]
+Protocol = Annotated[str | None, typer.Option(help="As shoe.protocol. By default the game's.")]
 Codes = Annotated[str | None, typer.Option(help="The preset for the lines protocol.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="On loopback. 0 takes a free one.")]
 Faces = Annotated[bool, typer.Option("--faces-at-draw", help="An Angel Eye withholds no face.")]

@@ -9,11 +9,19 @@ from croupier_sim.errors import Discrepancy, TableHeld
 from croupier_sim.table import SimTable
 
 _FOR_EVER = 1e9
+_PATIENCE_SECONDS = 6
 
 
 def _was_ended(table: SimTable) -> bool:
     last = table.state["last_result"]
     return bool(last) and last["coup"] == table.dealer.coup
+
+
+def _be_patient(table: SimTable, seconds: Callable[[], float]) -> None:
+    """The visitor's seat is the visitor's to speak for, and the croupier's if it stays silent."""
+    table.dealer.terminals = table.dealer.bettors
+    if table.state["bank"]:
+        table.seats.patience = lambda: seconds() / max(1, table.options.speed or 1)
 
 
 class Automatic:
@@ -22,6 +30,7 @@ class Automatic:
     def __init__(self, table: SimTable, visited: Callable[[], bool]) -> None:
         self._table = table
         self._visited = visited
+        _be_patient(table, lambda: _PATIENCE_SECONDS if visited() else 0)
 
     def controls(self) -> Body:
         return {}
@@ -67,14 +76,15 @@ class Manual:
         self._overdrawn = False
         self._note = ""
         table.dealer.checks_prompts = False
+        _be_patient(table, lambda: 2 * _PATIENCE_SECONDS)
 
     def controls(self) -> Body:
         hand, hold = self._table.dealer.next_hand, self._table.state.get("hold")
-        free = not (self._busy or hold)
+        step, free = self._table.dealer.next_step, not (self._busy or hold)
         buttons = {
-            "draw": (f"Draw to {hand.title()}" if hand else "Finish the coup", free),
+            "draw": (step or "Finish the coup", free),
             "swap": ("Swap a card", free and bool(hand)),
-            "overdraw": ("Overdraw", free and not hand and not self._overdrawn),
+            "overdraw": ("Overdraw", free and not step and not self._overdrawn),
             "cable": ("Unplug the shoe" if self._plugged else "Plug it back in", not self._busy),
         }
         return {

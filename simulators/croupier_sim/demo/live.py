@@ -14,6 +14,7 @@ from croupier_sim.terminals import Terminal
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _COLOURS = {"banker": "red", "tie": "green"}
 _VERDICTS = {"match": ("✓", "green"), "mismatch": ("✗", "bold red"), "unsure": ("?", "yellow")}
+_WINNERS = {"win": "player", "lose": "banker", "tie": "tie"}
 _BEADS_SHOWN = 30
 
 
@@ -29,8 +30,12 @@ def table_panel(watcher: Client, terminals: Sequence[Terminal]) -> RenderableTyp
         readings = [] if between_coups else state["readings"].get(name, [])
         rows.add_row(Text(name.title(), f"not dim bold {_colour(name)}"), _hand(hand, readings))
     rows.add_row()
-    rows.add_row("Shoe", _beads(watcher.board.get("results", [])))
+    for side in list(state["hands"])[:-1]:
+        title = "Shoe" if side == "player" else side.title()
+        rows.add_row(title, _beads(watcher.board.get("results", []), side))
     digits = watcher.status.get("minor_digits", 2)
+    if bank := state["bank"]:
+        rows.add_row("Bank", _bank(bank, digits))
     nets = (f"{each.name} {each.net / 10**digits:+,.{digits}f}" for each in terminals)
     rows.add_row("Terminals", Text("   ".join(nets)))
     rows.add_row("Devices", _devices(watcher.status.get("devices", {})))
@@ -54,7 +59,7 @@ def _verdict(result: Body) -> str:
         return "Void"
     if winner := result["winner"]:
         return "Tie" if winner == "tie" else f"{winner.title()} wins"
-    return " ".join(f"{hand} {outcome}," for hand, outcome in result["outcomes"].items()) + " "
+    return ", ".join(f"{hand} {outcome:<4}" for hand, outcome in result["outcomes"].items()) + "  "
 
 
 def _colour(name: str | None) -> str:
@@ -75,9 +80,15 @@ def _hand(hand: Body, readings: list[Body]) -> Text:
     return text if hand["total"] is None else text.append(f"= {hand['total']}", "bold")
 
 
-def _beads(results: list[Body]) -> Text:
-    winners = (entry["winner"] for entry in results[-_BEADS_SHOWN:])
-    return Text(" ").join(Text((name or "-")[0].upper(), _colour(name)) for name in winners)
+def _beads(results: list[Body], side: str) -> Text:
+    winners = (_WINNERS[entry["outcomes"][side]] for entry in results[-_BEADS_SHOWN:])
+    return Text(" ").join(Text(name[0].upper(), _colour(name)) for name in winners)
+
+
+def _bank(bank: Body, digits: int) -> Text:
+    amount, cagnotte = (f"{bank[key] / 10**digits:,.{digits}f}" for key in ("amount", "cagnotte"))
+    held = f"{bank['holder']} {amount}" if bank["holder"] else bank["stage"]
+    return Text(f"{held}   cagnotte {cagnotte}")
 
 
 def _devices(devices: Body) -> Text:

@@ -1,10 +1,15 @@
 """One dealer for each game."""
 
 from croupier_sim.dealer import Dealer
+from croupier_sim.games.french_dealers import BanqueDealer, CheminDeFerDealer
 from croupier_sim.games.punto_banco import PuntoBancoDealer
 from croupier_sim.options import check_choice
 
-DEALERS: dict[str, type[Dealer]] = {"punto-banco": PuntoBancoDealer}
+DEALERS: dict[str, type[Dealer]] = {
+    "punto-banco": PuntoBancoDealer,
+    "chemin-de-fer": CheminDeFerDealer,
+    "banque": BanqueDealer,
+}
 
 
 def dealer_of(game: str) -> type[Dealer]:

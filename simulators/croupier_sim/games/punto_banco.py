@@ -6,13 +6,12 @@ from functools import partial
 
 from croupier_core.cards import Card, parse_cards
 from croupier_sim.client import Body
-from croupier_sim.dealer import RESULT_SECONDS, Dealer
-from croupier_sim.errors import Discrepancy
-from croupier_sim.games import pays
+from croupier_sim.dealer import RESULT_SECONDS, TRIES_MAX, Dealer
+from croupier_sim.games import checks, pays
+from croupier_sim.options import Options
 from croupier_sim.rules import Coup, play_coup
 
 DRAGON_TAIL_COUPS = 9  # three more than the big road has rows
-_TRIES_MAX = 20_000
 
 
 def _paying(wager: str) -> Callable[[Coup], bool]:
@@ -37,12 +36,10 @@ class PuntoBancoDealer(Dealer):
     decks = 8
     protocol = "angel-eye"
     outcomes = (*_OUTCOMES, "dragon-tail")
-    _tie_extended_shoe = 0
 
     @classmethod
-    def check_coup(cls, cards: Sequence[Card]) -> None:
-        if spare := cards[len(play_coup(cards).draws) :]:
-            raise ValueError(f"The coup is complete before {spare[0]}, which would be an overdraw.")
+    def check_coup(cls, cards: str, options: Options) -> None:
+        _whole_coup(parse_cards(cards))
 
     @property
     def next_hand(self) -> str | None:
@@ -59,7 +56,7 @@ class PuntoBancoDealer(Dealer):
         begun = [card for card, _, _ in self._coup.draws] + ([self._kept] if self._kept else [])
         cards = self._find(name, begun) if name in _OUTCOMES else named
         if cards:
-            self.check_coup([*begun, *cards])
+            _whole_coup([*begun, *cards])
             self._stack.stack(cards)
         self.takes_bets()
         return self.finishes_coup()
@@ -82,7 +79,7 @@ class PuntoBancoDealer(Dealer):
             self.ledger.coups[self.coup] = partial(pays.returned, self.options, coup)
         result = self._published(expected) if self.screen.lit else expected
         self.dealt.append(expected)
-        self._extend_shoe_on_a_tie(coup)
+        self._extend_shoe(tied=coup.winner == "tie")
         self._pause(RESULT_SECONDS)
         self.sweeps()
         self._check_end_of_shoe()
@@ -105,12 +102,13 @@ class PuntoBancoDealer(Dealer):
         return True
 
     @classmethod
-    def fancies(cls, chance: random.Random, state: Body, board: Body) -> list[tuple[str, int]]:
+    def fancies(
+        cls, chance: random.Random, state: Body, board: Body, seat: str
+    ) -> list[tuple[str, int]]:
         return pays.fancy(chance, board, state["number"])
 
-    def corrects(self, coup: int, cards: Sequence[Card]) -> dict[str, Sequence[Card]]:
-        self.check_coup(cards)
-        played = play_coup(cards)
+    def corrects(self, coup: int, cards: str) -> dict[str, Sequence[Card]]:
+        played = _whole_coup(parse_cards(cards))
         self.ledger.coups[coup] = partial(pays.returned, self.options, played)
         return {"player": played.player, "banker": played.banker}
 
@@ -123,7 +121,7 @@ class PuntoBancoDealer(Dealer):
 
     def _find(self, outcome: str, begun: list[Card]) -> list[Card]:
         left = self._stack.cards
-        for _ in range(_TRIES_MAX if len(left) >= 6 else 0):
+        for _ in range(TRIES_MAX if len(left) >= 6 else 0):
             coup = play_coup([*begun, *self._random.sample(left, 6)])
             if _OUTCOMES[outcome](coup):
                 return [card for card, _, _ in coup.draws[len(begun) :]]
@@ -133,28 +131,17 @@ class PuntoBancoDealer(Dealer):
         """Waits until the table has caught up with the felt, and then its prompt must be this."""
         if self.options.protocol == "results" or not self.checks_prompts:
             return
-        sizes = {hand: len(cards) for hand, cards in self.cards.items()}
-        state = self.screen.wait_unless_held(
-            lambda state: (
-                self._is_over(state) or (_sizes(state) == sizes and _code(state) != "camera")
-            ),
-            f"the prompt to {action} for {hand.title()}",
-        )
+        state = checks.caught_up(self.screen, self.coup, self.cards, f"{action} for {hand.title()}")
         # A camera that is shown other cards than the shoe read may prompt for those.
         if not state or self._felt_differs:
             return
-        if self._is_over(state):
-            raise Discrepancy(f"Coup {self.coup} ended early, with {_describe(self._coup)}.")
-        prompt = state["prompt"]
+        dealt = len(self._coup.draws)
         withheld = self._shoe_leads and not self.options.faces_at_draw
-        excused = ["follow-shoe"] if withheld and sum(sizes.values()) >= 4 else []
-        if not any(sizes.values()):
+        excused = ["follow-shoe"] if withheld and dealt >= 4 else []
+        if not dealt:
             excused += ["betting", "open-betting", "paused"]
-        if (prompt["action"], prompt["to"]) != (action, hand) and _code(state) not in excused:
-            raise Discrepancy(
-                f"With {_describe(self._coup)}, the rules say {action} for {hand.title()}, "
-                f"but the table prompts {prompt['text']!r}."
-            )
+        if state["prompt"]["code"] not in excused:
+            checks.check_prompt(state, self.coup, self.cards, action, hand)
 
     def _key_in_faces(self) -> None:
         """A table with no reader learns a squeezed card when it is turned."""
@@ -165,38 +152,16 @@ class PuntoBancoDealer(Dealer):
                     if seen is None:
                         self.screen.key_in("enter_card", card=card)
 
-    def _is_over(self, state: Body) -> bool:
-        return bool(state["last_result"]) and state["last_result"]["coup"] == self.coup
-
     def _published(self, expected: Body) -> Body:
-        client = self.screen.client
-        assert client
-        if self.coup is None:
-            self.coup = client.state["coup"]
-        state = self.screen.wait_unless_held(
-            lambda state: self._is_over(state) or state["prompt"]["action"] == "confirm",
-            "the result",
-        )
-        if not self._is_over(state):
-            # The camera may make up its mind first.
-            self.screen.command("confirm", coup=self.coup, tolerate=["stale", "not-now"])
-            self.screen.wait_unless_held(self._is_over, "the confirmed result")
-        result = client.wait(
-            lambda: next((r for r in reversed(client.results) if r["coup"] == self.coup), None),
-            "the result's message",
-        )
-        for key, value in expected.items():
-            if value != {} and result[key] != value:
-                raise Discrepancy(
-                    f"Coup {self.coup} was dealt as {_describe(self._coup)}, so its {key} "
-                    f"should be {value}, but the table published {result[key]}."
-                )
-        return result
+        self._note_coup()
+        return checks.published(self.screen, self.coup, self.cards, expected)
 
-    def _extend_shoe_on_a_tie(self, coup: Coup) -> None:
-        earned = self.options.house("last_hand", "") == "finish-unless-tie" and coup.winner == "tie"
-        if earned and self._coups_left == 1 and self._tie_extended_shoe != self._shoes:
-            self._coups_left, self._tie_extended_shoe = 2, self._shoes
+
+def _whole_coup(cards: Sequence[Card]) -> Coup:
+    coup = play_coup(cards)
+    if spare := cards[len(coup.draws) :]:
+        raise ValueError(f"The coup is complete before {spare[0]}, which would be an overdraw.")
+    return coup
 
 
 def _result_of(coup: Coup) -> Body:
@@ -212,15 +177,3 @@ def _result_of(coup: Coup) -> Body:
         "banker_pair": coup.banker_pair,
         "natural": coup.natural,
     }
-
-
-def _sizes(state: Body) -> dict[str, int]:
-    return {hand: len(view["cards"]) for hand, view in state["hands"].items()}
-
-
-def _code(state: Body) -> str:
-    return str(state["prompt"]["code"])
-
-
-def _describe(coup: Coup) -> str:
-    return f"Player {' '.join(coup.player) or 'empty'}, Banker {' '.join(coup.banker) or 'empty'}"

@@ -1,0 +1,52 @@
+"""Reads the words that follow a scenario's verb. A mistake is a ValueError."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any
+
+from croupier_core.cards import Card, parse_cards
+from croupier_sim.games import dealer_of
+from croupier_sim.options import Options, check_choice
+
+if TYPE_CHECKING:
+    from croupier_sim.table import SimTable
+
+Action = Callable[["SimTable"], Any]
+Reader = Callable[[list[str], Options], Action]
+COUNT_MAX = 1_000_000
+
+
+def plain(action: Action) -> Reader:
+    def read(words: list[str], _: Options) -> Action:
+        at_most(0, words)
+        return action
+
+    return read
+
+
+def at_most(count: int, words: list[str]) -> None:
+    if words[count:]:
+        raise ValueError(f"{words[count][:30]!r} is one word too many. A comment starts with #.")
+
+
+def count_of(words: list[str]) -> int:
+    at_most(1, words)
+    word = words[0] if words else "1"
+    if not (word.isascii() and word.isdigit() and len(word) < 9 and 0 < int(word) <= COUNT_MAX):
+        raise ValueError(f"{word[:30]!r} is not a count. Write a whole number, 1 to {COUNT_MAX}.")
+    return int(word)
+
+
+def one_of(what: str, words: list[str], choices: Collection[str]) -> str:
+    at_most(1, words)
+    check_choice(what, word := "".join(words), choices)
+    return word
+
+
+def cards_of(words: list[str], options: Options) -> tuple[Card, ...]:
+    cards = parse_cards(" ".join(words))
+    decks = options.house("decks", dealer_of(options.game).decks)
+    for card, copies in Counter(cards).items():
+        if copies > decks:
+            raise ValueError(f"{card} comes {copies} times, but the shoe holds only {decks}.")
+    return cards
