@@ -3,7 +3,7 @@
 import { choose, confirm } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
-import { LANGUAGES, label, setLanguage, t } from "../shared/words.js";
+import { handLabel, LANGUAGES, setLanguage, t } from "../shared/words.js";
 import { act, session, table } from "./context.js";
 import { recallCoups } from "./recall.js";
 import { rule } from "./ruling.js";
@@ -74,7 +74,7 @@ export function acknowledge(alert) {
 function offered() {
   const reveals = Object.keys(table.state.hands).map((hand) => ({
     wanted: { type: "reveal", hand },
-    text: t("Show {}", label(hand)),
+    text: t("Show {}", handLabel(hand)),
   }));
   return [...OFFERED, ...reveals]
     .filter(({ wanted }) => table.offer(wanted))

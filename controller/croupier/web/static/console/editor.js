@@ -3,7 +3,7 @@ import { ask } from "../shared/dialog.js";
 import { el, range } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { HAND_SIZE_MAX } from "../shared/stage.js";
-import { label, t } from "../shared/words.js";
+import { handLabel, t } from "../shared/words.js";
 import { askCard } from "./pads.js";
 
 /** Lets a supervisor change or add cards. Gives each hand's list of cards, or null. */
@@ -18,7 +18,7 @@ export async function editHands(title, shown, { alive, mayRemove = false }) {
     if (step.remove) {
       hands[step.hand].pop();
     } else {
-      const picked = await askCard(t("{}: card {}", label(step.hand), step.index + 1), alive);
+      const picked = await askCard(t("{}: card {}", handLabel(step.hand), step.index + 1), alive);
       if (picked) hands[step.hand][step.index] = picked;
     }
   }
@@ -38,7 +38,7 @@ function layout(hands, mayRemove, answer) {
     return el(
       ".edited-hand",
       { "data-hand": hand },
-      el("h3", label(hand)),
+      el("h3", handLabel(hand)),
       el(".slots", places),
       mayRemove &&
         cards.length === HAND_SIZE_MAX &&

@@ -1,14 +1,16 @@
+import { BankPanel } from "../shared/bank.js";
 import { deviceLamps } from "../shared/devices.js";
 import { closeDialog, refreshDialog } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, position, tableBrand } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
 import { Road } from "../shared/roads.js";
-import { Hands, notices, outcomeText, resultOnShow, resultTags } from "../shared/stage.js";
+import { Hands, notices, outcomeText, resultOnShow, resultTags, seatsOf } from "../shared/stage.js";
 import { say, t } from "../shared/words.js";
 import { acknowledge, bar, barActions } from "./actions.js";
 import { soundAlarm } from "./alarm.js";
 import { controls, session, table } from "./context.js";
+import { Dues } from "./dues.js";
 import { NextAction } from "./next.js";
 import { listenToScanner } from "./scanner.js";
 
@@ -22,7 +24,9 @@ const beads = new Road("bead_plate");
 const strip = el(".strip");
 const next = new NextAction(render);
 const actions = el("nav.bar");
-const felt = el(".felt.panel", hands.node, beads.node, strip);
+const bank = new BankPanel();
+const dues = new Dues();
+const felt = el(".felt.panel", bank.node, hands.node, beads.node, dues.node, strip);
 controls.append(alerts, el(".work", felt, next.node), actions);
 const page = el("main.console", masthead, controls);
 let alarms = [];
@@ -45,6 +49,8 @@ function render() {
   );
   next.show(state);
   showFelt(state, board);
+  bank.show(state, status);
+  dues.show(state, board, status);
   const taken = next.pad?.keys ?? [];
   paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, taken));
   paint(actions, [barActions(), taken], () => bar(taken));
@@ -59,7 +65,7 @@ function showFelt(state, board) {
   beads.node.hidden = !outcomesOnly;
   hands.show(
     { ...state.hands, ...result?.hands },
-    { result, readings: state.readings, next: state.prompt.to },
+    { result, readings: state.readings, next: state.prompt.to, seats: seatsOf(state) },
   );
   beads.show(board.roads);
   paint(strip, state.seq, () => [

@@ -4,6 +4,7 @@ import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { countdown } from "../shared/stage.js";
 import { sentences, t } from "../shared/words.js";
+import { bankPrompt, seatButtons } from "./banking.js";
 import { act, table } from "./context.js";
 import { CardPad, OutcomePad } from "./pads.js";
 import { superviseHold } from "./supervisor.js";
@@ -30,7 +31,8 @@ export class NextAction {
     this.node = el("section.next-action.panel", countdown(table), this.#words, this.#answer);
   }
 
-  show({ prompt, hold }) {
+  show(state) {
+    const { prompt, hold, bank, offers } = state;
     const entry = entryOffer(prompt);
     // Half an entry must not be carried over to another card.
     if (entry?.turn !== this.#turn) {
@@ -41,13 +43,19 @@ export class NextAction {
     const main = mainOffer(prompt);
     Object.assign(this.node.dataset, { action: prompt.action, side: prompt.to ?? "" });
     this.node.classList.toggle("with-pad", Boolean(this.pad));
-    this.#words.classList.toggle("long", sentences(prompt.text).at(-1).length > LONG_PROMPT);
-    paint(this.#words, prompt.text, () => {
-      const parts = sentences(prompt.text);
-      const order = parts.pop();
-      return [parts.length > 0 && el("p", `${parts.join(" ")} `), el("h2", order)];
-    });
-    paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold)], () => [
+    const named = bankPrompt(prompt);
+    const parts = named ? [named] : sentences(prompt.text);
+    const order = parts.pop();
+    const seat = prompt.code === "choose" && prompt.seat;
+    this.#words.classList.toggle("long", order.length > LONG_PROMPT);
+    paint(this.#words, [prompt.text, seat], () => [
+      parts.length > 0 && el("p", `${parts.join(" ")} `),
+      el("h2", order),
+      seat && el("p", t("{} to speak", seat)),
+    ]);
+    const asked = bank && [prompt.code, offers, bank.stakes.length > 0];
+    paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold), asked], () => [
+      seatButtons(state),
       this.pad?.build((value) =>
         act({ ...entry, ...(entry.type === "enter_card" ? { card: value } : value) }),
       ),

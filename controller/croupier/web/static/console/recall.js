@@ -4,7 +4,7 @@ import { card } from "../shared/cards.js";
 import { choose } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { Hands, outcomeText, resultTags } from "../shared/stage.js";
-import { label, say, t } from "../shared/words.js";
+import { handLabel, label, say, t } from "../shared/words.js";
 import { complain, table } from "./context.js";
 import { editHands } from "./editor.js";
 import { rule } from "./ruling.js";
@@ -51,8 +51,8 @@ function summary(result) {
   const hands = Object.entries(result.hands).map(([name, hand]) =>
     el(
       ".brief-hand",
-      { "data-hand": name, title: label(name) },
-      el("b", el("small", label(name).charAt(0)), hand.total),
+      { "data-hand": name, title: handLabel(name) },
+      el("b", el("small", handLabel(name).charAt(0)), hand.total),
       hand.cards.map(card),
     ),
   );

@@ -6,7 +6,7 @@ import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { complaintOf, post } from "../shared/session.js";
 import { verdictMark } from "../shared/stage.js";
-import { label, say, t } from "../shared/words.js";
+import { handLabel, say, t } from "../shared/words.js";
 import { session, table } from "./context.js";
 import { editHands } from "./editor.js";
 import { askSupervisor, rule } from "./ruling.js";
@@ -107,7 +107,7 @@ function readings(state) {
       hands.map((hand) =>
         el(
           "tr",
-          el("th", { "data-hand": hand }, label(hand)),
+          el("th", { "data-hand": hand }, handLabel(hand)),
           witnesses.map((witness) => row(hand, witness)),
         ),
       ),

@@ -1,6 +1,7 @@
 import { deviceLamps } from "../shared/devices.js";
 import { el } from "../shared/dom.js";
 import { figure, position } from "../shared/frame.js";
+import { money } from "../shared/money.js";
 import { outcomeText } from "../shared/stage.js";
 import { label, say, t } from "../shared/words.js";
 
@@ -27,9 +28,16 @@ export function tile({ id, status, state, pace }, condition) {
           el(
             ".outcome-text",
             { "data-winner": result.winner ?? result.status },
-            outcomeText(result),
+            outcomeText(result, state.game),
           ),
         el("span", state.dealer),
+      ),
+    status &&
+      state?.bank?.holder &&
+      el(
+        ".facts",
+        el("span", `${t("Bank")} · ${state.bank.holder}`),
+        el("b", money(state.bank.amount, status)),
       ),
     live &&
       el(

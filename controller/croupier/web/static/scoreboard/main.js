@@ -1,9 +1,11 @@
+import { BankPanel } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, languageButton, position, tableBrand } from "../shared/frame.js";
-import { limits } from "../shared/money.js";
+import { limits, money } from "../shared/money.js";
 import { askRoad, beadIcon, ROAD_NAMES, Road } from "../shared/roads.js";
 import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
+import { Tableaux } from "../shared/tableaux.js";
 import { t } from "../shared/words.js";
 
 const LIMITS_TURN_MS = 8000;
@@ -27,7 +29,10 @@ const ask = el("section.road.ask");
 const partial = el(".partial.caption");
 const nodes = roads.map((road) => road.node);
 const top = el(".top", masthead, limitsBox);
-const page = el("main.scoreboard", top, stage.node, counts, nodes, ask, partial);
+const bank = new BankPanel();
+const tableaux = new Tableaux();
+const french = [bank.node, tableaux.node];
+const page = el("main.scoreboard", top, stage.node, counts, nodes, ask, french, partial);
 
 function render() {
   const { state, board, status } = table;
@@ -37,17 +42,30 @@ function render() {
     position(state),
     languageButton(),
   ]);
-  const wagers = wagersOnShow(Object.entries(board.wagers));
-  paint(limitsBox, [wagers, status.currency, status.minor_digits], () =>
-    wagers.map(([name, wager]) => figure(t(wager.title), limits(wager, status), name)),
-  );
-  const amounts = wagers.map(([, wager]) => limits(wager, status));
+  const figures = state.bank ? minimums(state.bank, board, status) : wagerLimits(board, status);
+  paint(limitsBox, figures, () => figures.map((parts) => figure(...parts)));
+  const amounts = figures.map(([, amount]) => amount);
   limitsBox.style.setProperty("--characters", amounts.join("").length || 1);
+  bank.show(state, status);
+  tableaux.show(board.tableaux);
   stage.show(state);
   paint(counts, board.counts, () => COUNTS.map((entry) => count(board.counts, ...entry)));
   for (const road of roads) road.show(board.roads);
   paint(ask, board.roads.ask, () => askRoad(board.roads));
   paint(partial, board.partial, () => board.partial && t("Earlier coups are not shown"));
+}
+
+function wagerLimits(board, status) {
+  const wagers = wagersOnShow(Object.entries(board.wagers));
+  return wagers.map(([name, wager]) => [t(wager.title), limits(wager, status), name]);
+}
+
+function minimums({ minimum }, board, status) {
+  const [{ min }] = Object.values(board.wagers);
+  return [
+    [t("Minimum bank"), money(minimum, status), "minimum-bank"],
+    [t("Minimum stake"), money(min, status), "minimum-stake"],
+  ];
 }
 
 /** The first wager's limits are always up. Those of the rest take turns. */
@@ -60,7 +78,8 @@ function wagersOnShow(wagers) {
 
 function count(all, name, title, letter, flags) {
   const value = el("b", all[name] ?? 0);
-  return el(".count", { "data-count": name }, beadIcon(letter, flags), el("span", t(title)), value);
+  const words = t(table.state.bank ? title.replace("Player", "Ponte") : title);
+  return el(".count", { "data-count": name }, beadIcon(letter, flags), el("span", words), value);
 }
 
 follow(table, page, render);

@@ -23,7 +23,10 @@ export function follow(table, page, render) {
     showOffline(!table.online && Boolean(table.everLost || stopped));
     page.inert = !table.online;
     page.hidden = !(table.status && table.state && table.board);
-    if (!page.hidden) render();
+    if (page.hidden) return;
+    document.documentElement.dataset.game = table.state.game;
+    document.documentElement.classList.toggle("french", Boolean(table.state.bank));
+    render();
   };
   mount(page);
   table.addEventListener("change", update);

@@ -1,7 +1,7 @@
 // Draws the roads where the controller's `cells` put them. Shape or letter doubles every colour.
 
 import { el, paint, range, svg } from "./dom.js";
-import { t } from "./words.js";
+import { isFrenchGame, language, t } from "./words.js";
 
 const ROWS = 6;
 const CELL = 20;
@@ -100,14 +100,19 @@ function grid(columns, pitch) {
   return svg("path.grid", { d: [...down, ...across].join("") });
 }
 
+/** In French, Punto Banco has a Joueur where the other games have a ponte. */
+function initial(letter) {
+  return letter === "P" && isFrenchGame() && language() === "fr" ? letter : t(letter);
+}
+
 function bead(letter, flags) {
-  return [svg("circle.solid", { r: 8.8 }), svg("text.letter", t(letter)), extras(flags)];
+  return [svg("circle.solid", { r: 8.8 }), svg("text.letter", initial(letter)), extras(flags)];
 }
 
 function ring(letter, flags, ties) {
   return [
     letter !== "T" && svg("circle.hollow", { r: 7.4 }),
-    letter !== "T" && ties < 2 && svg("text.faint", t(letter)),
+    letter !== "T" && ties < 2 && svg("text.faint", initial(letter)),
     ties > 0 && svg("path.tie-stroke", { d: "M-7.5 7.5L7.5 -7.5" }),
     ties > 1 && svg("text.ties", ties),
     extras(flags),

@@ -1,11 +1,17 @@
 // The hands on the felt, and what the table has to say of them.
 
+import { turnText } from "./bank.js";
 import { card } from "./cards.js";
 import { el, paint, range, svg } from "./dom.js";
-import { label, t } from "./words.js";
+import { handLabel, isFrenchGame, label, t } from "./words.js";
 
 export const HAND_SIZE_MAX = 3;
 const WINS = { player: "Player wins", banker: "Banker wins", tie: "Tie" };
+const SIDE_OUTCOMES = {
+  win: { text: "{} wins", winner: "player" },
+  lose: { text: "{} loses", winner: "banker" },
+  tie: { text: "{} ties", winner: "tie" },
+};
 const VERDICTS = { match: "✓", mismatch: "✕", unsure: "?", pending: "…" };
 const HURRY_SECONDS = 5;
 
@@ -15,19 +21,31 @@ export function resultOnShow(state) {
   return between && state.last_result?.shoe === state.shoe ? state.last_result : null;
 }
 
-export function outcomeText(result) {
+export function outcomeText(result, game = document.documentElement.dataset.game) {
   if (result.status === "void") return t("Void");
+  if (result.winner === "player" && game === "chemin-de-fer") return t("Ponte wins");
   if (result.winner) return t(WINS[result.winner] ?? result.winner);
-  const each = Object.entries(result.outcomes);
-  return each.map(([hand, outcome]) => `${label(hand)}: ${label(outcome)}`).join(" · ");
+  return sideOutcomes(result)
+    .map(({ text }) => text)
+    .join(" · ");
+}
+
+/** Banque has an outcome for each tableau, here from left to right. */
+function sideOutcomes({ outcomes }) {
+  return Object.keys(outcomes)
+    .sort()
+    .map((side) => {
+      const { text, winner } = SIDE_OUTCOMES[outcomes[side]];
+      return { text: t(text, label(side)), winner };
+    });
 }
 
 export function resultTags(result) {
   return [
     result.status === "corrected" && t("Corrected"),
     result.natural && t("Natural"),
-    result.player_pair && t("Player Pair"),
-    result.banker_pair && t("Banker Pair"),
+    result.player_pair && !isFrenchGame() && t("Player Pair"),
+    result.banker_pair && !isFrenchGame() && t("Banker Pair"),
     result.free_hand && t("Free hand"),
   ].filter(Boolean);
 }
@@ -48,15 +66,16 @@ export class Hands {
   node = el(".hands");
   #panels = new Map();
 
-  show(hands, { result = null, readings = {}, next = null } = {}) {
+  show(hands, { result = null, readings = {}, next = null, seats = {} } = {}) {
     const names = Object.keys(hands);
     paint(this.node, names, () => {
       this.#panels = new Map(names.map((name) => [name, panel(name)]));
       return [...this.#panels.values()].map(({ node }) => node);
     });
     this.node.dataset.count = names.length;
-    for (const [name, { node, total, places }] of this.#panels) {
+    for (const [name, { node, title, total, places }] of this.#panels) {
       const hand = hands[name];
+      paint(title, seats[name], () => [handLabel(name), seats[name] && el("small", seats[name])]);
       total.textContent = hand.total ?? "";
       node.dataset.standing = standing(name, result);
       node.classList.toggle("next", name === next);
@@ -77,9 +96,10 @@ function panel(name) {
   const total = el(".total");
   const places = range(HAND_SIZE_MAX).map(() => ({ face: el(".face-place"), mark: el(".mark") }));
   const cards = places.map(({ face, mark }) => el(".place", face, mark));
-  const heading = el("header", el("h2", label(name)), total);
+  const title = el("h2");
+  const heading = el("header", title, total);
   const node = el("section.hand", { "data-hand": name }, heading, el(".cards", cards));
-  return { node, total, places };
+  return { node, title, total, places };
 }
 
 function standing(name, result) {
@@ -87,7 +107,15 @@ function standing(name, result) {
   if (result.status === "void") return "void";
   if (result.winner === "tie") return "tie";
   if (result.winner) return result.winner === name ? "win" : "lose";
-  return result.outcomes[name] ?? "";
+  if (name !== "banker") return result.outcomes[name];
+  const sides = new Set(Object.values(result.outcomes));
+  return sides.size === 1 ? { win: "lose", lose: "win", tie: "tie" }[[...sides][0]] : "";
+}
+
+/** Who holds each hand of a French game, while it is being played. */
+export function seatsOf({ bank, phase }) {
+  const playing = bank && ["dealing", "held"].includes(phase);
+  return playing ? { ...bank.players, banker: bank.holder } : {};
 }
 
 /** A ring that empties as betting runs out. It hides itself at other times. */
@@ -125,9 +153,9 @@ export class Stage {
     const result = resultOnShow(state);
     const hands = { ...state.hands, ...result?.hands };
     const dealt = Object.values(hands).some(({ cards }) => cards.length > 0);
-    const words = phaseText(state, dealt);
+    const words = turnText(state) || phaseText(state, dealt);
     const burned = state.number === 0 || state.phase === "burning" ? state.burn_card : null;
-    this.#hands.show(hands, { result });
+    this.#hands.show(hands, { result, seats: seatsOf(state) });
     this.node.dataset.phase = state.phase;
     this.node.classList.toggle("no-cards", state.prompt.code === "enter-result");
     paint(this.#call, [result, words, burned], () => [
@@ -141,8 +169,13 @@ export class Stage {
 }
 
 function winner(result) {
+  const whole = { text: outcomeText(result), winner: result.winner ?? result.status };
+  const parts = result.winner || result.status === "void" ? [whole] : sideOutcomes(result);
   return [
-    el(".winner", { "data-winner": result.winner ?? result.status }, outcomeText(result)),
+    el(
+      ".winners",
+      parts.map((part) => el(".winner", { "data-winner": part.winner }, part.text)),
+    ),
     el(".tags.caption", resultTags(result).join(" · ")),
   ];
 }

@@ -1,6 +1,7 @@
 // English is the key to every phrase, and stands in for any that has no translation.
 
 import dealing from "./phrases/dealing.js";
+import french from "./phrases/french.js";
 import players from "./phrases/players.js";
 import staff from "./phrases/staff.js";
 import { recall, remember } from "./storage.js";
@@ -11,9 +12,9 @@ export const LANGUAGES = {
   "zh-Hant": "繁體中文",
   fr: "Français",
 };
-export const PHRASES = new Map(Object.entries({ ...players, ...dealing, ...staff }));
+export const PHRASES = new Map(Object.entries({ ...players, ...dealing, ...staff, ...french }));
 const COLUMNS = ["zh-Hans", "zh-Hant", "fr"];
-const VARIABLE = /\d+|\b(?:Player|Banker|Right|Left)\b/g;
+const VARIABLE = /\d+|\b(?:Player|Ponte|Banker|Right|Left)\b/g;
 const root = document.documentElement;
 
 const asked = new URLSearchParams(location.search).get("lang");
@@ -52,6 +53,15 @@ export function say(text) {
 /** A name on the wire, such as `banker` or `shoe-ended`, as a label. */
 export function label(name) {
   return t(name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " "));
+}
+
+/** In Chemin de Fer the hand that the wire calls `player` is the ponte's. */
+export function handLabel(name, game = root.dataset.game) {
+  return name === "player" && game === "chemin-de-fer" ? t("Ponte") : label(name);
+}
+
+export function isFrenchGame() {
+  return root.classList.contains("french");
 }
 
 function closest(tag) {

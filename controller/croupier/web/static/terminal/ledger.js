@@ -42,6 +42,12 @@ export class Ledger {
     this.seq = message.client_seq;
     if (message.type === "settlement") {
       this.#settle(message);
+    } else if (message.type === "transfer") {
+      if ((message.coup ?? Number.POSITIVE_INFINITY) > this.afterCoup)
+        this.carried += message.amount;
+    } else if (message.type === "reply" && message.amount) {
+      this.carried -= message.amount; // a bank or a bid
+      this.answered(message.id);
     } else if (message.bet) {
       this.bets = this.bets.filter(({ id }) => id !== message.bet.id);
       if (!message.cancelled) this.bets.push({ ...message.bet, coup: message.coup });
@@ -70,7 +76,9 @@ export class Ledger {
 
   #settle(settlement) {
     const { coup, net, commission_owed } = settlement;
-    this.bets = this.bets.filter((bet) => bet.coup !== coup);
+    // Stakes that stayed up after a tie are settled with a later coup.
+    const paid = settlement.bets.map(({ id }) => id);
+    this.bets = this.bets.filter((bet) => bet.coup !== coup && !paid.includes(bet.id));
     if (coup <= this.afterCoup) return;
     // A revision replaces the coup's figure. Deferred commission counts from when it is owed.
     this.nets[coup] = net - commission_owed;

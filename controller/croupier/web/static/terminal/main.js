@@ -1,4 +1,5 @@
-import { confirm } from "../shared/dialog.js";
+import { BankPanel, isCall, wagersOf } from "../shared/bank.js";
+import { confirm, refreshDialog } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { brand, figure, follow, languageButton, position, toast } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
@@ -7,8 +8,10 @@ import { askRoad, ROAD_NAMES, Road } from "../shared/roads.js";
 import { Session } from "../shared/session.js";
 import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
+import { Tableaux } from "../shared/tableaux.js";
 import { t } from "../shared/words.js";
 import { chip, denominations } from "./chips.js";
+import { Questions } from "./questions.js";
 import { Seat } from "./seat.js";
 import { Spots } from "./spots.js";
 
@@ -17,6 +20,9 @@ const table = new Table("/terminal/socket", () => session.ensure());
 const seat = new Seat(table, session, render);
 const stage = new Stage(table);
 const spots = new Spots(addChip);
+const bank = new BankPanel();
+const questions = new Questions(table, seat);
+const tableaux = new Tableaux(["bead_plate", "big_road"]);
 const roads = ROAD_NAMES.map((name) => new Road(name));
 const masthead = el("header.masthead");
 const ask = el("section.road.ask");
@@ -32,7 +38,10 @@ const page = el(
   masthead,
   stage.node,
   roadsBox,
+  tableaux.node,
   spots.node,
+  questions.node,
+  bank.node,
   el("footer", rack, actions),
 );
 
@@ -64,9 +73,21 @@ function render() {
   stage.show(state);
   for (const road of roads) road.show(board.roads);
   paint(ask, board.roads.ask, () => askRoad(board.roads));
-  spots.show(board.wagers, status, describe);
+  tableaux.show(board.tableaux);
+  bank.show(state, status, ledger.client);
+  questions.show();
+  spots.node.hidden = !questions.node.hidden;
+  spots.show(ownWagers(), status, describe);
   showRack(denominations(Object.values(board.wagers)));
   showActions();
+  refreshDialog();
+}
+
+function ownWagers() {
+  const { state, board } = table;
+  if (!state.bank) return board.wagers;
+  const names = wagersOf(seat.ledger.client, state.bank, board.wagers);
+  return Object.fromEntries(names.map((name) => [name, board.wagers[name]]));
 }
 
 function isOpen() {
@@ -74,12 +95,15 @@ function isOpen() {
 }
 
 function isOffered(wager) {
-  const offer = table.board.wagers[wager];
+  const offer = ownWagers()[wager];
   return Boolean(offer) && table.state.number <= (offer.last_coup ?? table.state.number);
 }
 
 function standing() {
-  return seat.ledger.bets.filter(({ coup }) => coup === table.state.coup);
+  const { bets } = seat.ledger;
+  const { coup, bank } = table.state;
+  const staysUp = ({ id }) => bank?.stakes.some((stake) => stake.id === id);
+  return bets.filter((bet) => bet.coup === coup || staysUp(bet));
 }
 
 function sum(bets, wager, field = "stake") {
@@ -91,9 +115,10 @@ function describe(wager) {
   const { lastSettlement, unanswered } = seat.ledger;
   const { state } = table;
   const fresh = lastSettlement && lastSettlement.coup === state.last_result?.coup;
+  const called = standing().some((bet) => isCall(bet.wager));
   const idle = state.phase !== "dealing" && staged.size === 0 && standing().length === 0;
   return {
-    open: isOpen() && isOffered(wager),
+    open: isOpen() && isOffered(wager) && !(isCall(wager) && called),
     placed: sum(standing(), wager),
     staged: (staged.get(wager) ?? 0) + sum(unanswered, wager),
     returned: fresh && idle ? sum(lastSettlement.bets, wager, "returned") : 0,
@@ -138,6 +163,12 @@ function showActions() {
 }
 
 function addChip(wager) {
+  if (isCall(wager)) {
+    // A call stakes the whole bank, and a second touch takes it back.
+    staged = new Map(staged.has(wager) ? [] : [[wager, table.state.bank.amount]]);
+    render();
+    return;
+  }
   const { placed, staged: waiting } = describe(wager);
   if (placed + waiting + chosenChip > table.board.wagers[wager].max) {
     toast(t("That is above the maximum."));
@@ -149,7 +180,7 @@ function addChip(wager) {
 
 function rebet() {
   const { bets } = seat.ledger.lastSettlement;
-  const again = bets.filter(({ wager }) => isOffered(wager));
+  const again = bets.filter(({ wager }) => isOffered(wager) && !isCall(wager));
   staged = new Map(again.map(({ wager }) => [wager, sum(bets, wager)]));
   render();
 }

@@ -47,7 +47,7 @@ export class Seat {
       const { error } = await this.table.command(command);
       if (UNDECIDED.includes(error?.code)) break;
       this.ledger.answered(command.id);
-      if (error) toast(REFUSALS[error.code] ? t(REFUSALS[error.code]) : say(error.message));
+      if (error) toast(refusal(command, error));
       this.changed();
     }
     this.#sending = false;
@@ -86,6 +86,12 @@ export class Seat {
       if (!reply.more) return true;
     }
   }
+}
+
+function refusal({ type }, { code, message }) {
+  const late = !type.endsWith("_bet") && ["stale", "out-of-turn"].includes(code);
+  if (late) return t("Too late: the table has moved on.");
+  return REFUSALS[code] ? t(REFUSALS[code]) : say(message);
 }
 
 /** A snapshot also has a `client_seq`, but is not itself numbered. */

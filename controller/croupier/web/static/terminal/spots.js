@@ -1,12 +1,13 @@
 // The layout: a spot for each of the table's wagers.
 
+import { isCall } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { limits, money } from "../shared/money.js";
-import { language, t } from "../shared/words.js";
+import { isFrenchGame, language, t } from "../shared/words.js";
 
-const MAIN = /^(player|tie|banker|banker-ez|banker-super-6)$/;
-const ORDER = ["player", "tie", "banker"];
+const MAIN = /^(player|tie|banker|banker-ez|banker-super-6|left|a-cheval|right)$/;
+const ORDER = ["left", "cheval", "right", "player", "tie", "banker"];
 
 export class Spots {
   node = el(".spots");
@@ -43,11 +44,16 @@ export class Spots {
     const stakes = el(".stakes");
     const node = button(
       ".spot",
-      { press: () => this.press(name), repeats: true, "data-wager": name, "data-side": side(name) },
+      {
+        press: () => this.press(name),
+        repeats: true,
+        "data-wager": name,
+        "data-side": !isCall(name) && side(name),
+      },
       el("h2", t(wager.title)),
-      el(".odds", odds(wager)),
+      !isCall(name) && el(".odds", odds(wager)),
       stakes,
-      el(".range", limits(wager, status)),
+      el(".range", range(name, wager, status)),
     );
     return { node, stakes };
   }
@@ -55,6 +61,11 @@ export class Spots {
 
 function side(name) {
   return ORDER.find((word) => name.split("-").includes(word));
+}
+
+function range(name, wager, status) {
+  if (!isFrenchGame()) return limits(wager, status);
+  return isCall(name) ? t("The whole bank") : t("At least {}", money(wager.min, status));
 }
 
 function odds({ pays, commission }) {

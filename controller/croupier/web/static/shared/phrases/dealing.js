@@ -20,7 +20,7 @@ export default {
   "No more cards.": ["不再补牌。", "不再補牌。", "Plus de carte."],
   "Natural {}.": ["例牌 {} 点。", "例牌 {} 點。", "{} naturel."],
   "Show {}": ["{}开牌", "{}開牌", "Abattre\u00a0: {}"],
-  "Key in {}'s card": ["输入{}的牌", "輸入{}的牌", "Saisir la carte\u00a0: {}"],
+  "Key in the card for {}": ["输入{}的牌", "輸入{}的牌", "Saisir la carte\u00a0: {}"],
   "Follow the shoe": ["按牌靴指示发牌", "按牌靴指示發牌", "Suivre le sabot"],
   "Checking the cards": ["正在核对牌面", "正在核對牌面", "Vérification des cartes"],
   "Press the result button": ["请按结果键", "請按結果鍵", "Appuyer sur le bouton de résultat"],
