@@ -14,7 +14,7 @@ from croupier_vision.detector import Detector
 from croupier_vision.network import MODEL
 from croupier_vision.pairing import centre, pair, vote
 
-SURE = 0.9
+SURE = 0.95
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Round:
     locator: int
 
 
-ROUNDS = (Round(21_000, 5_000, 4_000, 3_000), Round(24_000, 5_000, 7_500, 5_500))
+ROUNDS = (Round(21_000, 5_000, 4_000, 3_000), Round(24_000, 5_000, 7_500, 2_500))
 
 
 def train(folder: Path, effort: float, seed: int) -> None:

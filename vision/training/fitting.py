@@ -94,7 +94,7 @@ def _export(network: nn.Module, example: Tensor, path: Path) -> None:
             network.eval(),
             (example,),
             path,
-            dynamo=False,  # the newer exporter cannot write opset 13, which OpenCV 4 reads
+            dynamo=False,  # the newer exporter needs onnxscript as well
             opset_version=13,
             input_names=["input"],
             dynamic_axes={"input": {0: "batch", 2: "rows", 3: "columns"}},
