@@ -50,6 +50,11 @@ def _draw(words: list[str], options: Options) -> Action:
     return lambda table: table.dealer.draws(cards)
 
 
+def _new_shoe(words: list[str], options: Options) -> Action:
+    sparing = cards_of(words, options)
+    return lambda table: table.dealer.starts_shoe(sparing)
+
+
 def _reveal(words: list[str], options: Options) -> Action:
     hand = one_of(
         "hand", [word.replace("ponte", "player") for word in words], dealer_of(options.game).hands
@@ -183,7 +188,7 @@ _ALONE: dict[str, Reader] = {
     "draw": _draw,
     "reveal": _reveal,
     "finish": plain(lambda table: table.dealer.finishes_coup()),
-    "new shoe": plain(lambda table: table.dealer.starts_shoe()),
+    "new shoe": _new_shoe,
     "abandon": plain(lambda table: table.dealer.abandons_coup()),
     "swap": partial(_mistake, "swaps_next"),
     "misread": partial(_mistake, "misreads_next"),

@@ -74,7 +74,7 @@ def demo(
                 if as_json:
                     print(json.dumps(result), flush=True)
                 else:
-                    console.print(result_line(result))
+                    console.print(result_line(result, game))
 
 
 def _links(table: "SimTable") -> dict[str, str]:

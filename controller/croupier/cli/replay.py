@@ -12,6 +12,7 @@ from croupier.errors import UserError
 from croupier.journal import codec
 from croupier.journal.reading import JournalReader
 from croupier.journal.records import Entry
+from croupier_core.cards import DECK
 from croupier_core.events import Event, bank, coup, shoe, table
 from croupier_core.reports import Report
 from croupier_core.rules import Rules
@@ -104,8 +105,10 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
         yield from _exactly(entry, now.rules, first=number == 0)
     for number, rest in groupby(entries[len(exact) :], key=lambda entry: entry.shoe):
         if number:
-            yield from (f"# Shoe {number}: only its exposed cards.", "new shoe")
-            yield from _by_results(rest, now.rules)
+            lines = list(_by_results(rest, now.rules))
+            yield f"# Shoe {number}: only its exposed cards, which the burn must spare."
+            yield " ".join(["new shoe", *_dealt(lines)])
+            yield from lines
 
 
 def _first_secret_shoe(now: Table, entries: list[Entry]) -> int:
@@ -201,6 +204,11 @@ def _by_results(entries: Iterable[Entry], rules: Rules) -> Iterator[str]:
             yield f"# Coup {message['number']} was later {message['status']}: {cards}"
         else:
             yield "void last" if message["status"] == "void" else f"correct {cards}"
+
+
+def _dealt(lines: list[str]) -> list[str]:
+    words = (word for line in lines if line.startswith(("deal ", "draw ")) for word in line.split())
+    return [word for word in words if word in DECK]
 
 
 def _coup(result: dict[str, Any], rules: Rules) -> str:

@@ -28,7 +28,8 @@ def table_panel(watcher: Client, terminals: Sequence[Terminal]) -> RenderableTyp
     between_coups = state["coup"] is None and last
     for name, hand in (last if between_coups else state)["hands"].items():
         readings = [] if between_coups else state["readings"].get(name, [])
-        rows.add_row(Text(name.title(), f"not dim bold {_colour(name)}"), _hand(hand, readings))
+        title = _title(name, state["game"])
+        rows.add_row(Text(title, f"not dim bold {_colour(name)}"), _hand(hand, readings))
     rows.add_row()
     for side in list(state["hands"])[:-1]:
         title = "Shoe" if side == "player" else side.title()
@@ -44,22 +45,26 @@ def table_panel(watcher: Client, terminals: Sequence[Terminal]) -> RenderableTyp
     return Panel(Group(prompt, "", rows), box.ROUNDED, title=title, title_align="left", width=80)
 
 
-def result_line(result: Body) -> Text:
+def result_line(result: Body, game: str) -> Text:
     line = Text().append(f"{result['shoe']}/{result['number']:<3} ", "dim")
     for name, hand in result["hands"].items():
         cards = " ".join(card or "--" for card in hand["cards"])
         total = " " if hand["total"] is None else hand["total"]
-        line.append(f"{name.title()} {cards:<8} {total}   ")
-    line.append(f"{_verdict(result):<12}", f"bold {_colour(result['winner'])}")
+        line.append(f"{_title(name, game)} {cards:<8} {total}   ")
+    line.append(f"{_verdict(result, game):<12}", f"bold {_colour(result['winner'])}")
     return line.append(f"by {', '.join(result['checked_by'])}", "dim")
 
 
-def _verdict(result: Body) -> str:
+def _title(hand: str, game: str) -> str:
+    return "Ponte" if (hand, game) == ("player", "chemin-de-fer") else hand.title()
+
+
+def _verdict(result: Body, game: str) -> str:
     if result["status"] == "void":
         return "Void"
     if winner := result["winner"]:
-        return "Tie" if winner == "tie" else f"{winner.title()} wins"
-    return ", ".join(f"{hand} {outcome:<4}" for hand, outcome in result["outcomes"].items()) + "  "
+        return "Tie" if winner == "tie" else f"{_title(winner, game)} wins"
+    return "  ".join(f"{hand} {outcome:<4}" for hand, outcome in result["outcomes"].items()) + "  "
 
 
 def _colour(name: str | None) -> str:

@@ -53,7 +53,7 @@ export class NextAction {
       el("h2", order),
       seat && el("p", t("{} to speak", seat)),
     ]);
-    const asked = bank && [prompt.code, offers, bank.stakes.length > 0];
+    const asked = bank && [table.online, prompt.code, offers, bank.stakes.length > 0];
     paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold), asked], () => [
       seatButtons(state),
       this.pad?.build((value) =>

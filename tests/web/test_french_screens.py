@@ -1,0 +1,109 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.helpers import (
+    BOUNCE_MS,
+    assert_fits_everywhere,
+    figure,
+    hire,
+    key_pin,
+    pick,
+    press,
+    shows_cards,
+)
+
+HOUSE = {"currency": "EUR", "betting_seconds": 600}
+
+
+def tap(page, text):
+    page.wait_for_timeout(BOUNCE_MS)  # the same spot any sooner would be a double press
+    page.get_by_role("button", name=text, exact=True).click()
+
+
+def shows_dues(page, *lines):
+    expect(page.locator(".duty")).to_have_text(list(lines))
+
+
+@pytest.mark.croupier(
+    game="chemin-de-fer", betting="terminals", terminals=3, settings={"table": HOUSE}
+)
+def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    page = visit(hire(table, "seat-1", "terminal", "terminal"))
+    total = figure(page, "total")
+
+    tap(page, "Take the bank")
+    press(page, "1", "0", "Enter")
+    expect(total).to_have_text("\N{MINUS SIGN}€10")
+    table.play("open betting\nbet seat-2 player 600\ndeal banker")
+    expect(figure(page, "bank")).to_have_text("€11.70")
+    expect(total).to_have_text("\N{MINUS SIGN}€6")
+    tap(page, "Pass the bank")
+    press(page, "Enter")
+    expect(total).to_have_text("+€5.70")
+
+    table.wait(lambda: table.state["bank"]["asked"] == "seat-2")
+    table.play("post bank seat-2 1170\nopen betting")
+    page.click("[data-wager=banco]")
+    tap(page, "Confirm")
+    expect(page.locator("[data-seat=seat-1] b")).to_have_text("Banco")
+    assert_fits_everywhere(page)
+    dealer.deals("tie")
+    expect(figure(page, "staked")).to_have_text("€11.70")  # it stays up
+
+    dealer.draws("2S 7D 3H KC")
+    expect(page.locator(".answers button")).to_have_text(["Carte", "Non", "Natural"])
+    for hand in ("player", "banker"):
+        shows_cards(page, hand, ["down", "down"])
+    tap(page, "Carte")
+    table.wait(lambda: table.state["prompt"]["action"] == "reveal")
+    dealer.draws("4D")
+    shows_cards(page, "player", ["down", "down", "4D"])
+    expect(page.locator("[data-hand=player] .total")).to_have_text("")
+    dealer.finishes_coup()
+    expect(page.locator(".winner")).to_have_text("Ponte wins")
+    expect(total).to_have_text("+€17.40")
+
+
+@pytest.mark.croupier(game="banque", terminals=5, settings={"table": HOUSE})
+def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    dealer.starts_shoe()
+    table.seats.posts("seat-1", 500)
+    page = visit(hire(table, "anna", "supervisor"))
+    prompt = page.locator(".prompt")
+
+    press(page, "1", "5", "1", "0", ".", "5", "Enter")  # seat-5 bids
+    expect(figure(page, "bank")).to_have_text("€10.50")
+    press(page, "Enter", "Enter")
+    shows_dues(page, "Hand backseat-1€5")
+    press(page, "Enter", "1", "3")
+    pick(page, "Banco, right")
+    expect(page.locator("[data-seat=seat-3] b")).to_have_text("Banco")
+    press(page, "0", "1", "1", "1", "1", "4", "Enter")  # cancels that; seat-1 stakes on the right
+    expect(page.locator("[data-seat=seat-1] b")).to_have_text("€4")
+    table.seats.stakes("seat-2", "left", 900)
+    press(page, "Enter")
+    shows_dues(page, "Hand backseat-2€2.50")
+
+    dealer.draws("8S 2H 6D KS KH KD")
+    press(page, "8")
+    expect(prompt).to_contain_text("Show Right")
+    dealer.steps()
+    dealer.steps()
+    expect(prompt).to_contain_text("Right: Huit. Left: a natural?")
+    shows_cards(page, "banker", ["down", "down"])
+    dealer.draws("2C")
+    dealer.finishes_coup()
+    page.reload()
+    shows_dues(page, "Takeseat-2€6.50", "Payseat-1€4", "Cagnotte€0.05")
+    assert_fits_everywhere(page)
+
+    press(page, "6", "1", "1", "6", "5", "1", "Enter", "1")  # the left drew 5S, not 2C
+    key_pin(page)
+    shows_dues(page, "Payseat-2€13", "Cagnotte\N{MINUS SIGN}€0.05")
+
+    board = visit(table.addresses["scoreboard"])
+    expect(board.locator(".winner")).to_have_text(["Left wins", "Right wins"])
+    expect(board.locator(".tableau [data-road=big_road] [data-cell='0,0,P']")).to_have_count(2)
+    assert_fits_everywhere(board)
