@@ -106,8 +106,9 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
     for number, rest in groupby(entries[len(exact) :], key=lambda entry: entry.shoe):
         if number:
             lines = list(_by_results(rest, now.rules))
-            yield f"# Shoe {number}: only its exposed cards, which the burn must spare."
-            yield " ".join(["new shoe", *_dealt(lines)])
+            yield f"# Shoe {number}: only its exposed cards."
+            # With the French games' few decks, the burn could take a card that a coup needs.
+            yield " ".join(["new shoe", *(_dealt(lines) if now.rules.seats else ())])
             yield from lines
 
 
