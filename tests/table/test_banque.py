@@ -203,3 +203,13 @@ def test_a_correction_settles_each_side_again(banque):
     table.corrects(1, right="6S KS", left="9H KH", banker="7D KD")
     assert table.nets() == {"seat-1": -100, "seat-2": 300}
     assert (table.bank["amount"], table.bank["cagnotte"]) == (800, 0)
+
+
+def test_a_correction_does_not_bring_back_the_last_shoes_banker(banque):
+    table = banque()
+    table.stakes(("seat-1", "right", 100))
+    table.plays(*BANKER_WINS)
+    table.does("new_shoe", join=False)
+    table.corrects(1, right="9S KS", left="9H KH", banker="7D KD")
+    assert table.bank["stage"] == "auction"
+    assert sum(amount for _, amount in table.transfers("seat-5")) == 900

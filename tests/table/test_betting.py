@@ -168,3 +168,26 @@ def test_a_table_with_chips_has_no_betting_window(tabletop):
     assert refusal(table.command("open_betting")) == "not-now"
     table.draws("9S")
     assert refusal(table.bets("player", 100)) == "betting-closed"
+
+
+def test_a_card_closes_betting_even_while_cards_are_keyed_in(betting):
+    table = betting()
+    table.rules("deal_by_hand")
+    table.draws("9S")
+    assert refusal(table.bets("player", 100)) == "betting-closed"
+
+
+def test_betting_closes_when_a_card_may_have_left_an_unheard_shoe(betting):
+    table = betting()
+    table.unplug()
+    table.wait(11)
+    table.plug()
+    assert refusal(table.bets("player", 100)) == "betting-closed"
+    assert "open_betting" in table.offers
+
+
+def test_one_client_may_be_both_dealer_and_terminal(tabletop):
+    clients = {"clients": {"dealers": ["console"], "terminals": ["console"]}}
+    table = tabletop(betting="terminals", sections=clients)
+    table.does("open_betting")
+    assert table.bets("tie", 100, "console")["ok"]

@@ -167,13 +167,12 @@ def test_an_omitted_draw_is_void_once_the_next_coup_has_begun(tabletop):
     assert table.winners == ["void", "tie"]
 
 
-@pytest.mark.parametrize("called_first", [True, False])
-def test_a_card_face_up_in_the_shoe_is_discarded_and_wagers_stay(reader, called_first):
+def test_a_card_face_up_in_the_shoe_is_discarded_and_wagers_stay(reader):
     table = with_a_bet(reader(betting="terminals"))
-    table.draws("9S 3D" if called_first else "9S 3D 5H")
+    table.draws("9S 3D")
     table.does("call_supervisor", cause="face-up-card")
-    if called_first:
-        table.draws("5H")
+    assert "dispose_card" not in table.offers, "no card of a hand may be taken for it"
+    table.draws("5H")
     table.rules("dispose_card", remedy="burn")
     table.draws("KH 4C")
     table.does("confirm")
@@ -457,3 +456,55 @@ def test_a_gap_between_coups_is_an_alert_and_a_hold_if_bets_stand(tabletop, bets
     assert "sequence-gap" in table.alerts
     assert table.winners == (["tie"] if bets else ["tie", "banker"])
     assert table.settlements() == []
+
+
+def test_a_face_up_card_at_a_keyed_table_takes_nothing_from_a_hand(tabletop):
+    table = tabletop("manual")
+    table.keys_in("9S 3D KH")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card", remedy="burn")
+    assert (table.hands, table.state["cards"]["discarded"]) == ("9S KH / 3D", 1)
+
+
+def remedies(table):
+    return {offer["remedy"] for offer in table.state["offers"] if offer["type"] == "dispose_card"}
+
+
+def test_kept_cards_never_make_up_a_whole_deal(reader):
+    table = reader()
+    table.draws(f"{PLAYER_NATURAL} {TIE}")
+    for _ in range(3):
+        table.rules("dispose_card", remedy="keep")
+    assert remedies(table) == {"burn"}
+
+
+def test_a_card_left_over_from_a_rebuilt_coup_counts_as_exposed(reader):
+    table = reader()
+    table.draws("2S 7H 2D KC 9D")
+    table.does("call_supervisor", cause="dispute")
+    table.rules("resume", cards=[{"hand": "player", "index": 0, "card": "4S"}])
+    table.rules("rebuild")
+    assert remedies(table) == {"burn", "free-hand"}
+
+
+def test_no_void_opens_betting_on_an_exposed_card(reader):
+    table = reader(betting="terminals")
+    table.draws(f"{PLAYER_NATURAL} 8S")
+    table.rules("dispose_card", remedy="free-hand")
+    table.does("confirm")
+    table.does("call_supervisor", cause="dispute")
+    table.rules("void")
+    assert refusal(table.command("open_betting")) == "not-now"
+
+
+def test_an_overdraw_that_a_leading_shoe_kept_but_the_room_saw_makes_a_free_hand(tabletop):
+    table = tabletop(betting="terminals")
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("4S")
+    table.shoe.keep_overdraw()
+    table.presses_result()
+    table.does("call_supervisor", cause="early-card")
+    table.rules("dispose_card", remedy="free-hand")
+    assert "open_betting" not in table.offers
+    table.deals(TIE)
+    assert (table.winners[-1], table.results[-1]["free_hand"]) == ("tie", True)

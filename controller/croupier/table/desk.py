@@ -95,7 +95,10 @@ class Desk:
         command = order.command
         if isinstance(command, Refused):
             raise Refused(command.code, command.message)
-        role = next((role for role in order.roles if role in command.roles), order.roles[0])
+        fitting = [role for role in order.roles if role in command.roles] or order.roles
+        # A client that is both dealer and terminal stakes its own money unless it names a seat.
+        own_money = "terminal" in fitting and getattr(command, "seat", "") is None
+        role = "terminal" if own_money else fitting[0]
         if isinstance(command, Ruling) and role == "dealer":
             command = self._signed(batch, order, command)
         try:

@@ -4,6 +4,7 @@ from croupier_core.cards import Card
 from croupier_core.deciding import leading_shoe, reader
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
+from croupier_core.deciding.opening import close_betting
 from croupier_core.events.shoe import CardsMissed, CutCardDrawn, ReportQueued, ReportTaken
 from croupier_core.inputs import ShoeBack
 from croupier_core.reports import (
@@ -11,6 +12,7 @@ from croupier_core.reports import (
     CutCardOut,
     Drawn,
     FaultsCleared,
+    Overdrawn,
     Report,
     ShoeFault,
     ShoeNotice,
@@ -34,6 +36,8 @@ def receive(draft: Draft, report: Report) -> None:
         case ShoeNotice(code, text):
             draft.alert(code, text)
         case _ if table.by_hand and not isinstance(report, Burned):
+            if isinstance(report, Drawn | Unreadable | Overdrawn):
+                close_betting(draft, "card")
             draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
         case _ if not table.backlog and _can_take(table, report):
             _take(draft, report)
@@ -96,7 +100,8 @@ def _take(draft: Draft, report: Report) -> None:
     elif isinstance(report, Unheard):
         if table.cards or table.bets_stand:
             hold(draft, "shoe-unheard")
-        elif not table.rules.shoe_leads:
+        elif table.coup or not table.rules.shoe_leads:
+            close_betting(draft, "card")  # one may have been drawn
             draft.alert("shoe-unheard", "The shoe went unheard. Check that no card left it.")
     elif table.rules.shoe_leads:
         leading_shoe.take(draft, report)

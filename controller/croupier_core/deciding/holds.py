@@ -3,6 +3,7 @@
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting, open_coup
 from croupier_core.events.table import Held, Released
+from croupier_core.games import game_of
 from croupier_core.rules import Remedy
 from croupier_core.state import Hold, Table
 
@@ -23,7 +24,7 @@ TEXTS = {
     "out-of-order": "The shoe reported a card that does not fit this coup.",
     "unfinished-coup": "The shoe left this coup before it was complete.",
     "ended-by-force": "The coup was ended by force on the shoe.",
-    "face-up-card": "A card is face up in the shoe.",
+    "face-up-card": "A card is face up in the shoe. Draw it and set it aside.",
     "early-card": "A card was exposed while betting was open.",
     "two-cards": "Two cards came out together.",
     "wrong-hand": "A card was put on the wrong hand.",
@@ -61,14 +62,20 @@ def may_resume(table: Table, code: str) -> bool:
 
 def disposals(table: Table, code: str) -> tuple[Remedy, ...]:
     """The house's remedies for the card that caused this hold."""
-    rules = table.rules
+    rules, has_room = table.rules, len(table.kept) < 2 * len(game_of(table).hands) - 1
     remedies: tuple[Remedy, ...] = ()
     if code == "extra-card":
-        remedies = (rules.surplus_card, "burn", rules.exposed_card)
-    elif code == "face-up-card" and (table.cards or table.draws_waiting):
-        remedies = (rules.face_up_card,)
+        # A surplus card comes from a rebuilt coup, so the room has seen it.
+        unseen = () if table.surplus else (rules.surplus_card,)
+        remedies = (*unseen, "burn", rules.exposed_card)
+        remedies = tuple(r for r in remedies if has_room or r not in ("keep", "free-hand"))
+    elif code == "face-up-card":
+        drawn = table.draws_waiting or table.keyed or rules.face_up_card == "free-hand"
+        remedies = (rules.face_up_card,) if drawn or table.follows_shoe else ()
     elif code == "early-card" and len(table.cards) == 1:
         remedies = (rules.exposed_card,)
-    if table.follows_shoe:  # it has placed the card already, and would not follow a burn
+    elif code == "early-card" and not table.cards and (table.kept or table.surplus):
+        remedies = ("free-hand",)
+    if table.follows_shoe:  # it places the card itself, and would not follow a burn
         remedies = ("free-hand",) if remedies else ()
     return tuple(dict.fromkeys(remedies))

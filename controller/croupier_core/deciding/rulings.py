@@ -216,8 +216,8 @@ def _withdraw(draft: Draft, code: str) -> Card | None:
     table = draft.table
     if code == "extra-card" and table.surplus:
         return table.surplus[0]
-    if code != "early-card" and table.draws_waiting:
-        draft.emit(SurplusDrawn(draws.take_waiting_card(draft)))
-    else:
-        draft.emit(CardsRelaid(tuple(card.hand for card in table.cards[:-1])))
+    if code == "early-card":
+        draft.emit(CardsRelaid(()))
+    else:  # where cards are keyed in, none is waiting
+        draft.emit(SurplusDrawn(draws.take_waiting_card(draft) if table.draws_waiting else None))
     return draft.table.surplus[0]

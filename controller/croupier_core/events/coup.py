@@ -175,7 +175,10 @@ class CoupFinished(Event):
             voided=self.result.status == "void",
         )
         past = Finished(self.result, table.rules, coup.bets, bank=table.bank)
-        return replace(table, coup=None, history=(*table.history, past)[-HISTORY_MAX:])
+        history = (*table.history, past)[-HISTORY_MAX:]
+        # Voided before its first card, a free hand leaves the exposed card still to be dealt.
+        free_hand = table.free_hand or (coup.free and not coup.cards and bool(table.kept))
+        return replace(table, coup=None, history=history, free_hand=free_hand)
 
 
 @dataclass(frozen=True)
