@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
+from croupier_sim.ports import HOST, free_port
 from croupier_sim.processes import CROUPIER, Child, Reaper
 
-HOST = "127.0.0.1"
 _START_SECONDS = 30
 
 
@@ -49,8 +49,7 @@ class BrokerProcess:
     """Mosquitto, or Croupier's embedded broker by itself. It keeps its port, and nothing else."""
 
     def __init__(self, kind: str, folder: Path, reaper: Reaper) -> None:
-        with socket.create_server((HOST, 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         self.address = Address(HOST, port)
         self._log = folder / "broker.log"
         self._reaper = reaper

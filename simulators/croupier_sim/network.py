@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from croupier_sim.brokers import HOST, Address, BrokerProcess
+from croupier_sim.brokers import Address, BrokerProcess
 from croupier_sim.options import Options
+from croupier_sim.ports import HOST, free_port
 from croupier_sim.processes import Reaper
 from croupier_sim.relay import Fault, Relay
 
@@ -35,7 +36,7 @@ class Network:
     def settings(self) -> dict[str, Any]:
         """The controller's [mqtt]."""
         if self._embedded or self._broker is None:
-            return {"embedded_port": 0}
+            return {"embedded_port": free_port()}
         broker = self._broker
         url = Address(HOST, self._relay.port).url if self._relay else broker.url
         given = {"url": url, "username": broker.username, "password": broker.password}

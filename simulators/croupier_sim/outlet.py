@@ -14,6 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from croupier_sim.ports import free_port
+
 _BITS_PER_BYTE = 10  # 8N1, with the start bit.
 _POLL_SECONDS = 0.005
 _STALL_SECONDS = 5.0  # A host that reads nothing for this long loses the bytes.
@@ -109,7 +111,7 @@ class SocketOutlet(Outlet):
 
     def __init__(self, tcp_port: int = 0, *, baudrate: int | None = None) -> None:
         super().__init__(baudrate)
-        self._tcp_port = tcp_port
+        self._tcp_port = tcp_port or free_port()
         self._host: socket.socket | None = None
         self.plug()
         self.port = f"socket://127.0.0.1:{self._tcp_port}"
@@ -117,7 +119,6 @@ class SocketOutlet(Outlet):
     def _open(self) -> None:
         self._server = socket.create_server(("127.0.0.1", self._tcp_port))
         self._server.setblocking(False)
-        self._tcp_port = self._server.getsockname()[1]
 
     def _shut(self) -> None:
         self._server.close()

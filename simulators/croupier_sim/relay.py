@@ -6,7 +6,8 @@ from collections import defaultdict, deque
 from contextlib import suppress
 from typing import BinaryIO, Literal
 
-from croupier_sim.brokers import HOST, Address
+from croupier_sim.brokers import Address
+from croupier_sim.ports import HOST
 
 Fault = Literal["drop", "duplicate"]
 _PUBLISH, _QOS, _PUBACK = 0x30, 0x06, b"\x40\x02"

@@ -15,6 +15,7 @@ from croupier_sim.games.french import FrenchDealer
 from croupier_sim.games.french_seats import Seats
 from croupier_sim.network import Network
 from croupier_sim.options import DEALER, WALLET
+from croupier_sim.ports import free_port
 from croupier_sim.processes import Reaper
 from croupier_sim.scenario import Scenario
 from croupier_sim.supervisor import Supervisor
@@ -65,7 +66,7 @@ class SimTable(Bench):
         parts.callback(self._network.close)
         equipment: dict[str, Any] = {
             "mqtt": self._network.settings,
-            "web": {"listen": "127.0.0.1:0"},
+            "web": {"listen": f"127.0.0.1:{free_port()}"},
         }
         if self._line:
             equipment["shoe"] = {"port": self._line.outlet.port}

@@ -16,6 +16,7 @@ from pathlib import Path
 import paho.mqtt.client as paho
 
 from croupier_sim import SimTable
+from croupier_sim.ports import free_port
 from croupier_sim.processes import Child, Reaper
 from tests.programs import program
 
@@ -37,9 +38,7 @@ def until(condition, what, seconds=60):
 
 
 def free_ports(count):
-    with ExitStack() as held:
-        servers = [held.enter_context(socket.create_server((HOST, 0))) for _ in range(count)]
-        return [server.getsockname()[1] for server in servers]
+    return [free_port() for _ in range(count)]
 
 
 def make_certificates(folder):

@@ -55,6 +55,8 @@ def test_from_init_to_a_coup_on_the_scoreboard(tmp_path):
         init[init.index("--port") + 1] = line.port
         with drawing(line, "angel-eye"):
             completes([*init, "--listen", "127.0.0.1:0"], tmp_path)
+        line.unplug()  # unlike a real port, a pty keeps the cards that nobody read
+        line.plug()
         file = tmp_path / "t1.toml"
         file.write_text(file.read_text().replace("[mqtt]", "[mqtt]\nembedded_port = 0"))
 

@@ -8,6 +8,7 @@ import time
 from typing import Self
 
 from croupier_sim.camera.felt import Felt
+from croupier_sim.ports import free_port
 
 RESPONSE = (
     b"HTTP/1.0 200 OK\r\n"
@@ -26,7 +27,7 @@ class SimCamera:
         if not fps > 0:
             raise ValueError(f"A camera cannot run at {fps} frames a second. Use more than 0.")
         self.felt = felt
-        self.port = port
+        self.port = port or free_port()
         self.fps = fps
         self._server: _Server | None = None
 
@@ -44,7 +45,6 @@ class SimCamera:
         """Streams again, on the same port, after `unplug` or `stall`."""
         if self._server is None:
             self._server = _Server(self.felt, self.port, self.fps)
-            self.port = self._server.server_address[1]
             threading.Thread(
                 target=self._server.serve_forever, args=(0.1,), name="sim-camera", daemon=True
             ).start()

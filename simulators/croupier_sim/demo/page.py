@@ -9,8 +9,8 @@ from typing import Protocol, Self
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from croupier_sim.brokers import HOST
 from croupier_sim.client import Body
+from croupier_sim.ports import HOST
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {
