@@ -89,6 +89,11 @@ def test_a_mistake_names_its_line(game, line, cause):
 def test_the_chemin_de_fer_example_plays_and_a_wrong_unit_is_noticed(croupier_tables):
     table = croupier_tables(scenario=SCENARIOS / "chemin-de-fer.txt")
     assert table.play()[-1] == 7
+    table.dealer.bettors = lambda: table.terminals
+    table.dealer.deals_coups(4)
+    table.dealer.deals("ponte")
+    assert table.audit() > 7
+    table.dealer.bettors = tuple
     bank = table.state["bank"]
     assert sum(seat.net for seat in table.terminals) + bank["amount"] + bank["cagnotte"] == 0
 
