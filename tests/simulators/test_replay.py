@@ -51,7 +51,7 @@ def test_a_journal_replays_its_fault_and_keeps_the_secrets_of_the_shoe_in_play(
     text = croupier("sim", "replay", floor.journal).stdout
     ended, in_play = text.split("# Shoe 2")
     assert "expect hold sequence-gap\npress void" in ended
-    assert in_play.splitlines()[1:] == ["new shoe", "deal 8S 3C KD 4D"]
+    assert in_play.splitlines()[1:] == ["new shoe 8S 3C KD 4D", "deal 8S 3C KD 4D"]
 
     (path := tmp_path / "floor.txt").write_text(text)
     again = croupier_tables(scenario=path)

@@ -188,6 +188,7 @@ def test_the_end_of_the_shoe_returns_the_bank_and_leads_to_auction(banque):
 
 def test_an_open_bank_takes_every_stake_and_makes_good_its_loss(banque):
     table = banque(bank_limit="open")
+    assert list(table.board["wagers"]) == ["right", "left", "a-cheval"]
     table.stakes(("seat-1", "right", 4000))
     table.plays(*BANKER_WINS)
     assert (table.bank["amount"], table.bank["cagnotte"]) == (4950, 50)

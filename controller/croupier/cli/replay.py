@@ -107,8 +107,8 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
         if number:
             lines = list(_by_results(rest, now.rules))
             yield f"# Shoe {number}: only its exposed cards."
-            # With the French games' few decks, the burn could take a card that a coup needs.
-            yield " ".join(["new shoe", *(_dealt(lines) if now.rules.seats else ())])
+            # Or the burn could take a card that a coup needs.
+            yield " ".join(["new shoe", *_dealt(lines)])
             yield from lines
 
 

@@ -38,9 +38,11 @@ def bank_view(table: Table, bank: Bank) -> BankView:
 
 
 def stake_views(table: Table) -> dict[str, WagerView]:
+    rules, game = table.rules, french_game(table.rules)
     return {
-        wager: WagerView(title, table.rules.min_stake, AMOUNT_MAX, {"win": 1.0}, 0.0, None)
-        for wager, title in french_game(table.rules).wagers.items()
+        wager: WagerView(title, rules.min_stake, AMOUNT_MAX, {"win": 1.0}, 0.0, None)
+        for wager, title in game.wagers.items()
+        if wager not in game.calls or rules.bank_limit == "limited"
     }
 
 
