@@ -1,5 +1,6 @@
 """`croupier run`"""
 
+import gc
 import json
 import logging
 import os
@@ -21,6 +22,8 @@ def run(
     ] = None,
 ) -> None:
     """Run a table until it is stopped."""
+    # What is made at start lives for ever. Collecting it would only delay the start, or a card.
+    gc.disable()
     from croupier.service import Service
     from croupier.settings import load_settings
 
@@ -28,6 +31,8 @@ def run(
     start_logging()
     sys.setswitchinterval(0.001)  # or a card could wait 5 ms for each busy thread
     with Service(settings) as service:
+        gc.freeze()
+        gc.enable()
         for number in (signal.SIGINT, signal.SIGTERM):
             # A handler runs on the table's own thread, perhaps while that holds the inbox.
             signal.signal(number, lambda *_: threading.Thread(target=service.stop).start())
