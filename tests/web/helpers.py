@@ -79,7 +79,7 @@ def assert_fits_everywhere(page):
     ):
         page.set_viewport_size({"width": width, "height": height})
         speak(page, language)
-        assert overflowing(page) == [], (language, width, height)
+        assert not (found := overflowing(page)), (language, width, height, found)
 
 
 def speak(page, language):
