@@ -19,6 +19,9 @@ class Check:
     verdict: Verdict
 
 
+_UNSURE, _PENDING = Check(None, "unsure"), Check(None, "pending")
+
+
 def shown(coup: Coup, hand: str) -> tuple[Card, ...]:
     return tuple(filter(None, (card.shown for card in coup.hand(hand))))
 
@@ -26,6 +29,8 @@ def shown(coup: Coup, hand: str) -> tuple[Card, ...]:
 def checks(coup: Coup, hand: str) -> tuple[Check, ...]:
     """One check a card. Where no face is shown yet, the camera's reading is provisional."""
     cards, seen = coup.hand(hand), list(coup.seen.get(hand, ()))
+    if not seen:  # as for every card just drawn, when time counts most
+        return tuple([_UNSURE if card.shown else _PENDING for card in cards])
     strangers = list(without(seen, shown(coup, hand)))
     blanks = sum(card.shown is None for card in cards)
     can_fill = len(strangers) <= blanks and hand not in coup.muddled
@@ -39,7 +44,7 @@ def checks(coup: Coup, hand: str) -> tuple[Check, ...]:
         elif strangers and not blanks:
             found.append(Check(strangers.pop(0), "mismatch"))
         else:
-            found.append(Check(None, "unsure"))
+            found.append(_UNSURE)
     return tuple(found)
 
 

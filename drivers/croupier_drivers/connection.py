@@ -1,7 +1,9 @@
 """One receive-only connection to a serial port or serial server, and why it failed."""
 
 import errno
+import os
 import queue
+import select
 import socket
 import sys
 from contextlib import suppress
@@ -147,6 +149,9 @@ class _Device:
 
     def read(self) -> bytes:
         try:
+            # Waiting here lets a frame that arrives whole be taken in one read, not two.
+            if os.name == "posix" and not select.select([self._serial], [], [], READ_SECONDS)[0]:
+                return b""
             return self._serial.read(self._serial.in_waiting or 1)
         except OSError:
             raise PortError(

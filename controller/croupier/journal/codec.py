@@ -34,7 +34,7 @@ def decode_table(text: str) -> Table:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Fraction):
+    if type(value) is Fraction:
         return str(value)
     return {"$": type(value).__name__} | {n: getattr(value, n) for n in value.__dataclass_fields__}
 

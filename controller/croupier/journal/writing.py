@@ -43,6 +43,8 @@ class Journal(JournalReader):
             super().__init__(path, db)
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
+            # A short log is soon being overwritten, which syncs faster than growing it.
+            db.execute("PRAGMA wal_autocheckpoint = 250")
             self._head = self.head()
             query = "SELECT published, last_frame, heard_wall, heard_mono FROM journal"
             published, *heard = db.execute(query).fetchone()

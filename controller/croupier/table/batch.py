@@ -1,7 +1,7 @@
 """Inputs that share one commit: what they would journal and publish. Nothing is sent from here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from croupier.journal import codec
@@ -48,7 +48,7 @@ class Batch:
     _client_seqs: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.now = replace(self.now)  # the caller's stands if the commit fails
+        self.now = Standing(**vars(self.now))  # the caller's stands if the commit fails
 
     def record(
         self, source: str, steps: Steps, raw: bytes = b"", command_id: str | None = None

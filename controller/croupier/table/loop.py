@@ -38,6 +38,7 @@ class TableLoop:
     def __init__(self, settings: Settings, journal: Journal, clock: Clock | None = None) -> None:
         self._settings = settings
         self._journal = journal
+        self._wallets = tuple(dict.fromkeys(settings.clients.wallets))
         self._clock = clock or Clock()
         self.inbox = Inbox(self._clock.mono)
         self.envelope = Envelope(settings.table.id, journal.id)
@@ -101,7 +102,7 @@ class TableLoop:
 
     @property
     def _writable(self) -> bool:
-        return self._vitals.devices["journal"] == OK
+        return self._vitals.devices["journal"].state == OK.state
 
     def _wait(self) -> list[Item]:
         wake = min(self._next_beat, self._countdowns.next_end())
@@ -113,9 +114,8 @@ class TableLoop:
         return self._now.table.coup is not None or self.published() != self._journal.published
 
     def _new_batch(self) -> Batch:
-        wallets = tuple(dict.fromkeys(self._settings.clients.wallets))
         at, mono_ms = utc(self._clock.wall()), round(self._clock.mono() * 1000)
-        return Batch(self._now, self._journal, wallets, at, mono_ms, self.photographer)
+        return Batch(self._now, self._journal, self._wallets, at, mono_ms, self.photographer)
 
     def _commit(self, signals: list[Signal], orders: list[Order], *, keep_time: bool) -> None:
         batch, last_frame = self._new_batch(), self._journal.heard.last_frame

@@ -1,8 +1,7 @@
 """What follows by itself from any change: exposure, cross-checks, the result, the backlog."""
 
-from collections import Counter
-
 from croupier_core import verdicts
+from croupier_core.cards import Card
 from croupier_core.deciding import draws
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
@@ -104,14 +103,16 @@ def _camera_objection(table: Table) -> str | None:
 
 
 def _impossible_card(table: Table) -> bool:
-    copies = Counter(card.shown for card in table.cards if card.shown)
-    exposed = table.shoe.exposed
-    return any(exposed.get(card, 0) + n > table.rules.decks for card, n in copies.items())
+    faces, exposed = _exposed_faces(table), table.shoe.exposed
+    return any(exposed.get(face, 0) + faces.count(face) > table.rules.decks for face in faces)
+
+
+def _exposed_faces(table: Table) -> list[Card]:
+    return [face for card in table.cards if (face := card.shown)]
 
 
 def _wrong_draw(table: Table) -> bool:
-    faces = [card.shown for card in table.cards if card.shown]
-    game = game_of(table)
+    faces, game = _exposed_faces(table), game_of(table)
     if len(faces) < max(len(table.cards), 2 * len(game.hands)):
         return False
     played = layout(table)

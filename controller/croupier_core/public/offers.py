@@ -13,7 +13,7 @@ from croupier_core.deciding.entry import last_standing
 from croupier_core.deciding.holds import disposals
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
-from croupier_core.standing import bank_turn, next_step, turn
+from croupier_core.standing import bank_turn, cards_complete, next_step, turn
 from croupier_core.state import Table
 
 _FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy", "choice", "seat")
@@ -38,7 +38,8 @@ def _candidates(table: Table) -> Iterator[c.Command]:
     """Leaves out the hopeless, as this runs for every card."""
     coup = table.coup
     if coup and coup.cards:
-        yield c.Confirm(coup.id)
+        if cards_complete(table):
+            yield c.Confirm(coup.id)
         concealed = dict.fromkeys(card.hand for card in coup.cards if not card.exposed)
         yield from (c.Reveal(coup.id, hand) for hand in concealed)
     elif coup:
@@ -55,7 +56,8 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield c.EnterResult(now, "tie")
         if last := last_standing(table):
             yield c.UndoResult(last.result.coup)
-    yield c.Pause(not table.paused)
+    if table.rules.auto_open:
+        yield c.Pause(not table.paused)
     yield c.CutCard()
     yield c.CallSupervisor(coup.id if coup else None)
     if coup and table.hold:
@@ -67,7 +69,8 @@ def _candidates(table: Table) -> Iterator[c.Command]:
     if coup:
         yield c.Void(coup.id, **_SIGNED)
     yield c.DealByHand(not table.by_hand, **_SIGNED)
-    yield c.PlayWithoutCamera(not table.without_camera, **_SIGNED)
+    if table.rules.camera:
+        yield c.PlayWithoutCamera(not table.without_camera, **_SIGNED)
 
 
 def _seat_candidates(table: Table, bank: Bank) -> Iterator[c.Command]:
