@@ -1,14 +1,16 @@
-"""A controller's memory and idle cost, over many coups.
+"""A controller's memory and idle cost over many coups, and the cost of auditing them.
 
 Usage: python -m tests.benchmarks.footprint [COUPS]
 """
 
+import os
+import subprocess
 import sys
 import time
 
 import psutil
 
-from tests.benchmarks.harness import Bench, Table
+from tests.benchmarks.harness import CROUPIER, Bench, Table
 
 IDLE_SECONDS = 20
 COUPS_AT_ONCE = 20
@@ -24,6 +26,15 @@ def deal(bench, table, coups):
         bench.until(lambda last=last: table.latest.get("result", {}).get("coup") == last)
 
 
+def audit(verb, journal):
+    began = time.perf_counter()
+    tool = subprocess.Popen([*CROUPIER, "journal", verb, journal], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(tool.pid, 0)
+    tool.returncode = os.waitstatus_to_exitcode(status)
+    assert tool.returncode == 0
+    return f"{verb} {time.perf_counter() - began:.0f} s in {usage.ru_maxrss * 1024 / 1e6:.0f} MB"
+
+
 def main(coups=100_000):
     with Bench() as bench:
         table = Table(bench, "t1").start().wait_until_ready()
@@ -37,11 +48,13 @@ def main(coups=100_000):
             deal(bench, table, (coups - 1000) // 4)
             sizes.append(process.memory_info().rss)
         played = table.latest["result"]["coup"]
-        journal = (bench.folder / "t1.db").stat().st_size / played
+        journal = bench.folder / "t1.db"
+        size = journal.stat().st_size / played
+        audits = [audit(verb, journal) for verb in ("verify", "export")]
     print(
         f"Idle: {idle:.2%} of a core. Memory from 1,000 to {played:,} coups: "
-        f"{', '.join(f'{size / 1e6:.1f}' for size in sizes)} MB. "
-        f"Journal: {journal:.0f} bytes a coup"
+        f"{', '.join(f'{rss / 1e6:.1f}' for rss in sizes)} MB. "
+        f"Journal: {size:.0f} bytes a coup; {', '.join(audits)}"
     )
 
 
