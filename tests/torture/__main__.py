@@ -1,11 +1,13 @@
 """Plays all three games under faults, in memory and in simulated time: `make torture`."""
 
 import argparse
+import gc
 import hashlib
 import itertools
 import logging
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from unittest import mock
 
@@ -33,21 +35,25 @@ def play_night(seed, coups=COUPS_PER_NIGHT):
     return night.tally
 
 
+def prepare_worker():
+    logging.disable()
+    gc.set_threshold(100_000)  # the default costs a fifth of the run
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--coups", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=0, help="of the first night")
     options = parser.parse_args()
-    logging.disable()
+    starts = range(0, options.coups, COUPS_PER_NIGHT)
+    nights = [min(COUPS_PER_NIGHT, options.coups - start) for start in starts]
     tally, played = Counter(), 0
-    for seed in itertools.count(options.seed):
-        coups = min(COUPS_PER_NIGHT, options.coups - played)
-        tally += play_night(seed, coups)
-        played += coups
-        if played == options.coups:
-            break
-        if seed % 50 == 49:
-            print(f"{played} coups", flush=True)
+    with ProcessPoolExecutor(initializer=prepare_worker) as pool:
+        tallies = pool.map(play_night, itertools.count(options.seed), nights)
+        for number, (coups, night) in enumerate(zip(nights, tallies, strict=True), 1):
+            tally, played = tally + night, played + coups
+            if number % 50 == 0:
+                print(f"{played} coups", flush=True)
     print(f"{played} coups kept all four promises: {dict(tally.most_common())}")
 
 

@@ -11,8 +11,11 @@ CARD = re.compile(r'"([2-9TJQKA][SHDC])"')
 
 class Broken(AssertionError):
     def __init__(self, promise, detail):
-        super().__init__(f"Promise {promise} is broken: {detail}")
-        self.promise = promise
+        super().__init__(promise, detail)  # as given, so that it can cross from a worker
+        self.promise, self.detail = promise, detail
+
+    def __str__(self):
+        return f"Promise {self.promise} is broken: {self.detail}"
 
 
 def promise(number, holds, detail):
