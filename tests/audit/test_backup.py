@@ -17,6 +17,7 @@ def test_a_backup_of_a_running_table_is_one_private_verified_file(tabletop, tmp_
     assert "Results: 1." in croupier("journal", "verify", copy).out
     assert "never overwrites" in refused("journal", "backup", table.settings.journal_path, copy)
     assert "Cannot write" in refused("journal", "backup", copy, tmp_path / "no" / "where.db")
+    assert "no folder" in refused("journal", "backup", copy, f"{tmp_path}/unmounted/")
 
 
 def test_a_restored_table_plays_on_under_a_new_id_and_the_old_journal_is_kept(tabletop, tmp_path):

@@ -69,6 +69,8 @@ def test_a_file_saved_on_windows_or_an_old_mac_reads_the_same(load, encode):
         ("", SHOE + "decks = 6", "Did you mean table.decks?"),
         ("", SHOE.replace("[shoe]", "[shoes]"), "Did you mean shoe?"),
         ("", "", "[shoe] is missing"),
+        ("", f"{SHOE}\n{SHOE}", "Merge the two"),
+        ("decks = 6\ndecks = 8", SHOE, "Merge the two"),
         ("", '[shoe]\nprotocol = "angel-eye"', "needs shoe.port"),
         ("", SHOE.replace("angel-eye", "AngelEye"), 'Did you mean "angel-eye"?'),
         ("", SHOE.replace("COM3", "socket://host"), "shoe.port"),

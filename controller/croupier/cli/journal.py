@@ -1,6 +1,7 @@
 """`croupier journal`"""
 
 import codecs
+import os
 import re
 import sys
 import time
@@ -129,17 +130,19 @@ def export(
 def backup(
     path: JournalPath,
     to: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder. By default, the journal's own.")
+        str | None, typer.Argument(help="A new file, or a folder. By default, the journal's own.")
     ] = None,
     pictures: Annotated[bool, typer.Option(help="Copy the evidence pictures too.")] = True,
 ) -> None:
     """Copy a journal, even while its table runs, and verify the copy."""
     from croupier.audit.copies import back_up, copy_pictures, stamped
 
+    if to and to.endswith(("/", os.sep)) and not Path(to).is_dir():
+        raise UserError(f"There is no folder {to}. Make it, or mount its disk.")
     with _open(path, "Copying") as archive:
         source = archive.path
-        to = to or source.parent
-        copy = stamped(to / source.name, "backup") if to.is_dir() else to
+        target = Path(to or source.parent)
+        copy = stamped(target / source.name, "backup") if target.is_dir() else target
         back_up(archive, copy)
     print(f"Wrote {copy}. It holds concealed cards, so only its owner can read it.")
     print(f"Pictures copied: {copy_pictures(source, copy) if pictures else 'none, as asked'}.")

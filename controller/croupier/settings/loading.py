@@ -70,6 +70,8 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         lines = text.split("\n")
         cause = str(error).replace("end of document", f"the end, line {len(lines)}")
         hint = _syntax_hint(lines[int(at[1]) - 1 if at else -1])
+        if cause.startswith(("Cannot declare", "Cannot overwrite")):
+            hint = "That section or key is already above. Merge the two."
         raise UserError(f"{path} is not valid TOML: {cause}. {hint}") from None
 
 

@@ -31,7 +31,7 @@ game = {game}
 [mqtt]
 # With no url, the table runs a broker of its own that only this computer can reach.
 {mqtt}
-# username = {id}
+# username = {controller}
 # password_file = "mqtt-password"
 
 [journal]
@@ -75,6 +75,7 @@ def table_file(choices: Choices) -> str:
     camera = _NO_CAMERA if choices.camera is None else _CAMERA.format(source=_toml(choices.camera))
     return _TEMPLATE.format(
         id=_toml(choices.id),
+        controller=_toml(f"{choices.id}-controller"),
         game=_toml(choices.game),
         shoe="\n".join(shoe),
         camera=camera,
