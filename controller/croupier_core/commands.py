@@ -96,7 +96,7 @@ class EnterCard(Command):
 
 @dataclass(frozen=True)
 class UndoCard(Command):
-    """Takes back the card last keyed in. `turn` repeats the offer's."""
+    """Takes back the card or face last keyed in. `turn` repeats the offer's."""
 
     type = "undo_card"
     turn: str

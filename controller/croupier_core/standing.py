@@ -2,8 +2,9 @@
 
 from croupier_core import verdicts
 from croupier_core.cards import Card
-from croupier_core.games import game_of
+from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout, Step, Unread
+from croupier_core.rules import Rules
 from croupier_core.state import Coup, Table
 
 
@@ -73,6 +74,14 @@ def needs_confirming(table: Table) -> bool:
 def pays_in_chips(table: Table) -> bool:
     """The croupier enters the stakes and moves the money, so no wallet must hear of it."""
     return table.bank is not None and table.rules.betting == "chips"
+
+
+def can_go_on_with(table: Table, rules: Rules) -> bool:
+    """Whether the equipment of these rules can deal the rest of the shoe by the table's own."""
+    if rules.source == "results":
+        return table.rules.betting == "chips" and not (table.bank or table.cards)
+    zones_fit = not rules.camera or GAMES[rules.game].hands == game_of(table).hands
+    return zones_fit and not (rules.shoe_leads and table.bank)
 
 
 def player_of(table: Table, hand: str) -> str | None:

@@ -42,6 +42,15 @@ class Dealt:
 
 
 @dataclass(frozen=True)
+class Keyed:
+    """What the dealer keyed in: a new card, or the face of one that was already dealt."""
+
+    hand: str
+    index: int
+    new: bool
+
+
+@dataclass(frozen=True)
 class Bet:
     client: str
     id: str
@@ -68,6 +77,7 @@ class Coup:
     by_hand: bool = False  # the shoe has no more to say about this coup
     waived: tuple[str, ...] = ()  # holds that a supervisor has ruled on
     confirmed: bool = False
+    entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
 
     def hand(self, name: str) -> tuple[Dealt, ...]:
         return tuple([card for card in self.cards if card.hand == name])
@@ -116,7 +126,7 @@ class Shoe:
     coups_left: int | None = None
     extended: bool = False  # a tie has already earned one more coup
     removed: bool = False  # the device restarted after the last hand
-    voided: bool = False  # the last coup was void, so the device may still be dealing it
+    voided: bool = False  # the last coup ended without the device, which may still be dealing it
     drawn: int = 0
     burned: int = 0
     played: int = 0

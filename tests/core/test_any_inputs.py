@@ -48,3 +48,18 @@ def test_play_goes_on_through_any_upset(game):
                 break
         assert walk.finished > before + 2, (seed, walk.view.prompt)
         walk.check_replay()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_play_goes_on_through_any_change_of_settings(seed):
+    walk = Walk(seed)
+    for _ in range(12):
+        walk.change_settings()
+        for _ in range(walk.rng.randrange(60)):
+            walk.step(chaos=0.1)
+    before = walk.finished
+    for _ in range(2000):
+        walk.step(chaos=0.02)
+        if walk.finished > before:
+            return
+    pytest.fail(f"stuck at {walk.view.prompt}")

@@ -18,6 +18,7 @@ from croupier_core.state import Table
 from croupier_core.wagers import offer
 
 SEATS = ("1", "2", "3", "4", "5")
+NO_READER = ("manual", "results")
 SIGNED = {"staff": "Supervisor", "reason": "test"}
 CAUSES = ("face-up-card", "early-card", "two-cards", "wrong-hand", "dropped-card", "dispute")
 # What the walk would rather not do too often, or no coup would ever finish.
@@ -64,6 +65,7 @@ class Walk:
         self.journal = []
         self.finished = self.requests = 0
         self.paid_in = 0  # to a player's bank, or as stakes, less all that came back
+        self.one_game = True  # the house's own wins and losses are not booked
         self.credited = {}
         self.unsettled = set()
         self.view = state_view(self.table)
@@ -115,7 +117,7 @@ class Walk:
             self.take_offer(usual if usual and prompt.action != "new-shoe" else None)
 
     def draw(self, prompt):
-        if not self.rules.shoe_leads:
+        if not self.table.rules.shoe_leads:
             self.give(ShoeSays((reports.Drawn(self.card()),)))
         elif prompt.action == "burn":
             first = prompt.code == "turn-burn-card"
@@ -153,7 +155,7 @@ class Walk:
         self.as_seat(commands.PostBank(view.turn, amount, view.asked or self.rng.choice(SEATS)))
 
     def as_seat(self, command):
-        if self.rules.betting == "chips":
+        if self.table.rules.betting == "chips":
             self.ask(command)
         else:
             self.ask(command, command.seat, "terminal")
@@ -170,6 +172,7 @@ class Walk:
         fields |= SIGNED if issubclass(kind, commands.Ruling) else {}
         fields |= {
             commands.EnterCard: {"card": self.card()},
+            commands.EnterResult: {"winner": "banker"},
             commands.CallSupervisor: {"cause": self.rng.choice(CAUSES)},
             commands.Void: {"discard_waiting": self.rng.random() < 0.7},
         }.get(kind, {})
@@ -194,7 +197,7 @@ class Walk:
 
     def fault(self):
         rng, card = self.rng, self.card()
-        if self.rules.source == "manual":
+        if self.rules.source in NO_READER:
             return
         hand, index = rng.choice(["player", "banker"]), rng.randrange(3)
         leading = [
@@ -225,8 +228,15 @@ class Walk:
     def restart(self):
         self.check_replay()
         self.give(Start(self.rules))
-        if self.rules.source != "manual":
+        if self.rules.source not in NO_READER:
             self.give(ShoeBack(self.rng.choice([2000, 60_000])))
+
+    def change_settings(self):
+        self.rules, self.one_game = random_rules(self.rng), False
+        if self.rules.game == "punto-banco" and self.rng.random() < 0.3:
+            outcomes_only = {"betting": "chips", "camera": False, "auto_open": False, "burn": 0}
+            self.rules = replace(self.rules, source="results", **outcomes_only)
+        self.restart()
 
     def step(self, chaos):
         rng = self.rng
@@ -270,7 +280,8 @@ class Walk:
             assert {"type": "void", "coup": table.current.id} in self.view.offers
         if held := table.bank:
             at_stake = sum(bet.stake for bet in standing)
-            assert self.paid_in == held.amount + sum(held.bids.values()) + at_stake + held.cagnotte
+            on_table = held.amount + sum(held.bids.values()) + at_stake + held.cagnotte
+            assert self.paid_in == on_table or not self.one_game
             assert held.amount > 0 if held.holder else held.amount == 0
             if table.rules.bank_limit == "limited":
                 assert sum(part.amount for part in held.cover) <= held.amount
@@ -304,5 +315,5 @@ class Walk:
 
 
 def _heard(steps):
-    said = [(news.announce(event, after), letters.letter(event)) for event, after in steps]
+    said = [(news.announce(event, after), letters.letter(event, after)) for event, after in steps]
     return [pair for pair in said if any(pair)]

@@ -284,3 +284,37 @@ def test_with_terminals_the_croupier_cannot_stake_for_a_seat(chemmy):
     table.does("open_betting")
     assert refusal(table.bets("player", 100, "console", seat="seat-2")) == "forbidden"
     assert refusal(table.bets("player", 100, "seat-3", seat="seat-2")) == "wrong-seat"
+
+
+def test_an_unread_third_card_is_keyed_in_beside_the_two_that_are_face_down(tabletop):
+    table = French(tabletop("bee-tek", game="chemin-de-fer", burn="none", confirm="auto"))
+    table.draws("4S KH KS 5H")
+    table.does("choose", choice="card")
+    table.does("reveal")
+    table.shoe.draw_unreadable("2D", "player", 2)
+    table.rules("resume")
+
+    table.keys_in("2D")
+
+    assert table.hands == "? ? 2D / KH 5H"
+    table.plays("", "")
+    assert layout(table.results[0]) == "4S KS 2D / KH 5H"
+
+
+def test_undo_takes_back_what_was_keyed_last_whatever_its_place_in_the_shoe(tabletop):
+    table = French(tabletop("manual", game="chemin-de-fer"))
+    table.keys_in("? ? ? ?")
+    table.does("undo_card")
+    assert table.hands == "? ? / ?"
+    table.keys_in("?")
+    table.plays("", "stand")
+    table.keys_in("KH 7H")
+    table.plays("", "")
+    table.keys_in("KS 7S")
+
+    table.does("undo_card")
+
+    assert table.hands == "KS ? / KH 7H"
+    table.keys_in("6S")
+    table.does("confirm")
+    assert table.winners == ["banker"]

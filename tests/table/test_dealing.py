@@ -251,17 +251,3 @@ def test_every_state_has_a_new_seq_and_events_have_no_gap(tabletop):
     for topic in ("state", "board", "result"):
         seqs = [message["seq"] for message in table.on(topic)]
         assert seqs == sorted(set(seqs))
-
-
-def test_changed_settings_wait_for_the_next_shoe(tabletop):
-    table = tabletop()
-    table.deals(TIE)
-    table.document["wagers"] = {"tie": {"pays": 9}}
-    table.power_cycle()
-    assert table.board["wagers"]["tie"]["pays"] == {"win": 8}
-    assert "settings" in table.alerts
-
-    table.burns("AC JD")
-
-    assert table.board["wagers"]["tie"]["pays"] == {"win": 9}
-    assert "settings" not in table.alerts

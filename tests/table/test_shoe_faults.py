@@ -125,3 +125,32 @@ def test_a_gap_between_coups_is_an_alert_and_a_hold_if_bets_stand(tabletop, bets
     assert "sequence-gap" in table.alerts
     assert table.winners == (["tie"] if bets else ["tie", "banker"])
     assert table.settlements() == []
+
+
+def test_an_overdraw_kept_after_the_last_hand_does_not_reopen_the_shoe(tabletop):
+    table = tabletop(betting="terminals")
+    table.burns("AC JD")
+    table.shoe.cut_card()
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("8D")
+    table.shoe.keep_overdraw()
+
+    table.presses_result()
+
+    assert (table.state["phase"], "open_betting" in table.offers) == ("shoe-ended", False)
+    assert "past-last-hand" not in table.alerts
+    table.deals("8D 3D KH 4C")
+    assert (table.winners, "past-last-hand" in table.alerts) == (["player", "player"], True)
+
+
+def test_the_shoes_last_word_on_a_rebuilt_coup_is_no_missed_coup(tabletop):
+    table = tabletop()
+    table.burns("AC JD")
+    table.draws("6S 2D TH 3C")
+    table.shoe.draw("2H", "player", 2)
+    table.rules("rebuild")
+    table.presses_result()
+
+    table.does("confirm")
+
+    assert (table.alerts, table.board["partial"], table.state["cards"]["left"]) == ([], False, 409)

@@ -17,7 +17,6 @@ from croupier_core.games import GAMES
 from croupier_core.public.letters import letter
 from croupier_core.public.views import result_view
 from croupier_core.rules import Rules
-from croupier_core.standing import pays_in_chips
 from croupier_core.state import Hands, Result
 
 # Messages may gain fields, so an old journal is held only to these.
@@ -90,8 +89,7 @@ def _letters_agree(played: Played) -> bool:
     due = {
         (f"client/{written.client}", _gist(body(written)))
         for event, _, after in played.steps
-        if isinstance(event, Settled | Transferred) and not pays_in_chips(after)
-        if (written := letter(event))
+        if isinstance(event, Settled | Transferred) and (written := letter(event, after))
     }
     sent = {*_published(played, "settlement"), *_published(played, "transfer")}
     return due <= sent and {gist for _, gist in sent} == {gist for _, gist in due}

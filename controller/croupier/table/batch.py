@@ -14,7 +14,6 @@ from croupier_core.events.betting import BetCancelled, BetPlaced
 from croupier_core.public import letters, news
 from croupier_core.public.types import BoardView, StateView
 from croupier_core.public.views import board_view, state_view
-from croupier_core.standing import pays_in_chips
 from croupier_core.state import Table
 
 # A table that never starts a new shoe must still restart quickly.
@@ -64,7 +63,7 @@ class Batch:
         if table.bank or not all(isinstance(event, BetPlaced | BetCancelled) for event, _ in steps):
             stored += self._refresh(before, announced=bool(stored))
         for event, after in steps:
-            if (letter := letters.letter(event)) and not pays_in_chips(after):
+            if letter := letters.letter(event, after):
                 stored += self._deliver(letter, command_id)
                 if isinstance(letter, letters.Receipt):
                     receipt = stored[-1].body

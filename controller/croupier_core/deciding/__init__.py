@@ -6,7 +6,8 @@ from typing import Any, assert_never
 from croupier_core import commands, verdicts
 from croupier_core.deciding import bets, dealer, draws, entry, rulings, seats
 from croupier_core.deciding.draft import Draft, Refused, require
-from croupier_core.deciding.opening import adopt, close_betting
+from croupier_core.deciding.holds import hold
+from croupier_core.deciding.opening import adopt, close_betting, drop_if_empty, end_shoe
 from croupier_core.deciding.progress import advance
 from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
@@ -26,7 +27,7 @@ from croupier_core.inputs import (
     Timer,
 )
 from croupier_core.rules import Rules
-from croupier_core.standing import awaits_camera
+from croupier_core.standing import awaits_camera, can_go_on_with
 from croupier_core.state import Table
 
 __all__ = ["HANDLERS", "Refused", "accepts", "decide", "timers"]
@@ -143,10 +144,19 @@ def _carry_out(draft: Draft, request: Request) -> None:
 
 
 def _start(draft: Draft, rules: Rules) -> None:
-    table = draft.table
     draft.emit(ControllerStarted())
     close_betting(draft, "restart")
-    shoe = table.shoe
-    between_shoes = shoe.stage in ("absent", "ended") and table.coup is None
-    now = rules if between_shoes else table.rules.with_equipment_of(rules)
-    adopt(draft, now, None if now == rules else rules)
+    table = draft.table
+    if table.shoe.stage in ("absent", "ended") and table.coup is None:
+        adopt(draft, rules)
+    elif can_go_on_with(table, rules):
+        now = table.rules.with_equipment_of(rules)
+        adopt(draft, now, None if now == rules else rules)
+    elif table.cards or table.bets_stand or table.hold:
+        adopt(draft, table.rules, rules)
+        hold(draft, "equipment-changed")
+    else:
+        drop_if_empty(draft)
+        end_shoe(draft)
+        adopt(draft, rules)
+        draft.alert("shoe-withdrawn", "The new settings have ended the last shoe.")

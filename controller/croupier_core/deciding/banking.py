@@ -38,17 +38,22 @@ def hand_on(draft: Draft, before: Bank, after: Bank, cause: str) -> None:
         draft.emit(BankChanged(after))
 
 
-def follow_rules(draft: Draft, earlier: Rules) -> None:
-    """Another game or other seats end the old bank."""
-    rules, bank = draft.table.rules, draft.table.bank
-    if bank and (earlier.game, earlier.seats) == (rules.game, rules.seats):
-        return
-    if bank:
+def same_bank(one: Rules, other: Rules) -> bool:
+    """Another game or other seats end a bank. So does a change between chips and wallets."""
+    return (one.game, one.seats, one.betting) == (other.game, other.seats, other.betting)
+
+
+def close_bank(draft: Draft) -> None:
+    if bank := draft.table.bank:
         for seat, amount in ({bank.holder: bank.amount} if bank.holder else bank.bids).items():
             draft.emit(Transferred(seat, amount, "ended"))
+
+
+def open_bank(draft: Draft) -> None:
+    rules = draft.table.rules
     game = GAMES[rules.game]
     first = game.first_bank(rules) if isinstance(game, FrenchGame) else None
-    if first != bank:
+    if first != draft.table.bank:
         draft.emit(BankChanged(first))
 
 

@@ -4,14 +4,14 @@ from croupier_core import commands
 from croupier_core.deciding import reader, results
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.deciding.opening import begin_dealing
-from croupier_core.events.coup import EntryUndone, PersonRead
+from croupier_core.events.coup import EntryMade, EntryUndone, PersonRead
 from croupier_core.events.shoe import BurnSet
 from croupier_core.games import game_of
 from croupier_core.games.base import Draw, Unread
 from croupier_core.inputs import Request
 from croupier_core.roads import Mark
 from croupier_core.standing import is_burning, next_step, turn
-from croupier_core.state import Finished, Table
+from croupier_core.state import Finished, Keyed, Table
 
 NO_FACE = "Give the card, as `card`."
 
@@ -27,8 +27,10 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
     elif isinstance(step, Unread) and not table.follows_shoe:
         if card is None:
             raise Refused("invalid", NO_FACE)
-        index = [dealt.shown for dealt in table.current.hand(step.hand)].index(None)
-        draft.emit(PersonRead(step.hand, index, card))
+        # An unread third card may lie beside two that are still face down.
+        unread = [dealt.exposed and not dealt.face for dealt in table.current.hand(step.hand)]
+        draft.emit(PersonRead(step.hand, unread.index(True), card))
+        draft.emit(EntryMade(Keyed(step.hand, unread.index(True), new=False)))
     elif not table.keyed:
         raise Refused("not-now", "The shoe supplies the cards. A supervisor can allow keying in.")
     elif is_burning(table):
@@ -39,6 +41,8 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
         index = len(table.coup.hand(step.hand)) if table.coup else 0
         require(card or not game_of(table).face_up(table.rules, index), NO_FACE, "invalid")
         reader.deal(draft, person=card)
+        hand = draft.table.cards[-1].hand
+        draft.emit(EntryMade(Keyed(hand, len(draft.table.current.hand(hand)) - 1, new=True)))
     else:
         raise Refused("not-now", "No card is called for. Follow the prompt.")
 
@@ -46,8 +50,7 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
 def undo_card(draft: Draft, command: commands.UndoCard, _: Request) -> None:
     table = draft.table
     _check_turn(table, command.turn)
-    keyed = table.keyed and table.cards and table.cards[-1].person and not table.cards[-1].shoe
-    require(keyed, "The last card of this coup was not keyed in.")
+    require(table.keyed and _may_undo(table), "Nothing keyed in can be taken back now.")
     draft.emit(EntryUndone())
 
 
@@ -72,6 +75,14 @@ def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
 def last_standing(table: Table) -> Finished | None:
     last = next((past for past in reversed(table.history) if past.result.status != "void"), None)
     return last if last and last.result.shoe == table.shoe.number else None
+
+
+def _may_undo(table: Table) -> bool:
+    if not (table.coup and table.coup.entries):
+        return False
+    last = table.coup.entries[-1]
+    # A reader that has come back to life may have dealt on.
+    return not last.new or table.coup.hand(last.hand)[last.index] is table.cards[-1]
 
 
 def _check_turn(table: Table, given: str) -> None:

@@ -5,6 +5,7 @@ from croupier_core.deciding.opening import close_betting, open_coup
 from croupier_core.events.table import Held, Released
 from croupier_core.games import game_of
 from croupier_core.rules import Remedy
+from croupier_core.standing import can_go_on_with
 from croupier_core.state import Hold, Table
 
 TEXTS = {
@@ -30,13 +31,14 @@ TEXTS = {
     "wrong-hand": "A card was put on the wrong hand.",
     "dropped-card": "A card was dropped.",
     "equipment": "The dealer reports an equipment fault.",
+    "equipment-changed": "The new settings cannot finish this coup.",
     "dispute": "The dealer asks for a ruling.",
 }
 CAMERA_HOLDS = ("mismatch", "misplaced-card", "card-on-felt")
 # After these the shoe's account of the coup is of no more use, so people finish it.
 SHOE_LOST_HOLDS = ("out-of-order", "unfinished-coup", "ended-by-force", "shoe-restarted")
 # A void on these also withdraws the shoe.
-SHOE_ENDING_HOLDS = ("impossible-card", "out-of-cards")
+SHOE_ENDING_HOLDS = ("impossible-card", "out-of-cards", "equipment-changed")
 
 
 def hold(draft: Draft, code: str) -> None:
@@ -57,6 +59,8 @@ def may_resume(table: Table, code: str) -> bool:
         return table.rules.wrong_hand == "rebuild"
     if code == "two-cards":
         return table.rules.two_cards == "fix-order"
+    if code == "equipment-changed":  # once the table file has been put right
+        return can_go_on_with(table, table.next_rules or table.rules)
     return code != "extra-card"
 
 

@@ -77,7 +77,9 @@ def take(draft: Draft, report: Report) -> None:
         case OverdrawDiscarded(card) if table.surplus:
             draft.emit(SurplusDiscarded(card))
         case OverdrawKept(card) if not table.kept and not table.cards:
-            enter_play(draft)
+            # After the last hand, only a card that is really drawn puts the shoe in play again.
+            if table.shoe.stage != "ended" or table.shoe.removed:
+                enter_play(draft)
             if not draft.table.surplus:  # it was overdrawn while we were not listening
                 draft.emit(SurplusDrawn(None))
             draft.emit(SurplusKept(card))
@@ -182,7 +184,7 @@ def _stray(draft: Draft, report: Report) -> None:
 
 
 def _missed_coup(draft: Draft) -> None:
-    """The shoe is in a coup whose start we did not hear, or which we have voided."""
+    """The shoe is in a coup whose start we did not hear, or which we have ended without it."""
     shoe = draft.table.shoe
     if shoe.voided:
         return

@@ -13,9 +13,12 @@ from croupier_core.state import Table
 
 
 def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
-    earlier = draft.table.rules
+    goes_on = draft.table.bank and banking.same_bank(draft.table.rules, rules)
+    if not goes_on:  # first, so that its money goes back the way that it came
+        banking.close_bank(draft)
     draft.emit(RulesAdopted(rules, next_rules))
-    banking.follow_rules(draft, earlier)
+    if not goes_on:
+        banking.open_bank(draft)
     if next_rules:
         draft.alert("settings", "Changed settings take effect with the next shoe.", "settings")
     else:

@@ -7,7 +7,7 @@ from croupier_core.cards import Card
 from croupier_core.events.base import Event
 from croupier_core.events.shoe import count_exposed
 from croupier_core.reports import ShoeResult
-from croupier_core.state import Coup, Dealt, Finished, Hands, Result, Table
+from croupier_core.state import Coup, Dealt, Finished, Hands, Keyed, Result, Table
 
 HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
 
@@ -75,8 +75,20 @@ class SurplusDealt(Event):
 
 
 @dataclass(frozen=True)
+class EntryMade(Event):
+    entry: Keyed
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(entries=(*table.current.entries, self.entry))
+
+
+@dataclass(frozen=True)
 class EntryUndone(Event):
     def apply(self, table: Table) -> Table:
+        *earlier, last = table.current.entries
+        table = table.with_coup(entries=tuple(earlier))
+        if not last.new:
+            return _change(table, last.hand, last.index, person=None)
         return table.with_coup(cards=table.cards[:-1]).with_shoe(drawn=table.shoe.drawn - 1)
 
 
@@ -172,7 +184,7 @@ class CoupFinished(Event):
             coups=self.result.number,
             coups_left=left,
             played=shoe.played + len(coup.cards),
-            voided=self.result.status == "void",
+            voided=self.result.status == "void" or (coup.by_hand and coup.shoe_result is None),
         )
         past = Finished(self.result, table.rules, coup.bets, bank=table.bank)
         history = (*table.history, past)[-HISTORY_MAX:]

@@ -70,7 +70,7 @@ class Held(Event):
     hold: Hold
 
     def apply(self, table: Table) -> Table:
-        return replace(table, hold=self.hold)
+        return replace(table.with_coup(entries=()), hold=self.hold)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from croupier_core.events import Event, bank, betting
-from croupier_core.state import Status
+from croupier_core.standing import pays_in_chips
+from croupier_core.state import Status, Table
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,20 @@ class Transfer(Letter):
 Receipt = BetAccepted | BetCancelled | BankPosted
 
 
-def letter(event: Event) -> Letter | None:
+def letter(event: Event, after: Table) -> Letter | None:
+    written = _write(event)
+    return None if written is None or _in_chips(written, after) else written
+
+
+def _in_chips(written: Letter, table: Table) -> bool:
+    """Money for a past coup moves as that coup's did, whatever the table's rules are by now."""
+    about = written.coup if isinstance(written, Settlement | Transfer) else None
+    if about is not None and (past := table.finished(about)):
+        return past.bank is not None and past.rules.betting == "chips"
+    return pays_in_chips(table) and not isinstance(written, CommissionDue)
+
+
+def _write(event: Event) -> Letter | None:
     match event:
         case bank.BankPosted(seat, amount):
             return BankPosted(seat, amount)

@@ -76,6 +76,11 @@ export default {
     "剩餘的牌不足以完成本局。",
     "Il reste trop peu de cartes pour finir le coup.",
   ],
+  "The new settings cannot finish this coup.": [
+    "新设置无法完成本局。",
+    "新設定無法完成本局。",
+    "Les nouveaux réglages ne permettent pas de finir ce coup.",
+  ],
   "Extra card.": ["多抽了一张牌。", "多抽了一張牌。", "Carte en trop."],
   "The shoe could not read a card.": [
     "牌靴未能读出一张牌。",
@@ -169,6 +174,11 @@ export default {
     "两局之间牌靴的消息丢失。",
     "兩局之間牌靴的訊息遺失。",
     "Des messages du sabot ont été perdus entre deux coups.",
+  ],
+  "The new settings have ended the last shoe.": [
+    "新设置已结束上一靴。",
+    "新設定已結束上一靴。",
+    "Les nouveaux réglages ont mis fin au dernier sabot.",
   ],
   "Changed settings take effect with the next shoe.": [
     "新设置从下一靴起生效。",
