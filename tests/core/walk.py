@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import chain
 
 from croupier.journal import codec
 from croupier.table.orders import COMMANDS
@@ -305,8 +306,9 @@ class Walk:
         pairs = list(zip(before.cards, after.cards, strict=False))
         if all(now.exposed for _, now in pairs):
             return
+        unseen = [card for card in DECK if card not in chain(*before.coup.seen.values())]
         cards = tuple(
-            was if now.exposed or not was.shoe else replace(was, shoe=self.rng.choice(DECK))
+            was if now.exposed or not was.shoe else replace(was, shoe=self.rng.choice(unseen))
             for was, now in pairs
         )
         other = decide(twin := before.with_coup(cards=cards), given)

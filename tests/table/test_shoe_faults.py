@@ -154,3 +154,20 @@ def test_the_shoes_last_word_on_a_rebuilt_coup_is_no_missed_coup(tabletop):
     table.does("confirm")
 
     assert (table.alerts, table.board["partial"], table.state["cards"]["left"]) == ([], False, 409)
+
+
+def test_a_coup_of_which_only_the_end_was_heard_can_be_keyed_in(tabletop):
+    table = with_a_bet(tabletop(faces_at_draw=False, betting="terminals"))
+    table.plugged_in = False
+    table.draws(PLAYER_NATURAL)
+    table.plugged_in = True
+    table.presses_result()
+    assert table.hold == "out-of-order"
+
+    table.rules("resume")
+    table.keys_in(PLAYER_NATURAL)
+    table.does("confirm")
+
+    assert (table.settlements()[0]["net"], table.hold) == (1000, None)
+    with_a_bet(table).deals(TIE)
+    assert table.winners == ["player", "tie"]
