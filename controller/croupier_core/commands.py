@@ -290,7 +290,7 @@ class Rebuild(Ruling):
 
 @dataclass(frozen=True)
 class Rescan(Ruling):
-    """Takes the next card read during the hold as a second pass of the unreadable one."""
+    """Takes the one card read during the hold as a second pass of the unreadable one."""
 
     type = "rescan"
     coup: int

@@ -34,6 +34,13 @@ def is_burning(table: Table) -> bool:
     return table.shoe.stage != "playing"
 
 
+def awaits_cut_card(table: Table) -> bool:
+    """It may come during a burn that a ruling called for, but not during the opening one."""
+    shoe = table.shoe
+    in_play = shoe.stage in ("burning", "unread") and bool(shoe.coups or table.cards)
+    return not shoe.cut and (shoe.stage == "playing" or in_play)
+
+
 def next_step(table: Table) -> Step:
     return game_of(table).next_step(layout(table))
 

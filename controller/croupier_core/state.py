@@ -77,6 +77,7 @@ class Coup:
     by_hand: bool = False  # the shoe has no more to say about this coup
     waived: tuple[str, ...] = ()  # holds that a supervisor has ruled on
     confirmed: bool = False
+    known_card: int | None = None  # where in `cards` one that the room has seen would come
     entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
 
     def hand(self, name: str) -> tuple[Dealt, ...]:

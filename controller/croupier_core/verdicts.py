@@ -65,14 +65,18 @@ def misplaced(coup: Coup) -> bool:
     return bool(set(missing) & set(strangers))
 
 
+def in_sight(table: Table, hand: str) -> tuple[Card, ...]:
+    """What lies in a hand's zone now, but for cards of an earlier coup."""
+    return without(table.felt.cards.get(hand, ()), (table.felt.stale or {}).get(hand, ()))
+
+
 def merge_sight(table: Table) -> Hands:
     """The coup's seen cards, brought up to date with the felt.
 
     A card that vanishes stays seen, as it may be covered or swept, until another takes its place.
     """
-    coup, felt = table.current, table.felt
-    stale = felt.stale or {}
-    fresh = {hand: without(cards, stale.get(hand, ())) for hand, cards in felt.cards.items()}
+    coup = table.current
+    fresh = {hand: in_sight(table, hand) for hand in table.felt.cards}
     gone = {hand: without(coup.seen.get(hand, ()), cards) for hand, cards in fresh.items()}
     merged = dict(coup.seen)
     for hand, cards in fresh.items():
@@ -82,9 +86,16 @@ def merge_sight(table: Table) -> Hands:
         seen += without(without(cards, seen), without(swept, without(shown(coup, hand), seen)))
         over = max(0, len(seen) - len(coup.hand(hand)))
         # Strangers give way first: a stray card that has been taken away leaves no trace.
-        yielding = either(common(gone[hand], without(seen, shown(coup, hand))), gone[hand])
-        merged[hand] = without(seen, yielding[:over])
+        strays = common(gone[hand], without(seen, shown(coup, hand)))
+        if _only_face_down_cards_are_blank(coup, hand):
+            over = max(over, len(strays))
+        merged[hand] = without(seen, either(strays, gone[hand])[:over])
     return merged
+
+
+def _only_face_down_cards_are_blank(coup: Coup, hand: str) -> bool:
+    blanks = [card for card in coup.hand(hand) if not card.shown]
+    return bool(blanks) and not any(card.exposed for card in blanks)
 
 
 def stale_in_sight(table: Table, sight: Hands) -> Hands:

@@ -202,3 +202,32 @@ def test_play_without_the_camera_is_authorised_and_marks_each_result(tabletop):
     table.rules("play_without_camera", enabled=False)
     table.deals(TIE)
     assert len(table.results) == 1
+
+
+@pytest.mark.parametrize(
+    "sights",
+    [
+        [{"player": "5C"}, {}, {"player": "KH"}],
+        [{"player": "3D"}, {"banker": "3D"}, {"banker": "3D", "player": "KH"}],
+    ],
+)
+def test_a_stray_that_has_gone_does_not_help_to_expose_a_hand(tabletop, sights):
+    table = tabletop("lines", camera=True, deal="squeeze")
+    table.draws("9S 3D KH 4C")
+
+    for sight in sights:
+        table.camera_sees(**sight)
+
+    assert (table.hands.split(" / ")[0], table.hold) == ("KH ?", None)
+
+
+def test_a_misreading_does_not_expose_a_third_card(tabletop):
+    table = tabletop("lines", camera=True, deal="squeeze")
+    table.draws("2S 7D 3H KC")
+    table.camera_sees(player="2S 3H", banker="7D KC")
+    table.draws("4D")
+
+    table.camera_sees(player="2S 3D", banker="7D KC")
+    table.camera_sees(player="2S 3H", banker="7D KC")
+
+    assert (table.hands, table.hold) == ("2S 3H ? / 7D KC", None)

@@ -122,3 +122,27 @@ def test_or_is_finished_once_the_file_is_put_right(stranded):
     stranded.keys_in("KH 4C")
 
     assert stranded.settlements()[0]["net"] == 1000
+
+
+def test_new_equipment_waits_behind_an_earlier_hold(tabletop):
+    table = with_a_bet(tabletop("lines", betting="terminals"))
+    table.draws("9S 3D")
+    table.does("call_supervisor", cause="dropped-card")
+
+    restart_with(table, RESULTS, betting="chips")
+
+    assert table.hold == "dropped-card"
+    table.rules("resume")
+    assert table.hold == "equipment-changed"
+
+
+def test_a_bank_that_was_paid_out_is_not_revived_by_a_correction(tabletop):
+    table = banker_has_won(tabletop, "terminals")
+    restart_with(table, betting="chips")
+    table.does("new_shoe")
+    restart_with(table, betting="terminals")
+    table.does("new_shoe", join=True)
+
+    French(table).corrects(1, player="7S KH", banker="9D KC")
+
+    assert (table.state["bank"]["holder"], wallet_hears(table)) == (None, [("seat-1", 1950)])

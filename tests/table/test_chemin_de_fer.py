@@ -318,3 +318,28 @@ def test_undo_takes_back_what_was_keyed_last_whatever_its_place_in_the_shoe(tabl
     table.keys_in("6S")
     table.does("confirm")
     assert table.winners == ["banker"]
+
+
+def test_carried_stakes_that_a_free_hand_refunded_are_not_returned_again(chemmy):
+    table = chemmy(face_up_card="free-hand")
+    table.stakes(("seat-2", "player", 1000))
+    table.plays(TIED, "stand")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.does("new_shoe")
+
+    table.corrects(1, player="7S KH", banker="6D KC")
+
+    assert [settlement["status"] for settlement in table.settlements("seat-2")] == ["void"]
+    assert table.transfers("seat-2") == [("adjustment", 1000)]
+
+
+def test_a_correction_does_not_lift_a_hold_about_the_next_coups_cards(chemmy):
+    table = chemmy()
+    table.stakes(("seat-2", "player", 1000))
+    table.plays(BANKER_WINS, "stand")
+    table.does("call_supervisor", cause="face-up-card")
+
+    reply = table.command("void", coup=1, revision=1, **table.signature())
+
+    assert (refusal(reply), table.hold, len(table.results)) == ("not-now", "face-up-card", 1)

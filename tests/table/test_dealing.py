@@ -251,3 +251,19 @@ def test_every_state_has_a_new_seq_and_events_have_no_gap(tabletop):
     for topic in ("state", "board", "result"):
         seqs = [message["seq"] for message in table.on(topic)]
         assert seqs == sorted(set(seqs))
+
+
+@pytest.mark.parametrize(("undone", "road"), [(1, "PB"), (2, "BB")])
+def test_the_last_results_of_a_shoe_can_be_taken_back_and_entered_again(tabletop, undone, road):
+    table = tabletop("results")
+    table.does("enter_result", winner="player")
+    table.does("cut_card")
+    table.does("enter_result", winner="player")
+
+    for _ in range(undone):
+        table.does("undo_result")
+    for _ in range(undone):
+        table.does("enter_result", winner="banker")
+
+    assert (table.board["shoe"], table.state["phase"]) == (1, "shoe-ended")
+    assert table.board["roads"]["outcomes"] == road

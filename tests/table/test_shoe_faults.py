@@ -171,3 +171,41 @@ def test_a_coup_of_which_only_the_end_was_heard_can_be_keyed_in(tabletop):
     assert (table.settlements()[0]["net"], table.hold) == (1000, None)
     with_a_bet(table).deals(TIE)
     assert table.winners == ["player", "tie"]
+
+
+def test_a_second_pass_is_not_guessed_among_several_cards(reader):
+    table = reader()
+    table.draws("9S")
+    table.shoe.draw_unreadable("8D", "banker", 0)
+
+    table.draws("KH 8D")
+
+    assert "rescan" not in table.offers
+
+
+def test_cards_that_finish_a_coup_by_hand_are_not_dealt_again(tabletop):
+    table = tabletop()
+    table.draws("AS 2D 2H AC")
+    table.shoe.power_up()
+    table.abandons_coup()
+    table.rules("resume")
+    for card in ("4S", "5H"):
+        table.draws(card)
+        table.keys_in(card)
+
+    table.does("confirm")
+
+    assert (table.winners, table.hold) == (["banker"], "cards-waiting")
+    table.rules("void", discard_waiting=True)
+    assert (table.hands, table.state["cards"]["waiting"]) == (" / ", 0)
+
+
+def test_the_shoe_may_take_over_again_while_betting_is_open(tabletop):
+    table = tabletop(betting="terminals")
+    table.rules("deal_by_hand")
+    table.does("open_betting")
+
+    table.rules("deal_by_hand", enabled=False)
+
+    table.deals(BOTH_STAND)
+    assert table.results[0]["checked_by"] == ["shoe"]

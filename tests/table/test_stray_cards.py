@@ -201,3 +201,43 @@ def test_an_overdraw_that_a_leading_shoe_kept_but_the_room_saw_makes_a_free_hand
     assert "open_betting" not in table.offers
     table.deals(TIE)
     assert (table.winners[-1], table.results[-1]["free_hand"]) == ("tie", True)
+
+
+def test_a_face_up_card_that_this_coup_cannot_use_frees_the_next_one(tabletop):
+    table = with_a_bet(tabletop(betting="terminals"))
+    table.draws(PLAYER_NATURAL)
+    table.does("call_supervisor", cause="face-up-card")
+
+    table.rules("dispose_card", remedy="free-hand")
+    table.presses_result()
+
+    assert (table.settlements()[0]["net"], table.state["free_hand"]) == (1000, True)
+    assert "open_betting" not in table.offers
+
+
+@pytest.mark.parametrize(("cards", "status"), [(PLAYER_NATURAL, "final"), ("2S 7D 3H KC", "void")])
+def test_under_a_squeeze_the_cards_decide_which_coup_a_face_up_card_frees(reader, cards, status):
+    house = {"deal": "squeeze", "face_up_card": "free-hand", "confirm": "auto"}
+    table = with_a_bet(reader(betting="terminals", **house))
+    table.draws(cards)
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card", remedy="free-hand")
+    assert not table.settlements()
+
+    table.does("reveal", hand="player")
+    table.does("reveal", hand="banker")
+
+    assert (table.settlements()[0]["status"], table.state["free_hand"]) == (status, True)
+
+
+def test_the_cut_card_may_come_during_a_ruled_burn(reader):
+    table = reader(face_up_card="burn-by-value")
+    table.draws("9S")
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("2C")
+    table.rules("dispose_card")
+
+    table.does("cut_card")
+
+    table.draws("5C 5D")
+    assert (table.state["cut_card"], table.prompt) == (True, "Card to Banker")

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, assert_never
 
 from croupier_core import commands, verdicts
-from croupier_core.deciding import bets, dealer, draws, entry, rulings, seats
+from croupier_core.deciding import bets, dealer, draws, entry, rulings, seats, settings
 from croupier_core.deciding.draft import Draft, Refused, require
-from croupier_core.deciding.holds import hold
-from croupier_core.deciding.opening import adopt, close_betting, drop_if_empty, end_shoe
+from croupier_core.deciding.opening import close_betting
 from croupier_core.deciding.progress import advance
 from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
@@ -26,8 +25,7 @@ from croupier_core.inputs import (
     Start,
     Timer,
 )
-from croupier_core.rules import Rules
-from croupier_core.standing import awaits_camera, can_go_on_with
+from croupier_core.standing import awaits_camera
 from croupier_core.state import Table
 
 __all__ = ["HANDLERS", "Refused", "accepts", "decide", "timers"]
@@ -73,7 +71,8 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
     draft = Draft(table)
     match given:
         case Start(rules):
-            _start(draft, rules)
+            draft.emit(ControllerStarted())
+            settings.follow(draft, rules)
         case ShoeSays(reports):
             for report in reports:
                 draws.receive(draft, report)
@@ -141,22 +140,3 @@ def _carry_out(draft: Draft, request: Request) -> None:
     allowed = request.role in command.roles
     require(allowed, f"A {request.role} may not send {command.type}.", "forbidden")
     HANDLERS[type(command)](draft, command, request)
-
-
-def _start(draft: Draft, rules: Rules) -> None:
-    draft.emit(ControllerStarted())
-    close_betting(draft, "restart")
-    table = draft.table
-    if table.shoe.stage in ("absent", "ended") and table.coup is None:
-        adopt(draft, rules)
-    elif can_go_on_with(table, rules):
-        now = table.rules.with_equipment_of(rules)
-        adopt(draft, now, None if now == rules else rules)
-    elif table.cards or table.bets_stand or table.hold:
-        adopt(draft, table.rules, rules)
-        hold(draft, "equipment-changed")
-    else:
-        drop_if_empty(draft)
-        end_shoe(draft)
-        adopt(draft, rules)
-        draft.alert("shoe-withdrawn", "The new settings have ended the last shoe.")

@@ -43,8 +43,16 @@ def same_bank(one: Rules, other: Rules) -> bool:
     return (one.game, one.seats, one.betting) == (other.game, other.seats, other.betting)
 
 
+def move_on(draft: Draft) -> None:
+    """Money moves that correcting the last coup could not undo, so it can only be adjusted."""
+    history = draft.table.history
+    if history and history[-1].bank and not history[-1].adjusted:
+        draft.emit(CoupAdjusted(history[-1].result.coup))
+
+
 def close_bank(draft: Draft) -> None:
     if bank := draft.table.bank:
+        move_on(draft)
         for seat, amount in ({bank.holder: bank.amount} if bank.holder else bank.bids).items():
             draft.emit(Transferred(seat, amount, "ended"))
 

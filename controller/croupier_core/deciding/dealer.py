@@ -9,7 +9,7 @@ from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
 from croupier_core.events.table import AlertsCleared, DealerChanged, Paused
 from croupier_core.games import game_of
 from croupier_core.inputs import Request
-from croupier_core.standing import awaits_camera, cards_complete, layout
+from croupier_core.standing import awaits_camera, awaits_cut_card, cards_complete, layout
 
 BETTING_SECONDS_MAX = 3600
 NAME_LENGTH_MAX = 64
@@ -30,9 +30,8 @@ def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
 
 
 def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
-    shoe = draft.table.shoe
-    require(shoe.stage == "playing", "No shoe is in play.")
-    require(not shoe.cut, "The cut card is already out.")
+    require(not draft.table.shoe.cut, "The cut card is already out.")
+    require(awaits_cut_card(draft.table), "No shoe is in play.")
     draws.cut_card(draft)
 
 

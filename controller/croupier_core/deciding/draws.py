@@ -19,6 +19,7 @@ from croupier_core.reports import (
     Unheard,
     Unreadable,
 )
+from croupier_core.standing import awaits_cut_card
 from croupier_core.state import Table
 
 BACKLOG_MAX = 2000  # about two whole shoes
@@ -69,7 +70,7 @@ def take_waiting_card(draft: Draft) -> Card | None:
 
 def cut_card(draft: Draft) -> None:
     table = draft.table
-    if not table.shoe.cut and table.shoe.stage == "playing":
+    if awaits_cut_card(table):
         one_more = table.rules.last_hand == "one-more" and bool(table.cards)
         draft.emit(CutCardDrawn(2 if one_more else 1))
 

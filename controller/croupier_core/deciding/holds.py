@@ -25,6 +25,7 @@ TEXTS = {
     "out-of-order": "The shoe reported a card that does not fit this coup.",
     "unfinished-coup": "The shoe left this coup before it was complete.",
     "ended-by-force": "The coup was ended by force on the shoe.",
+    "cards-waiting": "Cards are waiting that may have been played in the last coup.",
     "face-up-card": "A card is face up in the shoe. Draw it and set it aside.",
     "early-card": "A card was exposed while betting was open.",
     "two-cards": "Two cards came out together.",

@@ -45,7 +45,7 @@ THIRD_CARDS = (("player", 2), ("banker", 2))
 
 def can_take(table: Table, report: Report) -> bool:
     if not table.cards:  # a misfit that was ruled on waits until people have finished the coup
-        return not (table.coup and "out-of-order" in table.coup.waived)
+        return not (table.coup and table.coup.by_hand and "out-of-order" in table.coup.waived)
     if table.current.by_hand:  # the card that a ruling calls for is an overdraw to the shoe
         return isinstance(report, Overdrawn)
     return table.current.shoe_result is None

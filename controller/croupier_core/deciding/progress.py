@@ -2,15 +2,16 @@
 
 from croupier_core import verdicts
 from croupier_core.cards import Card
-from croupier_core.deciding import draws
+from croupier_core.deciding import draws, leading_shoe, settings
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import deal_kept_cards
-from croupier_core.deciding.results import finish
+from croupier_core.deciding.results import finish, refund
 from croupier_core.events.coup import CameraRead, HandExposed, SurplusDealt
 from croupier_core.games import game_of
-from croupier_core.games.base import Complete, Draw, Reveal
+from croupier_core.games.base import Choose, Complete, Draw, Reveal
 from croupier_core.multiset import without
+from croupier_core.reports import Burned
 from croupier_core.standing import (
     camera_counts,
     cards_complete,
@@ -22,20 +23,48 @@ from croupier_core.state import Dealt, Table
 
 
 def advance(draft: Draft) -> None:
-    while not draft.table.hold:
+    while True:
+        settings.catch_up(draft)
+        if draft.table.hold:
+            return
         if draft.table.coup and not draft.table.cards and draft.table.shoe.stage == "playing":
             deal_kept_cards(draft)
         if draft.table.cards:
-            _deal_surplus(draft)
-            _consult_camera(draft)
-            table = draft.table
-            if code := _irregularity(table):
-                hold(draft, code)
-                return
-            if cards_complete(table) and (table.current.confirmed or not needs_confirming(table)):
-                finish(draft)
+            _play(draft)
+        elif _turns_on_a_known_card(draft.table):
+            refund(draft)
         if not draws.release_one(draft):
             return
+
+
+def _play(draft: Draft) -> None:
+    _deal_surplus(draft)
+    _consult_camera(draft)
+    table = draft.table
+    if code := _irregularity(table):
+        hold(draft, code)
+        return
+    if _turns_on_a_known_card(table):
+        refund(draft)
+    if cards_complete(table) and (table.current.confirmed or not needs_confirming(table)):
+        finish(draft)
+        if _may_be_dealt_twice(table):
+            hold(draft, "cards-waiting")
+
+
+def _turns_on_a_known_card(table: Table) -> bool:
+    """Until it does, the card may yet belong to the next coup, and the wagers stand."""
+    coup = table.coup
+    if coup is None or coup.known_card is None or coup.free:
+        return False
+    return len(coup.cards) > coup.known_card or isinstance(next_step(table), Draw | Choose)
+
+
+def _may_be_dealt_twice(table: Table) -> bool:
+    """A shoe that has lost a coup takes the cards that finish it for the next one's."""
+    keyed = any(card.person and not card.shoe for card in table.cards)
+    waiting = (report for report in table.backlog if not isinstance(report, Burned))
+    return keyed and table.current.by_hand and any(map(leading_shoe.opens_a_coup, waiting))
 
 
 def _deal_surplus(draft: Draft) -> None:
@@ -65,9 +94,13 @@ def _lies_face_up(table: Table, hand: str) -> bool:
     dealt, seen = table.current.hand(hand), table.current.seen.get(hand, ())
     if len(seen) < len(dealt) or all(card.exposed for card in dealt):
         return False
-    # Out of turn, stray cards in its zone must not be enough to publish a hand that is face down.
-    unseen = without(filter(None, (card.face for card in dealt)), seen)
-    return not unseen or next_step(table) == Reveal(hand)
+    faces = [card.face for card in dealt]
+    unseen = without(filter(None, faces), seen)
+    if not unseen and None not in faces:
+        return True
+    # Strays and misreadings must not add up to a hand that is face down, nor come out of turn.
+    all_in_sight = len(verdicts.in_sight(table, hand)) >= len(dealt)
+    return all_in_sight and (not unseen or next_step(table) == Reveal(hand))
 
 
 def _irregularity(table: Table) -> str | None:

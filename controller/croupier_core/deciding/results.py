@@ -5,7 +5,7 @@ from dataclasses import replace
 from croupier_core import verdicts
 from croupier_core.deciding import banking
 from croupier_core.deciding.banking import Bets
-from croupier_core.deciding.draft import Draft
+from croupier_core.deciding.draft import Draft, require
 from croupier_core.deciding.holds import release
 from croupier_core.deciding.opening import auto_open, close_betting, end_shoe
 from croupier_core.events.betting import CoupFreed, Paid, Settled
@@ -48,6 +48,7 @@ def void(draft: Draft, *, withdraw_shoe: bool = False) -> None:
 
 def refund(draft: Draft) -> None:
     """Gives every wager back and leaves the coup to be played as a free hand."""
+    banking.move_on(draft)
     _settle(draft, _result(draft.table, "void"), draft.table.current.bets)
     draft.emit(CoupFreed())
 
@@ -76,13 +77,14 @@ def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
 def _bank_can_go_back(table: Table, past: Finished) -> bool:
     """Until the next deal, or until a later coup has ended in any way."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
-    settled_since = table.coup is not None and table.coup.free
-    moved_on = table.cards or settled_since or past.adjusted
+    moved_on = table.cards or (table.coup and table.coup.free) or past.adjusted
     return past is table.history[-1] and unchanged and not moved_on
 
 
 def _call_off(draft: Draft) -> None:
     """Stakes on the next coup were made against a bank that is about to change."""
+    held = draft.table.hold
+    require(not held or held.code == "dispute", "Rule on the hold first. Then correct the coup.")
     close_betting(draft, "void")
     release(draft)
     table = draft.table

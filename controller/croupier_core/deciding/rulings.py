@@ -8,7 +8,14 @@ from croupier_core.deciding import draws, holds, leading_shoe, reader, results
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
 from croupier_core.deciding.opening import auto_open, close_betting, drop_if_empty
 from croupier_core.events.bank import ChoicesRuled
-from croupier_core.events.coup import CardDealt, CardsRelaid, CoupTakenOver, PersonRead, ShoeRead
+from croupier_core.events.coup import (
+    CardDealt,
+    CardsRelaid,
+    CoupTakenOver,
+    NextCardSeen,
+    PersonRead,
+    ShoeRead,
+)
 from croupier_core.events.shoe import BurnSet, SurplusDiscarded, SurplusDrawn, SurplusKept
 from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
 from croupier_core.games import GAMES, game_of
@@ -74,8 +81,9 @@ def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
 def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     table = draft.table
     require(_held_for(table, command.coup) == "unreadable-card", "No card is unread.")
-    passed = any(isinstance(report, Drawn) for report in table.backlog)
-    require(passed, "Pass the card through the reader again first.")
+    read = sum(isinstance(report, Drawn) for report in table.backlog)
+    require(read, "Pass the card through the reader again first.")
+    require(read == 1, "Other cards have been read since. Resume and key it in, or void.")
     _record(draft, command, command.coup)
     while (card := draws.take_waiting_card(draft)) is None:
         pass  # that pass failed too
@@ -90,8 +98,11 @@ def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> Non
     require(remedy in permitted, "That remedy is not open here. See the offers.")
     _record(draft, command, command.coup)
     holds.release(draft, "ruling")
-    if code != "extra-card" and remedy == "free-hand":
-        results.refund(draft)  # the card stays where shoe order puts it
+    if code != "extra-card" and remedy == "free-hand":  # it stays where shoe order puts it
+        if code == "face-up-card":
+            draft.emit(NextCardSeen())
+        else:
+            results.refund(draft)
         return
     card = _withdraw(draft, code)
     if remedy in ("keep", "free-hand"):

@@ -93,6 +93,14 @@ class EntryUndone(Event):
 
 
 @dataclass(frozen=True)
+class NextCardSeen(Event):
+    """It lies face up in the shoe, so the coup that gets it is played without wagers."""
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(known_card=len(table.cards))
+
+
+@dataclass(frozen=True)
 class ShoeRead(Event):
     hand: str
     index: int
@@ -189,7 +197,8 @@ class CoupFinished(Event):
         past = Finished(self.result, table.rules, coup.bets, bank=table.bank)
         history = (*table.history, past)[-HISTORY_MAX:]
         # Voided before its first card, a free hand leaves the exposed card still to be dealt.
-        free_hand = table.free_hand or (coup.free and not coup.cards and bool(table.kept))
+        still_kept = coup.free and not coup.cards and bool(table.kept)
+        free_hand = table.free_hand or still_kept or coup.known_card == len(coup.cards)
         return replace(table, coup=None, history=history, free_hand=free_hand)
 
 

@@ -125,6 +125,8 @@ class DealingByHand(Event):
     enabled: bool
 
     def apply(self, table: Table) -> Table:
+        if table.coup and not table.cards:
+            table = table.with_coup(by_hand=self.enabled)
         return replace(table, by_hand=self.enabled)
 
 

@@ -81,6 +81,11 @@ export default {
     "新設定無法完成本局。",
     "Les nouveaux réglages ne permettent pas de finir ce coup.",
   ],
+  "Cards are waiting that may have been played in the last coup.": [
+    "待处理的牌可能已用于上一局。",
+    "待處理的牌可能已用於上一局。",
+    "Des cartes en attente ont peut-être servi au coup précédent.",
+  ],
   "Extra card.": ["多抽了一张牌。", "多抽了一張牌。", "Carte en trop."],
   "The shoe could not read a card.": [
     "牌靴未能读出一张牌。",

@@ -1,0 +1,34 @@
+"""When a changed table file takes effect: its equipment at once, its rules with the next shoe."""
+
+from croupier_core.deciding.draft import Draft
+from croupier_core.deciding.holds import hold
+from croupier_core.deciding.opening import adopt, close_betting, drop_if_empty, end_shoe
+from croupier_core.rules import Rules
+from croupier_core.standing import can_go_on_with
+
+
+def follow(draft: Draft, rules: Rules) -> None:
+    close_betting(draft, "restart")
+    table = draft.table
+    if table.shoe.stage in ("absent", "ended") and table.coup is None:
+        adopt(draft, rules)
+    elif can_go_on_with(table, rules):
+        now = table.rules.with_equipment_of(rules)
+        adopt(draft, now, None if now == rules else rules)
+    elif table.hold:
+        adopt(draft, table.rules, rules)
+    elif table.cards or table.bets_stand:
+        adopt(draft, table.rules, rules)
+        hold(draft, "equipment-changed")
+    else:
+        drop_if_empty(draft)
+        end_shoe(draft)
+        adopt(draft, rules)
+        draft.alert("shoe-withdrawn", "The new settings have ended the last shoe.")
+
+
+def catch_up(draft: Draft) -> None:
+    """Takes up equipment that had to wait for a ruling."""
+    table, waiting = draft.table, draft.table.next_rules
+    if waiting and not table.hold and table.rules.with_equipment_of(waiting) != table.rules:
+        follow(draft, waiting)
