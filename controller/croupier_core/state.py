@@ -128,6 +128,7 @@ class Shoe:
     extended: bool = False  # a tie has already earned one more coup
     removed: bool = False  # the device restarted after the last hand
     voided: bool = False  # the last coup ended without the device, which may still be dealing it
+    overdraw_played: bool = False  # the last coup used a card that the device thinks surplus
     drawn: int = 0
     burned: int = 0
     played: int = 0

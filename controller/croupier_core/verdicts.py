@@ -82,7 +82,7 @@ def merge_sight(table: Table) -> Hands:
     for hand, cards in fresh.items():
         seen = coup.seen.get(hand, ())
         # A sweep pushes verified cards through the other zones.
-        swept = [c for o in fresh if o != hand for c in common(gone[o], shown(coup, o))]
+        swept = [c for o in fresh if o != hand for c in common(gone[o], _own(coup, o, hand))]
         seen += without(without(cards, seen), without(swept, without(shown(coup, hand), seen)))
         over = max(0, len(seen) - len(coup.hand(hand)))
         # Strangers give way first: a stray card that has been taken away leaves no trace.
@@ -91,6 +91,14 @@ def merge_sight(table: Table) -> Hands:
             over = max(over, len(strays))
         merged[hand] = without(seen, either(strays, gone[hand])[:over])
     return merged
+
+
+def _own(coup: Coup, hand: str, other: str) -> tuple[Card, ...]:
+    """The cards of `hand` that must not be taken for those of `other`."""
+    turned = all(card.exposed for card in coup.hand(hand))
+    if turned and not all(card.exposed for card in coup.hand(other)):
+        return either(shown(coup, hand), coup.seen.get(hand, ()))  # its faces may be withheld
+    return shown(coup, hand)
 
 
 def _only_face_down_cards_are_blank(coup: Coup, hand: str) -> bool:

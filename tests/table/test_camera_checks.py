@@ -231,3 +231,15 @@ def test_a_misreading_does_not_expose_a_third_card(tabletop):
     table.camera_sees(player="2S 3H", banker="7D KC")
 
     assert (table.hands, table.hold) == ("2S 3H ? / 7D KC", None)
+
+
+@pytest.mark.parametrize("first_seen_in", ["player", "banker"])
+def test_with_faces_withheld_one_hands_cards_do_not_expose_the_other(tabletop, first_seen_in):
+    table = tabletop(camera=True, deal="squeeze", faces_at_draw=False)
+    table.draws("9S 3D KH 4C")
+
+    for zone in (first_seen_in, "banker", "player"):
+        table.camera_sees(**{zone: "9S KH"})
+    table.presses_result()
+
+    assert (table.hands, table.hold) == ("9S KH / ? ?", None)

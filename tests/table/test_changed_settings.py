@@ -77,6 +77,7 @@ def test_a_bet_from_a_wallet_is_corrected_there_after_a_change_to_chips(tabletop
     French(table).corrects(1, player="7S KH", banker="8D KC")
 
     assert [settlement["net"] for settlement in table.settlements()] == [1000, -1000]
+    assert "is sound" in journal("verify", table)
 
 
 def test_a_table_that_now_takes_only_results_takes_no_more_bets(tabletop):

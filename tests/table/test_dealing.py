@@ -267,3 +267,15 @@ def test_the_last_results_of_a_shoe_can_be_taken_back_and_entered_again(tabletop
 
     assert (table.board["shoe"], table.state["phase"]) == (1, "shoe-ended")
     assert table.board["roads"]["outcomes"] == road
+
+
+def test_a_last_hand_tie_that_is_taken_back_earns_no_coup(tabletop):
+    table = tabletop("results", last_hand="finish-unless-tie")
+    table.does("enter_result", winner="player")
+    table.does("cut_card")
+    table.does("enter_result", winner="tie")
+
+    table.does("undo_result")
+    table.does("enter_result", winner="player")
+
+    assert table.state["phase"] == "shoe-ended"

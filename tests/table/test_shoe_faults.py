@@ -209,3 +209,20 @@ def test_the_shoe_may_take_over_again_while_betting_is_open(tabletop):
 
     table.deals(BOTH_STAND)
     assert table.results[0]["checked_by"] == ["shoe"]
+
+
+@pytest.mark.parametrize("kept_first", [True, False])
+def test_an_overdraw_that_was_played_is_not_kept_for_the_next_coup(tabletop, kept_first):
+    table = tabletop()
+    table.draws("2S 7D 3H KC")
+    table.presses_result()
+    table.rules("resume")
+    table.shoe.overdraw("4D")
+    table.keys_in("4D")
+    table.shoe.keep_overdraw()
+
+    steps = [table.shoe.abandon_coup, lambda: table.does("confirm")]
+    for step in steps if kept_first else reversed(steps):
+        step()
+
+    assert (table.winners, table.hands, "kept-card" in table.alerts) == (["player"], " / ", True)

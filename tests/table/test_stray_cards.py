@@ -241,3 +241,16 @@ def test_the_cut_card_may_come_during_a_ruled_burn(reader):
 
     table.draws("5C 5D")
     assert (table.state["cut_card"], table.prompt) == (True, "Card to Banker")
+
+
+def test_a_free_hand_outlasts_a_void_before_its_card(reader):
+    table = reader(betting="terminals", face_up_card="free-hand")
+    table.draws(PLAYER_NATURAL)
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.does("confirm")
+
+    table.does("call_supervisor", cause="dispute")
+    table.rules("void")
+
+    assert (table.state["free_hand"], "open_betting" in table.offers) == (True, False)

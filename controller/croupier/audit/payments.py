@@ -28,12 +28,17 @@ def check_payments(played: Played) -> Iterator[str]:
     if adjusted != {seat: amount for seat, amount in due.adjustments.items() if amount}:
         yield "its adjustments are not what the correction gives."
     before, after = played.before, played.after
-    # New rules can end one bank and begin another.
-    if before.bank and after.bank and not any(isinstance(e, RulesAdopted) for e in events):
+    if before.bank and after.bank and all(_same_bank(event, before) for event in events):
         if after.bank.cagnotte - before.bank.cagnotte != due.cagnotte:
             yield "its cagnotte is not what the result gives."
         if _money_on(after) - _money_on(before) != sum(map(_paid_in, events)) + due.taken_back:
             yield "the bank does not balance."
+
+
+def _same_bank(event: object, table: Table) -> bool:
+    """New rules can end one bank and begin another, and an earlier game's may be the house's."""
+    past = table.finished(event.result.coup) if isinstance(event, ResultRevised) else None
+    return not isinstance(event, RulesAdopted) and not (past and past.bank is None)
 
 
 class _Due:

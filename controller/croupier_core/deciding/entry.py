@@ -5,7 +5,7 @@ from croupier_core.deciding import reader, results
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.deciding.opening import begin_dealing
 from croupier_core.events.coup import EntryMade, EntryUndone, PersonRead
-from croupier_core.events.shoe import BurnSet, CutCardDrawn, PlayResumed
+from croupier_core.events.shoe import BurnSet, CutCardDrawn, PlayResumed, ShoeExtended
 from croupier_core.games import game_of
 from croupier_core.games.base import Draw, Unread
 from croupier_core.inputs import Request
@@ -73,6 +73,8 @@ def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
     # The coup is to be entered again, and must not push the last hand into the next shoe.
     if table.shoe.stage == "ended":
         draft.emit(PlayResumed())
+    elif table.shoe.extended:
+        draft.emit(ShoeExtended(earned=False))
     elif table.shoe.coups_left:
         draft.emit(CutCardDrawn(table.shoe.coups_left + 1))
 

@@ -76,6 +76,8 @@ def take(draft: Draft, report: Report) -> None:
             draft.emit(SurplusDrawn(card))
         case OverdrawDiscarded(card) if table.surplus:
             draft.emit(SurplusDiscarded(card))
+        case OverdrawKept() if table.shoe.overdraw_played and not table.surplus:
+            draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
         case OverdrawKept(card) if not table.kept and not table.cards:
             # After the last hand, only a card that is really drawn puts the shoe in play again.
             if table.shoe.stage != "ended" or table.shoe.removed:

@@ -11,7 +11,7 @@ from croupier_core.events.coup import CameraRead, HandExposed, SurplusDealt
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Complete, Draw, Reveal
 from croupier_core.multiset import without
-from croupier_core.reports import Burned
+from croupier_core.reports import Drawn
 from croupier_core.standing import (
     camera_counts,
     cards_complete,
@@ -63,7 +63,7 @@ def _turns_on_a_known_card(table: Table) -> bool:
 def _may_be_dealt_twice(table: Table) -> bool:
     """A shoe that has lost a coup takes the cards that finish it for the next one's."""
     keyed = any(card.person and not card.shoe for card in table.cards)
-    waiting = (report for report in table.backlog if not isinstance(report, Burned))
+    waiting = (report for report in table.backlog if isinstance(report, Drawn))
     return keyed and table.current.by_hand and any(map(leading_shoe.opens_a_coup, waiting))
 
 
@@ -95,12 +95,10 @@ def _lies_face_up(table: Table, hand: str) -> bool:
     if len(seen) < len(dealt) or all(card.exposed for card in dealt):
         return False
     faces = [card.face for card in dealt]
-    unseen = without(filter(None, faces), seen)
-    if not unseen and None not in faces:
+    if None not in faces and not without(filter(None, faces), seen):
         return True
     # Strays and misreadings must not add up to a hand that is face down, nor come out of turn.
-    all_in_sight = len(verdicts.in_sight(table, hand)) >= len(dealt)
-    return all_in_sight and (not unseen or next_step(table) == Reveal(hand))
+    return len(verdicts.in_sight(table, hand)) >= len(dealt) and next_step(table) == Reveal(hand)
 
 
 def _irregularity(table: Table) -> str | None:

@@ -51,7 +51,10 @@ class CardDealt(Event):
     card: Dealt
 
     def apply(self, table: Table) -> Table:
-        return _add(table, self.card).with_shoe(drawn=table.shoe.drawn + 1, voided=False)
+        played = table.shoe.overdraw_played and bool(table.cards)
+        return _add(table, self.card).with_shoe(
+            drawn=table.shoe.drawn + 1, voided=False, overdraw_played=played
+        )
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ class SurplusDealt(Event):
     card: Dealt
 
     def apply(self, table: Table) -> Table:
-        return replace(_add(table, self.card), surplus=table.surplus[1:])
+        table = _add(table, self.card).with_shoe(overdraw_played=True)
+        return replace(table, surplus=table.surplus[1:])
 
 
 @dataclass(frozen=True)
@@ -197,8 +201,8 @@ class CoupFinished(Event):
         past = Finished(self.result, table.rules, coup.bets, bank=table.bank)
         history = (*table.history, past)[-HISTORY_MAX:]
         # Voided before its first card, a free hand leaves the exposed card still to be dealt.
-        still_kept = coup.free and not coup.cards and bool(table.kept)
-        free_hand = table.free_hand or still_kept or coup.known_card == len(coup.cards)
+        unplayed = coup.known_card is not None and coup.known_card >= len(coup.cards)
+        free_hand = table.free_hand or unplayed or (coup.free and not coup.cards)
         return replace(table, coup=None, history=history, free_hand=free_hand)
 
 

@@ -90,8 +90,12 @@ class CutCardDrawn(Event):
 
 @dataclass(frozen=True)
 class ShoeExtended(Event):
+    """A tie has earned one more coup or, with `earned` false, that tie is to be entered again."""
+
+    earned: bool = True
+
     def apply(self, table: Table) -> Table:
-        return table.with_shoe(coups_left=1, extended=True)
+        return table.with_shoe(coups_left=1, extended=self.earned)
 
 
 @dataclass(frozen=True)
