@@ -1,6 +1,6 @@
 """How long a simulated table takes to start, and to deal a shoe through serial and MQTT.
 
-python tests/benchmarks/simulators.py [RUNS]
+Usage: python -m tests.benchmarks.simulators [RUNS]
 """
 
 import os

@@ -134,12 +134,13 @@ def test_an_overdraw_kept_after_the_last_hand_does_not_reopen_the_shoe(tabletop)
     table.draws(PLAYER_NATURAL)
     table.shoe.overdraw("8D")
     table.shoe.keep_overdraw()
-
     table.presses_result()
+
+    table.draws("8D")  # the shoe reports the kept card
 
     assert (table.state["phase"], "open_betting" in table.offers) == ("shoe-ended", False)
     assert "past-last-hand" not in table.alerts
-    table.deals("8D 3D KH 4C")
+    table.deals("3D KH 4C")
     assert (table.winners, "past-last-hand" in table.alerts) == (["player", "player"], True)
 
 
@@ -221,8 +222,8 @@ def test_an_overdraw_that_was_played_is_not_kept_for_the_next_coup(tabletop, kep
     table.keys_in("4D")
     table.shoe.keep_overdraw()
 
-    steps = [table.shoe.abandon_coup, lambda: table.does("confirm")]
+    steps = [lambda: table.draws("4D"), lambda: table.does("confirm")]
     for step in steps if kept_first else reversed(steps):
         step()
 
-    assert (table.winners, table.hands, "kept-card" in table.alerts) == (["player"], " / ", True)
+    assert (table.winners, table.hands, table.alerts) == (["player"], " / ", ["kept-card"])
