@@ -141,9 +141,13 @@ class Night:
             self.faults.add("swap")
             lying = self.rng.choice([other for other in DECK if other != card])
         self.felt[hand].append(lying)
-        if self.face_up or (index == 2 and self.game != "punto-banco"):
+        french = self.game != "punto-banco"
+        if self.face_up or (french and index == 2):
             table.exposed |= {card, lying}
             self.shown[hand].append(lying)
+        elif french and len(table.state["hands"][hand]["cards"]) == 2:
+            # Noise was ruled to be a card, so the prompt calls for this one face up.
+            table.exposed.add(card)
         table.shoe.draw(card, hand, index)
         if "lost frame" in self.faults and table.loop and self.cable_in:
             table.plugged_in = True
