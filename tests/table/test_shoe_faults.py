@@ -227,3 +227,22 @@ def test_an_overdraw_that_was_played_is_not_kept_for_the_next_coup(tabletop, kep
         step()
 
     assert (table.winners, table.hands, table.alerts) == (["player"], " / ", ["kept-card"])
+
+
+@pytest.mark.parametrize("held_first", [True, False])
+def test_a_kept_card_is_discarded_with_the_void_coup_that_it_opened(tabletop, held_first):
+    table = tabletop()
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("4S")
+    table.shoe.keep_overdraw()
+    table.presses_result()
+    steps = [lambda: table.does("call_supervisor"), lambda: table.draws("4S")]
+    for step in steps if held_first else reversed(steps):
+        step()
+    table.deals("8D 4H QC")
+
+    table.rules("void", discard_waiting=True)
+
+    assert table.hands == " / "
+    table.deals(BOTH_STAND)
+    assert (table.winners, table.alerts) == (["player", "void", "player"], [])

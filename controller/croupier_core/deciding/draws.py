@@ -5,13 +5,22 @@ from croupier_core.deciding import leading_shoe, reader
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import close_betting
-from croupier_core.events.shoe import CardsMissed, CutCardDrawn, ReportQueued, ReportTaken
+from croupier_core.events.shoe import (
+    CardsMissed,
+    CutCardDrawn,
+    KeptCardsDiscarded,
+    ReportQueued,
+    ReportTaken,
+    SurplusDiscarded,
+    SurplusDrawn,
+)
 from croupier_core.inputs import ShoeBack
 from croupier_core.reports import (
     Burned,
     CutCardOut,
     Drawn,
     FaultsCleared,
+    OverdrawKept,
     Overdrawn,
     Report,
     ShoeFault,
@@ -66,6 +75,23 @@ def take_waiting_card(draft: Draft) -> Card | None:
             draft.emit(ReportTaken(position))
             return None if isinstance(report, Unreadable) else report.card
     raise LookupError("no card is waiting")
+
+
+def discard_waiting_cards(draft: Draft) -> None:
+    """A leading shoe's kept card goes with them, as it opened the coup that they were dealt to."""
+    table = draft.table
+    if table.rules.shoe_leads and table.kept and table.draws_waiting:
+        draft.emit(KeptCardsDiscarded())
+    position = 0
+    while draft.table.draws_waiting:
+        report = draft.table.backlog[position]
+        if isinstance(report, Drawn | Unreadable | Burned):
+            draft.emit(SurplusDrawn(take_waiting_card(draft)))
+            draft.emit(SurplusDiscarded())
+        elif isinstance(report, OverdrawKept):
+            draft.emit(ReportTaken(position))
+        else:
+            position += 1
 
 
 def cut_card(draft: Draft) -> None:

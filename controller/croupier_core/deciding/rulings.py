@@ -42,9 +42,8 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
     _record(draft, command, command.coup)
     close_betting(draft, "void")
     holds.release(draft)
-    while command.discard_waiting and draft.table.draws_waiting:
-        draft.emit(SurplusDrawn(draws.take_waiting_card(draft)))
-        draft.emit(SurplusDiscarded())
+    if command.discard_waiting:
+        draws.discard_waiting_cards(draft)
     withdraw = table.hold is not None and table.hold.code in holds.SHOE_ENDING_HOLDS
     results.void(draft, withdraw_shoe=withdraw)
 
