@@ -112,3 +112,16 @@ def test_the_banque_example_plays(croupier_tables):
     assert table.play()[-1] == 6
     causes = {letter.get("cause") for seat in table.terminals for letter in seat.letters}
     assert {"outbid", "adjustment"} <= causes
+
+
+@pytest.mark.croupier(game="chemin-de-fer", betting="terminals", terminals=2)
+def test_the_dealer_follows_a_seats_answer_whose_event_has_not_come_yet(croupier_table):
+    table = croupier_table
+    table.play("post bank seat-1 1000\nopen betting\nbet seat-2 player 600\ndraw 2S 7D 3H KC")
+    table.watcher.catch_up()
+    table.drop("event", 2)
+    table.terminals[1].command("choose", coup=table.state["coup"], hand="player", choice="card")
+    table.wait(lambda: table.state["prompt"]["action"] == "reveal")
+
+    table.dealer.draws("4D")
+    assert hands(table.dealer.finishes_coup()) == ("2S 3H 4D", "7D KC")

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from croupier_core.cards import Card, parse_cards
 from croupier_sim.client import Body
 from croupier_sim.dealer import RESULT_SECONDS, TRIES_MAX, Dealer
+from croupier_sim.errors import Discrepancy
 from croupier_sim.games import checks, french_players
 from croupier_sim.games.french_ledger import BankLedger
 from croupier_sim.games.french_rules import Move, Moves, Play, endings
@@ -308,13 +309,19 @@ class FrenchDealer(Dealer):
             said = (event for event in reversed(client.events) if wanted <= event.items())
             return next((event["choice"] for event in said if event["seq"] <= state["seq"]), None)
 
-        if not taken(self.screen.state):
-            self._expect(move)
-            seat, bank = self.screen.state["prompt"]["seat"], self.seats.bank
-            if seat in (bank["holder"], *(stake["seat"] for stake in bank["stakes"])):
-                self.seats.waits_for(seat, taken)
+        try:
             if not taken(self.screen.state):
-                self.seats.says(seat, "choose", coup=self.coup, hand=move.hand, choice=answer)
+                self._expect(move)
+                seat, bank = self.screen.state["prompt"]["seat"], self.seats.bank
+                if seat in (bank["holder"], *(stake["seat"] for stake in bank["stakes"])):
+                    self.seats.waits_for(seat, taken)
+                if not taken(self.screen.state):
+                    self.seats.says(seat, "choose", coup=self.coup, hand=move.hand, choice=answer)
+        except Discrepancy:
+            # A state goes out ahead of its events, so the answer may be one that is unheard yet.
+            client.catch_up()
+            if not taken(client.command("snapshot")["state"]):
+                raise
         return taken(self.screen.wait_unless_held(taken, "the answer to be taken")) or answer
 
 
