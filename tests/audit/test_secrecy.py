@@ -120,6 +120,18 @@ def dealt_from_after_its_end(make, secret):
     return table
 
 
+def joined_again_in_play(make, secret):
+    table = make("bee-tek", burn=1)
+    table.draws(f"{secret} {PLAYER_WINS}")
+    table.does("confirm")
+    for _ in range(2):
+        table.does("new_shoe", join=True)
+        table.draws(PLAYER_WINS)
+        table.does("confirm")
+    assert table.state["shoe"] == 3
+    return table
+
+
 SCENES = [
     burn,
     squeeze,
@@ -132,6 +144,7 @@ SCENES = [
     noise_before_the_next_shoe,
     next_shoe_is_read_while_cards_are_keyed_in,
     dealt_from_after_its_end,
+    joined_again_in_play,
 ]
 
 
@@ -142,7 +155,9 @@ def test_no_tool_tells_one_concealed_card_from_another(tabletop, scene):
     journal("verify", one)
 
 
-@pytest.mark.parametrize("scene", [burn, void_with_cards_face_down, kept_card, discarded_card])
+@pytest.mark.parametrize(
+    "scene", [burn, void_with_cards_face_down, kept_card, discarded_card, joined_again_in_play]
+)
 def test_the_card_is_shown_once_its_shoe_has_ended(tabletop, scene):
     table = scene(tabletop, "5D")
     assert "5D" not in everything_shown(table)

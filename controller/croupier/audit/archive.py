@@ -103,6 +103,9 @@ class Archive(JournalReader):
                 table = played.after
                 yield played
 
+    def start_of_shoe(self, shoe: int) -> Checkpoint:
+        return next(each for each in self.checkpoints if each.shoe >= shoe)
+
     def before_shoe(self, shoe: int) -> Checkpoint:
         after = bisect_left(self.checkpoints, shoe, key=lambda checkpoint: checkpoint.shoe)
         return self.checkpoints[max(after - 1, 0)]

@@ -11,8 +11,7 @@ def unsealed_through(archive: Archive) -> int:
     That can be well before the end of the shoe, as the next one's cards may have been waiting.
     A shoe that is dealt from after its end is in play again, and so is sealed again.
     """
-    shoe = archive.table.shoe
-    last_ended = shoe.number if shoe.stage == "ended" else shoe.number - 1
+    last_ended = _last_ended(archive)
     if last_ended < 1:
         return 0
     for start in reversed(archive.checkpoints):
@@ -26,6 +25,17 @@ def conceals(table: Table) -> bool:
     overdrawn = table.coup and table.coup.overdraws
     loose = table.surplus or table.kept or table.draws_waiting or overdrawn
     return bool(loose) or not all(card.exposed for card in table.cards)
+
+
+def _last_ended(archive: Archive) -> int:
+    """A shoe that was joined in play may be the one before it, under a new number."""
+    shoe = archive.table.shoe
+    if shoe.stage == "ended":
+        return shoe.number
+    in_play = shoe.number
+    while in_play > 1 and archive.table_at(archive.start_of_shoe(in_play)).shoe.partial:
+        in_play -= 1
+    return in_play - 1
 
 
 def _last_clear_entry(archive: Archive, start: Checkpoint, shoe: int) -> int:
