@@ -190,4 +190,84 @@ export default {
     "新設定從下一靴起生效。",
     "Les nouveaux réglages valent dès le prochain sabot.",
   ],
+  "The shoe has kept a card that was played.": [
+    "牌靴保留了一张已使用的牌。",
+    "牌靴保留了一張已使用的牌。",
+    "Le sabot a gardé une carte déjà jouée.",
+  ],
+  "End its coup.": ["请在牌靴上结束该局。", "請在牌靴上結束該局。", "Clore son coup."],
+  "The shoe did not deal the card that it had kept.": [
+    "牌靴未发出其保留的牌。",
+    "牌靴未發出其保留的牌。",
+    "Le sabot n’a pas donné la carte qu’il gardait.",
+  ],
+  "The start of this coup was not heard.": [
+    "未收到本局开头的消息。",
+    "未收到本局開頭的訊息。",
+    "Le début de ce coup n’a pas été reçu.",
+  ],
+  "It will have no result.": ["本局将没有结果。", "本局將沒有結果。", "Il n’aura pas de résultat."],
+  "The shoe is sending again, but cards are being keyed in.": [
+    "牌靴已恢复发送，但目前为手动输入。",
+    "牌靴已恢復傳送，但目前為手動輸入。",
+    "Le sabot émet de nouveau, mais les cartes sont saisies à la main.",
+  ],
+  "Too many cards are waiting.": [
+    "待处理的牌过多。",
+    "待處理的牌過多。",
+    "Trop de cartes sont en attente.",
+  ],
+  "Later ones are only recorded.": [
+    "之后的牌仅作记录。",
+    "之後的牌僅作記錄。",
+    "Les suivantes sont seulement consignées.",
+  ],
+  "A card was drawn that the coup does not call for.": [
+    "抽出了本局不需要的牌。",
+    "抽出了本局不需要的牌。",
+    "Une carte a été tirée sans que le coup le demande.",
+  ],
+  "The result button was pressed out of turn.": [
+    "结果键按下的时机不对。",
+    "結果鍵按下的時機不對。",
+    "Le bouton de résultat a été pressé à contretemps.",
+  ],
+  "A card was pushed back into the shoe.": [
+    "有牌被推回牌靴。",
+    "有牌被推回牌靴。",
+    "Une carte a été repoussée dans le sabot.",
+  ],
+  "A card was reversed on its way out of the shoe.": [
+    "有牌在抽出途中倒退。",
+    "有牌在抽出途中倒退。",
+    "Une carte a reculé en sortant du sabot.",
+  ],
+  "A card's code does not match the shoe's setting.": [
+    "牌的编码与牌靴设置不符。",
+    "牌的編碼與牌靴設定不符。",
+    "Le code d’une carte ne correspond pas au réglage du sabot.",
+  ],
+  "A card took too long to leave the shoe.": [
+    "抽牌时间过长。",
+    "抽牌時間過長。",
+    "Une carte a mis trop de temps à sortir du sabot.",
+  ],
+  "The shoe sent a message that is not understood.": [
+    "牌靴发送了无法识别的消息。",
+    "牌靴傳送了無法辨識的訊息。",
+    "Le sabot a envoyé un message inconnu.",
+  ],
+  "A setting was changed on the shoe.": [
+    "牌靴的设置已更改。",
+    "牌靴的設定已變更。",
+    "Un réglage du sabot a changé.",
+  ],
+  "The shoe was locked.": ["牌靴已锁定。", "牌靴已鎖定。", "Le sabot a été verrouillé."],
+  "The shoe was unlocked.": ["牌靴已解锁。", "牌靴已解鎖。", "Le sabot a été déverrouillé."],
+  "Shoe error {}.": ["牌靴错误 {}。", "牌靴錯誤 {}。", "Erreur {} du sabot."],
+  "The journal could not be written for a time.": [
+    "日志曾一度无法写入。",
+    "日誌曾一度無法寫入。",
+    "Le journal n’a pas pu être écrit pendant un moment.",
+  ],
 };
