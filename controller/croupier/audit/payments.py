@@ -28,17 +28,19 @@ def check_payments(played: Played) -> Iterator[str]:
     if adjusted != {seat: amount for seat, amount in due.adjustments.items() if amount}:
         yield "its adjustments are not what the correction gives."
     before, after = played.before, played.after
-    if before.bank and after.bank and all(_same_bank(event, before) for event in events):
+    # New rules can end one bank and begin another.
+    if before.bank and after.bank and not any(isinstance(e, RulesAdopted) for e in events):
         if after.bank.cagnotte - before.bank.cagnotte != due.cagnotte:
             yield "its cagnotte is not what the result gives."
-        if _money_on(after) - _money_on(before) != sum(map(_paid_in, events)) + due.taken_back:
+        paid_in = sum(_paid_in(event) for event in events if not _from_the_house(event, before))
+        if _money_on(after) - _money_on(before) != paid_in + due.taken_back:
             yield "the bank does not balance."
 
 
-def _same_bank(event: object, table: Table) -> bool:
-    """New rules can end one bank and begin another, and an earlier game's may be the house's."""
-    past = table.finished(event.result.coup) if isinstance(event, ResultRevised) else None
-    return not isinstance(event, RulesAdopted) and not (past and past.bank is None)
+def _from_the_house(event: object, table: Table) -> bool:
+    """A corrected coup may date from a game that the house banked."""
+    past = table.finished(event.coup) if isinstance(event, Settled) else None
+    return past is not None and past.bank is None
 
 
 class _Due:
@@ -78,7 +80,7 @@ class _Due:
         )
         if old.bank is None or settled_again:
             self.settlements += _settlements(new)
-            if not self._was_carried:
+            if old.bank and not self._was_carried:
                 self.taken_back += sum(b.returned for s in _settlements(old) for b in s.bets)
         else:
             self.adjustments.update(_gains(new))
