@@ -109,6 +109,9 @@ class ShoeNotice:
     text: str
 
 
+# A report that waits its turn and stands for a card out of the shoe.
+CardOut = Drawn | Unreadable | Burned
+
 Report = (
     Drawn
     | Unreadable

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from croupier_core.bank import Bank
 from croupier_core.cards import DECK, Card
-from croupier_core.reports import Burned, Drawn, Report, ShoeResult, Unreadable
+from croupier_core.reports import CardOut, Report, ShoeResult
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 
@@ -194,6 +194,10 @@ class Table:
         return self.coup.cards if self.coup else ()
 
     @property
+    def faces_shown(self) -> list[Card]:
+        return [face for card in self.cards if (face := card.shown)]
+
+    @property
     def bets_stand(self) -> bool:
         return bool(self.coup and self.coup.bets)
 
@@ -203,7 +207,7 @@ class Table:
 
     @property
     def draws_waiting(self) -> int:
-        return sum(isinstance(report, Drawn | Unreadable | Burned) for report in self.backlog)
+        return sum(isinstance(report, CardOut) for report in self.backlog)
 
     @property
     def keyed(self) -> bool:

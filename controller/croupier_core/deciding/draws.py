@@ -17,6 +17,7 @@ from croupier_core.events.shoe import (
 from croupier_core.inputs import ShoeBack
 from croupier_core.reports import (
     Burned,
+    CardOut,
     CutCardOut,
     Drawn,
     FaultsCleared,
@@ -71,7 +72,7 @@ def release_one(draft: Draft) -> bool:
 def take_waiting_card(draft: Draft) -> Card | None:
     """Removes the first card that waits in the backlog, and gives its face."""
     for position, report in enumerate(draft.table.backlog):
-        if isinstance(report, Drawn | Unreadable | Burned):
+        if isinstance(report, CardOut):
             draft.emit(ReportTaken(position))
             return None if isinstance(report, Unreadable) else report.card
     raise LookupError("no card is waiting")
@@ -85,7 +86,7 @@ def discard_waiting_cards(draft: Draft) -> None:
     position = 0
     while draft.table.draws_waiting:
         report = draft.table.backlog[position]
-        if isinstance(report, Drawn | Unreadable | Burned):
+        if isinstance(report, CardOut):
             draft.emit(SurplusDrawn(take_waiting_card(draft)))
             draft.emit(SurplusDiscarded())
         elif isinstance(report, OverdrawKept):

@@ -1,7 +1,6 @@
 """What follows by itself from any change: exposure, cross-checks, the result, the backlog."""
 
 from croupier_core import verdicts
-from croupier_core.cards import Card
 from croupier_core.deciding import draws, leading_shoe, settings
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
@@ -134,16 +133,12 @@ def _camera_objection(table: Table) -> str | None:
 
 
 def _impossible_card(table: Table) -> bool:
-    faces, exposed = _exposed_faces(table), table.shoe.exposed
+    faces, exposed = table.faces_shown, table.shoe.exposed
     return any(exposed.get(face, 0) + faces.count(face) > table.rules.decks for face in faces)
 
 
-def _exposed_faces(table: Table) -> list[Card]:
-    return [face for card in table.cards if (face := card.shown)]
-
-
 def _wrong_draw(table: Table) -> bool:
-    faces, game = _exposed_faces(table), game_of(table)
+    faces, game = table.faces_shown, game_of(table)
     if len(faces) < max(len(table.cards), 2 * len(game.hands)):
         return False
     played = layout(table)

@@ -71,7 +71,7 @@ def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
     right = game.corrected(layout(table))
     if right.choices != table.current.choices:
         draft.emit(ChoicesRuled(right.choices))
-    draft.emit(CardsRelaid(game.allot([card.shown for card in table.cards if card.shown], right)))
+    draft.emit(CardsRelaid(game.allot(table.faces_shown, right)))
     if table.rules.shoe_leads:
         draft.emit(CoupTakenOver())
     holds.release(draft, "camera")  # it saw the cards where they first lay
