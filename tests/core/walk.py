@@ -9,7 +9,9 @@ from croupier.table.orders import COMMANDS
 from croupier_core import commands, reports
 from croupier_core.cards import DECK
 from croupier_core.deciding import Refused, decide, timers
+from croupier_core.deciding.banking import same_bank
 from croupier_core.events import bank, betting, coup, replay
+from croupier_core.events.table import RulesAdopted
 from croupier_core.games import game_of
 from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start
 from croupier_core.public import letters, news
@@ -66,7 +68,6 @@ class Walk:
         self.journal = []
         self.finished = self.requests = 0
         self.paid_in = 0  # to a player's bank, or as stakes, less all that came back
-        self.one_game = True  # the house's own wins and losses are not booked
         self.credited = {}
         self.unsettled = set()
         self.view = state_view(self.table)
@@ -81,8 +82,8 @@ class Walk:
         self.table = steps[-1][1] if steps else before
         self.journal += [event for event, _ in steps]
         self.view = state_view(self.table)
-        for event, _ in steps:
-            self.book(event)
+        for (event, _), table in zip(steps, [before, *(t for _, t in steps)], strict=False):
+            self.book(event, table)
         self.check()
         self.check_secrecy(before, given, steps)
         return None
@@ -233,7 +234,7 @@ class Walk:
             self.give(ShoeBack(self.rng.choice([2000, 60_000])))
 
     def change_settings(self):
-        self.rules, self.one_game = random_rules(self.rng), False
+        self.rules = random_rules(self.rng)
         if self.rules.game == "punto-banco" and self.rng.random() < 0.3:
             outcomes_only = {"betting": "chips", "camera": False, "auto_open": False, "burn": 0}
             self.rules = replace(self.rules, source="results", **outcomes_only)
@@ -249,7 +250,8 @@ class Walk:
 
     # What must hold
 
-    def book(self, event):
+    def book(self, event, table):
+        """`table` is as the event found it. The house's own wins and losses are not booked."""
         match event:
             case coup.CoupFinished(result):
                 self.finished += result.status == "final"
@@ -264,12 +266,16 @@ class Walk:
                 assert revision > earlier, "settled twice"
                 returned = sum(bet.returned for bet in bets)
                 self.credited[client, number] = (revision, returned)
-                self.paid_in -= returned - credited
+                if (table.finished(number) or table).bank:
+                    self.paid_in -= returned - credited
                 self.unsettled -= {bet.id for bet in bets}
             case bank.BankPosted(_, amount):
                 self.paid_in += amount
             case bank.Transferred(_, amount):
                 self.paid_in -= amount
+            case RulesAdopted(rules) if not (table.bank and same_bank(table.rules, rules)):
+                assert not table.bank or self.paid_in == table.bank.cagnotte, "a bank was kept"
+                self.paid_in = 0
 
     def check(self):
         table, cards = self.table, inventory(self.table)
@@ -282,7 +288,7 @@ class Walk:
         if held := table.bank:
             at_stake = sum(bet.stake for bet in standing)
             on_table = held.amount + sum(held.bids.values()) + at_stake + held.cagnotte
-            assert self.paid_in == on_table or not self.one_game
+            assert self.paid_in == on_table
             assert held.amount > 0 if held.holder else held.amount == 0
             if table.rules.bank_limit == "limited":
                 assert sum(part.amount for part in held.cover) <= held.amount
