@@ -70,3 +70,12 @@ def tables_on_mosquitto_skip_without_it():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(brokers, "_mosquitto", lambda *args: program("mosquitto") and command(*args))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def tables_start_warm():
+    from tests.simulators.forking import spawn_by_forking
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("croupier_sim.processes.spawn", spawn_by_forking)
+        yield

@@ -1,8 +1,7 @@
 """The real controller, run as `croupier run` in a child process."""
 
 import json
-import os
-import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -68,11 +67,13 @@ class Controller:
 
     def add_staff(self, name: str, role: str, pin: str) -> None:
         command = [*CROUPIER, "staff", "add", "--role", role, "--", str(self.table_file), name]
-        environment = os.environ | {"CROUPIER_PIN": pin}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            log = Path(scratch, "staff.log")
+            failed = Child(command, log, self._reaper, CROUPIER_PIN=pin).finish()
+            said = log.read_text(errors="replace").strip()
         # A folder that is used again has its staff already.
-        if done.returncode and "already on the staff" not in done.stderr:
-            raise ValueError(done.stderr.strip())
+        if failed and "already on the staff" not in said:
+            raise ValueError(said)
 
     def _keep_ports(self) -> None:
         """So that browsers and subscribers find a restarted controller where it was."""

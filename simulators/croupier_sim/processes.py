@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -49,18 +49,27 @@ class Reaper:
         self._process.communicate()
 
 
+def spawn(
+    command: Sequence[str | Path], log: Path, environment: Mapping[str, str]
+) -> subprocess.Popen[bytes]:
+    with log.open("ab") as output:
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env=environment,
+            start_new_session=True,
+        )
+
+
 class Child:
     """Has a process group of its own, so Ctrl-C reaches the rig, which stops it in good order."""
 
-    def __init__(self, command: Sequence[str | Path], log: Path, reaper: Reaper) -> None:
-        with log.open("ab") as output:
-            self._process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+    def __init__(
+        self, command: Sequence[str | Path], log: Path, reaper: Reaper, **variables: str
+    ) -> None:
+        self._process = spawn(command, log, os.environ | variables)
         self.pid = self._process.pid
         self._reaper = reaper
         reaper.toggle(self.pid)
@@ -68,6 +77,13 @@ class Child:
     @property
     def running(self) -> bool:
         return self._process.poll() is None
+
+    def finish(self) -> int:
+        """Waits for it to end by itself, and gives its exit code."""
+        try:
+            return self._process.wait()
+        finally:
+            self.kill()
 
     def kill(self) -> None:
         """kill -9, with any processes that it started."""
