@@ -290,7 +290,7 @@ class Rebuild(Ruling):
 
 @dataclass(frozen=True)
 class Rescan(Ruling):
-    """Takes the one card read during the hold as a second pass of the unreadable one."""
+    """Takes what was read during the hold, one card at most, as passes of the unreadable one."""
 
     type = "rescan"
     coup: int

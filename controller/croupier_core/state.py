@@ -40,6 +40,10 @@ class Dealt:
     def shown(self) -> Card | None:
         return self.face if self.exposed else None
 
+    @property
+    def overruled(self) -> bool:
+        return bool(self.person and self.shoe and self.person != self.shoe)
+
 
 @dataclass(frozen=True)
 class Keyed:

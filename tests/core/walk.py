@@ -171,11 +171,12 @@ class Walk:
         if with_money := {commands.PlaceBet: self.bet, commands.PostBank: self.bid}.get(kind):
             with_money()
             return
+        causes = [c for c in CAUSES if c != "face-up-card" or not self.table.draws_waiting]
         fields |= SIGNED if issubclass(kind, commands.Ruling) else {}
         fields |= {
             commands.EnterCard: {"card": self.card()},
             commands.EnterResult: {"winner": "banker"},
-            commands.CallSupervisor: {"cause": self.rng.choice(CAUSES)},
+            commands.CallSupervisor: {"cause": self.rng.choice(causes)},
             commands.Void: {"discard_waiting": self.rng.random() < 0.7},
         }.get(kind, {})
         refusal = self.ask(kind(**fields))

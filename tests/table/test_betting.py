@@ -1,5 +1,6 @@
 import pytest
 
+from tests.audit.helpers import corrects
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, TIE
 from tests.tabletop import refusal
 
@@ -191,3 +192,16 @@ def test_one_client_may_be_both_dealer_and_terminal(tabletop):
     table = tabletop(betting="terminals", sections=clients)
     table.does("open_betting")
     assert table.bets("tie", 100, "console")["ok"]
+
+
+def test_commission_is_given_back_when_the_last_coup_of_a_shoe_is_corrected(reader):
+    table = reader(betting="terminals", commission_timing="deferred", confirm="auto")
+    table.does("open_betting")
+    table.bets("banker", 1000)
+    table.does("cut_card")
+    table.deals(BANKER_NATURAL)
+    assert table.state["phase"] == "shoe-ended"
+    corrects(table, 1, "9S KH", "3D 4C")
+    table.does("new_shoe", join=False)
+    sent = table.on("client/seat-1")
+    assert [m["amount"] for m in sent if m["type"] == "commission_due"] == [50, -50]

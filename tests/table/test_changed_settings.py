@@ -2,6 +2,7 @@
 
 import pytest
 
+from croupier_sim.shoes import make_shoe
 from tests.audit.helpers import journal
 from tests.table.coups import PLAYER_NATURAL, TIE, with_a_bet
 from tests.table.french import French
@@ -147,3 +148,18 @@ def test_a_bank_that_was_paid_out_is_not_revived_by_a_correction(tabletop):
     French(table).corrects(1, player="7S KH", banker="9D KC")
 
     assert (table.state["bank"]["holder"], wallet_hears(table)) == (None, [("seat-1", 1950)])
+
+
+def test_a_leading_shoes_overdraw_stays_concealed_after_a_change_to_a_card_reader(tabletop):
+    table = tabletop(deal="squeeze")
+    table.burns("AC 6H")
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("5C")
+    table.presses_result()
+    table.does("reveal")
+    table.does("reveal")
+    table.protocol = table.document["shoe"]["protocol"] = "bee-tek"
+    table.shoe = make_shoe("bee-tek", table.line)
+    table.power_cycle()
+    table.draws("2H")
+    assert (table.hands, table.state["cards"]["discarded"]) == ("? / ", 1)

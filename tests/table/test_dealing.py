@@ -279,3 +279,24 @@ def test_a_last_hand_tie_that_is_taken_back_earns_no_coup(tabletop):
     table.does("enter_result", winner="player")
 
     assert table.state["phase"] == "shoe-ended"
+
+
+def test_a_cut_card_after_the_shoes_result_belongs_to_the_next_coup(tabletop):
+    table = tabletop(confirm="dealer", last_hand="finish", betting="terminals")
+    table.burns("AC JD")
+    table.deals(PLAYER_NATURAL)
+    table.shoe.cut_card()
+    table.does("confirm")
+    assert table.state["phase"] == "ready"
+
+
+def test_a_cut_card_reported_behind_waiting_cards_counts_from_their_coup(tabletop):
+    table = tabletop("bee-tek")
+    table.draws("AC JD")
+    table.draws(f"{PLAYER_NATURAL} 4S 8D")  # the dealer forgot to confirm
+    table.does("cut_card")
+    table.draws("4H QC")
+    table.does("confirm")
+    table.does("confirm")
+    table.draws(BOTH_STAND)  # the one more coup
+    assert (table.state["shoe"], table.hands, table.prompt[:4]) == (1, "7S QH / 6D JC", "Both")

@@ -87,3 +87,15 @@ def test_concealed_cards_make_no_difference(caplog, kind, one, other, moments):
 
 def test_exposed_cards_do(caplog):
     assert outputs({}, DECK[:9], [], caplog) != outputs({}, DECK[1:10], [], caplog)
+
+
+def test_a_ruled_card_does_not_tell_whether_it_matches_a_face_down_one(tabletop):
+    def by_hand(first):
+        table = tabletop(deal="squeeze")
+        table.draws(f"{first} 3D KH 4C")
+        table.does("call_supervisor")
+        table.rules("resume", cards=[{"hand": "player", "index": 0, "card": "9S"}])
+        assert table.hands == "? ? / ? ?"
+        return table.state["by_hand"]
+
+    assert by_hand("9S") == by_hand("2S")

@@ -254,3 +254,29 @@ def test_a_free_hand_outlasts_a_void_before_its_card(reader):
     table.rules("void")
 
     assert (table.state["free_hand"], "open_betting" in table.offers) == (True, False)
+
+
+def test_an_early_card_behind_a_kept_one_has_a_remedy(reader):
+    table = reader(betting="terminals")
+    table.draws(f"{PLAYER_NATURAL} 4S")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    table.does("open_betting")
+    table.bets("player", 1000)
+    table.draws("8D")
+    table.does("call_supervisor", cause="early-card")
+    table.rules("dispose_card", remedy="free-hand")
+    assert (table.hands, table.settlements()[0]["status"]) == ("4S / 8D", "void")
+
+
+def test_a_face_up_card_is_reported_once_earlier_cards_have_their_place(reader):
+    table = reader(deal="squeeze", confirm="auto")
+    table.draws("2S 7D 3H KC 4D")  # Player's third is drawn before the hands are turned
+    assert refusal(table.command("call_supervisor", coup=1, cause="face-up-card")) == "not-now"
+    table.does("reveal")
+    table.does("reveal")
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("9C")
+    table.rules("dispose_card")
+    table.does("reveal")
+    assert layout(table.results[0]) == "2S 3H 4D / 7D KC"

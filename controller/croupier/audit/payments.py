@@ -71,10 +71,10 @@ class _Due:
         tied = coup.result.mark is not None and coup.result.mark.winner == "tie"
         if not (tied and isinstance(next(later, None), StakesCarried)):
             self.settlements += _settlements(coup)
-            self.cagnotte += _cagnotte(coup)
+            self.cagnotte += cagnotte_of(coup)
 
     def _revise(self, old: Finished, new: Finished) -> None:
-        self.cagnotte += _cagnotte(new) - _cagnotte(old)
+        self.cagnotte += cagnotte_of(new) - cagnotte_of(old)
         settled_again = any(
             isinstance(event, Settled) and event.coup == new.result.coup for event in self._events
         )
@@ -116,7 +116,7 @@ def _pay(bet: Bet, coup: Finished, won: Mapping[tuple[str, str], int] | None) ->
     return Paid(bet.id, bet.wager, bet.stake, returned - taken, commission)
 
 
-def _cagnotte(coup: Finished) -> int:
+def cagnotte_of(coup: Finished) -> int:
     return takings(coup.bank, coup.rules, coup.result.outcomes).cagnotte if coup.bank else 0
 
 

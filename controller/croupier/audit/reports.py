@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from croupier.audit import wording
 from croupier.audit.archive import Archive, Step
 from croupier.audit.ledger import CoupRecord, Ledger, Span, transfer
+from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
 from croupier.errors import UserError
 from croupier_core.cards import Card
+from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.events.shoe import CardBurned, KeptCardsDiscarded, ShoeEnded, SurplusDiscarded
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import inventory, state_view
@@ -82,13 +84,15 @@ class _ShoeReport:
         self._burned: list[str] = []
         self._discarded: list[str] = []
         self._table = Table()
-        self._entry = self._cagnotte = 0
+        self._entry = 0
+        self._cagnotte: dict[int, int] = {}  # by coup, as last revised
         self._transfers: Counter[str] = Counter()
         self.rulings: list[str] = []
         ledger, records = Ledger(), []
         for played in Span(shoe).play(archive):
             records += ledger.read(played)
             for step in played.steps:
+                self._note_cagnotte(step)
                 if step.after.shoe.number == shoe:
                     self._note(step, played.number, played.entry.at)
         self._coups = [record for record in records + ledger.rest() if record.shoe == shoe]
@@ -154,8 +158,8 @@ class _ShoeReport:
         if self._transfers:
             moved = "; ".join(f"{cause} {amount}" for cause, amount in self._transfers.items())
             yield f"To the players outside bets: {moved}"
-        if self._table.bank:
-            yield f"Cagnotte: {self._cagnotte}"
+        if self._table.bank or self._cagnotte:
+            yield f"Cagnotte: {sum(self._cagnotte.values())}"
 
     def _note(self, step: Step, entry: int, at: str) -> None:
         self._table, self._entry, self._times[1:] = step.after, entry, [at]
@@ -166,9 +170,13 @@ class _ShoeReport:
             self.rulings.append(f"{at}  {wording.tell(step, sealed=sealed).text}")
         if moved := transfer(step.event):
             self._transfers[moved[1]] += moved[2]
-        if step.before.bank and step.after.bank:
-            self._cagnotte += step.after.bank.cagnotte - step.before.bank.cagnotte
         self._discarded += (wording.face(card, sealed=sealed) for card in _discards(step))
+
+    def _note_cagnotte(self, step: Step) -> None:
+        if isinstance(step.event, CoupFinished | ResultRevised):
+            past = step.after.finished(step.event.result.coup)
+            if past and past.bank and past.result.shoe == self._shoe:
+                self._cagnotte[past.result.coup] = cagnotte_of(past)
 
     def _result_row(self, record: CoupRecord) -> tuple[object, ...]:
         sealed, result = record.entry > self._unsealed, record.revisions[-1].result

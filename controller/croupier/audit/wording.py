@@ -124,6 +124,8 @@ def _of_play(step: Step) -> Told | None:
             return Told("camera", _readings(step.after))
         case coup.CardsRelaid(order):
             return Told("card", f"Cards laid again, in shoe order: {', '.join(order) or 'none'}")
+        case coup.ThirdCardsReordered():
+            return Told("card", "That card left the shoe before Banker's third")
         case coup.CoupFinished(result):
             return Told("result", verdict(result))
         case coup.ResultRevised(result):

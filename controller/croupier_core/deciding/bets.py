@@ -19,6 +19,9 @@ def place_bet(draft: Draft, command: PlaceBet, request: Request) -> None:
     coup = _open_for_bets(table, command.coup)
     require(command.stake > 0, "A stake is a whole number of minor units above zero.", "bad-stake")
     own = coup.bets.get(seat, ())
+    # Two consoles may both enter one seat's chips.
+    unique = all(bet.id != request.id for bet in own)
+    require(unique, "That seat has a bet with this id. Send it with another.", "id-reused")
     require(
         len(own) < BETS_PER_TERMINAL_MAX,
         f"A terminal may have {BETS_PER_TERMINAL_MAX} bets on a coup. Place larger ones.",

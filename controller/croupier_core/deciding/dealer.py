@@ -6,9 +6,11 @@ from croupier_core.deciding.draft import Draft, current_coup, require
 from croupier_core.deciding.holds import hold, release
 from croupier_core.events.betting import BettingExtended
 from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
+from croupier_core.events.shoe import ReportQueued
 from croupier_core.events.table import AlertsCleared, DealerChanged, Paused
 from croupier_core.games import game_of
 from croupier_core.inputs import Request
+from croupier_core.reports import CutCardOut
 from croupier_core.standing import awaits_camera, awaits_cut_card, cards_complete, layout
 
 BETTING_SECONDS_MAX = 3600
@@ -30,9 +32,13 @@ def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
 
 
 def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
-    require(not draft.table.shoe.cut, "The cut card is already out.")
-    require(awaits_cut_card(draft.table), "No shoe is in play.")
-    draws.cut_card(draft)
+    table = draft.table
+    require(not (table.shoe.cut or CutCardOut() in table.backlog), "The cut card is already out.")
+    require(awaits_cut_card(table), "No shoe is in play.")
+    if table.draws_waiting:  # it may have come in a later coup than this one
+        draft.emit(ReportQueued(CutCardOut()))
+    else:
+        draws.cut_card(draft)
 
 
 def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> None:
@@ -102,6 +108,10 @@ def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) 
     require(not table.hold, "The table is already held.")
     require(table.rules.source != "results", "This table records only outcomes.")
     require(table.coup or table.shoe.stage == "playing", "No shoe is in play.")
+    require(  # or the ruling could not tell that card from these
+        command.cause != "face-up-card" or not table.draws_waiting,
+        "Earlier cards are waiting. Leave that one in the shoe, follow the prompt, then call.",
+    )
     hold(draft, command.cause)
 
 

@@ -86,6 +86,8 @@ def discard_waiting_cards(draft: Draft) -> None:
     position = 0
     while draft.table.draws_waiting:
         report = draft.table.backlog[position]
+        if isinstance(report, Burned):  # the rest are a new shoe's
+            return
         if isinstance(report, CardOut):
             draft.emit(SurplusDrawn(take_waiting_card(draft)))
             draft.emit(SurplusDiscarded())
@@ -114,8 +116,8 @@ def shoe_back(draft: Draft, back: ShoeBack) -> None:
 def _can_take(table: Table, report: Report) -> bool:
     if table.hold:
         return False
-    if isinstance(report, CutCardOut):
-        return True
+    if isinstance(report, CutCardOut):  # after the shoe's result, it came between coups
+        return table.coup is None or table.coup.shoe_result is None
     if table.rules.shoe_leads:
         return leading_shoe.can_take(table, report)
     return reader.can_take(table)

@@ -15,6 +15,7 @@ TEXTS = {
     "wrong-draw": "The cards were not drawn as the rules require.",
     "wrong-result": "The shoe's result does not match its cards.",
     "face-changed": "The shoe gave two readings of one card.",
+    "ruling-contradicted": "The shoe contradicts a card that was ruled on.",
     "impossible-card": "More copies of a card have come out than the shoe holds.",
     "out-of-cards": "The shoe has too few cards to finish the coup.",
     "extra-card": "Extra card.",
@@ -36,6 +37,9 @@ TEXTS = {
     "dispute": "The dealer asks for a ruling.",
 }
 CAMERA_HOLDS = ("mismatch", "misplaced-card", "card-on-felt")
+LOST_DRAW_HOLDS = frozenset(("sequence-gap", "shoe-unheard"))
+# These stand until a card is corrected, moved or disposed of, whatever a supervisor says.
+LAYOUT_HOLDS = ("wrong-draw", "extra-card")
 # After these the shoe's account of the coup is of no more use, so people finish it.
 SHOE_LOST_HOLDS = ("out-of-order", "unfinished-coup", "ended-by-force", "shoe-restarted")
 # A void on these also withdraws the shoe.
@@ -62,7 +66,7 @@ def may_resume(table: Table, code: str) -> bool:
         return table.rules.two_cards == "fix-order"
     if code == "equipment-changed":  # once the table file has been put right
         return can_go_on_with(table, table.next_rules or table.rules)
-    return code != "extra-card"
+    return True
 
 
 def disposals(table: Table, code: str) -> tuple[Remedy, ...]:
@@ -79,7 +83,7 @@ def disposals(table: Table, code: str) -> tuple[Remedy, ...]:
         remedies = (rules.face_up_card,) if drawn or table.follows_shoe else ()
     elif code == "early-card" and len(table.cards) == 1:
         remedies = (rules.exposed_card,)
-    elif code == "early-card" and not table.cards and (table.kept or table.surplus):
+    elif code == "early-card" and (table.cards or table.kept or table.surplus):
         remedies = ("free-hand",)
     if table.follows_shoe:  # it places the card itself, and would not follow a burn
         remedies = ("free-hand",) if remedies else ()

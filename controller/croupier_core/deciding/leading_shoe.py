@@ -2,11 +2,12 @@
 
 from croupier_core.cards import Card
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.holds import hold
+from croupier_core.deciding.holds import LOST_DRAW_HOLDS, hold
 from croupier_core.deciding.opening import (
     auto_open,
     begin_dealing,
     close_betting,
+    discard_surplus,
     enter_play,
     start_shoe,
 )
@@ -47,7 +48,7 @@ def can_take(table: Table, report: Report) -> bool:
     if not table.cards:  # a misfit that was ruled on waits until people have finished the coup
         return not (table.coup and table.coup.by_hand and "out-of-order" in table.coup.waived)
     if table.current.by_hand:  # the card that a ruling calls for is an overdraw to the shoe
-        return isinstance(report, Overdrawn)
+        return isinstance(report, Overdrawn | FaceGiven | ShoeResult)
     return table.current.shoe_result is None
 
 
@@ -63,6 +64,8 @@ def take(draft: Draft, report: Report) -> None:
         _misfit(draft, report, "unfinished-coup")
         return
     match report:
+        case FaceGiven() | ShoeResult() if table.cards and table.current.by_hand:
+            pass
         case Drawn():
             _drawn(draft, report)
         case FaceGiven():
@@ -121,9 +124,9 @@ def _skipped(table: Table, position: Position) -> list[Position] | None:
 
 def _vouched(table: Table) -> bool:
     """Lost draws are made up only on a supervisor's word that the layout is right."""
-    return table.coup is not None and not {"sequence-gap", "shoe-unheard"}.isdisjoint(
-        table.coup.waived
-    )
+    if table.shoe.voided:  # they could be the last coup's
+        return False
+    return table.coup is not None and not LOST_DRAW_HOLDS.isdisjoint(table.coup.waived)
 
 
 def _deal_to(draft: Draft, position: Position, card: Card | None) -> bool:
@@ -131,8 +134,7 @@ def _deal_to(draft: Draft, position: Position, card: Card | None) -> bool:
     if skipped is None or (skipped and not _vouched(draft.table)):
         return False
     if not draft.table.cards:
-        for _ in draft.table.surplus:
-            draft.emit(SurplusDiscarded())
+        discard_surplus(draft)
     begin_dealing(draft)
     game, rules = game_of(draft.table), draft.table.rules
     for hand, index in (*skipped, position):

@@ -4,7 +4,7 @@ from croupier_core.deciding import banking
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.betting import BettingClosed, BettingOpened, CommissionCalled
 from croupier_core.events.coup import CoupDropped, CoupOpened, KeptCardDealt
-from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
+from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted, SurplusDiscarded
 from croupier_core.events.table import RulesAdopted
 from croupier_core.games import game_of
 from croupier_core.rules import Rules
@@ -16,6 +16,8 @@ def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
     goes_on = draft.table.bank and banking.same_bank(draft.table.rules, rules)
     if not goes_on:  # first, so that its money goes back the way that it came
         banking.close_bank(draft)
+    if draft.table.rules.shoe_leads and not rules.shoe_leads:  # it cannot now keep its overdraw
+        discard_surplus(draft)
     draft.emit(RulesAdopted(rules, next_rules))
     if not goes_on:
         banking.open_bank(draft)
@@ -23,6 +25,11 @@ def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
         draft.alert("settings", "Changed settings take effect with the next shoe.", "settings")
     else:
         draft.clear_alerts("settings")
+
+
+def discard_surplus(draft: Draft) -> None:
+    for _ in draft.table.surplus:
+        draft.emit(SurplusDiscarded())
 
 
 def end_shoe(draft: Draft) -> None:

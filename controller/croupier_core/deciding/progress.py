@@ -6,7 +6,7 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import deal_kept_cards
 from croupier_core.deciding.results import finish, refund
-from croupier_core.events.coup import CameraRead, HandExposed, SurplusDealt
+from croupier_core.events.coup import CameraRead, HandExposed, KeptCardDealt, SurplusDealt
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Complete, Draw, Reveal
 from croupier_core.multiset import without
@@ -67,12 +67,16 @@ def _may_be_dealt_twice(table: Table) -> bool:
 
 
 def _deal_surplus(draft: Draft) -> None:
-    """A card left over from a rebuilt coup comes, in shoe order, before any new one."""
-    while draft.table.surplus and not draft.table.rules.shoe_leads:
-        step = next_step(draft.table)
+    """When a ruling calls for another card, one that was set aside comes before any new one."""
+    while ((table := draft.table).kept or table.surplus) and not table.rules.shoe_leads:
+        step = next_step(table)
         if not isinstance(step, Draw):
             return
-        draft.emit(SurplusDealt(Dealt(step.hand, draft.table.surplus[0], exposed=True)))
+        if table.kept:
+            index = len(table.current.hand(step.hand))
+            draft.emit(KeptCardDealt(step.hand, game_of(table).face_up(table.rules, index)))
+        else:
+            draft.emit(SurplusDealt(Dealt(step.hand, table.surplus[0], exposed=True)))
 
 
 def _consult_camera(draft: Draft) -> None:
@@ -106,6 +110,7 @@ def _irregularity(table: Table) -> str | None:
     if table.follows_shoe and coup.shoe_result is None and _faces_withheld(table):
         return None
     found = (
+        "ruling-contradicted" if _ruling_contradicted(table) else None,
         _camera_objection(table),
         "impossible-card" if _impossible_card(table) else None,
         "wrong-draw" if _wrong_draw(table) else None,
@@ -118,6 +123,11 @@ def _irregularity(table: Table) -> str | None:
 
 def _faces_withheld(table: Table) -> bool:
     return any(card.face is None for card in table.cards)
+
+
+def _ruling_contradicted(table: Table) -> bool:
+    """Only by a face given later: a ruling against the shoe's takes the coup from it."""
+    return table.follows_shoe and any(card.exposed and card.overruled for card in table.cards)
 
 
 def _camera_objection(table: Table) -> str | None:

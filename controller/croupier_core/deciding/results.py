@@ -7,10 +7,10 @@ from croupier_core.deciding import banking
 from croupier_core.deciding.banking import Bets
 from croupier_core.deciding.draft import Draft, require
 from croupier_core.deciding.holds import release
-from croupier_core.deciding.opening import auto_open, close_betting, end_shoe
-from croupier_core.events.betting import CoupFreed, Paid, Settled
+from croupier_core.deciding.opening import auto_open, close_betting, discard_surplus, end_shoe
+from croupier_core.events.betting import CommissionCalled, CoupFreed, Paid, Settled
 from croupier_core.events.coup import CoupDropped, CoupFinished, ResultRevised
-from croupier_core.events.shoe import ShoeExtended, SurplusDiscarded
+from croupier_core.events.shoe import ShoeExtended
 from croupier_core.events.table import FeltChanged
 from croupier_core.games import GAMES, game_of
 from croupier_core.roads import Mark
@@ -67,7 +67,7 @@ def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
         _call_off(draft)
     draft.emit(ResultRevised(result))
     if past.bank is None:
-        _settle_with_house(draft, result, past.bets, past.rules)
+        _settle_again_with_house(draft, past, result)
     elif reversible and draft.table.bank:
         banking.settle_again(draft, draft.table.bank, past, result)
     else:
@@ -77,7 +77,8 @@ def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
 def _bank_can_go_back(table: Table, past: Finished) -> bool:
     """Until the next deal, or until a later coup has ended in any way."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
-    moved_on = table.cards or (table.coup and table.coup.free) or past.adjusted
+    dealt = table.cards or table.draws_waiting
+    moved_on = dealt or (table.coup and table.coup.free) or past.adjusted
     return past is table.history[-1] and unchanged and not moved_on
 
 
@@ -124,8 +125,7 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
         stale = verdicts.stale_after_coup(table, game_of(table).hands)
         draft.emit(FeltChanged(table.felt.cards, stale))
     if not table.rules.shoe_leads:  # a leading shoe may yet keep its overdraw
-        for _ in table.surplus:
-            draft.emit(SurplusDiscarded())
+        discard_surplus(draft)
     draft.emit(CoupFinished(result))
     if _earns_another_coup(draft.table, result):
         draft.emit(ShoeExtended())
@@ -157,6 +157,16 @@ def _settle_with_house(draft: Draft, result: Result, bets: Bets, rules: Rules) -
         paid = tuple(_pay(bet, result, rules) for bet in own)
         owed = sum(bet.commission for bet in paid) if deferred else 0
         draft.emit(Settled(client, result.coup, result.revision, result.status, paid, owed))
+
+
+def _settle_again_with_house(draft: Draft, past: Finished, result: Result) -> None:
+    """The end of a shoe called its commission in, so a change to that is due at once."""
+    shoe, owed = draft.table.shoe, draft.table.debts
+    _settle_with_house(draft, result, past.bets, past.rules)
+    if shoe.stage == "ended" or shoe.number != result.shoe:
+        for client in past.bets:
+            if change := draft.table.debts.get(client, 0) - owed.get(client, 0):
+                draft.emit(CommissionCalled(client, change))
 
 
 def _pay(bet: Bet, result: Result, rules: Rules) -> Paid:

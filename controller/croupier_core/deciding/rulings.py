@@ -15,6 +15,7 @@ from croupier_core.events.coup import (
     NextCardSeen,
     PersonRead,
     ShoeRead,
+    ThirdCardsReordered,
 )
 from croupier_core.events.shoe import BurnSet, SurplusDiscarded, SurplusDrawn, SurplusKept
 from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
@@ -42,24 +43,23 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
     _record(draft, command, command.coup)
     close_betting(draft, "void")
     holds.release(draft)
-    if command.discard_waiting:
-        draws.discard_waiting_cards(draft)
     withdraw = table.hold is not None and table.hold.code in holds.SHOE_ENDING_HOLDS
+    if command.discard_waiting or withdraw:
+        draws.discard_waiting_cards(draft)
     results.void(draft, withdraw_shoe=withdraw)
 
 
 def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     code = _held_for(draft.table, command.coup)
     require(holds.may_resume(draft.table, code), "That remedy is not open here. See the offers.")
-    require(command.cards or code != "wrong-draw", "Correct a card, rebuild the coup or void it.")
+    stands = code in holds.LAYOUT_HOLDS
+    require(command.cards or not stands, "Correct a card, or choose among the offers.")
     _record(draft, command, command.coup)
     for ruled in command.cards:
         _put_card(draft, ruled)
     if _shoe_is_lost(draft.table, code):
         draft.emit(CoupTakenOver())
-    # No ruling makes a wrong draw right, so that check is always made again.
-    waived = "camera" if code in holds.CAMERA_HOLDS else "ruling" if code == "wrong-draw" else code
-    holds.release(draft, waived)
+    holds.release(draft, "camera" if code in holds.CAMERA_HOLDS else "ruling" if stands else code)
     _carry_on(draft)
 
 
@@ -81,13 +81,15 @@ def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     table = draft.table
     require(_held_for(table, command.coup) == "unreadable-card", "No card is unread.")
     read = sum(isinstance(report, Drawn) for report in table.backlog)
-    require(read, "Pass the card through the reader again first.")
-    require(read == 1, "Other cards have been read since. Resume and key it in, or void.")
+    require(table.draws_waiting, "Pass the card through the reader again first.")
+    require(read <= 1, "Other cards have been read since. Resume and key it in, or void.")
     _record(draft, command, command.coup)
-    while (card := draws.take_waiting_card(draft)) is None:
-        pass  # that pass failed too
-    hand = table.cards[-1].hand
-    draft.emit(ShoeRead(hand, len(table.current.hand(hand)) - 1, card))
+    card = None
+    while card is None and draft.table.draws_waiting:  # any pass may have failed too
+        card = draws.take_waiting_card(draft)
+    if card:
+        hand = table.cards[-1].hand
+        draft.emit(ShoeRead(hand, len(table.current.hand(hand)) - 1, card))
     holds.release(draft, "ruling")
 
 
@@ -209,13 +211,25 @@ def _put_card(draft: Draft, ruled: commands.CardAt) -> None:
     )
     exposed = game.face_up(table.rules, ruled.index)
     draft.emit(CardDealt(Dealt(ruled.hand, person=ruled.card, exposed=exposed)))
+    if ruled.hand == "player" and _lost_before_bankers_third(table):
+        draft.emit(ThirdCardsReordered())
+
+
+def _lost_before_bankers_third(table: Table) -> bool:
+    """A leading shoe named Banker's third card itself, so Player's lost one came before it."""
+    coup = table.current
+    holds_so_far = (*coup.waived, table.hold.code if table.hold else "")
+    lost = table.rules.shoe_leads and not holds.LOST_DRAW_HOLDS.isdisjoint(holds_so_far)
+    return lost and len(coup.hand("banker")) == HAND_SIZE_MAX
 
 
 def _shoe_is_lost(table: Table, code: str) -> bool:
     """Whether a leading shoe can no longer take this coup to a result that we could use."""
     if not table.follows_shoe:
         return False
-    overruled = any(card.person and card.shoe and card.person != card.shoe for card in table.cards)
+    # Comparing a ruled face with a concealed one would tell the room something of it.
+    ruled = (card for card in table.cards if card.person and card.shoe)
+    overruled = any(not card.exposed or card.overruled for card in ruled)
     moved_on = bool(table.cards and table.backlog) and leading_shoe.opens_a_coup(table.backlog[0])
     unfinished = moved_on and table.current.shoe_result is None
     return overruled or unfinished or code in (*holds.SHOE_LOST_HOLDS, "wrong-result")

@@ -1,5 +1,6 @@
 """Events in the life of a coup."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -27,6 +28,10 @@ def _change(table: Table, hand: str, index: int, **changes: Any) -> Table:
     at = [at for at, card in enumerate(cards) if card.hand == hand][index]
     cards[at] = replace(cards[at], **changes)
     return table.with_coup(cards=tuple(cards))
+
+
+def _faces(result: Result) -> Counter[Card]:
+    return Counter(card for cards in result.hands.values() for card in cards if card)
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,8 @@ class KeptCardDealt(Event):
 
     def apply(self, table: Table) -> Table:
         card = Dealt(self.hand, shoe=table.kept[0], exposed=self.exposed)
-        return replace(_add(table, card), kept=table.kept[1:]).with_shoe(voided=False)
+        table, kept = _add(table, card).with_shoe(voided=False), table.kept[1:]
+        return replace(table, kept=kept, free_hand=table.free_hand and bool(kept))
 
 
 @dataclass(frozen=True)
@@ -162,6 +168,15 @@ class CardsRelaid(Event):
 
 
 @dataclass(frozen=True)
+class ThirdCardsReordered(Event):
+    """The card just added left the shoe before the one ahead of it."""
+
+    def apply(self, table: Table) -> Table:
+        *opening, later, earlier = table.cards
+        return table.with_coup(cards=(*opening, earlier, later))
+
+
+@dataclass(frozen=True)
 class ShoeRuled(Event):
     result: ShoeResult
 
@@ -211,6 +226,9 @@ class ResultRevised(Event):
     result: Result
 
     def apply(self, table: Table) -> Table:
+        if self.result.shoe == table.shoe.number and (old := table.finished(self.result.coup)):
+            exposed = Counter(table.shoe.exposed) - _faces(old.result) + _faces(self.result)
+            table = table.with_shoe(exposed=dict(exposed))
         history = (
             replace(past, result=self.result) if past.result.coup == self.result.coup else past
             for past in table.history

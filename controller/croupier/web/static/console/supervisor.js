@@ -13,6 +13,8 @@ import { askSupervisor, rule } from "./ruling.js";
 
 const PICTURE = "/console/picture";
 const WITNESSES = { shoe: "Shoe reading", camera: "Camera reading", person: "Keyed in" };
+// These cannot stand as they are, so `resume` is not among the offers; corrected, they can.
+const LAYOUT_HOLDS = ["wrong-draw", "extra-card"];
 const REMEDIES = [
   [{ type: "resume" }, "Keep the cards as recorded"],
   [{ type: "rebuild" }, "Rebuild in shoe order"],
@@ -125,8 +127,7 @@ function remedies(state, alive) {
   const items = REMEDIES.filter(([wanted]) => table.offer(wanted)).map(([wanted, phrase]) =>
     item(table.offer(wanted), phrase),
   );
-  // A wrong draw cannot stand as it is, so it is not among the offers; corrected, it can.
-  if (table.offer({ type: "resume" }) || state.hold.code === "wrong-draw") {
+  if (table.offer({ type: "resume" }) || LAYOUT_HOLDS.includes(state.hold.code)) {
     const resume = { type: "resume", coup: state.coup };
     const seen = cameraCards(state);
     if (seen.length > 0) items.push(item({ ...resume, cards: seen }, "Take the camera's reading"));

@@ -66,6 +66,11 @@ export default {
     "牌靴對同一張牌給出兩種讀數。",
     "Le sabot a lu une carte de deux façons.",
   ],
+  "The shoe contradicts a card that was ruled on.": [
+    "牌靴的读数与已裁决的牌不符。",
+    "牌靴的讀數與已裁決的牌不符。",
+    "Le sabot contredit une carte déjà arbitrée.",
+  ],
   "More copies of a card have come out than the shoe holds.": [
     "同一张牌出现的次数超过牌靴所含。",
     "同一張牌出現的次數超過牌靴所含。",

@@ -1,0 +1,133 @@
+"""What the shoe says next, once a supervisor has changed or ended a coup."""
+
+import pytest
+
+from tests.table.coups import BANKER_NATURAL, BOTH_DRAW, PLAYER_NATURAL, TIE, with_a_bet
+from tests.tabletop import layout
+
+
+def card(hand, index, face):
+    return {"hand": hand, "index": index, "card": face}
+
+
+def layouts(table):
+    return [layout(result) for result in table.results if result["status"] == "final"]
+
+
+def test_a_void_coups_faces_do_not_settle_the_next_coups_bets(tabletop):
+    table = tabletop(faces_at_draw=False, betting="terminals")
+    table.draws(PLAYER_NATURAL)
+    table.does("call_supervisor", cause="equipment")
+    table.rules("void")
+    with_a_bet(table)  # by someone who has seen the void coup's cards
+    table.power_cycle(seconds=15)
+    table.rules("resume")  # true: no card has left the shoe
+    table.presses_result()  # the shoe must end the void coup before it deals another
+    assert (layouts(table), [s["net"] for s in table.settlements()]) == ([], [])
+
+
+@pytest.mark.parametrize("then", ["keep", "discard"])
+def test_a_ruled_draw_behind_the_shoes_result_is_one_card(tabletop, then):
+    table = tabletop(faces_at_draw=False, camera=True)
+    table.draws(PLAYER_NATURAL)  # the 9S is really a 2S
+    table.camera_sees(player="2S KH", banker="3D 4C")
+    table.presses_result()
+    table.rules("resume", cards=[card("player", 0, "2S")])
+    table.shoe.overdraw("6H")
+    table.keys_in("6H")
+    getattr(table.shoe, f"{then}_overdraw")()
+    table.does("confirm")
+    if then == "discard":
+        assert table.state["cards"]["drawn"] == 5
+    else:
+        table.camera_sees()
+        table.deals("6H 8D 4H QC")
+        table.camera_sees(player="6H 4H", banker="8D QC")
+        assert layouts(table) == ["2S KH 6H / 3D 4C"], table.alerts
+
+
+@pytest.mark.parametrize("kept_first", [True, False])
+def test_an_extra_card_is_the_third_once_a_misreading_is_put_right(reader, kept_first):
+    table = with_a_bet(reader(betting="terminals"))
+    table.draws(f"{PLAYER_NATURAL} 6H")  # the 9S is really a 2S, so Player rightly draws to 8
+    assert table.hold == "extra-card"
+    if kept_first:
+        table.rules("dispose_card", remedy="keep")
+        table.does("call_supervisor", cause="dispute")
+    ruling = {"coup": 1, "cards": [card("player", 0, "2S")], **table.signature()}
+    assert table.command("resume", **ruling)["ok"]
+    table.does("confirm")
+    assert (layouts(table), table.winners) == (["2S KH 6H / 3D 4C"], ["player"])
+
+
+def test_a_shoes_face_that_contradicts_an_earlier_ruling_holds(tabletop):
+    table = tabletop(faces_at_draw=False)
+    for at, face in enumerate(PLAYER_NATURAL.split()):
+        table.plugged_in = at != 1
+        table.draws(face)
+    table.rules("resume", cards=[card("banker", 0, "2D")])  # a slip for 3D
+    table.presses_result()
+    assert (layouts(table), table.hold) == ([], "ruling-contradicted")
+    table.rules("resume", cards=[card("banker", 0, "3D")])
+    assert layouts(table) == ["9S KH / 3D 4C"]
+
+
+@pytest.mark.parametrize("faces_at_draw", [True, False])
+def test_a_missed_third_card_added_late_keeps_its_place(tabletop, faces_at_draw):
+    table = tabletop(faces_at_draw=faces_at_draw)
+    for at, face in enumerate(BOTH_DRAW.split()):
+        table.plugged_in = at != 4
+        table.draws(face)
+    table.presses_result()
+    table.rules("resume")  # as for any other lost draw
+    ruling = {"coup": 1, "cards": [card("player", 2, "4S")], **table.signature()}
+    assert table.command("resume", **ruling)["ok"]
+    if not faces_at_draw:
+        table.keys_in("5H")
+        table.does("confirm")
+    assert (layouts(table), table.winners) == (["AS 2H 4S / 2D AC 5H"], ["banker"])
+
+
+def test_a_failed_second_pass_is_not_another_card(reader):
+    table = reader()
+    table.draws("9S")
+    for _ in range(2):
+        table.shoe.draw_unreadable("3D", "banker", 0)
+        table.wait(2)
+    table.rules("rescan")
+    table.draws("KH 4C")
+    table.keys_in("3D")
+    assert (table.hands, table.hold, table.state["cards"]["drawn"]) == ("9S KH / 3D 4C", None, 4)
+
+
+def test_a_withdrawn_shoes_waiting_cards_do_not_start_the_next_shoe(tabletop):
+    table = tabletop("bee-tek", decks=1)
+    table.draws("AC JD")
+    table.draws("9S 3D 9S 4C")
+    assert table.hold == "impossible-card"
+    table.rules("void")
+    assert (table.state["phase"], table.state["shoe"]) == ("shoe-ended", 1)
+
+
+def test_a_void_that_discards_waiting_cards_keeps_a_new_shoes_burn(tabletop):
+    table = tabletop()
+    table.burns("AC JD")
+    table.deals(TIE)
+    table.draws("9S 3D")
+    table.does("call_supervisor", cause="equipment")
+    table.draws("KH")
+    table.shoe.power_up()
+    table.abandons_coup()
+    table.burns("AD JC")
+    table.rules("void", discard_waiting=True)
+    table.deals(BANKER_NATURAL)
+    assert (table.state["shoe"], table.board["roads"]["outcomes"]) == (2, "B")
+
+
+def test_a_corrected_card_no_longer_counts_towards_the_last_copy(tabletop):
+    table = tabletop(decks=1)
+    table.deals(PLAYER_NATURAL)
+    hands = {"player": ["9C", "KH"], "banker": ["3D", "4C"]}
+    assert table.command("correct", coup=1, revision=1, hands=hands, **table.signature())["ok"]
+    table.draws("9S")
+    assert table.hold is None
