@@ -1,3 +1,4 @@
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -79,3 +80,32 @@ def tables_start_warm():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("croupier_sim.processes.spawn", spawn_by_forking)
         yield
+
+
+@pytest.fixture(scope="session")
+def _chromium():
+    from playwright.sync_api import expect, sync_playwright
+
+    from tests.programs import chromium
+    from tests.web.helpers import CHROMIUM_FLAGS, PATIENCE_SECONDS
+
+    path = chromium()
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        loop = asyncio.get_running_loop()
+        yield browser, loop
+        asyncio._set_running_loop(loop)
+
+
+@pytest.fixture
+def browser(_chromium):
+    """One for all tests. Playwright's event loop counts as running only while a test has it."""
+    browser, loop = _chromium
+    asyncio._set_running_loop(loop)
+    yield browser
+    try:
+        for context in browser.contexts:
+            context.close()
+    finally:
+        asyncio._set_running_loop(None)

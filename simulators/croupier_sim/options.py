@@ -88,7 +88,7 @@ class Options:
         own = {"table": table, "shoe": shoe, "clients": clients}
         sections = merged(merged(own, equipment), self.settings)
         return "\n".join(
-            f"[{name}]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
+            f"[{name}]\n" + "".join(f"{k} = {_toml(v)}\n" for k, v in keys.items() if v is not None)
             for name, keys in sections.items()
         )
 

@@ -22,6 +22,8 @@ from croupier_sim.supervisor import Supervisor
 from croupier_sim.terminals import Terminal
 
 SUPERVISOR, PIN = "supervisor", "2468"
+# As calibrated for the simulated deck. A busy test machine needs longer than a table's computer.
+_CAMERA = {"index_px": [40, 61], "wait_seconds": 20}
 T = TypeVar("T")
 C = TypeVar("C", bound=Client)
 
@@ -65,16 +67,18 @@ class SimTable(Bench):
         self._network = Network(options, self.folder, reaper)
         parts.callback(self._network.close)
         equipment: dict[str, Any] = {
+            "table": {},
             "mqtt": self._network.settings,
             "web": {"listen": f"127.0.0.1:{free_port()}"},
         }
         if self._line:
             equipment["shoe"] = {"port": self._line.outlet.port}
         if self._camera:
-            # A busy test machine needs longer than a table's own computer.
-            equipment["camera"] = {"source": self._camera.url, "wait_seconds": 10}
+            equipment["camera"] = {"source": self._camera.url, **_CAMERA}
+        if options.speed is None:  # the dealer closes the betting, however busy the computer is
+            equipment["table"]["betting_seconds"] = 600
         if isinstance(self.dealer, FrenchDealer) and options.betting == "chips" and options.seats:
-            equipment["table"] = {"seats": options.seats}
+            equipment["table"]["seats"] = options.seats
         self._controller = Controller(options, equipment, self.folder, reaper)
         parts.callback(self._controller.stop)
         self.table_file = self._controller.table_file

@@ -62,7 +62,7 @@ def test_results_wait_in_the_journal_while_the_broker_would_drop_them(broker):
     denied = {"username": "display", "password": "secret-of-display"}
     with FloorTable(broker, "t1", mqtt=denied, running=False, betting="chips") as table:
         table._controller.start()
-        table.line.outlet.wait_connected(30)
+        until(lambda: "INFO Shoe" in table.log, "the shoe to be heard")
         table._network.up = False  # so the dealer deals on without prompts
         table.dealer.deals("tie")
         until(lambda: "does not deliver them" in table.log, "the controller to notice")

@@ -4,6 +4,7 @@ import os
 import random
 import signal
 
+import psutil
 import pytest
 import serial
 
@@ -55,12 +56,12 @@ def test_a_busy_then_missing_port_and_a_table_file_saved_on_windows(croupier_tab
     assert "croupier ports" in missing
 
     os.kill(table.pid, signal.SIGSTOP)  # so that the other program gets the port first
+    table.wait(lambda: psutil.Process(table.pid).status() == psutil.STATUS_STOPPED)
     table.line.outlet.plug()
     other_program = serial.Serial(table.line.outlet.port, exclusive=True)
     os.kill(table.pid, signal.SIGCONT)
     with other_program:
-        table.wait(lambda: trouble() != missing)
-        assert "is busy" in trouble()
+        table.wait(lambda: "is busy" in trouble(), "the port to be called busy")
 
     table.plug("shoe")
     assert table.dealer.deals("tie")["winner"] == "tie"

@@ -1,5 +1,7 @@
+import json
 import random
 
+import paho.mqtt.publish
 import pytest
 
 from croupier_sim.terminals import Bet
@@ -87,7 +89,8 @@ def test_each_bad_bet_is_refused_with_a_code_and_play_goes_on(croupier_table):
 
     table.stop_controller()
     left = {"id": "left", "type": "place_bet", "coup": coup + 1, "wager": "tie", "stake": 100}
-    careless.publish(left, retain=True)
+    topic, broker = f"{table.prefix}command/{careless.name}", (table.mqtt_host, table.mqtt_port)
+    paho.mqtt.publish.single(topic, json.dumps(left), 1, True, *broker)  # until it is retained
     table.start_controller()
     assert careless.wait(lambda: refusals(careless)) == ["retained"]
 

@@ -38,6 +38,7 @@ def test_a_visitor_deals_makes_mistakes_and_leaves_with_ctrl_c():
         page = re.search(r"http://[\d.:]+", demo.stdout.readline())[0]
         links = fetch(f"{page}/table")
         watcher = Client(Address.parse(links["mqtt"]), "demo", "dealer", timeout=60)
+        watcher.wait(lambda: watcher.status and watcher.state)
 
         for path, method, headers in [
             ("/do/draw", "POST", {"Origin": "http://127.0.0.1:1"}),
@@ -63,7 +64,7 @@ def test_a_visitor_deals_makes_mistakes_and_leaves_with_ctrl_c():
         signed = {"staff": links["staff"], "pin": links["pin"], "reason": "A swapped card"}
         watcher.command("void", coup=watcher.state["coup"], **signed)
         assert "Void" in demo.stdout.readline()
-        watcher.wait(lambda: watcher.state["phase"] == "betting")
+        watcher.wait(lambda: watcher.state["coup"] == 3)
         watcher.close()
 
         children = psutil.Process(demo.pid).children(recursive=True)

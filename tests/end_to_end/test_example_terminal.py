@@ -2,8 +2,6 @@
 
 import json
 import runpy
-import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +9,7 @@ import pytest
 
 from croupier.table.inbox import BUSY, RATE_LIMITED
 from croupier.table.orders import Order
+from tests.audit.helpers import croupier
 from tests.end_to_end.floor import Example, until
 
 BANKER_WINS, PLAYER_WINS = "2S 8D 3H KC", "9S 3D KH 4C"
@@ -26,10 +25,6 @@ def plays(table, terminal, cards):
     terminal.wait_bet(table, table.dealer.opens_betting())
     table.dealer.draws(cards)
     table.dealer.finishes_coup()
-
-
-def croupier(*arguments):
-    subprocess.run([sys.executable, "-m", "croupier", *arguments], check=True, timeout=60)
 
 
 def test_killed_at_every_line_it_keeps_its_wallet_exact(croupier_tables, tmp_path):
@@ -82,8 +77,9 @@ def test_repeats_losses_and_other_journals_move_no_money_twice(croupier_tables, 
         terminal.wait_net(950)
 
         table.stop_controller()
-        croupier("journal", "backup", table.journal, tmp_path / "backup.db")
-        croupier("journal", "restore", tmp_path / "backup.db", table.table_file, "--replace")
+        backup = tmp_path / "backup.db"
+        assert croupier("journal", "backup", table.journal, backup).code == 0
+        assert croupier("journal", "restore", backup, table.table_file, "--replace").code == 0
         table.start_controller()
         until(lambda: terminal.rows("SELECT client_seq FROM positions") == [(5,)] * 2, "a replay")
         terminal.wait_net(950)

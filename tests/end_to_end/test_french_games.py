@@ -1,9 +1,9 @@
-from tests.simulators.helpers import croupier, json_lines
+from tests.simulators.helpers import BRISK, croupier, json_lines
 
 
 def test_players_with_chips_run_the_bank_to_the_end_of_a_shoe_and_into_the_next(croupier_tables):
     table = croupier_tables(
-        game="banque", protocol="manual", terminals=4, auto_bet=True, seed=2,
+        game="banque", protocol="manual", terminals=4, auto_bet=True, seed=2, **BRISK,
         settings={"table": {"decks": 2, "cut_depth": 85, "cagnotte_step": 10}},
     )  # fmt: skip
     results = [*table.dealer.deals_shoe(), table.dealer.deals("banker")]

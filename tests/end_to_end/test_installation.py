@@ -9,18 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from croupier_core.cards import parse_cards
 from croupier_sim.outlet import PtyOutlet
 from croupier_sim.shoes import make_shoe
-from tests.programs import chromium
 from tests.setup.helpers import drawing
+from tests.web.helpers import LAN_NAME, VIEWPORT
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = (ROOT / "docs" / "installation.md").read_text()
-HOST = "table.test"
-PATIENCE_MS = 30_000
 
 
 def from_the_page(start):
@@ -49,8 +47,8 @@ def completes(words, folder):
     return output
 
 
-def test_from_init_to_a_coup_on_the_scoreboard(tmp_path):
-    with PtyOutlet() as line, sync_playwright() as playwright:
+def test_from_init_to_a_coup_on_the_scoreboard(tmp_path, browser):
+    with PtyOutlet() as line:
         init = from_the_page(r"CROUPIER_PIN=\d+ croupier init")
         init[init.index("--port") + 1] = line.port
         with drawing(line, "angel-eye"):
@@ -62,31 +60,29 @@ def test_from_init_to_a_coup_on_the_scoreboard(tmp_path):
 
         with started(from_the_page("croupier run"), tmp_path) as table:
             address = next(said for said in table.stdout if "scoreboard" in said).split()[-1]
-            site = f"http://{HOST}:{urlsplit(address).port}"
-            browser = playwright.chromium.launch(
-                executable_path=chromium(),
-                args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"],
-            )
-            tablet, tv, errors = browser.new_page(), browser.new_page(), []
+            site = f"http://{LAN_NAME}:{urlsplit(address).port}"
+            screens = browser.new_context(viewport=VIEWPORT, reduced_motion="reduce")
+            tablet, tv, errors = screens.new_page(), screens.new_page(), []
             for page, name in [(tablet, "console"), (tv, "scoreboard")]:
                 page.on("pageerror", errors.append)
                 page.goto(f"{site}/{name}")
             assert not tablet.evaluate("isSecureContext")
 
             tablet.get_by_role("button", name=init[init.index("--supervisor") + 1]).click()
+            expect(tablet.locator(".pin-pad")).to_be_visible()
             tablet.keyboard.type(init[0].removeprefix("CROUPIER_PIN="))
             tablet.keyboard.press("Enter")
-            expect(tablet.get_by_role("button", name="New shoe")).to_be_visible(timeout=PATIENCE_MS)
+            expect(tablet.get_by_role("button", name="New shoe")).to_be_visible()
 
             assert line.wait_connected(30)
             shoe = make_shoe("angel-eye", line.write, faces_at_draw=True)
             for at, card in enumerate(parse_cards("2S 4D 5H 4H")):
                 shoe.draw(card, ("player", "banker")[at % 2], at // 2)
             shoe.end_coup()
-            expect(tv.locator("[data-count=banker] b")).to_have_text("1", timeout=PATIENCE_MS)
+            expect(tv.locator("[data-count=banker] b")).to_have_text("1")
             expect(tv.locator("[data-count=player] b")).to_have_text("0")
+            screens.close()
             assert "valid frames" in completes(from_the_page("croupier doctor"), tmp_path)
-            browser.close()
         assert errors == []
         assert table.returncode == 0
         assert not line.host_transmitted

@@ -18,6 +18,8 @@ def test_that_fails(croupier_table):
     assert croupier_table.dealer.deals("tie")["winner"] == "banker"
 """
 OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
+ONLY_THIS = ["--ignore-installed", "--no-compile"]
+OUR_PLUGINS = ["-pno:hypothesispytest", "-pno:xdist"]  # which a vendor need not have
 DEMO = ["demo", "--coups", "3", "--no-browser", "--speed", "50", "--seed", "1"]
 
 
@@ -33,7 +35,7 @@ def install(requirement, folder):
     # A plain path, so the other environment's own .pth files, and its editable install, are unread.
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     python = folder / "bin" / "python"
-    run(python, "-m", "pip", "install", *OFFLINE, "--ignore-installed", requirement, cwd=folder)
+    run(python, "-m", "pip", "install", *OFFLINE, *ONLY_THIS, requirement, cwd=folder)
     where = run(python, "-c", "import croupier_sim; print(croupier_sim.__file__)", cwd=folder)
     assert Path(where.strip()).is_relative_to(packages)
     assert list(packages.glob("croupier_sim/demo/static/demo.html"))
@@ -41,7 +43,7 @@ def install(requirement, folder):
 
 
 def test_a_wheel_runs_the_demo_and_a_vendors_tests(tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, ROOT, cwd=tmp_path)
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     programs = install(next(tmp_path.glob("croupier-*.whl")), tmp_path / "venv")
     (project := tmp_path / "project" / "drivers").mkdir(parents=True)
     project = project.parent
@@ -54,7 +56,7 @@ def test_a_wheel_runs_the_demo_and_a_vendors_tests(tmp_path):
 
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "testing.md").read_text(), re.S)
     (project / "test_vendor.py").write_text(example[1] + FAILING)
-    report = run(programs / "python", "-m", "pytest", cwd=project, expect=1)
+    report = run(programs / "python", "-m", "pytest", *OUR_PLUGINS, cwd=project, expect=1)
     assert "1 failed, 1 passed" in report
     assert "FAILED test_vendor.py::test_that_fails" in report
     assert not psutil.pid_exists(int(re.search(r"pid (\d+) is running", report)[1]))

@@ -31,7 +31,7 @@ def drawing(_request):
 )
 def test_a_picture_verifies_only_the_cards_in_it(croupier_tables, request, source):
     picture, empty, zones = source(request)
-    camera = {"zones": zones, "wait_seconds": 60}
+    camera = {"zones": zones, "index_px": None, "wait_seconds": 60}
     table = croupier_tables(camera=True, fps=5, running=False, settings={"camera": camera})
 
     def deal(cards):

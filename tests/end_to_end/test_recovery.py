@@ -16,7 +16,7 @@ def test_kill_9_while_the_shoe_pauses_ends_in_the_one_right_result(croupier_tabl
 
     def kill_and_restart():
         table.kill_controller()
-        subscriber.wait(lambda: subscriber.status["state"] == "offline", "the will")
+        subscriber.wait(lambda: subscriber.status.get("state") == "offline", "the will")
         table.start_controller()
         if table.state["hold"]:  # a very slow restart: the layout must be vouched for
             assert table.state["hold"]["code"] == "shoe-unheard"

@@ -3,15 +3,15 @@
 import pytest
 
 from croupier_sim.bench import Bench
-from tests.simulators.helpers import hands
+from tests.simulators.helpers import BRISK, hands
 
 TABLES = {
-    "angel-eye": {"line": "pty", "broker": "mosquitto"},
-    "angel-eye-faces-squeeze": {"faces_at_draw": True, "deal": "squeeze"},
-    "bee-tek-squeeze": {"protocol": "bee-tek", "deal": "squeeze"},
-    "bee-tek-star": {"protocol": "bee-tek-star", "line": "pty"},
+    "angel-eye": {"line": "pty", "broker": "mosquitto", "relay": False},
+    "angel-eye-faces-squeeze": {"faces_at_draw": True, "deal": "squeeze", **BRISK},
+    "bee-tek-squeeze": {"protocol": "bee-tek", "deal": "squeeze", **BRISK},
+    "bee-tek-star": {"protocol": "bee-tek-star", "line": "pty", **BRISK},
     "lines": {"protocol": "lines"},
-    "manual-squeeze": {"protocol": "manual", "deal": "squeeze"},
+    "manual-squeeze": {"protocol": "manual", "deal": "squeeze", **BRISK},
 }
 
 
@@ -46,7 +46,7 @@ def test_a_table_that_takes_only_results(croupier_table):
 
 def test_the_same_seed_gives_the_same_bytes_and_results(croupier_tables):
     def play(seed):
-        table = croupier_tables(seed=seed, betting="terminals", auto_bet=True)
+        table = croupier_tables(seed=seed, betting="terminals", auto_bet=True, **BRISK)
         results = [*table.dealer.deals_coups(3), table.dealer.deals("panda-8")]
         table.audit()
         return table.line.sent, [*map(hands, results)], [seat.net for seat in table.terminals]

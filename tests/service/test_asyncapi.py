@@ -4,8 +4,6 @@ import ast
 import copy
 import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +14,7 @@ from croupier.table.orders import COMMANDS, read_order
 from croupier_core.deciding import Refused
 from croupier_sim import SimTable
 from croupier_sim.client import Message
+from tests.audit.helpers import croupier
 from tests.conformance import conformance
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
 from tests.table.french import French
@@ -31,8 +30,7 @@ def published_validator(name):
 
 
 def test_the_shipped_document_is_up_to_date():
-    command = [sys.executable, "-m", "croupier", "asyncapi"]
-    printed = subprocess.run(command, capture_output=True, check=True, timeout=60).stdout
+    printed = croupier("asyncapi").out
     up_to_date = json.loads(printed) == json.loads((ROOT / "docs/asyncapi.json").read_bytes())
     assert up_to_date, "Run: .venv/bin/croupier asyncapi > docs/asyncapi.json"
 

@@ -37,7 +37,7 @@ def test_every_wager_is_priced_at_its_standard_pay_for_eight_decks():
 
 
 def test_a_table_is_priced_with_its_own_decks_and_pay(table):
-    rows = [" ".join(line.split()) for line in croupier("odds", table).stdout.splitlines()]
+    rows = [" ".join(line.split()) for line in croupier("odds", table).out.splitlines()]
     assert "Banker 403,095,751,234,560 45.8653%" in rows
     assert rows[-4:] == [
         "player 1.2374% 1",

@@ -1,29 +1,25 @@
 import json
 import os
-import subprocess
-import sysconfig
-from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-CROUPIER = Path(sysconfig.get_path("scripts")) / "croupier"
+from tests.audit.helpers import croupier as in_process
 
 
 def croupier(*arguments, columns=80):
-    environment = {**os.environ, "COLUMNS": str(columns), "TERM": "unknown"}
-    return subprocess.run(
-        [CROUPIER, *arguments], capture_output=True, text=True, env=environment, check=False
-    )
+    with patch.dict(os.environ, COLUMNS=str(columns), TERM="unknown"):
+        return in_process(*arguments)
 
 
 def json_lines(run):
-    assert run.returncode == 0, run.stderr
-    return [json.loads(line) for line in run.stdout.splitlines()]
+    assert run.code == 0, run.err
+    return [json.loads(line) for line in run.out.splitlines()]
 
 
 def assert_refused(run, cause):
-    assert (run.returncode, run.stdout) == (2, "")
-    [line] = run.stderr.splitlines()
+    assert (run.code, run.out) == (2, "")
+    [line] = run.err.splitlines()
     assert cause in line
 
 
@@ -44,7 +40,7 @@ def test_reference_shoes_match_in_every_key(shared_data):
 
 
 def test_the_drawing_reads_without_colour():
-    drawing = croupier("roads", "TT" + "B" * 7 + "P" * 8, "--tail", "drop").stdout
+    drawing = croupier("roads", "TT" + "B" * 7 + "P" * 8, "--tail", "drop").out
     assert "Banker 7, Player 8, Tie 2" in drawing
     assert "B2 P  .  .\n" + "B  P  .  .\n" * 3 + "B  P  P  .\nB  B  P  P\n" in drawing
     assert "Big eye boy (r red, b blue)\nr b\n" in drawing
@@ -52,7 +48,7 @@ def test_the_drawing_reads_without_colour():
 
 
 def test_a_road_wider_than_the_terminal_goes_on_below():
-    drawing = croupier("roads", "BP" * 25, columns=40).stdout
+    drawing = croupier("roads", "BP" * 25, columns=40).out
     big_road = drawing.partition("count ties)\n")[2].partition("Big eye boy")[0]
     assert (big_road.count("B"), big_road.count("P")) == (25, 25)
     assert max(map(len, big_road.splitlines())) <= 40

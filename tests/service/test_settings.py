@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +6,7 @@ from croupier.errors import UserError
 from croupier.settings import load_settings
 from croupier.settings.model import Settings
 from croupier.settings.warnings import warnings
+from tests.audit.helpers import croupier
 
 ROOT = Path(__file__).parents[2]
 SHOE = '[shoe]\nprotocol = "angel-eye"\nport = "COM3"\n'
@@ -148,13 +147,6 @@ def test_the_docs_name_every_setting():
 
 def test_check_exits_2_with_one_line_and_0_when_all_is_well(load, tmp_path):
     load()
-    runs = [
-        subprocess.run(
-            [sys.executable, "-m", "croupier", "check", tmp_path / name],
-            capture_output=True,
-            text=True,
-        )
-        for name in ("table.toml", "missing.toml")
-    ]
-    assert [(run.returncode, run.stderr.count("\n")) for run in runs] == [(0, 0), (2, 1)]
-    assert "croupier staff add" in runs[0].stdout
+    runs = [croupier("check", tmp_path / name) for name in ("table.toml", "missing.toml")]
+    assert [(run.code, run.err.count("\n")) for run in runs] == [(0, 0), (2, 1)]
+    assert "croupier staff add" in runs[0].out

@@ -1,11 +1,11 @@
+import io
 import stat
-import subprocess
-import sys
 
 import pytest
 
 from croupier.errors import UserError
 from croupier.staff import ATTEMPTS_MAX, Member, PinRefused, Staff
+from tests.audit.helpers import croupier
 
 
 @pytest.fixture
@@ -49,14 +49,14 @@ def test_a_bad_entry_is_refused(staff, name, pin, said):
         staff.add(name, "dealer", pin)
 
 
-def test_the_command_reads_a_pin_from_standard_input(tmp_path):
+def test_the_command_reads_a_pin_from_standard_input(tmp_path, monkeypatch):
     (table := tmp_path / "t.toml").write_text('[table]\nid = "t1"\n[shoe]\nprotocol = "manual"\n')
 
     def run(*words, typed=""):
-        command = [sys.executable, "-m", "croupier", "staff", words[0], table, *words[1:]]
-        return subprocess.run(command, input=typed, capture_output=True, text=True)
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        return croupier("staff", words[0], table, *words[1:])
 
-    assert run("add", "Day", "--role", "dealer", typed="4321\n").returncode == 0
+    assert run("add", "Day", "--role", "dealer", typed="4321\n").code == 0
     assert Staff(tmp_path / "staff.db").verify("Day", "4321").role == "dealer"
-    assert run("list").stdout == "Day\tdealer\n"
-    assert run("unlock", "Nobody").returncode == 2
+    assert run("list").out == "Day\tdealer\n"
+    assert run("unlock", "Nobody").code == 2

@@ -6,15 +6,13 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from croupier.settings import load_settings
 from croupier_sim.camera import Felt, SimCamera
 from tests.audit.helpers import refused
-from tests.programs import chromium
 
 HEAD = "# Our table\r\ntable.id = 't1'\r\nshoe.protocol = 'manual'\r\n"
-PATIENCE_MS = 30_000
 
 
 @pytest.fixture
@@ -39,20 +37,18 @@ def url(camera):
 
 
 @pytest.fixture
-def page(url):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium())
-        page = browser.new_page(viewport={"width": 1400, "height": 800}, has_touch=True)
-        errors = []
-        page.on("pageerror", errors.append)
-        page.goto(url)
-        yield page
-        browser.close()
+def page(url, browser):
+    page = browser.new_page(viewport={"width": 1400, "height": 800}, has_touch=True)
+    errors = []
+    page.on("pageerror", errors.append)
+    page.goto(url)
+    yield page
+    page.close()
     assert errors == []
 
 
 def says(page, selector, text):
-    expect(page.locator(selector)).to_contain_text(text, timeout=PATIENCE_MS)
+    expect(page.locator(selector)).to_contain_text(text)
 
 
 def stroke(page, name, dx, dy):
@@ -92,7 +88,6 @@ def test_a_technician_draws_the_zones_and_saves_them(page, camera):
         page.get_by_label("Player zone").press(key)
     page.get_by_role("button", name="Save").click()
     says(page, "#saved", "Saved the zones, and indices of")
-    page.screenshot(path="calibrate.png")
 
     saved = load_settings(Path("t1.toml")).camera
     assert saved.zones["player"] == pytest.approx((0.02, 0, 0.47, 0.9), abs=0.003)

@@ -1,4 +1,6 @@
 import json
+import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +12,9 @@ import psutil
 ROOT = Path(__file__).resolve().parents[2]
 SCENARIOS = ROOT / "config" / "scenarios"
 CROUPIER = [sys.executable, "-m", "croupier"]
+# For tables that deal many coups: the embedded broker and the relay double the cost of each.
+_MOSQUITTO = shutil.which("mosquitto") or shutil.which("mosquitto", path="/usr/sbin")
+BRISK = {"broker": "mosquitto" if _MOSQUITTO else "embedded", "relay": False}
 
 
 def croupier(*arguments, **more):
@@ -21,7 +26,13 @@ def croupier(*arguments, **more):
 @contextmanager
 def running(*arguments):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*CROUPIER, *map(str, arguments)], text=True, **pipes) as process:
+    # A child inherits an ignored SIGINT, as under nohup, but gets the default for a handled one.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        process = subprocess.Popen([*CROUPIER, *map(str, arguments)], text=True, **pipes)
+    finally:
+        signal.signal(signal.SIGINT, inherited)
+    with process:
         try:
             yield process
         finally:

@@ -11,6 +11,7 @@ import serial
 from croupier_sim.brokers import Address, BrokerProcess
 from croupier_sim.client import Client
 from croupier_sim.processes import Reaper
+from tests.audit.helpers import croupier as in_process
 from tests.simulators.helpers import croupier, hands, json_lines, running
 
 
@@ -24,7 +25,7 @@ def shoe_bytes(*options):
 def test_a_shoe_alone_sends_the_coups_that_it_prints(tmp_path):
     sent, dealt = shoe_bytes("--seed", 5)
     (capture := tmp_path / "capture.bin").write_bytes(sent)
-    decoded = json_lines(croupier("decode", capture, "--protocol", "angel-eye", "--json").stdout)
+    decoded = json_lines(in_process("decode", capture, "--protocol", "angel-eye", "--json").out)
     assert len(decoded) == 3
     assert [(" ".join(c["player"]), " ".join(c["banker"])) for c in decoded] == [*map(hands, dealt)]
 
@@ -76,6 +77,7 @@ def test_a_table_on_the_vendors_broker_takes_json_verbs_and_simulated_terminals(
             assert details == json.loads(ready.read_text())
             assert (details["mqtt"], details["prefix"]) == (url, "croupier/v1/t9/")
             vendor = Client(Address.parse(url), "t9", details["clients"]["dealer"])
+            vendor.wait(lambda: vendor.connected)
 
             assert ask('{"id": 7, "verb": "open_betting"}') == {"id": 7, "ok": True, "value": 1}
             assert json.loads(s.stdout.readline())["ok"]

@@ -22,6 +22,9 @@ def table(shared_table):
 
 @pytest.fixture
 def subscriber(table):
+    """Joins when no event is on its way, so that a fault meets only the test's own."""
+    seq = table.command("snapshot")["seq"]
+    table.wait(lambda: table.watcher.messages("event")[-1]["seq"] >= seq)
     subscriber = table.client("vendor")
     subscriber.catch_up()
     yield subscriber
@@ -90,12 +93,12 @@ def test_a_duplicated_result_arrives_twice_and_a_dropped_one_never(table, subscr
 
 
 def test_dropped_events_leave_a_gap_that_catch_up_fills(table, subscriber):
+    before = subscriber.events[-1]["seq"]
     table.play("drop event 3\ndeal")
     subscriber.catch_up()
     events = subscriber.events
     assert [event["seq"] for event in events] == list(range(1, len(events) + 1))
-    first, second = (each.messages("event") for each in (subscriber, table.watcher))
-    assert first[0]["seq"] - second[second.index(first[0]) - 1]["seq"] == 4
+    assert subscriber.wait(lambda: subscriber.messages("event"))[0]["seq"] == before + 4
 
 
 def test_a_broker_outage_cuts_subscribers_off(table, subscriber):

@@ -10,7 +10,7 @@ from croupier_sim.games import DEALERS
 from croupier_sim.games.french_rules import Play
 from croupier_sim.options import Options
 from croupier_sim.scenario import Scenario
-from tests.simulators.helpers import SCENARIOS, hands
+from tests.simulators.helpers import BRISK, SCENARIOS, hands
 
 GAMES = ("chemin-de-fer", "banque")
 
@@ -87,7 +87,7 @@ def test_a_mistake_names_its_line(game, line, cause):
 
 
 def test_the_chemin_de_fer_example_plays_and_a_wrong_unit_is_noticed(croupier_tables):
-    table = croupier_tables(scenario=SCENARIOS / "chemin-de-fer.txt")
+    table = croupier_tables(scenario=SCENARIOS / "chemin-de-fer.txt", **BRISK)
     assert table.play()[-1] == 7
     table.dealer.bettors = lambda: table.terminals
     table.dealer.deals_coups(4)
@@ -108,7 +108,7 @@ def test_the_chemin_de_fer_example_plays_and_a_wrong_unit_is_noticed(croupier_ta
 
 
 def test_the_banque_example_plays(croupier_tables):
-    table = croupier_tables(scenario=SCENARIOS / "banque.txt")
+    table = croupier_tables(scenario=SCENARIOS / "banque.txt", **BRISK)
     assert table.play()[-1] == 6
     causes = {letter.get("cause") for seat in table.terminals for letter in seat.letters}
     assert {"outbid", "adjustment"} <= causes

@@ -3,6 +3,7 @@ import pytest
 from croupier.cli.replay import scenario_lines
 from croupier.errors import UserError
 from croupier_sim.bench import Bench
+from tests.audit.helpers import croupier as in_process
 from tests.simulators.helpers import croupier, hands, json_lines
 
 
@@ -48,7 +49,7 @@ def test_a_journal_replays_its_fault_and_keeps_the_secrets_of_the_shoe_in_play(
         draw QH
     """)
 
-    text = croupier("sim", "replay", floor.journal).stdout
+    text = in_process("sim", "replay", floor.journal).out
     ended, in_play = text.split("# Shoe 2")
     assert "expect hold sequence-gap\npress void" in ended
     assert in_play.splitlines()[1:] == ["new shoe 8S 3C KD 4D", "deal 8S 3C KD 4D"]

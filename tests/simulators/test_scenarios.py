@@ -6,7 +6,7 @@ from croupier_sim.games import pays
 from croupier_sim.games.punto_banco import PuntoBancoDealer
 from croupier_sim.rules import Coup
 from croupier_sim.scenario import Scenario
-from tests.simulators.helpers import SCENARIOS, hands
+from tests.simulators.helpers import BRISK, SCENARIOS, hands
 
 PLAIN = (
     "set protocol bee-tek\nset seed 4\n\ndeal 9S 3D TH 4C\ndeal dragon-7  # rare\ndeal 2 coups\n"
@@ -84,7 +84,7 @@ def test_a_card_that_the_shoe_has_run_out_of_names_its_line(tmp_path):
 def test_every_named_outcome_is_published_and_paid(croupier_tables):
     wagers = [name for name in pays.ODDS if name not in ("banker-ez", "banker-super-6")]
     offers = {"wagers": {name: {} for name in wagers}}
-    table = croupier_tables(betting="terminals", settings=offers)
+    table = croupier_tables(betting="terminals", settings=offers, **BRISK)
     seat = table.terminals[0]
     for wager in wagers:
         table.dealer.opens_betting()
@@ -103,7 +103,7 @@ def test_every_named_outcome_is_published_and_paid(croupier_tables):
 
 
 def test_the_rare_outcomes_scenario(croupier_tables):
-    table = croupier_tables(scenario=SCENARIOS / "rare-outcomes.txt")
+    table = croupier_tables(scenario=SCENARIOS / "rare-outcomes.txt", **BRISK)
     assert table.play()[-1] == 2
     assert [seat.net for seat in table.terminals] == [0, 4000]
     assert hands(table.results[0]) == ("9S KH", "3D 4C")

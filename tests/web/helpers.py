@@ -9,6 +9,33 @@ LAN_NAME = "table-1.casino.test"
 PIN = "2580"
 KEYPAD = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal"}
 BOUNCE_MS = 400
+VIEWPORT = {"width": 800, "height": 450}  # the pages scale, and fewer pixels draw faster
+# This list replaces Playwright's, so it repeats those that matter here.
+UNWANTED = ["HttpsUpgrades", "PaintHolding", "MediaRouter", "OptimizationHints", "LensOverlay"]
+UNWANTED += ["HttpsFirstBalancedModeAutoEnable", "NetworkTimeServiceQuerying", "AimEnabled"]
+UNWANTED += ["PreconnectToSearch", "DestroyProfileOnBrowserClose"]
+# Each of these starts a renderer, for every window, that no test looks at.
+UNWANTED += ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"]
+CHROMIUM_FLAGS = [
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1",
+    f"--disable-features={','.join(UNWANTED)}",
+    "--no-proxy-server",
+    "--disable-gpu",
+]
+# The page has `data-waiting` while a command is unanswered. A reply follows the state it made.
+MARK_WAITING = """(() => {
+  const { send } = WebSocket.prototype;
+  const waiting = new Set();
+  const mark = () => document.documentElement.toggleAttribute("data-waiting", waiting.size > 0);
+  WebSocket.prototype.send = function (text) {
+    const { id } = JSON.parse(text);
+    const done = () => mark(waiting.delete(id));
+    this.addEventListener("message", ({ data }) => data.includes(id) && done());
+    this.addEventListener("close", done);
+    mark(waiting.add(id));
+    send.call(this, text);
+  };
+})()"""
 
 
 def staff_of(table):
@@ -25,12 +52,17 @@ def press(page, *keys):
     """Each key of the numeric keypad, once it means something, at a person's pace."""
     for key in keys:
         layer = ":is(.dialog, body:not(:has(.dialog)) main:not([inert]))"
-        target = page.locator(f'{layer} button[data-keys~="{key}"]').first
-        expect(target).to_be_enabled()
+        button = f'html:not([data-waiting]) {layer} button[data-keys~="{key}"]:enabled'
         if getattr(page, "last_key", None) == key:
             page.wait_for_timeout(BOUNCE_MS)  # or it would be a double press
+        page.locator(button).first.wait_for(state="attached")
         page.last_key = key
         page.keyboard.press(f"Numpad{KEYPAD.get(key, key)}")
+
+
+def tap(page, text):
+    page.wait_for_timeout(BOUNCE_MS)  # the same spot any sooner would be a double press
+    page.get_by_role("button", name=text, exact=True).click()
 
 
 def pick(page, text):

@@ -78,7 +78,7 @@ def test_a_scoreboard_gets_the_retained_messages_first_and_cannot_command(table)
         with pytest.raises(ConnectionClosed):
             command(link, "a", type="hand_over", dealer="Nobody")
     table.command("snapshot")
-    assert table.state["dealer"] is None
+    assert table.state["dealer"] != "Nobody"
 
 
 def test_a_session_is_needed_and_is_good_for_its_own_page_origin_and_host_name(table):

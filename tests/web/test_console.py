@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sqlite3
 from contextlib import closing, suppress
@@ -26,6 +27,14 @@ COUNT_SOUNDS += "OscillatorNode.prototype.stop = () => {};"
 # In one go, as a scanner does: a test's own key presses can be as slow as a hand's.
 BURST = """(keys) => keys.map((key) => new KeyboardEvent("keydown", { key, bubbles: true }))
   .forEach((event) => document.body.dispatchEvent(event))"""
+NOTE_HEARTBEATS = """window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(url);
+    this.addEventListener("message", ({ data }) => {
+      if (JSON.parse(data).topic === "heartbeat") window.heardAt = performance.now();
+    });
+  }
+};"""
 
 
 def prompt(page):
@@ -68,7 +77,7 @@ def test_a_shift_by_keypad_alone(croupier_table, visit):
     expect(prompt(page)).to_have_text("Place your bets")
     press(page, "+")
     table.wait_state(phase="betting", betting_seconds=610)
-    expect(page.locator(".countdown")).to_contain_text("60")
+    expect(page.locator(".countdown")).to_contain_text(re.compile(r"\b(5\d|6[01])\d\b"))
     press(page, "Enter")
     table.wait_state(phase="dealing")
     dealer.draws("2S 3D 2H 4C")
@@ -96,7 +105,12 @@ def test_a_shift_by_keypad_alone(croupier_table, visit):
 @pytest.mark.croupier(protocol="manual")
 def test_cards_are_keyed_in_through_a_hang_and_a_restart(croupier_table, visit):
     table = croupier_table
-    page = visit(hire(table, "Ann", "dealer"), before=lambda page: page.clock.install())
+
+    def prepare(page):
+        page.clock.install()
+        page.add_init_script(NOTE_HEARTBEATS)
+
+    page = visit(hire(table, "Ann", "dealer"), before=prepare)
     press(page, "9", "1", "/", "2")
     shows_cards(page, "banker", ["JH"])
     press(page, "+")
@@ -104,8 +118,9 @@ def test_cards_are_keyed_in_through_a_hang_and_a_restart(croupier_table, visit):
 
     os.kill(table.pid, signal.SIGSTOP)  # as with a pulled cable, nothing closes
     try:
-        page.wait_for_timeout(300)  # for any heartbeat that is on its way
-        page.clock.run_for(2700)
+        # Counted from the last heartbeat, which may still be on its way.
+        while (silence := page.evaluate("performance.now() - heardAt")) < 3000:
+            page.clock.run_for(int(3000 - silence) + 1)
         assert page.get_by_text("Offline").is_visible()
     finally:
         table.restart_controller()

@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.helpers import (
-    BOUNCE_MS,
     assert_fits_everywhere,
     figure,
     hire,
@@ -10,14 +9,10 @@ from tests.web.helpers import (
     pick,
     press,
     shows_cards,
+    tap,
 )
 
 HOUSE = {"currency": "EUR", "betting_seconds": 600}
-
-
-def tap(page, text):
-    page.wait_for_timeout(BOUNCE_MS)  # the same spot any sooner would be a double press
-    page.get_by_role("button", name=text, exact=True).click()
 
 
 def shows_dues(page, *lines):
@@ -35,6 +30,7 @@ def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, vis
     tap(page, "Take the bank")
     press(page, "1", "0", "Enter")
     expect(total).to_have_text("\N{MINUS SIGN}€10")
+    table.wait(lambda: table.state["bank"]["holder"])
     table.play("open betting\nbet seat-2 player 600\ndeal banker")
     expect(figure(page, "bank")).to_have_text("€11.70")
     expect(total).to_have_text("\N{MINUS SIGN}€6")
@@ -82,7 +78,9 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     expect(page.locator("[data-seat=seat-3] b")).to_have_text("Banco")
     press(page, "0", "1", "1", "1", "1", "4", "Enter")  # cancels that; seat-1 stakes on the right
     expect(page.locator("[data-seat=seat-1] b")).to_have_text("€4")
+    table.wait_state(phase="betting")
     table.seats.stakes("seat-2", "left", 900)
+    expect(page.locator("[data-seat=seat-2] b")).to_have_text("€9")
     press(page, "Enter")
     shows_dues(page, "Hand backseat-2€2.50")
 

@@ -12,6 +12,7 @@ from croupier.web.site import STATIC
 from croupier_core.deciding.holds import TEXTS
 from croupier_core.wagers import WAGERS
 from tests.audit.helpers import refused
+from tests.simulators.helpers import BRISK
 from tests.web.helpers import assert_fits_everywhere, figure, shows_cards, speak, until
 
 
@@ -34,7 +35,7 @@ def untranslated(page):
     return page.evaluate(script, sorted(phrases))
 
 
-@pytest.mark.croupier(protocol="bee-tek", seed=4, settings={"table": {"decks": 6}})
+@pytest.mark.croupier(protocol="bee-tek", seed=4, settings={"table": {"decks": 6}}, **BRISK)
 def test_a_scoreboard_follows_a_whole_shoe(croupier_table, visit):
     table, dealer = croupier_table, croupier_table.dealer
     dealer.draws("2S 3D 2H")

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import BOUNCE_MS, assert_fits_everywhere, figure, hire, until
+from tests.web.helpers import assert_fits_everywhere, figure, hire, tap, until
 
 BANKER_WINS = "2S 9D 3H KC"
 PLAYER_WINS = "9D 2S KC 3H"
@@ -35,11 +35,6 @@ class Wire:
 
         near.on_message(up)
         far.on_message(down)
-
-
-def tap(page, text):
-    page.wait_for_timeout(BOUNCE_MS)  # the same spot any sooner would be a double press
-    page.get_by_role("button", name=text, exact=True).click()
 
 
 @pytest.mark.croupier(

@@ -1,6 +1,7 @@
 """Who deals in the demo. A visitor at the console may hold or void a coup under their hands."""
 
 import queue
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -72,6 +73,7 @@ class Manual:
         self._table = table
         self._requests: queue.Queue[str] = queue.Queue(maxsize=1)
         self._busy = True
+        self._turn = threading.RLock()  # so that the buttons are never those of a step under way
         self._plugged = True
         self._overdrawn = False
         self._note = ""
@@ -79,13 +81,15 @@ class Manual:
         _be_patient(table, lambda: 2 * _PATIENCE_SECONDS)
 
     def controls(self) -> Body:
-        hand, hold = self._table.dealer.next_hand, self._table.state.get("hold")
-        step, free = self._table.dealer.next_step, not (self._busy or hold)
+        with self._turn:
+            hand, hold = self._table.dealer.next_hand, self._table.state.get("hold")
+            step, busy = self._table.dealer.next_step, self._busy
+        free = not (busy or hold)
         buttons = {
             "draw": (step or "Finish the coup", free),
             "swap": ("Swap a card", free and bool(hand)),
             "overdraw": ("Overdraw", free and not step and not self._overdrawn),
-            "cable": ("Unplug the shoe" if self._plugged else "Plug it back in", not self._busy),
+            "cable": ("Unplug the shoe" if self._plugged else "Plug it back in", not busy),
         }
         return {
             "buttons": {name: {"text": text, "on": on} for name, (text, on) in buttons.items()},
@@ -93,17 +97,19 @@ class Manual:
         }
 
     def request(self, action: str) -> bool:
-        if not self.controls()["buttons"].get(action, {}).get("on"):
-            return False
-        self._busy = True
-        with suppress(queue.Full):
-            self._requests.put_nowait(action)
+        with self._turn:
+            if not self.controls()["buttons"].get(action, {}).get("on"):
+                return False
+            self._busy = True
+            with suppress(queue.Full):
+                self._requests.put_nowait(action)
         return True
 
     def advance(self) -> None:
         try:
             self._tidy()
-            self._busy = not self._requests.empty()
+            with self._turn:
+                self._busy = not self._requests.empty()
             with suppress(queue.Empty):
                 self._carry_out(self._requests.get(timeout=0.1))
         except TableHeld:
