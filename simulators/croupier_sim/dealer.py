@@ -1,4 +1,4 @@
-"""What a dealer does in every game: the shoe, the burn, the cut card and each draw.
+"""What a dealer does in every game: the betting, each draw and the mistakes.
 
 Each game's dealer, in `games/`, adds its own rules and checks the controller against them.
 """
@@ -11,20 +11,18 @@ from typing import TYPE_CHECKING, ClassVar
 
 from croupier_core.cards import DECK, Card, parse_cards
 from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
 from croupier_sim.line import Line
 from croupier_sim.options import Options
-from croupier_sim.rules import burn_count
 from croupier_sim.screen import Screen
+from croupier_sim.shoe_life import ShoeLife
 from croupier_sim.shoes import Shoe
-from croupier_sim.stack import Stack
 from croupier_sim.terminals import Ledger, Terminal
 
 if TYPE_CHECKING:
     from croupier_sim.camera import Felt
 
 # A real dealer's pace, in seconds.
-CARD_SECONDS, BURN_SECONDS, SQUEEZE_SECONDS, RESULT_SECONDS = 1.1, 0.25, 1.2, 3.0
+CARD_SECONDS, SQUEEZE_SECONDS, RESULT_SECONDS = 1.1, 1.2, 3.0
 # At any speed, the camera must get to see the cloth between two coups.
 _BARE_FELT_SECONDS = 0.5
 _CAMERA_SECONDS = 5
@@ -56,9 +54,7 @@ class Dealer(ABC):
         self._line = line
         self._felt = felt
         self._random = random.Random(f"{options.seed}/dealer")
-        self._shoes = self._tie_extended_shoe = 0
-        self._stack = Stack(0, decks=0)
-        self._coups_left: int | None = 0
+        self._shoe = ShoeLife(options, screen, line, decks=self.decks, last_hand=self.last_hand)
         self._concealed: set[str] = set()
         self._surplus: Card | None = None
         self._keeping: Card | None = None  # becomes `_kept` when its coup is swept
@@ -120,30 +116,18 @@ class Dealer(ABC):
 
     @property
     def shoe_is_over(self) -> bool:
-        return self._coups_left == 0
+        return self._shoe.is_over
 
     def starts_shoe(self, sparing: Sequence[Card] = ()) -> None:
         """Shuffles and burns. The cards in `sparing` escape the burn."""
-        self._shuffle()
-        self._stack.bury(sparing)
-        before = self.screen.state.get("shoe")
-        if not self._shoe_leads and self.screen.lit:
-            untouched = before and not self.screen.state["cards"]["drawn"]
-            if untouched and not self.screen.state["number"]:
-                before = None
-            else:
-                self.screen.command("new_shoe")
-        burned = self._burn()
-        self.screen.wait(
-            lambda state: state["shoe"] != before and state["cards"]["burned"] == burned,
-            f"a new shoe, with {burned} cards burned",
-        )
+        self._kept = None
+        self._shoe.start(sparing)
 
     def starts_afresh(self) -> None:
         """For a table that has forgotten everything: the next coup opens a new shoe."""
         self.abandons_coup()
         self.ledger.coups.clear()
-        self._coups_left = 0
+        self._shoe.end()
 
     def deals_coups(self, count: int) -> list[Body]:
         return [self.deals() for _ in range(count)]
@@ -199,7 +183,7 @@ class Dealer(ABC):
         self._ready_shoe(wanted)
         if self._kept and wanted:
             self._draw(self.hands[0])
-        self._stack.stack(wanted)
+        self._shoe.stack.stack(wanted)
         for _ in range(len(wanted) or 1):
             if (hand := to or self.next_hand) is None:
                 raise ValueError("The coup is complete. One card more is an overdraw.")
@@ -211,7 +195,7 @@ class Dealer(ABC):
         if self._felt:
             last = len(self.cards[hand]) - 1
             self._felt.squeeze(hand, min(last, 1) if self._face_up(last) else last)
-            self._pause(SQUEEZE_SECONDS)
+            self.options.pause(SQUEEZE_SECONDS)
             self._felt.turn(hand)
         offer = {"type": "reveal", "coup": self.coup, "hand": hand}
         if self._felt and self.screen.device("camera") == "ok":
@@ -235,8 +219,7 @@ class Dealer(ABC):
         self.coup = self._surplus = self._keeping = None
         self._concealed.clear()
         self._felt_differs = False
-        if self._coups_left:
-            self._coups_left -= 1
+        self._shoe.count_coup()
         if self._felt and played:
             self._felt.sweep()
             time.sleep(_BARE_FELT_SECONDS)
@@ -263,7 +246,7 @@ class Dealer(ABC):
         """Draws one card too many from the shoe, once the coup is complete."""
         if self._line is None or self.next_hand:
             raise ValueError("An overdraw needs a shoe that reads cards, and a complete coup.")
-        self._stack.stack(parse_cards(card)[:1])
+        self._shoe.stack.stack(parse_cards(card)[:1])
         surplus = self._surplus = self._take_card()
         self._through(self._line, lambda shoe: shoe.overdraw(surplus))
         if self._felt:
@@ -284,14 +267,6 @@ class Dealer(ABC):
 
     # Beneath the verbs
 
-    @property
-    def _shoe_leads(self) -> bool:
-        return self._line is not None and self._line.shoe.leads
-
-    def _pause(self, seconds: float) -> None:
-        if self.options.speed:
-            time.sleep(seconds / self.options.speed)
-
     def _rest_while_betting(self, speed: float) -> None:
         opened = time.monotonic()
         while (seconds := self.screen.state.get("betting_seconds")) and self.screen.lit:
@@ -299,57 +274,16 @@ class Dealer(ABC):
                 return
             time.sleep(0.02)
 
-    def _shuffle(self) -> None:
-        self._shoes += 1
-        house = self.options.house
-        seed = f"{self.options.seed}/{self._shoes}"
-        self._stack = Stack(seed, house("decks", self.decks), house("cut_depth", 14))
-        self._coups_left = self._kept = None
-
     def _ready_shoe(self, wanted: Sequence[Card] = ()) -> None:
         if not self.shoe_is_over:
             return
-        if not self._shoes and self.screen.state.get("coup"):  # too late for a burn
-            self._shuffle()
+        if not self._shoe.number and self.screen.state.get("coup"):  # too late for a burn
+            self._shoe.shuffle()
         else:
             self.starts_shoe(sparing=wanted)
 
-    def _burn(self) -> int:
-        unburned = self.options.protocol in ("lines", "manual", "results")
-        rule = self.options.house("burn", "none" if unburned else "by-value")
-        by_value = self._shoe_leads or rule == "by-value"
-        if by_value:
-            count = 1 + burn_count(self._stack.cards[0])
-        else:
-            count = {"none": 0, "by-decks": self.options.house("decks", self.decks)}.get(rule, rule)
-        for index in range(count):
-            card = self._stack.draw()
-            if self._line:
-                self._line.shoe.burn(card, first=index == 0, left=count - index - 1)
-                self._pause(BURN_SECONDS)
-            elif self.screen.lit and index <= by_value:  # one entry burns all the unseen cards
-                self.screen.key_in("enter_card", card=card if index < by_value else None)
-        return int(count)
-
     def _take_card(self) -> Card:
-        if self._stack.at_cut_card:
-            self._cut_card()
-        return self._stack.draw()
-
-    def _cut_card(self) -> None:
-        one_more = self.options.house("last_hand", self.last_hand) == "one-more"
-        # A table that takes only results cannot tell that a coup has begun.
-        begun = any(self.cards.values()) and self.options.protocol != "results"
-        self._coups_left = 2 if one_more and begun else 1
-        if self._line and self._line.shoe.reports_cut_card and not self.screen.keyed:
-            self._line.shoe.cut_card()
-        elif self.screen.lit:
-            self.screen.command("cut_card")
-
-    def _extend_shoe(self, *, tied: bool) -> None:
-        earned = tied and self.options.house("last_hand", "") == "finish-unless-tie"
-        if earned and self._coups_left == 1 and self._tie_extended_shoe != self._shoes:
-            self._coups_left, self._tie_extended_shoe = 2, self._shoes
+        return self._shoe.take_card(in_coup=any(self.cards.values()))
 
     def _draw(self, hand: str) -> None:
         if hand not in self.cards:
@@ -379,11 +313,15 @@ class Dealer(ABC):
         if self._felt:
             self._felt.place(hand, lands, face_up)
         self._note_coup()
-        self._pause(CARD_SECONDS)
+        self.options.pause(CARD_SECONDS)
 
     def _stranger(self, drawn: Card) -> Card:
         """A card with no part in this coup, so that it cannot pass for a misplaced one."""
-        near = {drawn, *self._stack.cards[:8], *(c for hand in self.cards.values() for c in hand)}
+        near = {
+            drawn,
+            *self._shoe.stack.cards[:8],
+            *(c for hand in self.cards.values() for c in hand),
+        }
         return next(card for card in DECK if card not in near)
 
     def _note_coup(self) -> None:
@@ -398,12 +336,6 @@ class Dealer(ABC):
             self.screen.wait(
                 lambda state: _cards_out(state) != before or state["hold"], "the card to be counted"
             )
-
-    def _check_end_of_shoe(self) -> None:
-        state = self.screen.state
-        if self.screen.lit and (state["phase"] == "shoe-ended") != self.shoe_is_over:
-            ours = "over" if self.shoe_is_over else "still in play"
-            raise Discrepancy(f"The shoe is {ours}, but the table is {state['phase']}.")
 
 
 def _cards_out(state: Body) -> object:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -72,6 +73,11 @@ class Options:
     def house(self, name: str, default: Any) -> Any:
         """A setting under [table]."""
         return self.settings.get("table", {}).get(name, default)
+
+    def pause(self, seconds: float) -> None:
+        """For as long as a real dealer's `seconds` take at this speed."""
+        if self.speed:
+            time.sleep(seconds / self.speed)
 
     def table_file(self, equipment: Settings) -> str:
         table = {

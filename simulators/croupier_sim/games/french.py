@@ -73,7 +73,7 @@ class FrenchDealer(Dealer):
             begun.cards |= self.cards | ({self.hands[0]: [self._kept]} if self._kept else {})
             begun.said |= self._said
             play = self._find(name, begun) if name in self.outcomes else self._read(what, begun)
-            self._stack.stack(play.in_shoe_order()[len(begun.in_shoe_order()) :])
+            self._shoe.stack.stack(play.in_shoe_order()[len(begun.in_shoe_order()) :])
             self._intended = play.said
         self.takes_bets()
         return self.finishes_coup()
@@ -86,14 +86,15 @@ class FrenchDealer(Dealer):
         if self.screen.lit:
             result = checks.published(self.screen, self.coup, self.cards, expected)
         self.dealt.append(expected)
-        self._extend_shoe(tied=expected["winner"] == "tie")
+        if expected["winner"] == "tie":
+            self._shoe.note_tie()
         self._settle(expected["outcomes"])
         bank = self.screen.state["bank"] if self.screen.lit else None
-        self._pause(RESULT_SECONDS)
+        self.options.pause(RESULT_SECONDS)
         self.sweeps()
         if bank:
             self.ledger.check(bank)
-        self._check_end_of_shoe()
+        self._shoe.check_end()
         return result
 
     def steps(self) -> bool:
@@ -128,7 +129,7 @@ class FrenchDealer(Dealer):
             free = self._random.choice(move.lawful)
             intended = self._intended.get(move.question)
             answer = intended if intended in move.lawful else free
-        self._pause(THINKING_SECONDS)
+        self.options.pause(THINKING_SECONDS)
         self._said[move.question] = self._put(move, answer) if self.screen.lit else answer
 
     def reveals(self, hand: str) -> None:
@@ -207,7 +208,7 @@ class FrenchDealer(Dealer):
     def _find_a_banker(self) -> None:
         if self.screen.lit:
             self.reconciles()
-            self.seats.find_a_banker(lambda: self._pause(THINKING_SECONDS))
+            self.seats.find_a_banker(lambda: self.options.pause(THINKING_SECONDS))
             self.reconciles()
 
     def _note_stakes(self, coup: int) -> None:
@@ -229,7 +230,7 @@ class FrenchDealer(Dealer):
     def _settle(self, outcomes: Mapping[str, str]) -> None:
         if self.coup is not None:
             self._note_stakes(self.coup)
-            self.ledger.settle(self.coup, outcomes, shoe_over=self._coups_left == 1)
+            self.ledger.settle(self.coup, outcomes, shoe_over=self._shoe.on_last_coup)
             if not outcomes:  # stakes that the bank never covered come back too
                 self.ledger.void(self.coup)
 
@@ -283,7 +284,7 @@ class FrenchDealer(Dealer):
         raise ValueError(f"The coup is complete before {spare}, which would be an overdraw.")
 
     def _find(self, outcome: str, begun: Play) -> Play:
-        left, most = self._stack.cards, 3 * len(self.hands)
+        left, most = self._shoe.stack.cards, 3 * len(self.hands)
         for _ in range(TRIES_MAX if left else 0):
             cards = self._random.sample(left, min(most, len(left)))
             if found := list(filter(self.outcomes[outcome], endings(self.script, begun, cards))):

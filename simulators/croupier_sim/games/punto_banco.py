@@ -57,7 +57,7 @@ class PuntoBancoDealer(Dealer):
         cards = self._find(name, begun) if name in _OUTCOMES else named
         if cards:
             _whole_coup([*begun, *cards])
-            self._stack.stack(cards)
+            self._shoe.stack.stack(cards)
         self.takes_bets()
         return self.finishes_coup()
 
@@ -67,7 +67,7 @@ class PuntoBancoDealer(Dealer):
             pass
         coup = self._coup
         expected = _result_of(coup)
-        if self._surplus and self._shoe_leads:
+        if self._surplus and self._shoe.leads:
             self.discards_overdraw()
         if self.options.protocol == "results":
             keys = ("winner", "player_pair", "banker_pair", "natural")
@@ -79,10 +79,11 @@ class PuntoBancoDealer(Dealer):
             self.ledger.coups[self.coup] = partial(pays.returned, self.options, coup)
         result = self._published(expected) if self.screen.lit else expected
         self.dealt.append(expected)
-        self._extend_shoe(tied=coup.winner == "tie")
-        self._pause(RESULT_SECONDS)
+        if coup.winner == "tie":
+            self._shoe.note_tie()
+        self.options.pause(RESULT_SECONDS)
         self.sweeps()
-        self._check_end_of_shoe()
+        self._shoe.check_end()
         return result
 
     def steps(self) -> bool:
@@ -120,7 +121,7 @@ class PuntoBancoDealer(Dealer):
         return Coup(tuple(self.cards["player"]), tuple(self.cards["banker"]))
 
     def _find(self, outcome: str, begun: list[Card]) -> list[Card]:
-        left = self._stack.cards
+        left = self._shoe.stack.cards
         for _ in range(TRIES_MAX if len(left) >= 6 else 0):
             coup = play_coup([*begun, *self._random.sample(left, 6)])
             if _OUTCOMES[outcome](coup):
@@ -136,7 +137,7 @@ class PuntoBancoDealer(Dealer):
         if not state or self._felt_differs:
             return
         dealt = len(self._coup.draws)
-        withheld = self._shoe_leads and not self.options.faces_at_draw
+        withheld = self._shoe.leads and not self.options.faces_at_draw
         excused = ["follow-shoe"] if withheld and dealt >= 4 else []
         if not dealt:
             excused += ["betting", "open-betting", "paused"]
