@@ -58,7 +58,7 @@ def bet(coup, **more):
 def test_a_terminal_bets_and_is_paid(table, coup):
     assert table.terminals[0].bet("player", 100)["ok"]
     table.dealer.finishes_coup()
-    assert table.audit() == 1
+    assert table.terminals[0].audit(table.dealer.ledger) == 1
     letters = table.wallet.command("catch_up", client_since=0)["messages"]
     assert [m["type"] for m in letters if m["coup"] == coup] == ["bet_accepted", "settlement"]
 
