@@ -131,7 +131,7 @@ class Shoe:
     coups_left: int | None = None
     extended: bool = False  # a tie has already earned one more coup
     removed: bool = False  # the device restarted after the last hand
-    voided: bool = False  # the last coup ended without the device, which may still be dealing it
+    voided: bool = False  # the device may still be dealing a coup that we have ended or missed
     overdraw_played: bool = False  # the last coup used a card that the device thinks surplus
     drawn: int = 0
     burned: int = 0

@@ -33,7 +33,8 @@ def checks(coup: Coup, hand: str) -> tuple[Check, ...]:
         return tuple([_UNSURE if card.shown else _PENDING for card in cards])
     strangers = list(without(seen, shown(coup, hand)))
     blanks = sum(card.shown is None for card in cards)
-    can_fill = len(strangers) <= blanks and hand not in coup.muddled
+    trusted = hand not in coup.muddled and "camera" not in coup.waived
+    can_fill = trusted and len(strangers) <= blanks
     found = []
     for card in cards:
         if card.shown is None:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.table.coups import BANKER_NATURAL, BOTH_DRAW, PLAYER_NATURAL, TIE, with_a_bet
-from tests.tabletop import layout
+from tests.tabletop import layout, refusal
 
 
 def card(hand, index, face):
@@ -12,6 +12,10 @@ def card(hand, index, face):
 
 def layouts(table):
     return [layout(result) for result in table.results if result["status"] == "final"]
+
+
+def resumes(table, *cards):
+    return table.command("resume", coup=table.state["coup"], cards=cards, **table.signature())
 
 
 def test_a_void_coups_faces_do_not_settle_the_next_coups_bets(tabletop):
@@ -54,8 +58,7 @@ def test_an_extra_card_is_the_third_once_a_misreading_is_put_right(reader, kept_
     if kept_first:
         table.rules("dispose_card", remedy="keep")
         table.does("call_supervisor", cause="dispute")
-    ruling = {"coup": 1, "cards": [card("player", 0, "2S")], **table.signature()}
-    assert table.command("resume", **ruling)["ok"]
+    assert resumes(table, card("player", 0, "2S"))["ok"]
     table.does("confirm")
     assert (layouts(table), table.winners) == (["2S KH 6H / 3D 4C"], ["player"])
 
@@ -80,8 +83,7 @@ def test_a_missed_third_card_added_late_keeps_its_place(tabletop, faces_at_draw)
         table.draws(face)
     table.presses_result()
     table.rules("resume")  # as for any other lost draw
-    ruling = {"coup": 1, "cards": [card("player", 2, "4S")], **table.signature()}
-    assert table.command("resume", **ruling)["ok"]
+    assert resumes(table, card("player", 2, "4S"))["ok"]
     if not faces_at_draw:
         table.keys_in("5H")
         table.does("confirm")
@@ -131,3 +133,101 @@ def test_a_corrected_card_no_longer_counts_towards_the_last_copy(tabletop):
     assert table.command("correct", coup=1, revision=1, hands=hands, **table.signature())["ok"]
     table.draws("9S")
     assert table.hold is None
+
+
+@pytest.mark.parametrize("betting", ["chips", "terminals"])
+def test_a_missed_card_is_added_behind_a_kept_one(reader, betting):
+    table = reader(betting=betting)
+    table.draws(f"{PLAYER_NATURAL} 4H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    if betting == "terminals":
+        table.does("open_betting")
+        table.bets("banker", 1000)
+    table.unplug()
+    table.draws("7D")  # Banker's first, as the kept 4H is Player's
+    table.plug()
+    if betting == "chips":
+        table.does("call_supervisor", cause="equipment")
+    table.rules("resume", cards=[card("banker", 0, "7D")])
+    table.draws("2C")
+    assert table.hands == "4H 2C / 7D"
+
+
+@pytest.mark.parametrize("ruling", ["correction", "deal_by_hand"])
+def test_waiting_cards_that_are_keyed_in_count_once(tabletop, ruling):
+    table = tabletop()
+    table.draws("8S")
+    table.does("call_supervisor", cause="dispute")
+    table.draws("3D KH 4C")
+    if ruling == "correction":
+        table.rules("resume", cards=[card("player", 0, "9S")])
+    else:
+        table.rules("deal_by_hand")
+        table.rules("resume")
+    table.keys_in("3D KH 4C")
+    table.does("confirm")
+    assert table.state["cards"]["drawn"] == 4, table.state["cards"]
+
+
+@pytest.mark.parametrize("then", ["keep", "discard"])
+@pytest.mark.parametrize("behind", ["nothing", "cut-card", "draw"])
+def test_a_ruled_draw_is_one_card_whatever_waits_before_it(tabletop, behind, then):
+    table = tabletop(confirm="dealer")
+    table.burns("AC JD")
+    table.draws("9S 3D KH" if behind == "draw" else PLAYER_NATURAL)  # the 9S is really a 2S
+    if behind != "draw":
+        table.presses_result()
+    table.does("call_supervisor", cause="dispute")
+    table.rules("resume", cards=[card("player", 0, "2S")])
+    if behind == "draw":
+        table.deals("4C")
+        table.keys_in("4C")
+    elif behind == "cut-card":
+        table.shoe.cut_card()
+    table.shoe.overdraw("6H")
+    table.keys_in("6H")
+    getattr(table.shoe, f"{then}_overdraw")()
+    table.does("confirm")
+    if then == "discard":
+        assert table.state["cards"]["drawn"] == 7
+    else:
+        table.deals("6H 8D 4H QC")  # the shoe opens with the 6H that it kept
+        assert (layouts(table), table.hands) == (["2S KH 6H / 3D 4C"], " / ")
+        assert "kept-card" in table.alerts
+
+
+def test_a_missed_coups_faces_do_not_settle_later_bets(tabletop):
+    table = tabletop(faces_at_draw=False, betting="terminals")
+    table.burns("AC JD")
+    for at, face in enumerate(PLAYER_NATURAL.split()):
+        table.plugged_in = at != 0
+        table.draws(face)
+    assert "missed-coup" in table.alerts  # "It will have no result."
+    with_a_bet(table)  # by someone who has seen its cards
+    table.power_cycle(seconds=15)
+    table.rules("resume")
+    table.presses_result()
+    assert (layouts(table), [s["net"] for s in table.settlements()]) == ([], [])
+
+
+def test_a_second_contradicted_ruling_holds_too(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.draws("9S 3D")
+    table.unplug()
+    table.draws("KH 4C")
+    table.wait(12)
+    table.plug()
+    table.rules("resume", cards=[card("player", 1, "QH"), card("banker", 1, "2C")])
+    table.presses_result()
+    while table.hold == "sequence-gap":
+        table.rules("resume")
+    assert table.hold == "ruling-contradicted"
+    table.rules("resume", cards=[card("player", 1, "KH")])
+    assert (table.hold, layouts(table)) == ("ruling-contradicted", [])
+
+
+def test_a_ruling_may_not_name_the_extra_card_as_the_third(reader):
+    table = reader()
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    assert refusal(resumes(table, card("player", 0, "2S"), card("player", 2, "6H"))) == "invalid"

@@ -243,3 +243,27 @@ def test_with_faces_withheld_one_hands_cards_do_not_expose_the_other(tabletop, f
     table.presses_result()
 
     assert (table.hands, table.hold) == ("9S KH / ? ?", None)
+
+
+def test_a_misreading_that_was_overruled_is_not_shown_as_the_third_card(reader):
+    table = reader(deal="squeeze", camera=True)
+    table.draws("2S 7D 3H KC")
+    table.camera_sees(player="4S 3H")  # it misreads the 2S
+    assert table.hold == "mismatch"
+    table.rules("resume")
+    table.camera_sees(player="2S 3H", banker="7D KC")
+    table.does("reveal", hand="banker")
+    table.draws("AD")  # face down
+    assert (table.hands, table.state["hands"]["player"]["total"]) == ("2S 3H ? / 7D KC", None)
+
+
+def test_the_last_coups_cards_do_not_expose_a_face_down_hand(reader):
+    table = reader(deal="squeeze", camera=True, confirm="auto")
+    table.draws(PLAYER_NATURAL)
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    assert table.winners == ["player"]
+    table.draws("2S")
+    table.camera_sees(banker="3D 4C")  # the dealer's arm covers the old cards
+    table.draws("7D 3H KC")
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    assert "2S" not in table.hands

@@ -133,6 +133,9 @@ def _of_play(step: Step) -> Told | None:
         case shoe.ShoeStarted(partial=partial):
             how = "joined in play" if partial else "started"
             return Told("shoe", f"Shoe {step.after.shoe.number} {how}")
+        case shoe.ShoeStrayed(astray):
+            how = "is dealing" if astray else "has ended"
+            return Told("shoe", f"The shoe {how} a coup that the table is not following")
         case shoe.ShoeEnded():
             return Told("shoe", f"Shoe {step.after.shoe.number} ended")
     return None

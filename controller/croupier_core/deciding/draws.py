@@ -117,7 +117,7 @@ def _can_take(table: Table, report: Report) -> bool:
     if table.hold:
         return False
     if isinstance(report, CutCardOut):  # after the shoe's result, it came between coups
-        return table.coup is None or table.coup.shoe_result is None
+        return table.coup is None or table.coup.shoe_result is None or table.coup.by_hand
     if table.rules.shoe_leads:
         return leading_shoe.can_take(table, report)
     return reader.can_take(table)

@@ -59,6 +59,13 @@ def release(draft: Draft, *waived: str) -> None:
         draft.clear_alerts("hold")
 
 
+def waiver(code: str) -> str:
+    """The check that `resume` waives for the rest of the coup. Some are always made again."""
+    if code in CAMERA_HOLDS:
+        return "camera"
+    return "ruling" if code in (*LAYOUT_HOLDS, "ruling-contradicted") else code
+
+
 def may_resume(table: Table, code: str) -> bool:
     if code in ("wrong-hand", "misplaced-card"):
         return table.rules.wrong_hand == "rebuild"

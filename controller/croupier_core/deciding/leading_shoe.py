@@ -20,6 +20,7 @@ from croupier_core.events.shoe import (
     KeptCardsDiscarded,
     ReportQueued,
     ShoeRemoved,
+    ShoeStrayed,
     SurplusDiscarded,
     SurplusDrawn,
     SurplusKept,
@@ -47,8 +48,9 @@ THIRD_CARDS = (("player", 2), ("banker", 2))
 def can_take(table: Table, report: Report) -> bool:
     if not table.cards:  # a misfit that was ruled on waits until people have finished the coup
         return not (table.coup and table.coup.by_hand and "out-of-order" in table.coup.waived)
-    if table.current.by_hand:  # the card that a ruling calls for is an overdraw to the shoe
-        return isinstance(report, Overdrawn | FaceGiven | ShoeResult)
+    if table.current.by_hand:
+        of_this_coup = isinstance(report, Drawn | Overdrawn | FaceGiven | ShoeResult)
+        return of_this_coup and not opens_a_coup(report)
     return table.current.shoe_result is None
 
 
@@ -66,6 +68,8 @@ def take(draft: Draft, report: Report) -> None:
     match report:
         case FaceGiven() | ShoeResult() if table.cards and table.current.by_hand:
             pass
+        case Drawn(card) if table.cards and table.current.by_hand:
+            draft.emit(SurplusDrawn(card))  # until it is keyed in, like the overdraw of a ruling
         case Drawn():
             _drawn(draft, report)
         case FaceGiven():
@@ -183,8 +187,10 @@ def _result(draft: Draft, report: ShoeResult) -> None:
 def _stray(draft: Draft, report: Report) -> None:
     if draft.table.cards or (draft.table.bets_stand and not draft.table.shoe.voided):
         _misfit(draft, report, "out-of-order")
-    else:
-        _missed_coup(draft)
+        return
+    _missed_coup(draft)
+    if isinstance(report, ShoeResult):
+        draft.emit(ShoeStrayed(astray=False))
 
 
 def _missed_coup(draft: Draft) -> None:
@@ -194,6 +200,7 @@ def _missed_coup(draft: Draft) -> None:
         return
     if shoe.stage != "absent" and not shoe.partial:
         draft.emit(CardsMissed())
+    draft.emit(ShoeStrayed(astray=True))
     draft.alert("missed-coup", "The start of this coup was not heard. It will have no result.")
 
 

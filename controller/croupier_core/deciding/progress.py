@@ -101,7 +101,10 @@ def _lies_face_up(table: Table, hand: str) -> bool:
     if None not in faces and not without(filter(None, faces), seen):
         return True
     # Strays and misreadings must not add up to a hand that is face down, nor come out of turn.
-    return len(verdicts.in_sight(table, hand)) >= len(dealt) and next_step(table) == Reveal(hand)
+    lying = verdicts.in_sight(table, hand)
+    unswept = table.history[-1].result.hands.get(hand, ()) if table.history else ()
+    new = without(lying, filter(None, unswept))
+    return bool(new) and len(lying) >= len(dealt) and next_step(table) == Reveal(hand)
 
 
 def _irregularity(table: Table) -> str | None:

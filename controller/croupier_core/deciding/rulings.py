@@ -6,7 +6,7 @@ from croupier_core import commands
 from croupier_core.cards import Card
 from croupier_core.deciding import draws, holds, leading_shoe, reader, results
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
-from croupier_core.deciding.opening import auto_open, close_betting, drop_if_empty
+from croupier_core.deciding.opening import auto_open, close_betting, deal_kept_cards, drop_if_empty
 from croupier_core.events.bank import ChoicesRuled
 from croupier_core.events.coup import (
     CardDealt,
@@ -52,14 +52,16 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
 def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     code = _held_for(draft.table, command.coup)
     require(holds.may_resume(draft.table, code), "That remedy is not open here. See the offers.")
-    stands = code in holds.LAYOUT_HOLDS
-    require(command.cards or not stands, "Correct a card, or choose among the offers.")
+    mended = command.cards or code not in holds.LAYOUT_HOLDS
+    require(mended, "Correct a card, or choose among the offers.")
     _record(draft, command, command.coup)
+    if command.cards and not draft.table.cards:
+        deal_kept_cards(draft)
     for ruled in command.cards:
-        _put_card(draft, ruled)
+        _put_card(draft, ruled, code)
     if _shoe_is_lost(draft.table, code):
         draft.emit(CoupTakenOver())
-    holds.release(draft, "camera" if code in holds.CAMERA_HOLDS else "ruling" if stands else code)
+    holds.release(draft, holds.waiver(code))
     _carry_on(draft)
 
 
@@ -191,7 +193,7 @@ def _is_a_coup(past: Finished, hands: Hands) -> bool:
     return in_order and game.next_step(right) == Complete()
 
 
-def _put_card(draft: Draft, ruled: commands.CardAt) -> None:
+def _put_card(draft: Draft, ruled: commands.CardAt, code: str) -> None:
     """Replaces a reading, or adds a card that the shoe missed."""
     table, game = draft.table, game_of(draft.table)
     size = len(table.current.hand(ruled.hand))
@@ -203,6 +205,11 @@ def _put_card(draft: Draft, ruled: commands.CardAt) -> None:
     if ruled.index < size:
         draft.emit(PersonRead(ruled.hand, ruled.index, ruled.card))
         return
+    require(
+        code != "extra-card",
+        "Correct only the cards that were dealt. The extra card then takes its place by itself.",
+        "invalid",
+    )
     opening = len(table.cards) < 2 * len(game.hands)
     require(
         not opening or ruled.hand == game.hands[len(table.cards) % len(game.hands)],
@@ -211,15 +218,14 @@ def _put_card(draft: Draft, ruled: commands.CardAt) -> None:
     )
     exposed = game.face_up(table.rules, ruled.index)
     draft.emit(CardDealt(Dealt(ruled.hand, person=ruled.card, exposed=exposed)))
-    if ruled.hand == "player" and _lost_before_bankers_third(table):
+    if ruled.hand == "player" and _lost_before_bankers_third(table, code):
         draft.emit(ThirdCardsReordered())
 
 
-def _lost_before_bankers_third(table: Table) -> bool:
+def _lost_before_bankers_third(table: Table, code: str) -> bool:
     """A leading shoe named Banker's third card itself, so Player's lost one came before it."""
     coup = table.current
-    holds_so_far = (*coup.waived, table.hold.code if table.hold else "")
-    lost = table.rules.shoe_leads and not holds.LOST_DRAW_HOLDS.isdisjoint(holds_so_far)
+    lost = table.rules.shoe_leads and not holds.LOST_DRAW_HOLDS.isdisjoint((*coup.waived, code))
     return lost and len(coup.hand("banker")) == HAND_SIZE_MAX
 
 

@@ -59,6 +59,16 @@ class CardsMissed(Event):
 
 
 @dataclass(frozen=True)
+class ShoeStrayed(Event):
+    """The device is dealing a coup that the table is not, or has just ended that coup."""
+
+    astray: bool
+
+    def apply(self, table: Table) -> Table:
+        return table.with_shoe(voided=self.astray)
+
+
+@dataclass(frozen=True)
 class CardBurned(Event):
     card: Card | None
 
