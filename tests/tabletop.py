@@ -34,6 +34,7 @@ class Tabletop:
         **table,
     ):  # fmt: skip
         self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
         self.document = {
             "table": {"id": "t1", **table},
             "shoe": {"protocol": protocol} | ({"port": "COM1"} if protocol in PROTOCOLS else {}),

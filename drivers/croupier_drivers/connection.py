@@ -3,6 +3,7 @@
 import errno
 import os
 import queue
+import re
 import select
 import socket
 import sys
@@ -35,7 +36,7 @@ def check_port(port: str) -> None:
     """Raises ValueError unless `port` could name a device or a serial server."""
     if not port.strip() or not port.isprintable():
         raise ValueError(f"{port!r} is not a port. Run `croupier ports` to list them.")
-    if "://" not in port and not port.lower().startswith(("socket:", "rfc2217:")):
+    if not re.search(r"://|^(socket|rfc2217):|^[\w.-]+:\d+$", port, re.IGNORECASE):
         return
     try:
         url = urlsplit(port)

@@ -77,3 +77,8 @@ def test_pictures_go_with_the_backup_and_come_back(filmed, tmp_path):
     assert "Pictures copied: 1." in journal("backup", table, tmp_path / "copy.db")
     assert croupier("journal", "restore", tmp_path / "copy.db", tmp_path / "t1.db").code == 0
     assert "<img" in croupier("journal", "export", tmp_path / "t1.db", "--coup", 1).out
+
+
+def test_a_table_file_is_not_taken_for_a_backup(tmp_path):
+    ran = croupier("journal", "restore", tmp_path / "table.toml")
+    assert (ran.code, "Give the backup first" in ran.err) == (2, True)

@@ -205,3 +205,19 @@ def test_commission_is_given_back_when_the_last_coup_of_a_shoe_is_corrected(read
     table.does("new_shoe", join=False)
     sent = table.on("client/seat-1")
     assert [m["amount"] for m in sent if m["type"] == "commission_due"] == [50, -50]
+
+
+def test_bets_that_stand_at_a_burn_ride_on_the_new_shoe_with_an_alert(betting):
+    table = betting()
+    table.bets("player", 1000)
+    table.burns("AC JD")
+    assert table.alerts == ["bets-before-shoe"]
+    table.deals(PLAYER_NATURAL)
+    assert table.settlements()[0]["net"] == 1000
+
+
+def test_a_void_that_names_a_finished_coup_is_asked_for_its_revision(betting):
+    table = betting(auto_open=True)
+    table.deals(PLAYER_NATURAL)
+    error = table.command("void", coup=1, **table.signature())["error"]
+    assert (error["code"], "`revision`" in error["message"]) == ("stale", True)

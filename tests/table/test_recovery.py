@@ -172,3 +172,8 @@ def test_a_journal_is_private_and_has_one_writer_and_one_table(tabletop):
     table.crash()
     with pytest.raises(JournalError, match="journal of table t1"):
         Journal(path, "t2")
+
+
+def test_a_journal_whose_disk_is_not_mounted_is_not_started_afresh(tabletop):
+    with pytest.raises(JournalError, match="disk for the journal"):
+        tabletop(sections={"journal": {"path": "disk/t1.db"}})

@@ -70,8 +70,9 @@ def main() -> None:
     except UserError as error:
         code = _refuse(str(error))
     except typer.TyperException as error:
-        cause = error.format_message().strip()
-        code = _refuse(f"{cause} See --help.") if cause else 2
+        cause = error.format_message().strip().replace("Value error, ", "")
+        stop = "" if cause.endswith((".", "?", "?)")) else "."
+        code = _refuse(f"{cause}{stop} See --help.") if cause else 2
     except (KeyboardInterrupt, typer.Abort):
         code = 130
     except BrokenPipeError:  # as under `| head`; the flush at exit must not fail again

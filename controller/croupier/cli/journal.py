@@ -165,6 +165,8 @@ def restore(
     from croupier.audit import copies
     from croupier.settings import load_settings
 
+    if backup.suffix.lower() == ".toml":
+        raise UserError(f"{backup} is a table file. Give the backup first, then the table file.")
     with _open(backup) as archive:
         target = _journal_of(to) if to else Path(f"{archive.table_id}.db")
         if to and to != target and (table := load_settings(to).table.id) != archive.table_id:

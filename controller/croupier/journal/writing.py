@@ -1,5 +1,6 @@
 """The one writer of a journal. What `append` returns from is on disk."""
 
+import logging
 import os
 import sqlite3
 import uuid
@@ -18,15 +19,22 @@ from croupier.journal.records import (
     Reply,
 )
 
+log = logging.getLogger(__name__)
+
 
 class Journal(JournalReader):
     def __init__(self, path: Path, table_id: str) -> None:
         self.path = path
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.parent.exists():  # the journal may be on a disk that is not mounted
+                raise JournalError(
+                    f"There is no folder {path.parent} for the journal. "
+                    "Make it, mount its disk, or correct journal.path."
+                )
             self._lock = lock(path)
             if not path.exists():
                 _create(path, table_id)
+                log.info("Journal: %s is new.", path)
         except (OSError, sqlite3.Error) as error:
             raise JournalError(
                 f"Cannot write the journal {path}: {error}. Check journal.path and its permissions."

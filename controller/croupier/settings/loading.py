@@ -114,6 +114,8 @@ def _explain(error: ErrorDetails) -> str:
     if kind == "literal_error":
         choices = re.findall("'(.+?)'", error["ctx"]["expected"])
         return f"{key} {one_of(error['input'], choices)}"
+    if kind == "int_type" and isinstance(error["input"], float):
+        return f"{key} must be a whole number, with no decimal point. Money is in minor units."
     if kind in _EXPECTED:
         return f"{key} must be {_EXPECTED[kind]}."
     return f"{key} {error['msg'].split(' ', 1)[1]}."

@@ -22,7 +22,12 @@ def folder_of(info: ValidationInfo) -> Path:
 def _beside_the_file(value: Any, info: ValidationInfo) -> Path:
     if not isinstance(value, str) or not value or "\0" in value:
         raise ValueError("must be a path in quotes.")
-    return folder_of(info) / Path(value).expanduser()
+    if min(value) < " ":  # TOML has read the \t of C:\tables as a tab
+        raise ValueError("has a backslash. Write it in 'single quotes', or with forward slashes.")
+    try:
+        return folder_of(info) / Path(value).expanduser()
+    except RuntimeError:
+        raise ValueError("names no home folder. Start it with ~/, or give it in full.") from None
 
 
 def check_name(name: str) -> str:

@@ -1,5 +1,6 @@
 """Settings that are valid, but probably not what the house wants."""
 
+import os
 from collections.abc import Iterator
 
 from croupier.settings.model import Settings
@@ -17,5 +18,7 @@ def warnings(settings: Settings) -> Iterator[str]:
         yield 'with this shoe and confirm = "auto", an overdraw goes unseen. Use "dealer".'
     if rules.betting == "terminals" and not settings.clients.terminals:
         yield "no terminal may bet. Name them in clients.terminals."
+    if not os.access(folder := settings.journal_path.parent, os.F_OK):
+        yield f"there is no folder {folder} for the journal. Make it, or correct journal.path."
     if not any(member.role == "supervisor" for member in Staff(settings.staff_path).members()):
         yield "nobody can rule on a held coup. Add a supervisor with `croupier staff add`."

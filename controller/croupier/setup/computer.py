@@ -47,6 +47,8 @@ def check_disk(settings: Settings) -> Diagnosis:
 
 def check_journal(settings: Settings) -> Diagnosis:
     path = settings.journal_path
+    if not path.parent.exists():
+        return Diagnosis("fault", f"There is no folder {path.parent}. Make it, or mount its disk.")
     if not path.exists():
         return Diagnosis("ok", f"None yet. The first run makes {path}.")
     with Archive(path) as archive:

@@ -46,6 +46,8 @@ def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
     close_betting(draft, "new-shoe")
     drop_if_empty(draft)
     end_shoe(draft)
+    if draft.table.bets_stand:
+        draft.alert("bets-before-shoe", "Bets placed before this shoe stand, unless voided.")
     # Bets that stand were taken under the old pay table.
     if draft.table.next_rules and not draft.table.bets_stand:
         adopt(draft, draft.table.next_rules)

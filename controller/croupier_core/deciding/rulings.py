@@ -33,7 +33,9 @@ HAND_SIZE_MAX = 3
 
 def void(draft: Draft, command: commands.Void, _: Request) -> None:
     table = draft.table
-    if command.revision is not None and table.finished(command.coup):
+    if table.finished(command.coup):
+        if command.revision is None:
+            raise Refused("stale", "That coup has finished. To void it, add its `revision`.")
         past = _revisable(table, command.coup, command.revision)
         require(past.result.status != "void", "That coup is already void.")
         _record(draft, command, command.coup)

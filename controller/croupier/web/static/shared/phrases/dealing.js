@@ -185,6 +185,11 @@ export default {
     "兩局之間牌靴的訊息遺失。",
     "Des messages du sabot ont été perdus entre deux coups.",
   ],
+  "Bets placed before this shoe stand, unless voided.": [
+    "换靴前的投注仍然有效，除非本局作废。",
+    "換靴前的投注仍然有效，除非本局作廢。",
+    "Les mises faites avant ce sabot restent en jeu, sauf annulation.",
+  ],
   "The new settings have ended the last shoe.": [
     "新设置已结束上一靴。",
     "新設定已結束上一靴。",
