@@ -1,5 +1,6 @@
 """Puts one table together from its settings, and takes it apart again."""
 
+import logging
 from contextlib import ExitStack, suppress
 from typing import Protocol, Self
 
@@ -13,6 +14,8 @@ from croupier.settings.values import BrokerAddress
 from croupier.table.loop import TableLoop
 from croupier.table.photographer import Photographer
 from croupier.web.server import WebServer
+
+log = logging.getLogger(__name__)
 
 
 class Part(Protocol):
@@ -51,6 +54,8 @@ class Service:
         settings, parts = self.settings, self._parts
         journal = Journal(settings.journal_path, settings.table.id)
         parts.callback(journal.close)
+        if not journal.length:
+            log.info("Journal: %s is new.", journal.path)
         self.table = table = TableLoop(settings, journal)
         parts.callback(table.mark_time)
         servers = ServerThread()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PLAYERS = 3  # the next seat is the visitor's
 _SETTINGS = {
     "table": {"betting_seconds": 8},
-    "camera": {"wait_seconds": 4},
+    "camera": {"wait_seconds": 10},
 }
 _WAGERS = {name: {"min": 100} for name in ("player", "banker", "tie", "player-pair", "banker-pair")}
 

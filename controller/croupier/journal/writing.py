@@ -1,6 +1,5 @@
 """The one writer of a journal. What `append` returns from is on disk."""
 
-import logging
 import os
 import sqlite3
 import uuid
@@ -19,8 +18,6 @@ from croupier.journal.records import (
     Reply,
 )
 
-log = logging.getLogger(__name__)
-
 
 class Journal(JournalReader):
     def __init__(self, path: Path, table_id: str) -> None:
@@ -34,7 +31,6 @@ class Journal(JournalReader):
             self._lock = lock(path)
             if not path.exists():
                 _create(path, table_id)
-                log.info("Journal: %s is new.", path)
         except (OSError, sqlite3.Error) as error:
             raise JournalError(
                 f"Cannot write the journal {path}: {error}. Check journal.path and its permissions."
