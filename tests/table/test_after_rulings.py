@@ -14,6 +14,10 @@ def layouts(table):
     return [layout(result) for result in table.results if result["status"] == "final"]
 
 
+def nets(table):
+    return [s["net"] for s in table.settlements()]
+
+
 def resumes(table, *cards):
     return table.command("resume", coup=table.state["coup"], cards=cards, **table.signature())
 
@@ -27,7 +31,7 @@ def test_a_void_coups_faces_do_not_settle_the_next_coups_bets(tabletop):
     table.power_cycle(seconds=15)
     table.rules("resume")  # true: no card has left the shoe
     table.presses_result()  # the shoe must end the void coup before it deals another
-    assert (layouts(table), [s["net"] for s in table.settlements()]) == ([], [])
+    assert (layouts(table), nets(table)) == ([], [])
 
 
 @pytest.mark.parametrize("then", ["keep", "discard"])
@@ -208,7 +212,7 @@ def test_a_missed_coups_faces_do_not_settle_later_bets(tabletop):
     table.power_cycle(seconds=15)
     table.rules("resume")
     table.presses_result()
-    assert (layouts(table), [s["net"] for s in table.settlements()]) == ([], [])
+    assert (layouts(table), nets(table)) == ([], [])
 
 
 def test_a_second_contradicted_ruling_holds_too(tabletop):
@@ -231,3 +235,78 @@ def test_a_ruling_may_not_name_the_extra_card_as_the_third(reader):
     table = reader()
     table.draws(f"{PLAYER_NATURAL} 6H")
     assert refusal(resumes(table, card("player", 0, "2S"), card("player", 2, "6H"))) == "invalid"
+
+
+def voids_with_a_second_coup_waiting(tabletop):
+    table = tabletop(faces_at_draw=False, betting="terminals")
+    table.burns("AC JD")
+    table.draws(TIE)
+    table.does("call_supervisor", cause="dispute")
+    table.presses_result()
+    table.draws(PLAYER_NATURAL)  # the dealer deals on while the table is held
+    table.rules("void", discard_waiting=True)
+    return with_a_bet(table)
+
+
+def test_a_discarded_coups_faces_do_not_settle_later_bets(tabletop):
+    table = voids_with_a_second_coup_waiting(tabletop)
+    table.power_cycle(seconds=15)
+    table.rules("resume")  # true: no card has left the shoe
+    table.presses_result()  # ends the discarded coup on the shoe
+    assert (layouts(table), nets(table)) == ([], [])
+
+
+def test_ending_a_discarded_coup_on_the_shoe_does_not_hold(tabletop):
+    table = voids_with_a_second_coup_waiting(tabletop)
+    table.presses_result()
+    assert table.hold is None
+    table.deals(BANKER_NATURAL)
+    assert nets(table) == [-1000]
+
+
+def test_faces_that_may_be_this_coups_or_a_missed_ones_hold_the_bets(tabletop):
+    table = tabletop(faces_at_draw=False, betting="terminals")
+    table.burns("AC JD")
+    for at, face in enumerate(TIE.split()):
+        table.plugged_in = at != 0
+        table.draws(face)
+    table.unplug()  # the same loose cable
+    table.presses_result()
+    table.plug()
+    with_a_bet(table)  # on Player
+    table.unplug()
+    table.draws(PLAYER_NATURAL)
+    table.wait(12)
+    table.plug()
+    table.rules("resume")
+    table.presses_result()
+    while table.hold == "sequence-gap":
+        table.rules("resume")
+    assert (table.hold, nets(table)) == ("out-of-order", [])
+
+
+@pytest.mark.parametrize("last_hand", ["finish", "finish-unless-tie"])
+def test_a_cut_card_after_a_corrected_coup_leaves_one_more(tabletop, last_hand):
+    table = tabletop(confirm="dealer", betting="terminals", last_hand=last_hand)
+    table.burns("AC JD")
+    table.deals(PLAYER_NATURAL)
+    table.does("call_supervisor", cause="dispute")
+    table.rules("resume", cards=[card("player", 0, "9H")])
+    table.shoe.cut_card()  # between coups, so the next is the last
+    table.does("confirm")
+    assert table.state["phase"] != "shoe-ended"
+    table.does("open_betting")
+
+
+def test_a_void_coups_cards_are_not_taken_for_the_next_keyed_ones(tabletop):
+    table = tabletop()
+    table.draws("8S")
+    table.does("call_supervisor", cause="dispute")
+    table.rules("resume", cards=[card("player", 0, "9S")])
+    table.draws("3D KH 4C")
+    table.does("call_supervisor", cause="equipment")
+    table.rules("void")
+    table.rules("deal_by_hand")
+    table.keys_in(BANKER_NATURAL)
+    table.does("confirm")
+    assert table.state["cards"]["drawn"] == 8

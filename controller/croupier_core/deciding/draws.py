@@ -20,16 +20,18 @@ from croupier_core.reports import (
     CardOut,
     CutCardOut,
     Drawn,
+    FaceGiven,
     FaultsCleared,
     OverdrawKept,
     Overdrawn,
     Report,
     ShoeFault,
     ShoeNotice,
+    ShoeResult,
     Unheard,
     Unreadable,
 )
-from croupier_core.standing import awaits_cut_card
+from croupier_core.standing import awaits_cut_card, cards_complete
 from croupier_core.state import Table
 
 BACKLOG_MAX = 2000  # about two whole shoes
@@ -91,7 +93,7 @@ def discard_waiting_cards(draft: Draft) -> None:
         if isinstance(report, CardOut):
             draft.emit(SurplusDrawn(take_waiting_card(draft)))
             draft.emit(SurplusDiscarded())
-        elif isinstance(report, OverdrawKept):
+        elif isinstance(report, OverdrawKept | FaceGiven | ShoeResult):
             draft.emit(ReportTaken(position))
         else:
             position += 1
@@ -117,7 +119,8 @@ def _can_take(table: Table, report: Report) -> bool:
     if table.hold:
         return False
     if isinstance(report, CutCardOut):  # after the shoe's result, it came between coups
-        return table.coup is None or table.coup.shoe_result is None or table.coup.by_hand
+        ended = table.coup is not None and table.coup.shoe_result is not None
+        return not ended or (table.current.by_hand and not cards_complete(table))
     if table.rules.shoe_leads:
         return leading_shoe.can_take(table, report)
     return reader.can_take(table)

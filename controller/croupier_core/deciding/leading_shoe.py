@@ -128,8 +128,10 @@ def _skipped(table: Table, position: Position) -> list[Position] | None:
 
 def _vouched(table: Table) -> bool:
     """Lost draws are made up only on a supervisor's word that the layout is right."""
-    if table.shoe.voided:  # they could be the last coup's
-        return False
+    return _may_have_lost_draws(table) and not table.shoe.voided  # or they could be the last coup's
+
+
+def _may_have_lost_draws(table: Table) -> bool:
     return table.coup is not None and not LOST_DRAW_HOLDS.isdisjoint(table.coup.waived)
 
 
@@ -185,7 +187,9 @@ def _result(draft: Draft, report: ShoeResult) -> None:
 
 
 def _stray(draft: Draft, report: Report) -> None:
-    if draft.table.cards or (draft.table.bets_stand and not draft.table.shoe.voided):
+    table = draft.table
+    last_coups = table.shoe.voided and not _may_have_lost_draws(table)
+    if table.cards or (table.bets_stand and not last_coups):
         _misfit(draft, report, "out-of-order")
         return
     _missed_coup(draft)

@@ -124,7 +124,8 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
     if table.rules.camera and table.cards:
         stale = verdicts.stale_after_coup(table, game_of(table).hands)
         draft.emit(FeltChanged(table.felt.cards, stale))
-    if not table.rules.shoe_leads:  # a leading shoe may yet keep its overdraw
+    abandoned = table.current.by_hand and result.status == "void"
+    if abandoned or not table.rules.shoe_leads:  # a leading shoe may yet keep its overdraw
         discard_surplus(draft)
     draft.emit(CoupFinished(result))
     if _earns_another_coup(draft.table, result):

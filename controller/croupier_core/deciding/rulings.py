@@ -209,7 +209,8 @@ def _put_card(draft: Draft, ruled: commands.CardAt, code: str) -> None:
         return
     require(
         code != "extra-card",
-        "Correct only the cards that were dealt. The extra card then takes its place by itself.",
+        "Correct only the cards that were dealt, and the extra one takes the next place. "
+        "If the reader also missed a card, void the coup.",
         "invalid",
     )
     opening = len(table.cards) < 2 * len(game.hands)
