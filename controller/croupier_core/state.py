@@ -230,6 +230,9 @@ class Table:
     def finished(self, coup: int) -> Finished | None:
         return next((past for past in reversed(self.history) if past.result.coup == coup), None)
 
+    def shoe_has_ended(self, number: int) -> bool:
+        return self.shoe.stage == "ended" or self.shoe.number != number
+
     def with_coup(self, **changes: Any) -> Self:
         return _changed(self, coup=_changed(self.current, **changes))
 

@@ -80,5 +80,4 @@ def test_pictures_go_with_the_backup_and_come_back(filmed, tmp_path):
 
 
 def test_a_table_file_is_not_taken_for_a_backup(tmp_path):
-    ran = croupier("journal", "restore", tmp_path / "table.toml")
-    assert (ran.code, "Give the backup first" in ran.err) == (2, True)
+    assert "Give the backup first" in refused("journal", "restore", tmp_path / "table.toml")

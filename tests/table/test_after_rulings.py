@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.audit.helpers import corrects
 from tests.table.coups import BANKER_NATURAL, BOTH_DRAW, PLAYER_NATURAL, TIE, with_a_bet
 from tests.tabletop import layout, refusal
 
@@ -133,8 +134,7 @@ def test_a_void_that_discards_waiting_cards_keeps_a_new_shoes_burn(tabletop):
 def test_a_corrected_card_no_longer_counts_towards_the_last_copy(tabletop):
     table = tabletop(decks=1)
     table.deals(PLAYER_NATURAL)
-    hands = {"player": ["9C", "KH"], "banker": ["3D", "4C"]}
-    assert table.command("correct", coup=1, revision=1, hands=hands, **table.signature())["ok"]
+    corrects(table, 1, "9C KH", "3D 4C")
     table.draws("9S")
     assert table.hold is None
 

@@ -104,11 +104,10 @@ class Archive(JournalReader):
                 yield played
 
     def start_of_shoe(self, shoe: int) -> Checkpoint:
-        return next(each for each in self.checkpoints if each.shoe >= shoe)
+        return self.checkpoints[self._position_of_shoe(shoe)]
 
     def before_shoe(self, shoe: int) -> Checkpoint:
-        after = bisect_left(self.checkpoints, shoe, key=lambda checkpoint: checkpoint.shoe)
-        return self.checkpoints[max(after - 1, 0)]
+        return self.checkpoints[max(self._position_of_shoe(shoe) - 1, 0)]
 
     def before_coup(self, coup: int) -> Checkpoint:
         """Early enough for all that led to the coup, cards that waited their turn included."""
@@ -127,6 +126,9 @@ class Archive(JournalReader):
 
     def hash_of(self, number: int) -> str:
         return self._column("hash", number)
+
+    def _position_of_shoe(self, shoe: int) -> int:
+        return bisect_left(self.checkpoints, shoe, key=lambda checkpoint: checkpoint.shoe)
 
     def _column(self, name: str, number: int) -> str:
         with self.reading():

@@ -113,8 +113,7 @@ def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> Non
     cagnotte = now.cagnotte - takings(past.bank, past.rules, past.result.outcomes).cagnotte
     then = replace(past.bank, cagnotte=cagnotte, turn=now.turn + 1)
     settle(draft, then, result, past.bets, may_carry=False)
-    shoe = draft.table.shoe
-    if draft.table.bank and (shoe.stage == "ended" or shoe.number != result.shoe):
+    if draft.table.bank and draft.table.shoe_has_ended(result.shoe):
         end_shoe(draft, draft.table.bank)
 
 

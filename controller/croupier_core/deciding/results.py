@@ -162,9 +162,9 @@ def _settle_with_house(draft: Draft, result: Result, bets: Bets, rules: Rules) -
 
 def _settle_again_with_house(draft: Draft, past: Finished, result: Result) -> None:
     """The end of a shoe called its commission in, so a change to that is due at once."""
-    shoe, owed = draft.table.shoe, draft.table.debts
+    owed = draft.table.debts
     _settle_with_house(draft, result, past.bets, past.rules)
-    if shoe.stage == "ended" or shoe.number != result.shoe:
+    if draft.table.shoe_has_ended(result.shoe):
         for client in past.bets:
             if change := draft.table.debts.get(client, 0) - owed.get(client, 0):
                 draft.emit(CommissionCalled(client, change))
