@@ -3,10 +3,12 @@
 import asyncio
 import threading
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 SPARE_PORTS = 100
+WIND_UP_SECONDS = 3
 
 
 def ports_to_try(chosen: int | None, default: int) -> range:
@@ -22,6 +24,11 @@ class ServerThread:
 
     def run(self, work: Coroutine[Any, Any, T], timeout: float | None = None) -> T:
         return asyncio.run_coroutine_threadsafe(work, self.loop).result(timeout)
+
+    def wind_up(self, stopping: Coroutine[Any, Any, object]) -> None:
+        """Gives a server a while to close. The process's end closes whatever is left."""
+        with suppress(TimeoutError):
+            self.run(stopping, WIND_UP_SECONDS)
 
     def stop(self) -> None:
         self.loop.call_soon_threadsafe(self.loop.stop)

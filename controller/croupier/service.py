@@ -1,7 +1,7 @@
 """Puts one table together from its settings, and takes it apart again."""
 
 import logging
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Protocol, Self
 
 from croupier.devices import Eye, Shoe
@@ -99,10 +99,5 @@ class Service:
 
         broker = EmbeddedBroker()
         address = servers.run(broker.start(self.settings.mqtt.embedded_port))
-
-        def stop() -> None:
-            with suppress(TimeoutError):
-                servers.run(broker.stop(), timeout=2)
-
-        self._parts.callback(stop)
+        self._parts.callback(lambda: servers.wind_up(broker.stop()))
         return address

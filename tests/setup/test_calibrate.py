@@ -1,8 +1,8 @@
 import json
-import subprocess
-import sys
+import socket
 import urllib.error
 import urllib.request
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from croupier.settings import load_settings
 from croupier_sim.camera import Felt, SimCamera
 from tests.audit.helpers import refused
+from tests.setup.helpers import repeating
+from tests.simulators.helpers import running
 
 HEAD = "# Our table\r\ntable.id = 't1'\r\nshoe.protocol = 'manual'\r\n"
 
@@ -24,16 +26,19 @@ def camera():
         yield camera
 
 
+@contextmanager
+def calibrating(source):
+    Path("t1.toml").write_bytes(f"{HEAD}[camera]\r\nsource = '{source}'\r\n".encode())
+    with running("calibrate", "t1.toml", "--no-browser", "--port=0") as process:
+        yield process.stdout.readline().split()[-1]
+        process.terminate()
+        assert process.wait(30) == 0, process.stderr.read()
+
+
 @pytest.fixture
 def url(camera):
-    Path("t1.toml").write_bytes(f"{HEAD}[camera]\r\nsource = '{camera.url}'\r\n".encode())
-    command = [sys.executable, "-m", "croupier", "calibrate", "t1.toml", "--no-browser", "--port=0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().split()[-1]
-        finally:
-            process.terminate()
-        assert process.wait(30) == 0
+    with calibrating(camera.url) as url:
+        yield url
 
 
 @pytest.fixture
@@ -125,6 +130,18 @@ def test_only_its_own_page_may_look_or_save(url):
     assert status(f"{url}zones", zones | {"banker": [1, 0, 0.6, 1]}) == 400
     assert Path("t1.toml").read_bytes() == before
     assert status(f"{url}zones", zones) == 200
+
+
+def test_it_ends_although_the_camera_never_finishes_its_answer():
+    def dribble():
+        with suppress(ConnectionError):
+            viewer.send(b"H")
+
+    with ExitStack() as afterwards:
+        camera = afterwards.enter_context(socket.create_server(("127.0.0.1", 0)))
+        with calibrating(f"http://127.0.0.1:{camera.getsockname()[1]}/"):
+            viewer = afterwards.enter_context(camera.accept()[0])
+            afterwards.enter_context(repeating(dribble))
 
 
 def test_a_table_without_a_camera_is_told_so():

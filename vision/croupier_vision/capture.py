@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from croupier_vision.sources import Frame, SourceError, frames, is_recording
 
 RETRY_SECONDS = 0.5
+STOP_SECONDS = 3
 STUCK_SECONDS = 20  # longer than any timeout a source is given
 
 
@@ -35,8 +36,9 @@ class Capture:
         self._thread.start()
 
     def stop(self) -> None:
+        """Leaves behind a source that does not return, for the process's end to close."""
         self._stopping.set()
-        self._thread.join()
+        self._thread.join(STOP_SECONDS)
 
     @property
     def stuck(self) -> bool:

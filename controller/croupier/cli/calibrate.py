@@ -1,7 +1,6 @@
 """`croupier calibrate`"""
 
 import os
-import signal
 import sys
 import threading
 from contextlib import ExitStack
@@ -10,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from croupier.cli.stopping import StopRequest
 from croupier.errors import UserError
 
 
@@ -32,9 +32,7 @@ def calibrate(
     settings = load_settings(table)
     if settings.camera is None:
         raise UserError(f"{table} has no camera. Add a [camera] section with its source first.")
-    done = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: done.set())
+    stop = StopRequest()
     with ExitStack() as parts:
         servers, preview = ServerThread(), Preview(settings.camera.device)
         parts.callback(servers.stop)
@@ -42,12 +40,11 @@ def calibrate(
         parts.callback(preview.stop)
         page = Calibration(table, settings, preview)
         url = servers.run(page.start(port))
-        parts.callback(lambda: servers.run(page.stop()))
+        parts.callback(lambda: servers.wind_up(page.stop()))
         print(f"Calibrate at {url}\nCtrl-C ends it.", flush=True)
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        while not done.wait(0.5):  # Windows does not interrupt an endless wait
-            pass
+        stop.wait()
 
 
 def _has_screen() -> bool:

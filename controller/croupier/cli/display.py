@@ -1,8 +1,6 @@
 """`croupier display`"""
 
 import os
-import signal
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from croupier.cli.run import start_logging, write_ready_file
+from croupier.cli.stopping import StopRequest
 from croupier.errors import UserError
 
 if TYPE_CHECKING:
@@ -48,17 +47,14 @@ def display(
     screens = Display(brokers, ca_file, servers.loop)
     url = servers.run(screens.start(listen))
     try:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        stop = StopRequest()
         print(f"The display is running. Ctrl-C stops it.\n  pit        {url}/")
         print(f"  scoreboard {url}/tables/<id>", flush=True)
         if ready_file:
             write_ready_file(ready_file, {"pit": f"{url}/"})
-        while True:
-            time.sleep(3600)
-    except KeyboardInterrupt:
-        pass
+        stop.wait()
     finally:
-        servers.run(screens.stop())
+        servers.wind_up(screens.stop())
         servers.stop()
 
 

@@ -4,7 +4,6 @@ import gc
 import json
 import logging
 import os
-import signal
 import sys
 import threading
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from croupier.cli.stopping import StopRequest
 from croupier.errors import UserError
 
 
@@ -33,9 +33,7 @@ def run(
     with Service(settings) as service:
         gc.freeze()
         gc.enable()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            # A handler runs on the table's own thread, perhaps while that holds the inbox.
-            signal.signal(number, lambda *_: threading.Thread(target=service.stop).start())
+        StopRequest(threading.Thread(target=service.stop).start)  # this thread may hold the inbox
         print(f"Table {settings.table.id} is running. Ctrl-C stops it.")
         for name, address in service.addresses.items():
             print(f"  {name:<11}{address}")

@@ -3,7 +3,6 @@
 import json
 import signal
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from croupier.cli.stopping import StopRequest
 from croupier.errors import UserError
 
 if TYPE_CHECKING:
@@ -178,8 +178,9 @@ def broker(port: Port = 0) -> None:
         address = ServerThread().run(EmbeddedBroker().start(port))
     except UserError:
         raise UserError(f"Port {port} is in use. Choose another --port.") from None
+    stop = StopRequest()
     _say({"mqtt": str(address)})
-    threading.Event().wait()
+    stop.wait()
 
 
 @sim.command()

@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Callable
-from contextlib import suppress
 
 from aiohttp import web
 
@@ -47,8 +46,7 @@ class WebServer:
         self._servers.run(self._start())
 
     def stop(self) -> None:
-        with suppress(TimeoutError):
-            self._servers.run(self._stop(), timeout=3)
+        self._servers.wind_up(self._stop())
 
     async def _start(self) -> None:
         listen = self._settings.web.listen
