@@ -5,13 +5,14 @@ from collections import Counter
 
 from croupier_core.cards import DECK
 from croupier_sim.rules import Coup, total
-from tests.tabletop import SEATS, SUPERVISOR, refusal
+from tests.tabletop import SEATS, refusal
+from tests.torture import supervisor
 from tests.torture.witness import CARD, WatchedTable, Witness, check_result, promise
 
 GAMES = ("punto-banco", "chemin-de-fer", "banque")
-FAULTS = ("noise", "lost frame", "crash", "unplug", "full disk", "clock jump", "camera", "broker")
 # Faults that must never cost a coup its result.
-HARMLESS = {"camera", "broker", "clock jump"}
+HARMLESS = {"camera", "broker", "clock jump", "dispute"}
+FAULTS = ("noise", "lost frame", "crash", "unplug", "full disk", *sorted(HARMLESS))
 FAULT_RATE = 0.03
 SWAP_RATE = 0.004
 SECONDS_PER_CARD = 1.5
@@ -73,7 +74,7 @@ class Night:
         if len(self.stack) > 30 and table.state["phase"] != "shoe-ended":
             return
         if table.state["coup"]:  # stakes left up after a tie
-            self.void()
+            supervisor.void(table)
             self.witness.catch_up()
         self.stack, self.kept = list(DECK) * 8, None
         self.rng.shuffle(self.stack)
@@ -167,12 +168,10 @@ class Night:
 
     def obey(self, prompt, state):
         table, hand = self.table, prompt["to"]
-        if state["hold"]:
-            self.tally["hold"] += 1
-            if "resume" in table.offers and self.rng.random() < 0.5:
-                table.rules("resume")
-            else:
-                self.void()
+        if table.hold == "dispute":
+            table.rules("resume")
+        elif table.hold:
+            self.tally[supervisor.rule(table, self.felt, self.rng)] += 1
         elif prompt["action"] == "reveal":
             self.reveal(hand)
         elif prompt["code"] == "choose":
@@ -181,8 +180,10 @@ class Night:
             table.wait(2)
         elif prompt["action"] == "confirm":
             self.confirm(state)
+        elif prompt["code"] == "enter-card" or (state["by_hand"] and prompt["action"] == "draw"):
+            self.key_in(hand, state["readings"][hand])
         elif self.leads or prompt["action"] == "enter" or len(self.felt.get(hand, ())) == 3:
-            self.void()
+            supervisor.void(table)
         elif prompt["action"] == "draw":
             self.draw(self.stack.pop(), hand, len(self.felt[hand]))
         else:  # betting is open, or nobody wants to: the first card goes to the first hand
@@ -197,6 +198,20 @@ class Night:
         self.look()
         if table.state["prompt"] | {"action": "reveal", "to": hand} == table.state["prompt"]:
             table.does("reveal", hand=hand)
+
+    def key_in(self, hand, readings):
+        table, index = self.table, len(readings)
+        if table.state["prompt"]["action"] == "enter":
+            unread = [
+                at for at, read in enumerate(readings) if not (read["shoe"] or read["person"])
+            ]
+            index = unread[0 if self.shown[hand][:2] == self.felt[hand][:2] else -1]
+        if index < len(self.felt[hand]):
+            self.tally["keyed in"] += 1
+            table.exposed.add(self.felt[hand][index])
+            table.keys_in(self.felt[hand][index])
+        else:
+            supervisor.void(table)
 
     def answer(self, hand, options):
         points = total(self.felt[hand][:2])
@@ -217,14 +232,7 @@ class Night:
         elif {hand: view["cards"] for hand, view in state["hands"].items()} == self.felt:
             table.does("confirm")
         else:
-            self.void()
-
-    def void(self):
-        coup = self.table.state["coup"]
-        reply = self.table.command(
-            "void", coup=coup, discard_waiting=True, reason="x", **SUPERVISOR
-        )
-        promise(4, reply["ok"], f"there is no way out: {reply}")
+            supervisor.void(table)
 
     def look(self):
         if self.table.has_camera and self.camera_up and self.table.loop:
@@ -273,6 +281,8 @@ class Night:
                 table.device("camera", "down")
             case "broker":
                 table.broker_up = False
+            case "dispute":
+                table.command("call_supervisor", coup=table.state["coup"])
 
     def restart(self):
         self.table.plugged_in = self.cable_in = True
