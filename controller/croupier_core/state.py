@@ -31,6 +31,7 @@ class Dealt:
     shoe: Card | None = None
     person: Card | None = None
     exposed: bool = False
+    unheard: bool = False  # a person put it here, with no draw from the shoe
 
     @property
     def face(self) -> Card | None:
@@ -212,6 +213,10 @@ class Table:
     @property
     def draws_waiting(self) -> int:
         return sum(isinstance(report, CardOut) for report in self.backlog)
+
+    @property
+    def has_unplaced_cards(self) -> bool:
+        return bool(self.kept or self.surplus or self.draws_waiting)
 
     @property
     def keyed(self) -> bool:

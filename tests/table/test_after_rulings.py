@@ -4,23 +4,8 @@ import pytest
 
 from tests.audit.helpers import corrects
 from tests.table.coups import BANKER_NATURAL, BOTH_DRAW, PLAYER_NATURAL, TIE, with_a_bet
-from tests.tabletop import layout, refusal
-
-
-def card(hand, index, face):
-    return {"hand": hand, "index": index, "card": face}
-
-
-def layouts(table):
-    return [layout(result) for result in table.results if result["status"] == "final"]
-
-
-def nets(table):
-    return [s["net"] for s in table.settlements()]
-
-
-def resumes(table, *cards):
-    return table.command("resume", coup=table.state["coup"], cards=cards, **table.signature())
+from tests.table.rulings import card, layouts, nets, resumes
+from tests.tabletop import refusal
 
 
 def test_a_void_coups_faces_do_not_settle_the_next_coups_bets(tabletop):

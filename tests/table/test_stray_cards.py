@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table.coups import BOTH_STAND, PLAYER_NATURAL, TIE, with_a_bet
+from tests.table.coups import BANKER_NATURAL, BOTH_STAND, PLAYER_NATURAL, TIE, with_a_bet
 from tests.tabletop import layout, refusal
 
 
@@ -280,3 +280,15 @@ def test_a_face_up_card_is_reported_once_earlier_cards_have_their_place(reader):
     table.rules("dispose_card")
     table.does("reveal")
     assert layout(table.results[0]) == "2S 3H 4D / 7D KC"
+
+
+def test_the_last_coups_other_hand_does_not_expose_a_squeezed_one(tabletop):
+    table = tabletop(deal="squeeze", camera=True)
+    table.draws(PLAYER_NATURAL)
+    table.camera_sees(player="9S KH")
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    table.presses_result()
+    assert table.winners == ["player"]
+    table.draws(BANKER_NATURAL)
+    table.camera_sees(player="3D 4C")  # the sweep stops with Banker's old cards in Player's zone
+    assert table.hands == "? ? / ? ?"

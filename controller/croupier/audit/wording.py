@@ -136,6 +136,8 @@ def _of_play(step: Step) -> Told | None:
         case shoe.ShoeStrayed(astray):
             how = "is dealing" if astray else "has ended"
             return Told("shoe", f"The shoe {how} a coup that the table is not following")
+        case shoe.SetAsideCardPlayed():
+            return Told("shoe", "The card that was set aside belongs to the corrected coup")
         case shoe.ShoeEnded():
             return Told("shoe", f"Shoe {step.after.shoe.number} ended")
     return None

@@ -3,6 +3,7 @@
 from croupier_core import commands
 from croupier_core.deciding import reader, results
 from croupier_core.deciding.draft import Draft, Refused, require
+from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import begin_dealing
 from croupier_core.events.coup import EntryMade, EntryUndone, PersonRead
 from croupier_core.events.shoe import BurnSet, CutCardDrawn, PlayResumed, ShoeExtended
@@ -43,6 +44,8 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
         reader.deal(draft, person=card)
         hand = draft.table.cards[-1].hand
         draft.emit(EntryMade(Keyed(hand, len(draft.table.current.hand(hand)) - 1, new=True)))
+        if draft.table.cards[-1].overruled:
+            hold(draft, "entry-contradicted")
     else:
         raise Refused("not-now", "No card is called for. Follow the prompt.")
 

@@ -16,6 +16,7 @@ TEXTS = {
     "wrong-result": "The shoe's result does not match its cards.",
     "face-changed": "The shoe gave two readings of one card.",
     "ruling-contradicted": "The shoe contradicts a card that was ruled on.",
+    "entry-contradicted": "The card keyed in is not the one that the shoe read.",
     "impossible-card": "More copies of a card have come out than the shoe holds.",
     "out-of-cards": "The shoe has too few cards to finish the coup.",
     "extra-card": "Extra card.",

@@ -38,20 +38,28 @@ from croupier_core.reports import (
     SequenceGap,
     ShoeResult,
 )
+from croupier_core.standing import cards_complete
 from croupier_core.state import Dealt, Table
 
 Position = tuple[str | None, int | None]
 OPENING = (("player", 0), ("banker", 0), ("player", 1), ("banker", 1))
-THIRD_CARDS = (("player", 2), ("banker", 2))
+POSITIONS: tuple[Position, ...] = (*OPENING, ("player", 2), ("banker", 2))
 
 
 def can_take(table: Table, report: Report) -> bool:
     if not table.cards:  # a misfit that was ruled on waits until people have finished the coup
         return not (table.coup and table.coup.by_hand and "out-of-order" in table.coup.waived)
     if table.current.by_hand:
-        of_this_coup = isinstance(report, Drawn | Overdrawn | FaceGiven | ShoeResult)
-        return of_this_coup and not opens_a_coup(report)
+        if isinstance(report, Drawn):
+            return not of_a_later_coup(table, report)
+        return isinstance(report, Overdrawn | OverdrawDiscarded | FaceGiven | ShoeResult)
     return table.current.shoe_result is None
+
+
+def of_a_later_coup(table: Table, draw: Drawn) -> bool:
+    """Whether the shoe names a position that it has already passed in this coup."""
+    heard = sum(not card.unheard for card in table.cards) + len(table.surplus)
+    return opens_a_coup(draw) or (draw.hand, draw.index) in POSITIONS[:heard]
 
 
 def opens_a_coup(report: Report) -> bool:
@@ -65,10 +73,15 @@ def take(draft: Draft, report: Report) -> None:
     if table.cards and opens_a_coup(report) and not _repeats_kept_card(table, report):
         _misfit(draft, report, "unfinished-coup")
         return
+    by_hand = bool(table.cards) and table.current.by_hand
     match report:
-        case FaceGiven() | ShoeResult() if table.cards and table.current.by_hand:
+        case FaceGiven() if by_hand:
             pass
-        case Drawn(card) if table.cards and table.current.by_hand:
+        case OverdrawDiscarded() if by_hand and not cards_complete(table):
+            pass  # the coup needs it, whatever the shoe thinks
+        case ShoeResult() if by_hand:
+            draft.emit(ShoeRuled(report))  # it decides nothing, but the shoe's coup is over
+        case Drawn(card) if by_hand:
             draft.emit(SurplusDrawn(card))  # until it is keyed in, like the overdraw of a ruling
         case Drawn():
             _drawn(draft, report)
@@ -119,11 +132,10 @@ def _positions(table: Table) -> list[Position]:
 
 def _skipped(table: Table, position: Position) -> list[Position] | None:
     """The positions that must have been dealt before this one. None if it cannot come next."""
-    order: list[Position] = [*OPENING, *THIRD_CARDS]
     dealt = _positions(table)
-    if position not in order or any(p in dealt for p in order[order.index(position) :]):
+    if position not in POSITIONS or any(p in dealt for p in POSITIONS[POSITIONS.index(position) :]):
         return None
-    return [p for p in order[: min(order.index(position), len(OPENING))] if p not in dealt]
+    return [p for p in OPENING[: POSITIONS.index(position)] if p not in dealt]
 
 
 def _vouched(table: Table) -> bool:

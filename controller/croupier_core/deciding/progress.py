@@ -7,6 +7,7 @@ from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import deal_kept_cards
 from croupier_core.deciding.results import finish, refund
 from croupier_core.events.coup import CameraRead, HandExposed, KeptCardDealt, SurplusDealt
+from croupier_core.events.shoe import ShoeStrayed
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Complete, Draw, Reveal
 from croupier_core.multiset import without
@@ -47,6 +48,8 @@ def _play(draft: Draft) -> None:
         refund(draft)
     if cards_complete(table) and (table.current.confirmed or not needs_confirming(table)):
         finish(draft)
+        if _shoe_has_dealt_on(table):
+            draft.emit(ShoeStrayed(astray=False))
         if _may_be_dealt_twice(table):
             hold(draft, "cards-waiting")
 
@@ -59,9 +62,16 @@ def _turns_on_a_known_card(table: Table) -> bool:
     return len(coup.cards) > coup.known_card or isinstance(next_step(table), Draw | Choose)
 
 
+def _shoe_has_dealt_on(table: Table) -> bool:
+    """Then its waiting cards are not the rest of the coup that people finished without it."""
+    unended = table.rules.shoe_leads and table.current.by_hand and not table.current.shoe_result
+    first = table.backlog[0] if table.backlog else None
+    return unended and isinstance(first, Drawn) and leading_shoe.of_a_later_coup(table, first)
+
+
 def _may_be_dealt_twice(table: Table) -> bool:
     """A shoe that has lost a coup takes the cards that finish it for the next one's."""
-    keyed = any(card.person and not card.shoe for card in table.cards)
+    keyed = any(card.unheard for card in table.cards)
     waiting = (report for report in table.backlog if isinstance(report, Drawn))
     return keyed and table.current.by_hand and any(map(leading_shoe.opens_a_coup, waiting))
 
@@ -102,8 +112,8 @@ def _lies_face_up(table: Table, hand: str) -> bool:
         return True
     # Strays and misreadings must not add up to a hand that is face down, nor come out of turn.
     lying = verdicts.in_sight(table, hand)
-    unswept = table.history[-1].result.hands.get(hand, ()) if table.history else ()
-    new = without(lying, filter(None, unswept))
+    last = table.history[-1].result.hands.values() if table.history else ()
+    new = without(lying, (card for unswept in last for card in unswept if card))
     return bool(new) and len(lying) >= len(dealt) and next_step(table) == Reveal(hand)
 
 

@@ -61,5 +61,9 @@ def deal(draft: Draft, *, shoe: Card | None = None, person: Card | None = None) 
     assert isinstance(step, Draw)
     index = len(table.current.hand(step.hand))
     exposed = person is not None or game_of(table).face_up(table.rules, index)
-    card = Dealt(step.hand, shoe, person, exposed)
-    draft.emit(SurplusDealt(card) if table.keyed and table.surplus else CardDealt(card))
+    if table.keyed and table.surplus:
+        draft.emit(SurplusDealt(Dealt(step.hand, shoe or table.surplus[0], person, exposed)))
+    else:
+        draft.emit(
+            CardDealt(Dealt(step.hand, shoe, person, exposed, unheard=table.keyed and not shoe))
+        )

@@ -17,7 +17,13 @@ from croupier_core.events.coup import (
     ShoeRead,
     ThirdCardsReordered,
 )
-from croupier_core.events.shoe import BurnSet, SurplusDiscarded, SurplusDrawn, SurplusKept
+from croupier_core.events.shoe import (
+    BurnSet,
+    SetAsideCardPlayed,
+    SurplusDiscarded,
+    SurplusDrawn,
+    SurplusKept,
+)
 from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout
@@ -48,6 +54,8 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
     withdraw = table.hold is not None and table.hold.code in holds.SHOE_ENDING_HOLDS
     if command.discard_waiting or withdraw:
         draws.discard_waiting_cards(draft)
+    if _leaves_an_exposed_card(table, draft.table):
+        draft.emit(NextCardSeen())
     results.void(draft, withdraw_shoe=withdraw)
 
 
@@ -129,6 +137,7 @@ def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
         "invalid",
     )
     _record(draft, command, command.coup)
+    _play_cards_set_aside(draft, past, command.hands)
     results.revise(draft, past, {hand: command.hands[hand] for hand in past.result.hands})
 
 
@@ -155,6 +164,25 @@ def _carry_on(draft: Draft) -> None:
     if draft.table.coup and not draft.table.coup.betting:
         drop_if_empty(draft)
         auto_open(draft)
+
+
+def _leaves_an_exposed_card(held: Table, table: Table) -> bool:
+    """Whether the card that was called as seen is still to be dealt, after any discards."""
+    code = held.hold.code if held.hold else None
+    if code == "face-up-card":
+        return bool(table.draws_waiting) or not held.draws_waiting
+    return code == "early-card" and not table.cards and table.has_unplaced_cards
+
+
+def _play_cards_set_aside(draft: Draft, past: Finished, hands: Hands) -> None:
+    """By shoe order, they are the cards by which the last coup dealt has grown."""
+    table = draft.table
+    dealt = (each for each in reversed(table.history) if any(each.result.hands.values()))
+    if table.cards or past is not next(dealt, None) or table.shoe_has_ended(past.result.shoe):
+        return
+    grown = sum(len(hands[hand]) - len(cards) for hand, cards in past.result.hands.items())
+    for _ in range(min(grown, len(table.kept) + len(table.surplus))):
+        draft.emit(SetAsideCardPlayed())
 
 
 def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
@@ -207,10 +235,10 @@ def _put_card(draft: Draft, ruled: commands.CardAt, code: str) -> None:
     if ruled.index < size:
         draft.emit(PersonRead(ruled.hand, ruled.index, ruled.card))
         return
-    require(
-        code != "extra-card",
-        "Correct only the cards that were dealt, and the extra one takes the next place. "
-        "If the reader also missed a card, void the coup.",
+    require(  # or it could be that very card, which would then be dealt again
+        not table.has_unplaced_cards or (_draws_were_lost(table, code) and code != "extra-card"),
+        "Another card is already out, and takes the next place. Correct only the cards that "
+        "were dealt. If the shoe also missed a card, void the coup.",
         "invalid",
     )
     opening = len(table.cards) < 2 * len(game.hands)
@@ -220,16 +248,19 @@ def _put_card(draft: Draft, ruled: commands.CardAt, code: str) -> None:
         "invalid",
     )
     exposed = game.face_up(table.rules, ruled.index)
-    draft.emit(CardDealt(Dealt(ruled.hand, person=ruled.card, exposed=exposed)))
+    draft.emit(CardDealt(Dealt(ruled.hand, person=ruled.card, exposed=exposed, unheard=True)))
     if ruled.hand == "player" and _lost_before_bankers_third(table, code):
         draft.emit(ThirdCardsReordered())
 
 
 def _lost_before_bankers_third(table: Table, code: str) -> bool:
     """A leading shoe named Banker's third card itself, so Player's lost one came before it."""
-    coup = table.current
-    lost = table.rules.shoe_leads and not holds.LOST_DRAW_HOLDS.isdisjoint((*coup.waived, code))
-    return lost and len(coup.hand("banker")) == HAND_SIZE_MAX
+    lost = table.rules.shoe_leads and _draws_were_lost(table, code)
+    return lost and len(table.current.hand("banker")) == HAND_SIZE_MAX
+
+
+def _draws_were_lost(table: Table, code: str) -> bool:
+    return not holds.LOST_DRAW_HOLDS.isdisjoint((*table.current.waived, code))
 
 
 def _shoe_is_lost(table: Table, code: str) -> bool:

@@ -149,6 +149,17 @@ class KeptCardsDiscarded(Event):
 
 
 @dataclass(frozen=True)
+class SetAsideCardPlayed(Event):
+    """A correction gives the first kept or surplus card to the coup that it followed."""
+
+    def apply(self, table: Table) -> Table:
+        table = table.with_shoe(played=table.shoe.played + 1, overdraw_played=True)
+        if table.kept:
+            return replace(table, kept=table.kept[1:])
+        return replace(table, surplus=table.surplus[1:])
+
+
+@dataclass(frozen=True)
 class ReportQueued(Event):
     report: Report
     first: bool = False

@@ -71,6 +71,11 @@ export default {
     "牌靴的讀數與已裁決的牌不符。",
     "Le sabot contredit une carte déjà arbitrée.",
   ],
+  "The card keyed in is not the one that the shoe read.": [
+    "输入的牌与牌靴的读数不符。",
+    "輸入的牌與牌靴的讀數不符。",
+    "La carte saisie n’est pas celle que le sabot a lue.",
+  ],
   "More copies of a card have come out than the shoe holds.": [
     "同一张牌出现的次数超过牌靴所含。",
     "同一張牌出現的次數超過牌靴所含。",

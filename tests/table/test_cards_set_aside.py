@@ -1,0 +1,104 @@
+"""A card that is kept, surplus, waiting or face up is played once, and never bet on once seen."""
+
+import pytest
+
+from tests.audit.helpers import corrects
+from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, TIE, with_a_bet
+from tests.table.rulings import card, layouts, nets, resumes
+from tests.tabletop import refusal
+
+# In these coups the 9S is really a 2S, so Player rightly draws.
+MISREAD = card("player", 0, "2S")
+
+
+def test_a_ruling_may_not_add_a_card_while_one_is_kept(reader):
+    table = reader()
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("call_supervisor", cause="dispute")
+    assert refusal(resumes(table, MISREAD, card("player", 2, "6H"))) == "invalid"
+
+
+def test_a_ruling_may_not_add_a_card_while_one_waits(reader):
+    table = reader()
+    table.draws("9S 3D KH")
+    table.does("call_supervisor", cause="dispute")
+    table.draws("KC")
+    assert refusal(resumes(table, MISREAD, card("banker", 1, "KC"))) == "invalid"
+    table.rules("resume", cards=[MISREAD])
+    assert table.hands == "2S KH / 3D KC"
+
+
+def overdraws_and_keeps(tabletop, faces_at_draw):
+    table = tabletop(faces_at_draw=faces_at_draw, betting="terminals", confirm="dealer")
+    table.burns("AC JD")
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("9H")
+    table.shoe.keep_overdraw()
+    table.presses_result()
+    return table
+
+
+@pytest.mark.parametrize("faces_at_draw", [True, False])
+@pytest.mark.parametrize("ruling", ["resume", "correct"])
+def test_an_overdraw_that_a_ruling_plays_does_not_settle_the_next_bets(
+    tabletop, ruling, faces_at_draw
+):
+    table = overdraws_and_keeps(tabletop, faces_at_draw)
+    if ruling == "resume":
+        table.does("call_supervisor", cause="dispute")
+        assert refusal(resumes(table, MISREAD, card("player", 2, "9H"))) == "invalid"
+        table.rules("resume", cards=[MISREAD])
+        table.keys_in("9H")
+    table.does("confirm")
+    if ruling == "correct":
+        corrects(table, 1, "2S KH 9H", "3D 4C")
+    with_a_bet(table)  # by someone who knows that the shoe will open with the 9H
+    table.deals("9H 3C KD 4D")
+    assert (table.hold, nets(table)) == ("out-of-order", [])
+
+
+@pytest.mark.parametrize(
+    ("player", "next_coup", "played"), [("2S KH 6H", " / ", 5), ("9C KH", "6H / ", 4)]
+)
+def test_a_correction_takes_the_kept_card_only_if_it_adds_one(reader, player, next_coup, played):
+    table = reader(betting="terminals")
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    corrects(table, 1, player, "3D 4C")
+    with_a_bet(table)
+    assert (table.hands, table.state["cards"]["played"]) == (next_coup, played)
+
+
+@pytest.mark.parametrize("protocol", ["angel-eye", "bee-tek"])
+@pytest.mark.parametrize("drawn", [False, True])
+def test_a_void_does_not_open_betting_on_a_face_up_card(tabletop, protocol, drawn):
+    table = tabletop(protocol, betting="terminals", auto_open=True, confirm="auto")
+    table.burns("AC JD")
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("9S" if drawn else "")
+    table.rules("void")
+    assert table.state["free_hand"]
+    assert "open_betting" not in table.offers
+    table.deals("3D KH 4C" if drawn else PLAYER_NATURAL)
+    assert (layouts(table), table.state["phase"]) == (["9S KH / 3D 4C"], "betting")
+
+
+def test_a_void_that_discards_the_face_up_card_opens_betting(reader):
+    table = reader(betting="terminals", auto_open=True, confirm="auto")
+    table.draws(BANKER_NATURAL)
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("9S")
+    table.rules("void", discard_waiting=True)
+    assert (table.state["phase"], table.state["free_hand"]) == ("betting", False)
+
+
+def test_a_void_does_not_open_betting_on_an_exposed_kept_card(reader):
+    table = reader(betting="terminals", auto_open=True)
+    table.draws(f"{TIE} 9S")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    table.does("call_supervisor", cause="early-card")  # the kept 9S was turned over
+    table.rules("void")
+    assert (table.state["phase"], table.state["free_hand"]) == ("ready", True)
