@@ -291,4 +291,6 @@ def test_the_last_coups_other_hand_does_not_expose_a_squeezed_one(tabletop):
     assert table.winners == ["player"]
     table.draws(BANKER_NATURAL)
     table.camera_sees(player="3D 4C")  # the sweep stops with Banker's old cards in Player's zone
-    assert table.hands == "? ? / ? ?"
+    assert not any(face in str(table.heard) for face in ("'2S'", "'3H'"))
+    table.camera_sees()
+    assert (table.hands, table.hold) == ("? ? / ? ?", None)
