@@ -106,4 +106,4 @@ def bank_turn(table: Table) -> str:
 def turn(table: Table) -> str:
     """Changes with every keyed-in card or outcome, so that none can be taken twice."""
     shoe, keyed = table.shoe, sum(card.person is not None for card in table.cards)
-    return f"{shoe.number}.{shoe.coups}.{shoe.drawn}.{shoe.burn_left}.{keyed}"
+    return f"{shoe.number}.{shoe.coups}.{shoe.drawn}.{shoe.burn_left}.{keyed}.{len(table.cards)}"

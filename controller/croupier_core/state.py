@@ -31,6 +31,7 @@ class Dealt:
     shoe: Card | None = None
     person: Card | None = None
     exposed: bool = False
+    kept: bool = False  # it was drawn during the last coup
     unheard: bool = False  # a person put it here, with no draw from the shoe
 
     @property
@@ -53,6 +54,7 @@ class Keyed:
     hand: str
     index: int
     new: bool
+    surplus: bool = False  # it was already out of the shoe
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,7 @@ class Alert:
     code: str
     text: str
     source: str = "table"
+    amounts: Mapping[str, int] = field(default_factory=dict)  # chips due to each seat, or from it
 
 
 @dataclass(frozen=True)

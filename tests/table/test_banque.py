@@ -214,3 +214,44 @@ def test_a_correction_does_not_bring_back_the_last_shoes_banker(banque):
     table.corrects(1, right="9S KS", left="9H KH", banker="7D KD")
     assert table.bank["stage"] == "auction"
     assert sum(amount for _, amount in table.transfers("seat-5")) == 900
+
+
+def test_a_rebuild_asks_the_banker_again_about_new_third_cards(banque):
+    table = banque()
+    table.stakes(("seat-1", "right", 500), ("seat-2", "left", 500))
+    # Right stands on 4 in error. Left draws an ace, and the banker, on 5, chooses to stand.
+    table.plays("4S 2H 5D KS KH KD AC", "no-natural no-natural no-natural stand card stand")
+    assert table.hold == "wrong-draw"
+    table.rules("rebuild")
+    table.draws("6C")  # now right has the ace and left a 6, which the banker never faced
+
+    assert (table.state["prompt"]["code"], table.state["prompt"]["to"]) == ("choose", "banker")
+
+
+def test_the_cards_go_to_the_next_seat_when_their_holder_takes_the_bank(banque):
+    table = banque()
+    table.stakes(("seat-1", "right", 500))
+    table.plays(*BANKER_WINS)  # seat 1 has lost the right's cards to seat 3
+    table.says("pass_bank", "seat-5")
+    table.says("decline_bank", "seat-1")
+    table.says("decline_bank", "seat-2")
+    table.says("post_bank", "seat-3", amount=table.bank["asking"])
+
+    table.stakes(("seat-1", "right", 100), ("seat-5", "right", 100))
+
+    assert table.bank["players"]["right"] == "seat-5"
+
+
+def test_a_punter_who_has_not_lost_keeps_the_cards_when_the_banker_changes(banque):
+    table = banque(bank=None)
+    table.says("post_bank", "seat-1", amount=1000)
+    table.does("award_bank")
+    table.stakes(("seat-3", "right", 100))
+    assert table.bank["players"]["right"] == "seat-3"
+    table.plays("7S 7H 6D KS KH KD", "no-natural no-natural no-natural stand stand")
+    table.says("pass_bank", "seat-1")
+    table.says("post_bank", "seat-2", amount=table.bank["asking"])
+
+    table.stakes(("seat-3", "right", 100))
+
+    assert table.bank["players"]["right"] == "seat-3"

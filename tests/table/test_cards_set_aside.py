@@ -1,8 +1,10 @@
 """A card that is kept, surplus, waiting or face up is played once, and never bet on once seen."""
 
+import re
+
 import pytest
 
-from tests.audit.helpers import corrects
+from tests.audit.helpers import corrects, journal
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, TIE, with_a_bet
 from tests.table.rulings import card, layouts, nets, resumes
 from tests.tabletop import refusal
@@ -102,3 +104,37 @@ def test_a_void_does_not_open_betting_on_an_exposed_kept_card(reader):
     table.does("call_supervisor", cause="early-card")  # the kept 9S was turned over
     table.rules("void")
     assert (table.state["phase"], table.state["free_hand"]) == ("ready", True)
+
+
+def test_an_earlier_outage_does_not_let_a_ruling_add_the_kept_card(reader):
+    table = reader(betting="terminals")
+    table.draws("9S 3D")
+    table.power_cycle()
+    table.rules("resume")  # nothing was lost
+    table.draws("KH 4C 6H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("call_supervisor", cause="dispute")
+    reply = resumes(table, card("player", 0, "2S"), card("player", 2, "6H"))
+    assert refusal(reply) == "invalid"
+
+
+def test_a_correction_holds_a_coup_that_has_opened_with_the_kept_card(reader):
+    table = reader(betting="terminals", auto_open=True)
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    table.bets("player", 1000)
+    table.wait(25)  # no card has left the shoe
+    corrects(table, 1, "2S KH 6H", "3D 4C")
+    assert (table.hold, "resume" in table.offers) == ("card-reassigned", False)
+    table.rules("void")
+    assert nets(table) == [0]
+
+
+def test_the_shoe_report_accounts_for_a_kept_card_that_a_correction_plays(reader):
+    table = reader()
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    corrects(table, 1, "2S KH 6H", "3D 4C")
+    assert re.search(r"Unaccounted +(\S+)", journal("show", table, "--shoe", 1))[1] == "0"

@@ -343,3 +343,80 @@ def test_a_correction_does_not_lift_a_hold_about_the_next_coups_cards(chemmy):
     reply = table.command("void", coup=1, revision=1, **table.signature())
 
     assert (refusal(reply), table.hold, len(table.results)) == ("not-now", "face-up-card", 1)
+
+
+def test_suivi_lapses_once_somebody_else_has_played_a_coup(chemmy):
+    table = chemmy(tie_stakes="released")
+    table.stakes(("seat-4", "banco", 1000))
+    table.plays(BANKER_WINS, "stand")
+    table.stakes(("seat-2", "banco", 1950))  # seat 4 does not follow
+    table.plays(TIED, "stand")
+
+    assert table.bank["suivi"] is None
+
+
+def test_after_a_tie_the_prompt_places_a_kept_card(chemmy):
+    table = chemmy(confirm="dealer")
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays(TIED, "stand")
+    table.draws("9H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    assert table.state["prompt"]["to"] == "banker"
+    table.plays("7C KD KS", "natural")
+    table.does("confirm")
+    assert table.nets() == {"seat-2": 1000}
+
+
+def test_a_rebuild_does_not_make_a_free_banker_draw_on_an_old_answer(chemmy):
+    table = chemmy(banker_draw="free")
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays("4S 5D KH KC 8H", "stand card")
+    table.rules("rebuild")  # the 8 goes to the ponte, who now has 2 against 5
+
+    assert (table.state["prompt"]["code"], table.state["prompt"]["to"]) == ("choose", "banker")
+
+
+def test_a_tie_with_a_kept_card_can_be_corrected_until_the_next_deal(chemmy):
+    table = chemmy(confirm="dealer")
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays("6S 6D KH KC", "stand")  # the banker's 6D is really a 5D, so 3H is drawn
+    table.draws("3H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    table.command("hand_over", dealer="Ann")  # any input will do, such as the camera seeing a sweep
+
+    table.corrects(1, player="6S KH", banker="5D KC 3H")
+
+    assert (table.bank["amount"], table.bank["stakes"], table.hands) == (1950, [], " / ")
+
+
+def test_calling_the_supervisor_before_a_free_hand_leaves_the_bank_correctable(chemmy):
+    table = chemmy(confirm="dealer")
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays(BANKER_WINS, "stand")
+    table.draws("3H")
+    table.rules("dispose_card", remedy="free-hand")
+    table.does("confirm")
+    table.does("call_supervisor", cause="dispute")
+
+    table.corrects(1, player="7S KH", banker="6D KC")
+
+    assert (table.bank["holder"], table.bank["asked"]) == (None, "seat-2")
+
+
+def test_with_chips_each_adjustment_of_an_earlier_coup_stays_until_acknowledged(chemmy):
+    table = chemmy(bank=None, betting="chips")
+    table.does("post_bank", amount=1000)
+    for seat, stake in [("seat-3", 1000), ("seat-4", 1950)]:
+        table.does("open_betting")
+        table.does("place_bet", seat=seat, wager="banco", stake=stake)
+        table.plays(BANKER_WINS, "stand")
+    table.plays(TIED, "stand")
+    for coup in (1, 2):
+        table.corrects(coup, player="7S KH", banker="6D KC")
+
+    assert [alert["amounts"] for alert in table.state["alerts"]] == [
+        {"seat-3": 2000, "seat-1": -1950},
+        {"seat-4": 3900, "seat-1": -3802},
+    ]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, with_a_bet
 from tests.table.rulings import card, layouts, nets
+from tests.tabletop import refusal
 
 
 def overrules_the_first_card(table, face):
@@ -70,3 +71,64 @@ def test_ruled_draws_that_are_discarded_on_the_shoe_count_once_each(tabletop):
     table.presses_result()
     table.does("confirm")
     assert (layouts(table), table.state["cards"]["drawn"]) == (["2S KH 6H / 3D KC 2C"], 6)
+
+
+def taken_over(table):
+    table.draws("9C")
+    overrules_the_first_card(table, "9S")
+    return table
+
+
+def test_undo_of_a_face_down_card_does_not_shift_the_shoes_faces(tabletop):
+    table = taken_over(tabletop(deal="squeeze"))
+    table.deals("3D KH 4C")
+    table.keys_in("?")
+    table.does("undo_card")
+    table.keys_in("? ? ?")
+    table.does("reveal", hand="player")
+    assert table.hands == "9S KH / ? ?"  # not Banker's 4C, which is still face down
+
+
+def test_undo_does_not_hold_a_rightly_keyed_card(tabletop):
+    table = taken_over(tabletop())
+    table.deals("3D KH 4C")
+    table.keys_in("3D")
+    table.does("undo_card")
+    table.keys_in("3D")
+    assert table.hold is None
+
+
+def test_undo_does_not_lose_the_shoes_reading(tabletop):
+    table = taken_over(tabletop())
+    table.deals("3D KH 4C")
+    table.keys_in("3D KH 4C")
+    table.does("undo_card")
+    table.keys_in("6C")
+    assert table.hold == "entry-contradicted"
+
+
+def test_a_coup_dealt_behind_one_whose_cards_were_ruled_in_takes_no_bets(tabletop):
+    table = tabletop(betting="terminals", auto_open=True)
+    table.burns("AC JD")
+    table.draws("9S")
+    table.unplug()
+    table.deals("3D KH 4C")
+    table.draws("2S")
+    table.plug()
+    table.draws("8D 3H KC")
+    table.rules(
+        "resume", cards=[card("banker", 0, "3D"), card("player", 1, "KH"), card("banker", 1, "4C")]
+    )
+    while table.hold:
+        table.rules("resume")
+    table.does("confirm")
+    assert layouts(table) == ["9S KH / 3D 4C"]
+    assert (table.state["phase"], "missed-coup" in table.alerts) == ("ready", True)
+
+
+def test_a_face_down_entry_is_not_taken_twice(tabletop):
+    table = taken_over(tabletop(deal="squeeze"))
+    table.draws("3D KH")
+    turn = next(offer["turn"] for offer in table.state["offers"] if "turn" in offer)
+    replies = [table.command("enter_card", turn=turn, card=None) for _ in range(2)]
+    assert list(map(refusal, replies)) == [None, "stale"]

@@ -105,3 +105,11 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     expect(board.locator(".winner")).to_have_text(["Left wins", "Right wins"])
     expect(board.locator(".tableau [data-road=big_road] [data-cell='0,0,P']")).to_have_count(2)
     assert_fits_everywhere(board)
+
+    dealer.screen.command("call_supervisor")
+    table.supervisor.rules("void", coup=2)
+    table.supervisor.rules("void", coup=1, revision=2)
+    expect(page.locator(".alert span")).to_have_text(
+        "An earlier coup has changed. Pay or take: "
+        "seat-1 \N{MINUS SIGN}€4 · seat-2 \N{MINUS SIGN}€6.50 · seat-5 +€10.50"
+    )

@@ -12,7 +12,13 @@ from croupier.audit.timeline import Timeline
 from croupier.errors import UserError
 from croupier_core.cards import Card
 from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.events.shoe import CardBurned, KeptCardsDiscarded, ShoeEnded, SurplusDiscarded
+from croupier_core.events.shoe import (
+    CardBurned,
+    KeptCardsDiscarded,
+    SetAsideCardPlayed,
+    ShoeEnded,
+    SurplusDiscarded,
+)
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import inventory, state_view
 from croupier_core.state import Table
@@ -84,7 +90,7 @@ class _ShoeReport:
         self._burned: list[str] = []
         self._discarded: list[str] = []
         self._table = Table()
-        self._entry = 0
+        self._entry = self._added = 0
         self._cagnotte: dict[int, int] = {}  # by coup, as last revised
         self._transfers: Counter[str] = Counter()
         self.rulings: list[str] = []
@@ -122,7 +128,7 @@ class _ShoeReport:
         sealed = self._entry > self._unsealed
         lying = [wording.dealt_face(card, sealed=sealed) for card in table.cards]
         lying += [wording.face(card, sealed=sealed) for card in (*table.surplus, *table.kept)]
-        played = sum(len(record.cards) for record in self._coups)
+        played = sum(len(record.cards) for record in self._coups) + self._added
         found = len(self._burned) + played + len(self._discarded) + len(lying)
         yield from _columns(
             [
@@ -164,6 +170,7 @@ class _ShoeReport:
     def _note(self, step: Step, entry: int, at: str) -> None:
         self._table, self._entry, self._times[1:] = step.after, entry, [at]
         sealed = entry > self._unsealed
+        self._added += isinstance(step.event, SetAsideCardPlayed)
         if isinstance(step.event, CardBurned):
             self._burned.append(wording.face(step.event.card, sealed=sealed))
         if isinstance(step.event, Ruled | PinRefused):

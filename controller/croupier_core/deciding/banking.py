@@ -8,6 +8,7 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.events.bank import BankChanged, CoupAdjusted, StakesCarried, Transferred
 from croupier_core.events.betting import Paid, Settled
 from croupier_core.events.coup import CoupOpened
+from croupier_core.events.table import AlertRaised
 from croupier_core.games import GAMES
 from croupier_core.games.french import FrenchGame, takings
 from croupier_core.rules import Rules
@@ -126,8 +127,13 @@ def adjust(draft: Draft, past: Finished, result: Result) -> None:
     changes = {seat: new.net(seat) - old.net(seat) for seat in past.bets}
     if bank.holder:
         changes[bank.holder] = new.banker_gain - old.banker_gain
-    for seat, amount in changes.items():
-        if amount:
-            draft.emit(Transferred(seat, amount, "adjustment", result.coup))
+    due = {seat: amount for seat, amount in changes.items() if amount}
+    for seat, amount in due.items():
+        draft.emit(Transferred(seat, amount, "adjustment", result.coup))
+    # No wallet hears of chips, and the console follows only the last result's.
+    if due and past.rules.betting == "chips" and draft.table.history[-1].result != result:
+        draft.emit(
+            AlertRaised("chips-due", "An earlier coup has changed. Pay or take:", amounts=due)
+        )
     if (now := draft.table.bank) and (change := new.cagnotte - old.cagnotte):
         draft.emit(BankChanged(replace(now, cagnotte=now.cagnotte + change)))

@@ -43,7 +43,8 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
         require(card or not game_of(table).face_up(table.rules, index), NO_FACE, "invalid")
         reader.deal(draft, person=card)
         hand = draft.table.cards[-1].hand
-        draft.emit(EntryMade(Keyed(hand, len(draft.table.current.hand(hand)) - 1, new=True)))
+        index, drawn = len(draft.table.current.hand(hand)) - 1, not draft.table.cards[-1].unheard
+        draft.emit(EntryMade(Keyed(hand, index, new=True, surplus=drawn)))
         if draft.table.cards[-1].overruled:
             hold(draft, "entry-contradicted")
     else:

@@ -28,6 +28,7 @@ TEXTS = {
     "unfinished-coup": "The shoe left this coup before it was complete.",
     "ended-by-force": "The coup was ended by force on the shoe.",
     "cards-waiting": "Cards are waiting that may have been played in the last coup.",
+    "card-reassigned": "A correction has given this coup's first card to the last.",
     "face-up-card": "A card is face up in the shoe. Draw it and set it aside.",
     "early-card": "A card was exposed while betting was open.",
     "two-cards": "Two cards came out together.",
@@ -74,7 +75,7 @@ def may_resume(table: Table, code: str) -> bool:
         return table.rules.two_cards == "fix-order"
     if code == "equipment-changed":  # once the table file has been put right
         return can_go_on_with(table, table.next_rules or table.rules)
-    return True
+    return code != "card-reassigned"
 
 
 def disposals(table: Table, code: str) -> tuple[Remedy, ...]:

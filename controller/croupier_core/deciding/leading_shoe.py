@@ -58,8 +58,9 @@ def can_take(table: Table, report: Report) -> bool:
 
 def of_a_later_coup(table: Table, draw: Drawn) -> bool:
     """Whether the shoe names a position that it has already passed in this coup."""
-    heard = sum(not card.unheard for card in table.cards) + len(table.surplus)
-    return opens_a_coup(draw) or (draw.hand, draw.index) in POSITIONS[:heard]
+    lost = _may_have_lost_draws(table)  # then the shoe dealt the unheard ones too
+    dealt = sum(lost or not card.unheard for card in table.cards) + len(table.surplus)
+    return opens_a_coup(draw) or (draw.hand, draw.index) in POSITIONS[:dealt]
 
 
 def opens_a_coup(report: Report) -> bool:

@@ -27,7 +27,8 @@ def advance(draft: Draft) -> None:
         settings.catch_up(draft)
         if draft.table.hold:
             return
-        if draft.table.coup and not draft.table.cards and draft.table.shoe.stage == "playing":
+        coup = draft.table.coup
+        if coup and not (coup.cards or coup.carried) and draft.table.shoe.stage == "playing":
             deal_kept_cards(draft)
         if draft.table.cards:
             _play(draft)

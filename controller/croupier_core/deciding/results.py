@@ -78,7 +78,7 @@ def _bank_can_go_back(table: Table, past: Finished) -> bool:
     """Until the next deal, or until a later coup has ended in any way."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
     dealt = table.cards or table.draws_waiting
-    moved_on = dealt or (table.coup and table.coup.free) or past.adjusted
+    moved_on = dealt or past.adjusted
     return past is table.history[-1] and unchanged and not moved_on
 
 

@@ -1,40 +1,35 @@
 """A supervisor's rulings. The service has checked the PIN before any of these is called."""
 
-from itertools import zip_longest
+from dataclasses import replace
 
 from croupier_core import commands
 from croupier_core.cards import Card
-from croupier_core.deciding import draws, holds, leading_shoe, reader, results
+from croupier_core.deciding import draws, holds, leading_shoe, reader, results, ruled_cards
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
 from croupier_core.deciding.opening import auto_open, close_betting, deal_kept_cards, drop_if_empty
 from croupier_core.events.bank import ChoicesRuled
 from croupier_core.events.coup import (
-    CardDealt,
     CardsRelaid,
     CoupTakenOver,
     NextCardSeen,
-    PersonRead,
     ShoeRead,
-    ThirdCardsReordered,
 )
 from croupier_core.events.shoe import (
     BurnSet,
-    SetAsideCardPlayed,
     SurplusDiscarded,
     SurplusDrawn,
     SurplusKept,
 )
 from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
-from croupier_core.games import GAMES, game_of
-from croupier_core.games.base import Complete, Layout
-from croupier_core.games.french import CARD, STAND
+from croupier_core.games import game_of
+from croupier_core.games.base import Layout
+from croupier_core.games.french import CARD
 from croupier_core.inputs import Request
 from croupier_core.reports import Drawn
 from croupier_core.standing import layout
-from croupier_core.state import Dealt, Finished, Hands, Table
+from croupier_core.state import Finished, Table
 
 REASON_LENGTH_MAX = 500
-HAND_SIZE_MAX = 3
 
 
 def void(draft: Draft, command: commands.Void, _: Request) -> None:
@@ -68,7 +63,7 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     if command.cards and not draft.table.cards:
         deal_kept_cards(draft)
     for ruled in command.cards:
-        _put_card(draft, ruled, code)
+        ruled_cards.put_card(draft, ruled, code)
     if _shoe_is_lost(draft.table, code):
         draft.emit(CoupTakenOver())
     holds.release(draft, holds.waiver(code))
@@ -81,6 +76,9 @@ def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
     _record(draft, command, command.coup)
     game = game_of(table)
     right = game.corrected(layout(table))
+    if _punters_draw_differently(table, right):  # the banker answered about other cards
+        choices = {asked: said for asked, said in right.choices.items() if asked != "banker"}
+        right = replace(right, choices=choices)
     if right.choices != table.current.choices:
         draft.emit(ChoicesRuled(right.choices))
     draft.emit(CardsRelaid(game.allot(table.faces_shown, right)))
@@ -132,12 +130,12 @@ def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> Non
 def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
     past = _revisable(draft.table, command.coup, command.revision)
     require(
-        _is_a_coup(past, command.hands),
+        ruled_cards.is_a_coup(past, command.hands),
         "Those cards are not a complete coup by the drawing rules. Check them, or void the coup.",
         "invalid",
     )
     _record(draft, command, command.coup)
-    _play_cards_set_aside(draft, past, command.hands)
+    ruled_cards.play_cards_set_aside(draft, past, command.hands)
     results.revise(draft, past, {hand: command.hands[hand] for hand in past.result.hands})
 
 
@@ -159,6 +157,11 @@ def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Re
     draft.emit(PlayingWithoutCamera(command.enabled))
 
 
+def _punters_draw_differently(table: Table, right: Layout) -> bool:
+    punters = (hand for hand in game_of(table).hands if hand != "banker")
+    return any((right.choices.get(h) == CARD) != (len(right.faces[h]) == 3) for h in punters)
+
+
 def _carry_on(draft: Draft) -> None:
     """A coup that was opened only to be held gives way to one that takes bets."""
     if draft.table.coup and not draft.table.coup.betting:
@@ -172,17 +175,6 @@ def _leaves_an_exposed_card(held: Table, table: Table) -> bool:
     if code == "face-up-card":
         return bool(table.draws_waiting) or not held.draws_waiting
     return code == "early-card" and not table.cards and table.has_unplaced_cards
-
-
-def _play_cards_set_aside(draft: Draft, past: Finished, hands: Hands) -> None:
-    """By shoe order, they are the cards by which the last coup dealt has grown."""
-    table = draft.table
-    dealt = (each for each in reversed(table.history) if any(each.result.hands.values()))
-    if table.cards or past is not next(dealt, None) or table.shoe_has_ended(past.result.shoe):
-        return
-    grown = sum(len(hands[hand]) - len(cards) for hand, cards in past.result.hands.items())
-    for _ in range(min(grown, len(table.kept) + len(table.surplus))):
-        draft.emit(SetAsideCardPlayed())
 
 
 def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
@@ -208,59 +200,6 @@ def _revisable(table: Table, coup: int, revision: int) -> Finished:
     latest = past.result.revision
     require(revision == latest, f"That coup is now at revision {latest}. Look again.", "stale")
     return past
-
-
-def _is_a_coup(past: Finished, hands: Hands) -> bool:
-    game = GAMES[past.rules.game]
-    if set(hands) != set(game.hands):
-        return False
-    rounds = zip_longest(*([(hand, card) for card in hands[hand]] for hand in game.hands))
-    dealt = [entry for deal in rounds for entry in deal if entry]
-    said = {hand: CARD if len(cards) == 3 else STAND for hand, cards in hands.items()}
-    free = past.rules.banker_draw == "free"
-    right = game.corrected(Layout(hands, choices=said, banker_free=free))
-    in_order = game.allot([card for _, card in dealt], right) == tuple(hand for hand, _ in dealt)
-    return in_order and game.next_step(right) == Complete()
-
-
-def _put_card(draft: Draft, ruled: commands.CardAt, code: str) -> None:
-    """Replaces a reading, or adds a card that the shoe missed."""
-    table, game = draft.table, game_of(draft.table)
-    size = len(table.current.hand(ruled.hand))
-    require(
-        ruled.hand in game.hands and 0 <= ruled.index <= min(size, HAND_SIZE_MAX - 1),
-        "A ruled card names one of the hands, and an index that is dealt or next.",
-        "invalid",
-    )
-    if ruled.index < size:
-        draft.emit(PersonRead(ruled.hand, ruled.index, ruled.card))
-        return
-    require(  # or it could be that very card, which would then be dealt again
-        not table.has_unplaced_cards or (_draws_were_lost(table, code) and code != "extra-card"),
-        "Another card is already out, and takes the next place. Correct only the cards that "
-        "were dealt. If the shoe also missed a card, void the coup.",
-        "invalid",
-    )
-    opening = len(table.cards) < 2 * len(game.hands)
-    require(
-        not opening or ruled.hand == game.hands[len(table.cards) % len(game.hands)],
-        "List the missed cards in the order that they were dealt.",
-        "invalid",
-    )
-    exposed = game.face_up(table.rules, ruled.index)
-    draft.emit(CardDealt(Dealt(ruled.hand, person=ruled.card, exposed=exposed, unheard=True)))
-    if ruled.hand == "player" and _lost_before_bankers_third(table, code):
-        draft.emit(ThirdCardsReordered())
-
-
-def _lost_before_bankers_third(table: Table, code: str) -> bool:
-    """A leading shoe named Banker's third card itself, so Player's lost one came before it."""
-    lost = table.rules.shoe_leads and _draws_were_lost(table, code)
-    return lost and len(table.current.hand("banker")) == HAND_SIZE_MAX
-
-
-def _draws_were_lost(table: Table, code: str) -> bool:
-    return not holds.LOST_DRAW_HOLDS.isdisjoint((*table.current.waived, code))
 
 
 def _shoe_is_lost(table: Table, code: str) -> bool:

@@ -68,7 +68,7 @@ class KeptCardDealt(Event):
     exposed: bool
 
     def apply(self, table: Table) -> Table:
-        card = Dealt(self.hand, shoe=table.kept[0], exposed=self.exposed)
+        card = Dealt(self.hand, shoe=table.kept[0], exposed=self.exposed, kept=True)
         table, kept = _add(table, card).with_shoe(voided=False), table.kept[1:]
         return replace(table, kept=kept, free_hand=table.free_hand and bool(kept))
 
@@ -99,6 +99,9 @@ class EntryUndone(Event):
         table = table.with_coup(entries=tuple(earlier))
         if not last.new:
             return _change(table, last.hand, last.index, person=None)
+        if last.surplus:
+            surplus = (table.cards[-1].shoe, *table.surplus)
+            return replace(table.with_coup(cards=table.cards[:-1]), surplus=surplus)
         return table.with_coup(cards=table.cards[:-1]).with_shoe(drawn=table.shoe.drawn - 1)
 
 

@@ -1,6 +1,7 @@
 """Events about the table itself: its rules, staff, devices, alerts and holds."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from croupier_core.events.base import Event
 from croupier_core.rules import Rules
@@ -50,10 +51,11 @@ class AlertRaised(Event):
     code: str
     text: str
     source: str = "table"
+    amounts: Mapping[str, int] = field(default_factory=dict)
 
     def apply(self, table: Table) -> Table:
-        alert = Alert(table.alerts_raised + 1, self.code, self.text, self.source)
-        others = (other for other in table.alerts if other.code != self.code)
+        alert = Alert(table.alerts_raised + 1, self.code, self.text, self.source, self.amounts)
+        others = (other for other in table.alerts if other.code != self.code or other.amounts)
         return replace(table, alerts=(*others, alert)[-ALERTS_MAX:], alerts_raised=alert.id)
 
 

@@ -127,6 +127,8 @@ class Banque(FrenchGame):
             taken_over = any(part.hand == side for part in bank.cover) and bank.banco
             if holder and outcomes[side] == "lose" and not taken_over:
                 next_players[side] = french.following(_punters(bank, rules, side), holder)[0]
+            elif holder:
+                next_players[side] = holder
         bank = replace(bank, lost_bancos=lost, next_players=next_players)
         if bank.amount > 0:
             return bank
@@ -172,4 +174,5 @@ def _punters(bank: Bank, rules: Rules, side: str) -> list[str]:
 def _holder(bank: Bank, rules: Rules, side: str) -> str | None:
     """Whose turn it is to hold this side's cards."""
     punters, due = _punters(bank, rules, side), bank.next_players.get(side)
-    return due if due in punters else next(iter(punters), None)
+    later = (seat for seat in french.following(rules.seats, due) if seat in punters)
+    return due if due in punters else next(later, None)

@@ -89,7 +89,7 @@ class CheminDeFer(FrenchGame):
 
     def after_coup(self, bank: Bank, rules: Rules, outcomes: Choices, takings: Takings) -> Bank:
         if outcomes["player"] == "tie":
-            return bank
+            return bank if bank.suivi in bank.banco else replace(bank, suivi=None)
         if outcomes["player"] == "lose":
             return replace(bank, suivi=next(iter(bank.banco), None))
         asked = french.following(rules.seats, bank.passed_by or bank.holder)

@@ -53,13 +53,17 @@ def _shoe_prompt(table: Table) -> Prompt | None:
 
 def _between_coups(table: Table) -> Prompt | None:
     if table.coup:
-        return None
+        return None if table.cards else _kept_card_prompt(table)
     if table.bank and not table.free_hand and (about_bank := _bank_prompt(table, table.bank)):
         return about_bank
     if not why_betting_cannot_open(table):
         if table.paused:
             return _say("wait", "paused", "Paused")
         return _say("open-betting", "open-betting", "Open betting")
+    return _kept_card_prompt(table)
+
+
+def _kept_card_prompt(table: Table) -> Prompt | None:
     if table.kept:
         game = game_of(table)
         first, hand = game.hands[0], game.hands[len(table.kept) % len(game.hands)]

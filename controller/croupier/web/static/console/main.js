@@ -4,6 +4,7 @@ import { closeDialog, refreshDialog } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, position, tableBrand } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
+import { money } from "../shared/money.js";
 import { Road } from "../shared/roads.js";
 import { Hands, notices, outcomeText, resultOnShow, resultTags, seatsOf } from "../shared/stage.js";
 import { say, t } from "../shared/words.js";
@@ -52,7 +53,7 @@ function render() {
   bank.show(state, status);
   dues.show(state, board, status);
   const taken = next.pad?.keys ?? [];
-  paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, taken));
+  paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, status, taken));
   paint(actions, [barActions(), taken], () => bar(taken));
   refreshDialog();
 }
@@ -78,16 +79,19 @@ function showFelt(state, board) {
   ]);
 }
 
-function alertRows(state, taken) {
+function alertRows(state, status, taken) {
   // The prompt already tells of the hold, and stays until a ruling.
   const shown = state.alerts.filter(({ source }) => !(state.hold && source === "hold"));
   return shown.map((alert, index) => {
     const keys = index === 0 && !taken.includes("*") ? "*" : null;
+    const amounts = Object.entries(alert.amounts).map(
+      ([seat, amount]) => `${seat} ${money(amount, status, { signed: true })}`,
+    );
     return el(
       ".alert",
       { role: "alert" },
       el("b", "!"),
-      el("span", say(alert.text)),
+      el("span", say(alert.text), amounts.length > 0 && ` ${amounts.join(" · ")}`),
       alert.id > 0 && button("", { keys, press: () => acknowledge(alert) }, t("Acknowledge")),
     );
   });

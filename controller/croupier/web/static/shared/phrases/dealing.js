@@ -76,6 +76,11 @@ export default {
     "輸入的牌與牌靴的讀數不符。",
     "La carte saisie n’est pas celle que le sabot a lue.",
   ],
+  "A correction has given this coup's first card to the last.": [
+    "更正已将本局的第一张牌归入上一局。",
+    "更正已將本局的第一張牌歸入上一局。",
+    "Une correction a attribué la première carte de ce coup au précédent.",
+  ],
   "More copies of a card have come out than the shoe holds.": [
     "同一张牌出现的次数超过牌靴所含。",
     "同一張牌出現的次數超過牌靴所含。",
@@ -195,6 +200,12 @@ export default {
     "換靴前的投注仍然有效，除非本局作廢。",
     "Les mises faites avant ce sabot restent en jeu, sauf annulation.",
   ],
+  "An earlier coup has changed.": [
+    "较早的一局已更改。",
+    "較早的一局已更改。",
+    "Un coup antérieur a été modifié.",
+  ],
+  "Pay or take:": ["赔付或收取：", "賠付或收取：", "Payez ou encaissez :"],
   "The new settings have ended the last shoe.": [
     "新设置已结束上一靴。",
     "新設定已結束上一靴。",
