@@ -5,14 +5,8 @@ from itertools import zip_longest
 from croupier_core import commands
 from croupier_core.deciding import holds
 from croupier_core.deciding.draft import Draft, require
-from croupier_core.events.coup import (
-    CardDealt,
-    PersonRead,
-    ThirdCardsReordered,
-)
-from croupier_core.events.shoe import (
-    SetAsideCardPlayed,
-)
+from croupier_core.events.coup import CardDealt, PersonRead, ThirdCardsReordered
+from croupier_core.events.shoe import SetAsideCardPlayed
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout
 from croupier_core.games.french import CARD, STAND
