@@ -140,7 +140,8 @@ class Night:
         lying = card
         if table.has_camera and self.rng.random() < SWAP_RATE:
             self.faults.add("swap")
-            lying = self.rng.choice([other for other in DECK if other != card])
+            lying = next(other for other in self.stack if other != card)
+            self.stack.remove(lying)  # or a ruling on it could make a ninth copy
         self.felt[hand].append(lying)
         french = self.game != "punto-banco"
         if self.face_up or (french and index == 2):
