@@ -7,7 +7,7 @@ from croupier_core.cards import DECK
 from croupier_sim.rules import Coup, total
 from tests.tabletop import SEATS, refusal
 from tests.torture import supervisor
-from tests.torture.witness import CARD, WatchedTable, Witness, check_result, promise
+from tests.torture.witness import CARD, WatchedTable, Witness, check_result, faces, promise
 
 GAMES = ("punto-banco", "chemin-de-fer", "banque")
 # Faults that must never cost a coup its result.
@@ -37,6 +37,7 @@ class Night:
         self.tally = Counter()
         self.stack, self.kept, self.felt, self.shown = [], None, {}, {}
         self.faults, self.bets = set(), 0
+        self.miscounted = set()  # faces that a void coup of this shoe showed, but did not have
         self.camera_up = self.cable_in = True
 
     def play_coup(self):
@@ -59,8 +60,10 @@ class Night:
             if result["status"] == "final":
                 check_result(result, self.felt, self.game)
                 promise(1, coup in (None, result["coup"]), "bets were settled on another coup")
-            elif result["coup"] == coup:
-                coup = None
+            else:
+                coup = None if result["coup"] == coup else coup
+                lying = Counter(card for cards in self.felt.values() for card in cards)
+                self.miscounted |= set(faces(result) - lying)
         if self.faults | earlier <= HARMLESS:
             promise(4, [r["status"] for r in results] == ["final"], f"stopped by {self.faults}")
         self.sweep()
@@ -76,7 +79,7 @@ class Night:
         if table.state["coup"]:  # stakes left up after a tie
             supervisor.void(table)
             self.witness.catch_up()
-        self.stack, self.kept = list(DECK) * 8, None
+        self.stack, self.kept, self.miscounted = list(DECK) * 8, None, set()
         self.rng.shuffle(self.stack)
         if self.leads:
             table.exposed.add(self.stack[-1])
@@ -169,7 +172,8 @@ class Night:
 
     def obey(self, prompt, state):
         table, hand = self.table, prompt["to"]
-        if table.hold == "dispute":
+        false_alarm = table.hold == "impossible-card" and self.miscounted & set(faces(state))
+        if table.hold == "dispute" or false_alarm:
             table.rules("resume")
         elif table.hold:
             self.tally[supervisor.rule(table, self.felt, self.rng)] += 1

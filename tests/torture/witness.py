@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 from croupier_sim.rules import play_coup, total
 from tests.tabletop import Tabletop
@@ -119,6 +120,10 @@ def _due(wager, stake, result):
     if wager != result["winner"]:
         return 0
     return stake + {"player": stake, "banker": stake * 95 // 100, "tie": stake * 8}[wager]
+
+
+def faces(message):
+    return Counter(card for hand in message["hands"].values() for card in hand["cards"] if card)
 
 
 def check_result(result, felt, game):
