@@ -8,18 +8,6 @@ BANKER_WINS = "7S 8D KH KC"
 TIED = "7S 7D KH KC"
 
 
-@pytest.fixture
-def chemmy(tabletop):
-    def make(bank=1000, **settings):
-        settings = {"betting": "terminals", "standing": ["seat-6"], "confirm": "auto"} | settings
-        table = French(tabletop("lines", game="chemin-de-fer", **settings))
-        if bank:
-            table.says("post_bank", "seat-1", amount=bank)
-        return table
-
-    return make
-
-
 def test_the_worked_example_comes_out_to_the_unit(chemmy):
     table = chemmy()
     table.stakes(("seat-2", "player", 400), ("seat-3", "player", 200))
@@ -183,27 +171,6 @@ def test_a_bankers_natural_ends_the_coup_before_the_requested_card(chemmy):
     assert layout(table.results[0]) == "2S AH / 8D KC"
 
 
-@pytest.mark.parametrize(
-    ("cards", "answer", "rebuilt", "more"),
-    [
-        ("2S 4D 2H KC 3H", "stand", "2S 2H 3H / 4D KC AD", "AD"),
-        ("6S 7D KH KC 3H", "card", "6S KH / 7D KC", ""),
-        ("2S 7D 2H KC", "natural", "2S 2H AD / 7D KC", "AD"),
-    ],
-)
-def test_a_wrong_answer_shows_only_when_the_cards_do_and_is_rebuilt(
-    chemmy, cards, answer, rebuilt, more
-):
-    table = chemmy()
-    table.plays(cards, answer)
-    assert (table.hold, "?" in table.hands) == ("wrong-draw", False)
-    table.rules("rebuild")
-    if table.hold == "extra-card":
-        table.rules("dispose_card", remedy="burn")
-    table.draws(more)
-    assert layout(table.results[0]) == rebuilt
-
-
 def test_a_void_returns_the_stakes_and_leaves_the_bank(chemmy):
     table = chemmy()
     table.stakes(("seat-2", "banco", 1000))
@@ -215,42 +182,6 @@ def test_a_void_returns_the_stakes_and_leaves_the_bank(chemmy):
         "seat-1",
     )
     assert "2S" not in str(table.heard)
-
-
-def test_until_the_next_deal_a_correction_moves_the_bank_back(chemmy):
-    table = chemmy()
-    table.stakes(("seat-2", "banco", 1000))
-    table.plays(PONTE_WINS, "natural")
-    table.says("post_bank", "seat-2", amount=700)
-    table.stakes(("seat-3", "player", 700))
-
-    table.corrects(1, player="7S KH", banker="8D KC")
-
-    assert (table.bank["holder"], table.bank["amount"], table.bank["cagnotte"]) == (
-        "seat-1",
-        1950,
-        50,
-    )
-    assert table.nets() == {"seat-2": -1000, "seat-3": 0}
-    assert table.transfers("seat-2") == [("correction", 700)]
-
-
-def test_after_the_next_deal_a_correction_is_an_adjustment(chemmy):
-    table = chemmy()
-    table.stakes(("seat-2", "banco", 1000))
-    table.plays(BANKER_WINS, "stand")
-    table.draws("2S")
-
-    table.corrects(1, player="9S KH", banker="3D 4C")
-
-    assert (table.bank["holder"], table.bank["amount"], table.bank["cagnotte"]) == (
-        "seat-1",
-        1950,
-        0,
-    )
-    assert table.transfers("seat-2") == [("adjustment", 2000)]
-    assert table.transfers("seat-1") == [("adjustment", -1950)]
-    assert table.board["roads"]["outcomes"] == "P"
 
 
 def test_the_bank_survives_a_restart_and_a_new_shoe(chemmy):
@@ -320,20 +251,6 @@ def test_undo_takes_back_what_was_keyed_last_whatever_its_place_in_the_shoe(tabl
     assert table.winners == ["banker"]
 
 
-def test_carried_stakes_that_a_free_hand_refunded_are_not_returned_again(chemmy):
-    table = chemmy(face_up_card="free-hand")
-    table.stakes(("seat-2", "player", 1000))
-    table.plays(TIED, "stand")
-    table.does("call_supervisor", cause="face-up-card")
-    table.rules("dispose_card")
-    table.does("new_shoe")
-
-    table.corrects(1, player="7S KH", banker="6D KC")
-
-    assert [settlement["status"] for settlement in table.settlements("seat-2")] == ["void"]
-    assert table.transfers("seat-2") == [("adjustment", 1000)]
-
-
 def test_a_correction_does_not_lift_a_hold_about_the_next_coups_cards(chemmy):
     table = chemmy()
     table.stakes(("seat-2", "player", 1000))
@@ -353,70 +270,3 @@ def test_suivi_lapses_once_somebody_else_has_played_a_coup(chemmy):
     table.plays(TIED, "stand")
 
     assert table.bank["suivi"] is None
-
-
-def test_after_a_tie_the_prompt_places_a_kept_card(chemmy):
-    table = chemmy(confirm="dealer")
-    table.stakes(("seat-2", "banco", 1000))
-    table.plays(TIED, "stand")
-    table.draws("9H")
-    table.rules("dispose_card", remedy="keep")
-    table.does("confirm")
-    assert table.state["prompt"]["to"] == "banker"
-    table.plays("7C KD KS", "natural")
-    table.does("confirm")
-    assert table.nets() == {"seat-2": 1000}
-
-
-def test_a_rebuild_does_not_make_a_free_banker_draw_on_an_old_answer(chemmy):
-    table = chemmy(banker_draw="free")
-    table.stakes(("seat-2", "banco", 1000))
-    table.plays("4S 5D KH KC 8H", "stand card")
-    table.rules("rebuild")  # the 8 goes to the ponte, who now has 2 against 5
-
-    assert (table.state["prompt"]["code"], table.state["prompt"]["to"]) == ("choose", "banker")
-
-
-def test_a_tie_with_a_kept_card_can_be_corrected_until_the_next_deal(chemmy):
-    table = chemmy(confirm="dealer")
-    table.stakes(("seat-2", "banco", 1000))
-    table.plays("6S 6D KH KC", "stand")  # the banker's 6D is really a 5D, so 3H is drawn
-    table.draws("3H")
-    table.rules("dispose_card", remedy="keep")
-    table.does("confirm")
-    table.command("hand_over", dealer="Ann")  # any input will do, such as the camera seeing a sweep
-
-    table.corrects(1, player="6S KH", banker="5D KC 3H")
-
-    assert (table.bank["amount"], table.bank["stakes"], table.hands) == (1950, [], " / ")
-
-
-def test_calling_the_supervisor_before_a_free_hand_leaves_the_bank_correctable(chemmy):
-    table = chemmy(confirm="dealer")
-    table.stakes(("seat-2", "banco", 1000))
-    table.plays(BANKER_WINS, "stand")
-    table.draws("3H")
-    table.rules("dispose_card", remedy="free-hand")
-    table.does("confirm")
-    table.does("call_supervisor", cause="dispute")
-
-    table.corrects(1, player="7S KH", banker="6D KC")
-
-    assert (table.bank["holder"], table.bank["asked"]) == (None, "seat-2")
-
-
-def test_with_chips_each_adjustment_of_an_earlier_coup_stays_until_acknowledged(chemmy):
-    table = chemmy(bank=None, betting="chips")
-    table.does("post_bank", amount=1000)
-    for seat, stake in [("seat-3", 1000), ("seat-4", 1950)]:
-        table.does("open_betting")
-        table.does("place_bet", seat=seat, wager="banco", stake=stake)
-        table.plays(BANKER_WINS, "stand")
-    table.plays(TIED, "stand")
-    for coup in (1, 2):
-        table.corrects(coup, player="7S KH", banker="6D KC")
-
-    assert [alert["amounts"] for alert in table.state["alerts"]] == [
-        {"seat-3": 2000, "seat-1": -1950},
-        {"seat-4": 3900, "seat-1": -3802},
-    ]

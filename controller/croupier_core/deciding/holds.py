@@ -68,6 +68,11 @@ def waiver(code: str) -> str:
     return "ruling" if code in (*LAYOUT_HOLDS, "ruling-contradicted") else code
 
 
+def may_have_lost_draws(table: Table, *being_waived: str) -> bool:
+    waived = table.coup.waived if table.coup else ()
+    return not LOST_DRAW_HOLDS.isdisjoint((*waived, *being_waived))
+
+
 def may_resume(table: Table, code: str) -> bool:
     if code in ("wrong-hand", "misplaced-card"):
         return table.rules.wrong_hand == "rebuild"

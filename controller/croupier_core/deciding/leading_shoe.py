@@ -2,7 +2,7 @@
 
 from croupier_core.cards import Card
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.holds import LOST_DRAW_HOLDS, hold
+from croupier_core.deciding.holds import hold, may_have_lost_draws
 from croupier_core.deciding.opening import (
     auto_open,
     begin_dealing,
@@ -58,7 +58,7 @@ def can_take(table: Table, report: Report) -> bool:
 
 def of_a_later_coup(table: Table, draw: Drawn) -> bool:
     """Whether the shoe names a position that it has already passed in this coup."""
-    lost = _may_have_lost_draws(table)  # then the shoe dealt the unheard ones too
+    lost = may_have_lost_draws(table)  # then the shoe dealt the unheard ones too
     dealt = sum(lost or not card.unheard for card in table.cards) + len(table.surplus)
     return opens_a_coup(draw) or (draw.hand, draw.index) in POSITIONS[:dealt]
 
@@ -141,11 +141,7 @@ def _skipped(table: Table, position: Position) -> list[Position] | None:
 
 def _vouched(table: Table) -> bool:
     """Lost draws are made up only on a supervisor's word that the layout is right."""
-    return _may_have_lost_draws(table) and not table.shoe.voided  # or they could be the last coup's
-
-
-def _may_have_lost_draws(table: Table) -> bool:
-    return table.coup is not None and not LOST_DRAW_HOLDS.isdisjoint(table.coup.waived)
+    return may_have_lost_draws(table) and not table.shoe.voided  # or they could be the last coup's
 
 
 def _deal_to(draft: Draft, position: Position, card: Card | None) -> bool:
@@ -201,7 +197,7 @@ def _result(draft: Draft, report: ShoeResult) -> None:
 
 def _stray(draft: Draft, report: Report) -> None:
     table = draft.table
-    last_coups = table.shoe.voided and not _may_have_lost_draws(table)
+    last_coups = table.shoe.voided and not may_have_lost_draws(table)
     if table.cards or (table.bets_stand and not last_coups):
         _misfit(draft, report, "out-of-order")
         return

@@ -78,14 +78,10 @@ def _may_add_a_card(table: Table, code: str) -> bool:
         return False
     if table.surplus:
         return code in holds.LOST_DRAW_HOLDS
-    return not table.draws_waiting or _draws_were_lost(table, code)
+    return not table.draws_waiting or holds.may_have_lost_draws(table, code)
 
 
 def _lost_before_bankers_third(table: Table, code: str) -> bool:
     """A leading shoe named Banker's third card itself, so Player's lost one came before it."""
-    lost = table.rules.shoe_leads and _draws_were_lost(table, code)
+    lost = table.rules.shoe_leads and holds.may_have_lost_draws(table, code)
     return lost and len(table.current.hand("banker")) == HAND_SIZE_MAX
-
-
-def _draws_were_lost(table: Table, code: str) -> bool:
-    return not holds.LOST_DRAW_HOLDS.isdisjoint((*table.current.waived, code))
