@@ -307,12 +307,19 @@ class DisposeCard(Ruling):
 
 @dataclass(frozen=True)
 class Correct(Ruling):
-    """Replaces a finished coup's cards. `revision` is the one being replaced."""
+    """Replaces a finished coup's cards. `revision` is the one being replaced.
+
+    An outcome that was keyed in without cards is replaced by `winner` and its marks instead.
+    """
 
     type = "correct"
     coup: int
     revision: int
-    hands: Mapping[str, tuple[Card, ...]]
+    hands: Mapping[str, tuple[Card, ...]] | None = None
+    winner: Literal["player", "banker", "tie"] | None = None
+    player_pair: bool = False
+    banker_pair: bool = False
+    natural: bool = False
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ class Health:
     device: str
     working: bool
     trouble: str = ""
+    garbled: bool = False  # it is sending, but nothing that can be understood
 
 
 @dataclass(frozen=True)

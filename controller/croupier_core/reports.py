@@ -109,8 +109,8 @@ class ShoeNotice:
     text: str
 
 
-# A report that waits its turn and stands for a card out of the shoe.
-CardOut = Drawn | Unreadable | Burned
+# A report that stands for a card out of the shoe.
+CardOut = Drawn | Unreadable | Burned | Overdrawn
 
 Report = (
     Drawn

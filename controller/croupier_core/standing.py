@@ -4,27 +4,44 @@ from croupier_core import verdicts
 from croupier_core.cards import Card
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout, Step, Unread
+from croupier_core.ledger import Moment
 from croupier_core.rules import Rules
 from croupier_core.state import Coup, Table
 
 
-def public_faces(coup: Coup, hand: str) -> tuple[Card | None, ...]:
+def public_faces(table: Table, hand: str) -> tuple[Card | None, ...]:
     """Exposed faces, and the camera's reading where the shoe's is withheld or still secret."""
-    if not coup.seen:
-        return tuple(card.shown for card in coup.hand(hand))
-    pairs = zip(coup.hand(hand), verdicts.checks(coup, hand), strict=True)
+    if not (table.coup and table.coup.seen):
+        return tuple([card.shown for card in table.hand(hand)])
+    pairs = zip(table.hand(hand), verdicts.checks(table, hand), strict=True)
     return tuple(card.shown or check.camera for card, check in pairs)
 
 
 def layout(table: Table) -> Layout:
     coup, hands = table.coup or Coup(0), game_of(table).hands
     # The camera's faces may prompt a draw only if the shoe will check them afterwards.
-    if table.follows_shoe and coup.shoe_result is None:
-        faces = {hand: public_faces(coup, hand) for hand in hands}
+    if table.follows_shoe and table.shoe_result is None:
+        faces = {hand: public_faces(table, hand) for hand in hands}
     else:
-        faces = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in hands}
-    concealed = frozenset(card.hand for card in coup.cards if not card.exposed)
+        faces = {hand: tuple([card.shown for card in table.hand(hand)]) for hand in hands}
+    concealed = frozenset([card.hand for card in table.cards if not card.exposed])
     return Layout(faces, concealed, coup.choices, table.rules.banker_draw == "free")
+
+
+def opening_size(table: Table) -> int:
+    return 2 * len(game_of(table).hands)
+
+
+def now(table: Table) -> Moment:
+    return table.coup.id if table.coup and table.coup.betting else table.coups_opened + 1
+
+
+def is_free_hand(table: Table) -> bool:
+    """Whether this coup, or between coups the next, can take no wagers."""
+    if table.coup and table.coup.free:
+        return True
+    opening = table.ledger.upcoming[: opening_size(table)]
+    return not table.cards and any(card.known_to(table.coup_id) for card in opening)
 
 
 def is_burning(table: Table) -> bool:
@@ -47,29 +64,33 @@ def next_step(table: Table) -> Step:
 
 def cards_complete(table: Table) -> bool:
     """Every card is out and exposed, and the shoe has no more to say."""
-    if table.coup is None or (table.follows_shoe and table.coup.shoe_result is None):
+    if table.coup is None or (table.follows_shoe and table.shoe_result is None):
         return False
     return next_step(table) == Complete()
 
 
 def camera_counts(table: Table) -> bool:
     """False once a supervisor has overruled it in this coup."""
-    return table.uses_camera and "camera" not in table.current.waived
+    return table.uses_camera and not table.current.dismissed
 
 
 def camera_agrees(table: Table) -> bool:
-    return camera_counts(table) and verdicts.all_match(table.current)
+    return camera_counts(table) and verdicts.all_match(table)
+
+
+def progress(table: Table) -> int:
+    """Grows with each card that is dealt or turned, as each gives the camera its time afresh."""
+    return sum(1 + card.exposed for card in table.cards)
 
 
 def awaits_camera(table: Table) -> bool:
     """The camera is working, and has not yet had its time to read the cards."""
-    coup = table.coup
-    if coup is None or table.hold or coup.camera_waited:
+    if table.coup is None or table.hold or not (camera_counts(table) and table.felt.up):
         return False
-    if not (camera_counts(table) and table.felt.up):
+    if table.coup.camera_waited == progress(table):
         return False
     if cards_complete(table):
-        return not verdicts.all_match(coup)
+        return not verdicts.all_match(table)
     return table.follows_shoe and isinstance(next_step(table), Unread)
 
 
@@ -106,4 +127,6 @@ def bank_turn(table: Table) -> str:
 def turn(table: Table) -> str:
     """Changes with every keyed-in card or outcome, so that none can be taken twice."""
     shoe, keyed = table.shoe, sum(card.person is not None for card in table.cards)
-    return f"{shoe.number}.{shoe.coups}.{shoe.drawn}.{shoe.burn_left}.{keyed}.{len(table.cards)}"
+    last = table.history[-1].result.coup if table.history else 0
+    counts = (shoe.number, last, shoe.coups, table.cards_drawn, shoe.burn_left, keyed)
+    return ".".join(map(str, (*counts, len(table.cards))))

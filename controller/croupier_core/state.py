@@ -1,16 +1,18 @@
 """Everything the table knows, concealed faces included. Only `public` may be shown to anyone.
 
-Checkpoints store these classes by name, so a field may be added (with a default) but never
-renamed or removed.
+Checkpoints store these fields by name, so one may be added (with a default) but never renamed or
+removed.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar
 
+from croupier_core.angel_eye import AngelEye
 from croupier_core.bank import Bank
 from croupier_core.cards import DECK, Card
-from croupier_core.reports import CardOut, Report, ShoeResult
+from croupier_core.ledger import KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
+from croupier_core.reports import Report, ShoeResult
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 
@@ -24,37 +26,12 @@ Status = Literal["final", "void", "corrected"]
 
 
 @dataclass(frozen=True)
-class Dealt:
-    """A card in a hand, with the shoe's and a person's reading of it."""
-
-    hand: str
-    shoe: Card | None = None
-    person: Card | None = None
-    exposed: bool = False
-    kept: bool = False  # it was drawn during the last coup
-    unheard: bool = False  # a person put it here, with no draw from the shoe
-
-    @property
-    def face(self) -> Card | None:
-        return self.person or self.shoe
-
-    @property
-    def shown(self) -> Card | None:
-        return self.face if self.exposed else None
-
-    @property
-    def overruled(self) -> bool:
-        return bool(self.person and self.shoe and self.person != self.shoe)
-
-
-@dataclass(frozen=True)
 class Keyed:
-    """What the dealer keyed in: a new card, or the face of one that was already dealt."""
+    """A card that the dealer keyed in, and how it lay before. With no `place`, it was new."""
 
-    hand: str
-    index: int
-    new: bool
-    surplus: bool = False  # it was already out of the shoe
+    card: int
+    place: Place | None
+    facing: Facing = "down"
 
 
 @dataclass(frozen=True)
@@ -67,8 +44,9 @@ class Bet:
 
 @dataclass(frozen=True)
 class Coup:
+    """Its cards are in the ledger."""
+
     id: int
-    cards: tuple[Dealt, ...] = ()  # in shoe order
     betting: bool = False
     betting_seconds: int = 0
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)  # by client
@@ -77,18 +55,11 @@ class Coup:
     carried: bool = False  # its bets were left up after a tie
     choices: Choices = field(default_factory=dict)
     seen: Hands = field(default_factory=dict)  # by the camera, in the order first seen
+    dismissed: Hands = field(default_factory=dict)  # sightings that a supervisor has overruled
     muddled: tuple[str, ...] = ()  # hands whose third card the camera cannot tell from the rest
-    camera_waited: bool = False
-    overdraws: int = 0
-    shoe_result: ShoeResult | None = None
-    by_hand: bool = False  # the shoe has no more to say about this coup
-    waived: tuple[str, ...] = ()  # holds that a supervisor has ruled on
-    confirmed: bool = False
-    known_card: int | None = None  # where in `cards` one that the room has seen would come
+    camera_waited: int = 0  # how far the coup had come when the camera's time last ran out
+    by_hand: bool = False  # people finish it, and the shoe only checks them
     entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
-
-    def hand(self, name: str) -> tuple[Dealt, ...]:
-        return tuple([card for card in self.cards if card.hand == name])
 
     def all_bets(self) -> Iterator[Bet]:
         for bets in self.bets.values():
@@ -101,13 +72,14 @@ class Result:
     shoe: int
     number: int
     status: Status
-    hands: Mapping[str, tuple[Card | None, ...]]  # exposed faces only
+    hands: Mapping[str, tuple[Card | None, ...]]  # the faces that it published
     mark: Mark | None = None
     outcomes: Mapping[str, str] = field(default_factory=dict)
     checked_by: tuple[str, ...] = ()
     revision: int = 1
     free: bool = False
     without_camera: bool = False
+    cards: tuple[int, ...] = ()  # their numbers, in shoe order
 
 
 @dataclass(frozen=True)
@@ -120,6 +92,7 @@ class Finished:
     commission_owed: Mapping[str, int] = field(default_factory=dict)
     bank: Bank | None = None  # as it stood while the coup was dealt
     adjusted: bool = False  # a correction was paid outside the bank, so any other must be too
+    numbered: int = 0  # the latest card's number when it ended
 
 
 @dataclass(frozen=True)
@@ -134,13 +107,25 @@ class Shoe:
     coups_left: int | None = None
     extended: bool = False  # a tie has already earned one more coup
     removed: bool = False  # the device restarted after the last hand
-    voided: bool = False  # the device may still be dealing a coup that we have ended or missed
-    overdraw_played: bool = False  # the last coup used a card that the device thinks surplus
-    drawn: int = 0
-    burned: int = 0
-    played: int = 0
-    discarded: int = 0
-    exposed: Mapping[Card, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Queued:
+    """A report that draws no card, waiting its turn `behind` the card that came before it."""
+
+    report: Report
+    behind: int | None = None
+    deal: int = 0
+    card: int | None = None  # the overdrawn card that it is about
+
+
+@dataclass(frozen=True)
+class Followed:
+    """The Angel Eye's latest deal that the table has reached, and which of our coups it is."""
+
+    deal: int = 0
+    coup: int | None = None
+    result: ShoeResult | None = None
 
 
 @dataclass(frozen=True)
@@ -153,9 +138,12 @@ class Felt:
 
 
 @dataclass(frozen=True)
-class Hold:
+class Finding:
+    """One thing that needs a ruling: its hold code, and the coup and cards that it concerns."""
+
     code: str
-    text: str
+    coup: int
+    cards: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -172,14 +160,17 @@ class Table:
     rules: Rules = field(default_factory=Rules)
     next_rules: Rules | None = None
     shoe: Shoe = field(default_factory=Shoe)
+    ledger: Ledger = field(default_factory=Ledger)
     coup: Coup | None = None
     coups_opened: int = 0
     history: tuple[Finished, ...] = ()  # this shoe's coups and the last few before it
-    hold: Hold | None = None
-    backlog: tuple[Report, ...] = ()
-    surplus: tuple[Card | None, ...] = ()  # out of the shoe, fate undecided
-    kept: tuple[Card | None, ...] = ()  # they open the next coup
-    free_hand: bool = False  # a kept card was exposed, so the next coup takes no wagers
+    queue: tuple[Queued, ...] = ()
+    eye: AngelEye = field(default_factory=AngelEye)
+    followed: Followed = field(default_factory=Followed)
+    garbled: bool = False  # the shoe has sent something that could not be understood
+    incidents: tuple[Finding, ...] = ()  # told by the dealer or a device, and not yet ruled on
+    ruled: tuple[Finding, ...] = ()
+    hold: Finding | None = None  # the one that the room has been told of
     felt: Felt = field(default_factory=Felt)
     alerts: tuple[Alert, ...] = ()
     alerts_raised: int = 0
@@ -198,48 +189,76 @@ class Table:
         return self.coup
 
     @property
-    def cards(self) -> tuple[Dealt, ...]:
-        return self.coup.cards if self.coup else ()
+    def coup_id(self) -> int:
+        """The coup in progress or, between coups, the next."""
+        return self.coup.id if self.coup else self.coups_opened + 1
 
     @property
-    def faces_shown(self) -> list[Card]:
-        return [face for card in self.cards if (face := card.shown)]
+    def cards(self) -> Cards:
+        return self.ledger.of_coup(self.coup.id) if self.coup else ()
+
+    def hand(self, name: str) -> Cards:
+        return tuple([card for card in self.cards if card.place.hand == name])
+
+    @property
+    def kept(self) -> Cards:
+        return self.ledger.at(KEPT)
+
+    @property
+    def surplus(self) -> Cards:
+        return self.ledger.at(SURPLUS)
+
+    @property
+    def waiting(self) -> Cards:
+        return self.ledger.at(WAITING)
 
     @property
     def bets_stand(self) -> bool:
         return bool(self.coup and self.coup.bets)
 
     @property
+    def cards_drawn(self) -> int:
+        counts = self.ledger.counts
+        return counts.total() - counts["waiting"] - counts["in-shoe"]
+
+    @property
     def cards_left(self) -> int | None:
-        return None if self.shoe.partial else self.rules.decks * len(DECK) - self.shoe.drawn
-
-    @property
-    def draws_waiting(self) -> int:
-        return sum(isinstance(report, CardOut) for report in self.backlog)
-
-    @property
-    def has_unplaced_cards(self) -> bool:
-        return bool(self.kept or self.surplus or self.draws_waiting)
+        if self.shoe.partial or self.rules.source == "results":
+            return None
+        return self.rules.decks * len(DECK) - self.cards_drawn
 
     @property
     def keyed(self) -> bool:
-        """Whether a person, not the shoe, supplies the cards now."""
+        """Whether the dealer may key in cards now."""
         by_hand = self.by_hand or bool(self.coup and self.coup.by_hand)
         return by_hand or self.rules.source == "manual"
 
     @property
     def follows_shoe(self) -> bool:
-        return self.rules.shoe_leads and not self.keyed
+        return self.rules.shoe_leads and not (self.coup or self).by_hand
+
+    @property
+    def shoe_result(self) -> ShoeResult | None:
+        """The shoe's own result for the coup in progress."""
+        return self.followed.result if self.followed.coup == self.coup_id else None
 
     @property
     def uses_camera(self) -> bool:
         return self.rules.camera and not self.without_camera
+
+    @property
+    def last_dealt(self) -> Finished | None:
+        """The latest finished coup that had any cards."""
+        return next((past for past in reversed(self.history) if past.result.cards), None)
 
     def finished(self, coup: int) -> Finished | None:
         return next((past for past in reversed(self.history) if past.result.coup == coup), None)
 
     def shoe_has_ended(self, number: int) -> bool:
         return self.shoe.stage == "ended" or self.shoe.number != number
+
+    def with_(self, **changes: Any) -> Self:
+        return _changed(self, **changes)
 
     def with_coup(self, **changes: Any) -> Self:
         return _changed(self, coup=_changed(self.current, **changes))

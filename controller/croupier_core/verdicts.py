@@ -8,7 +8,7 @@ from typing import Literal
 
 from croupier_core.cards import Card
 from croupier_core.multiset import common, either, without
-from croupier_core.state import Coup, Hands, Table
+from croupier_core.state import Hands, Table
 
 Verdict = Literal["pending", "unsure", "match", "mismatch"]
 
@@ -22,53 +22,60 @@ class Check:
 _UNSURE, _PENDING = Check(None, "unsure"), Check(None, "pending")
 
 
-def shown(coup: Coup, hand: str) -> tuple[Card, ...]:
-    return tuple(filter(None, (card.shown for card in coup.hand(hand))))
+def shown(table: Table, hand: str) -> tuple[Card, ...]:
+    return tuple(filter(None, (card.shown for card in table.hand(hand))))
 
 
-def checks(coup: Coup, hand: str) -> tuple[Check, ...]:
+def strangers(table: Table, hand: str) -> tuple[Card, ...]:
+    """What the camera has seen in a hand's zone that the hand does not show."""
+    return without(table.current.seen.get(hand, ()), shown(table, hand))
+
+
+def checks(table: Table, hand: str) -> tuple[Check, ...]:
     """One check a card. Where no face is shown yet, the camera's reading is provisional."""
-    cards, seen = coup.hand(hand), list(coup.seen.get(hand, ()))
+    coup = table.current
+    cards, seen = table.hand(hand), list(coup.seen.get(hand, ()))
     if not seen:  # as for every card just drawn, when time counts most
         return tuple([_UNSURE if card.shown else _PENDING for card in cards])
-    strangers = list(without(seen, shown(coup, hand)))
+    others = list(strangers(table, hand))
     blanks = sum(card.shown is None for card in cards)
-    trusted = hand not in coup.muddled and "camera" not in coup.waived
-    can_fill = trusted and len(strangers) <= blanks
+    can_fill = hand not in coup.muddled and not coup.dismissed and len(others) <= blanks
     found = []
     for card in cards:
         if card.shown is None:
-            found.append(Check(strangers.pop(0) if can_fill and strangers else None, "pending"))
+            found.append(Check(others.pop(0) if can_fill and others else None, "pending"))
         elif card.shown in seen:
             seen.remove(card.shown)
             found.append(Check(card.shown, "match"))
-        elif strangers and not blanks:
-            found.append(Check(strangers.pop(0), "mismatch"))
+        elif others and not blanks:
+            found.append(Check(others.pop(0), "mismatch"))
         else:
             found.append(_UNSURE)
     return tuple(found)
 
 
-def all_match(coup: Coup) -> bool:
-    hands = {card.hand for card in coup.cards}
-    return all(check.verdict == "match" for hand in hands for check in checks(coup, hand))
+def all_match(table: Table) -> bool:
+    hands = {card.hand for card in table.cards}
+    return all(check.verdict == "match" for hand in hands for check in checks(table, hand))
 
 
-def extras(coup: Coup) -> int:
+def extras(table: Table) -> int:
     """How many more cards the camera has seen than were dealt."""
-    return sum(max(0, len(seen) - len(coup.hand(hand))) for hand, seen in coup.seen.items())
+    zones = table.current.seen.items()
+    return sum(max(0, len(seen) - len(table.hand(hand))) for hand, seen in zones)
 
 
-def misplaced(coup: Coup) -> bool:
+def misplaced(table: Table) -> bool:
     """Whether a card that is missing from its own zone lies in another."""
-    missing = [c for hand in coup.seen for c in without(shown(coup, hand), coup.seen[hand])]
-    strangers = [c for hand in coup.seen for c in without(coup.seen[hand], shown(coup, hand))]
-    return bool(set(missing) & set(strangers))
+    seen = table.current.seen
+    missing = {card for hand in seen for card in without(shown(table, hand), seen[hand])}
+    return any(card in missing for hand in seen for card in strangers(table, hand))
 
 
 def in_sight(table: Table, hand: str) -> tuple[Card, ...]:
-    """What lies in a hand's zone now, but for cards of an earlier coup."""
-    return without(table.felt.cards.get(hand, ()), (table.felt.stale or {}).get(hand, ()))
+    """What lies in a hand's zone now, but for cards of an earlier coup and dismissed ones."""
+    ignored = (*(table.felt.stale or {}).get(hand, ()), *table.current.dismissed.get(hand, ()))
+    return without(table.felt.cards.get(hand, ()), ignored)
 
 
 def merge_sight(table: Table) -> Hands:
@@ -83,27 +90,27 @@ def merge_sight(table: Table) -> Hands:
     for hand, cards in fresh.items():
         seen = coup.seen.get(hand, ())
         # A sweep pushes verified cards through the other zones.
-        swept = [c for o in fresh if o != hand for c in common(gone[o], _own(coup, o, hand))]
-        seen += without(without(cards, seen), without(swept, without(shown(coup, hand), seen)))
-        over = max(0, len(seen) - len(coup.hand(hand)))
+        swept = [c for o in fresh if o != hand for c in common(gone[o], _own(table, o, hand))]
+        seen += without(without(cards, seen), without(swept, without(shown(table, hand), seen)))
+        over = max(0, len(seen) - len(table.hand(hand)))
         # Strangers give way first: a stray card that has been taken away leaves no trace.
-        strays = common(gone[hand], without(seen, shown(coup, hand)))
-        if _only_face_down_cards_are_blank(coup, hand):
+        strays = common(gone[hand], without(seen, shown(table, hand)))
+        if _only_face_down_cards_are_blank(table, hand):
             over = max(over, len(strays))
         merged[hand] = without(seen, either(strays, gone[hand])[:over])
     return merged
 
 
-def _own(coup: Coup, hand: str, other: str) -> tuple[Card, ...]:
+def _own(table: Table, hand: str, other: str) -> tuple[Card, ...]:
     """The cards of `hand` that must not be taken for those of `other`."""
-    turned = all(card.exposed for card in coup.hand(hand))
-    if turned and not all(card.exposed for card in coup.hand(other)):
-        return either(shown(coup, hand), coup.seen.get(hand, ()))  # its faces may be withheld
-    return shown(coup, hand)
+    turned = all(card.exposed for card in table.hand(hand))
+    if turned and not all(card.exposed for card in table.hand(other)):  # its faces may be withheld
+        return either(shown(table, hand), table.current.seen.get(hand, ()))
+    return shown(table, hand)
 
 
-def _only_face_down_cards_are_blank(coup: Coup, hand: str) -> bool:
-    blanks = [card for card in coup.hand(hand) if not card.shown]
+def _only_face_down_cards_are_blank(table: Table, hand: str) -> bool:
+    blanks = [card for card in table.hand(hand) if not card.shown]
     return bool(blanks) and not any(card.exposed for card in blanks)
 
 
@@ -124,6 +131,6 @@ def stale_after_coup(table: Table, hands: tuple[str, ...]) -> Hands:
     coup, felt = table.current, table.felt
     if felt.cards and not any(felt.cards.values()) and any(coup.seen.values()):
         return {}  # already swept
-    if table.draws_waiting:  # the felt may show the next coup by now
-        return {hand: either(shown(coup, hand), coup.seen.get(hand, ())) for hand in hands}
-    return {hand: either(shown(coup, hand), felt.cards.get(hand, ())) for hand in hands}
+    if table.waiting:  # the felt may show the next coup by now
+        return {hand: either(shown(table, hand), coup.seen.get(hand, ())) for hand in hands}
+    return {hand: either(shown(table, hand), felt.cards.get(hand, ())) for hand in hands}

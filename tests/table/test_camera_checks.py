@@ -249,6 +249,7 @@ def test_a_misreading_that_was_overruled_is_not_shown_as_the_third_card(reader):
     table = reader(deal="squeeze", camera=True)
     table.draws("2S 7D 3H KC")
     table.camera_sees(player="4S 3H")  # it misreads the 2S
+    table.does("reveal", hand="player")
     assert table.hold == "mismatch"
     table.rules("resume")
     table.camera_sees(player="2S 3H", banker="7D KC")

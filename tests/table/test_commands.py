@@ -163,7 +163,7 @@ def test_wrong_pins_lock_out_and_are_recorded_without_the_pin(tabletop):
     assert refusal(table.command("void", **signed | {"reason": " "})) == "invalid"
     assert table.command("void", **signed)["ok"]
     recorded = "".join(row.entry.events for row in table.journal.rows())
-    assert recorded.count("PinRefused") == ATTEMPTS_MAX + 1
+    assert recorded.count("pin-refused") == ATTEMPTS_MAX + 1
     assert '"1357"' not in recorded
     assert '"2468"' not in recorded
 

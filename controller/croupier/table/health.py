@@ -38,7 +38,7 @@ class Vitals:
         else:
             trouble = f"{name.title()}: {device.detail}"
             log.warning("%s", trouble)
-        signals = [Signal(name, Health(name, working, trouble))]
+        signals = [Signal(name, Health(name, working, trouble, device.state == "garbled"))]
         if name == "shoe" and working != self._listening:
             if working:
                 signals.append(Signal(name, ShoeBack(self._unheard_ms())))

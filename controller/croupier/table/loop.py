@@ -22,6 +22,7 @@ from croupier.table.photographer import Photographer
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised
+from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import ShoeSays, Start
 from croupier_core.public.types import Prompt
 from croupier_core.public.views import state_view
@@ -162,7 +163,7 @@ class TableLoop:
         if self.photographer:
             self.photographer.keep(batch.shots)
         if table.hold and table.hold is not before.hold:
-            log.warning("Coup %d is held: %s", table.current.id, table.hold.text)
+            log.warning("Coup %d is held: %s", table.hold.coup, KINDS[table.hold.code].text)
         if table.shoe.number != before.shoe.number:
             self._journal.forget_replies(before_shoe=table.shoe.number - 1)
         if not self._writable:

@@ -5,16 +5,13 @@ from typing import Any, assert_never
 
 from croupier_core import commands, verdicts
 from croupier_core.deciding import bets, dealer, draws, entry, rulings, seats, settings
+from croupier_core.deciding.advancing import advance
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.deciding.opening import close_betting
-from croupier_core.deciding.progress import advance
 from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
-from croupier_core.events.table import (
-    ControllerStarted,
-    DeviceChanged,
-    FeltChanged,
-)
+from croupier_core.events.shoe import LinkGarbled
+from croupier_core.events.table import ControllerStarted, DeviceChanged, FeltChanged
 from croupier_core.inputs import (
     CameraSees,
     Health,
@@ -25,7 +22,7 @@ from croupier_core.inputs import (
     Start,
     Timer,
 )
-from croupier_core.standing import awaits_camera
+from croupier_core.standing import awaits_camera, progress
 from croupier_core.state import Table
 
 __all__ = ["HANDLERS", "Refused", "accepts", "decide", "timers"]
@@ -74,6 +71,8 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
             draft.emit(ControllerStarted())
             settings.follow(draft, rules)
         case ShoeSays(reports):
+            if table.garbled:
+                draws.shoe_back(draft, ShoeBack(0))
             for report in reports:
                 draws.receive(draft, report)
                 advance(draft)
@@ -84,8 +83,10 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
             change = FeltChanged(cards, verdicts.stale_in_sight(table, cards))
             if change.apply(table).felt != table.felt:
                 draft.emit(change)
-        case Health(device, working, trouble):
+        case Health(device, working, trouble, garbled):
             draft.emit(DeviceChanged(device, working, trouble))
+            if garbled and device == "shoe":
+                draft.emit(LinkGarbled(garbled=True))
             if trouble:
                 draft.alert(f"{device}-fault", trouble, device)
             else:
@@ -94,7 +95,7 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
             if kind == "betting":
                 close_betting(draft, "time")
             else:
-                draft.emit(CameraWaited())
+                draft.emit(CameraWaited(progress(table)))
         case Timer():
             pass
         case Request():
@@ -111,7 +112,7 @@ def timers(table: Table) -> dict[Timer, int]:
     if coup and coup.betting and coup.betting_seconds:
         return {Timer("betting", coup.id): coup.betting_seconds * 1000}
     if coup and awaits_camera(table):
-        return {Timer("camera", coup.id, len(coup.cards)): table.rules.camera_wait_ms}
+        return {Timer("camera", coup.id, len(table.cards)): table.rules.camera_wait_ms}
     return {}
 
 

@@ -1,5 +1,6 @@
 """Moves a player's bank: when betting closes, at a result, at a correction, with the shoe."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -46,9 +47,9 @@ def same_bank(one: Rules, other: Rules) -> bool:
 
 def move_on(draft: Draft) -> None:
     """Money moves that correcting the last coup could not undo, so it can only be adjusted."""
-    history = draft.table.history
-    if history and history[-1].bank and not history[-1].adjusted:
-        draft.emit(CoupAdjusted(history[-1].result.coup))
+    last = draft.table.last_dealt
+    if last and last.bank and not last.adjusted:
+        draft.emit(CoupAdjusted(last.result.coup))
 
 
 def close_bank(draft: Draft) -> None:
@@ -80,11 +81,12 @@ def end_shoe(draft: Draft, bank: Bank) -> None:
 
 def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: bool) -> None:
     rules = draft.table.rules
-    bank = replace(bank, paid_out={})
+    if result.cards:  # a coup that was never dealt leaves the one before it reversible
+        bank = replace(bank, paid_out={})
     tied = result.mark is not None and result.mark.winner == "tie"
     if tied and bets and may_carry and rules.tie_stakes == "stay":
         draft.emit(BankChanged(bank))
-        draft.emit(CoupOpened(draft.table.coups_opened + 1))
+        draft.emit(CoupOpened(draft.table.coup_id, draft.table.by_hand))
         draft.emit(StakesCarried())
         return
     taken = takings(bank, rules, result.outcomes)
@@ -107,6 +109,7 @@ def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: b
 def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> None:
     """Undoes all that the bank has done since that coup, and settles it afresh."""
     assert past.bank is not None
+    start = len(draft.steps)
     for seat, amount in now.paid_out.items():
         if amount:
             draft.emit(Transferred(seat, -amount, "correction", result.coup))
@@ -116,6 +119,12 @@ def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> Non
     settle(draft, then, result, past.bets, may_carry=False)
     if draft.table.bank and draft.table.shoe_has_ended(result.shoe):
         end_shoe(draft, draft.table.bank)
+    old, new = (takings(past.bank, past.rules, r.outcomes) for r in (past.result, result))
+    due = Counter({seat: new.net(seat) - old.net(seat) for seat in past.bets})
+    for event, _ in draft.steps[start:]:
+        if isinstance(event, Transferred):
+            due[event.seat] += event.amount
+    _tell_croupier(draft, past, due)
 
 
 def adjust(draft: Draft, past: Finished, result: Result) -> None:
@@ -130,10 +139,15 @@ def adjust(draft: Draft, past: Finished, result: Result) -> None:
     due = {seat: amount for seat, amount in changes.items() if amount}
     for seat, amount in due.items():
         draft.emit(Transferred(seat, amount, "adjustment", result.coup))
-    # No wallet hears of chips, and the console follows only the last result's.
-    if due and past.rules.betting == "chips" and draft.table.history[-1].result != result:
-        draft.emit(
-            AlertRaised("chips-due", "An earlier coup has changed. Pay or take:", amounts=due)
-        )
+    _tell_croupier(draft, past, due)
     if (now := draft.table.bank) and (change := new.cagnotte - old.cagnotte):
         draft.emit(BankChanged(replace(now, cagnotte=now.cagnotte + change)))
+
+
+def _tell_croupier(draft: Draft, past: Finished, changes: Mapping[str, int]) -> None:
+    """No wallet hears of chips, and the console follows only the last result's."""
+    due = {seat: amount for seat, amount in changes.items() if amount}
+    earlier = draft.table.history[-1].result.coup != past.result.coup
+    if due and earlier and past.rules.betting == "chips":
+        text = "An earlier coup has changed. Pay or take:"
+        draft.emit(AlertRaised("chips-due", text, amounts=due))

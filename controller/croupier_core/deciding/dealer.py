@@ -1,17 +1,25 @@
 """The dealer's commands. Each makes all its checks before its first event."""
 
+from dataclasses import replace
+
 from croupier_core import commands
-from croupier_core.deciding import draws, opening
+from croupier_core.deciding import cards, draws, holds, opening, results
 from croupier_core.deciding.draft import Draft, current_coup, require
-from croupier_core.deciding.holds import hold, release
 from croupier_core.events.betting import BettingExtended
 from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
-from croupier_core.events.shoe import ReportQueued
 from croupier_core.events.table import AlertsCleared, DealerChanged, Paused
+from croupier_core.findings import reconcile
 from croupier_core.games import game_of
 from croupier_core.inputs import Request
+from croupier_core.ledger import Cards
 from croupier_core.reports import CutCardOut
-from croupier_core.standing import awaits_camera, awaits_cut_card, cards_complete, layout
+from croupier_core.standing import (
+    awaits_camera,
+    awaits_cut_card,
+    cards_complete,
+    layout,
+    opening_size,
+)
 
 BETTING_SECONDS_MAX = 3600
 NAME_LENGTH_MAX = 64
@@ -24,19 +32,20 @@ def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
     require(not table.cards, "A coup is in progress. Finish it, or have it voided.")
     require(not table.bets_stand, "Bets stand. Deal the coup, or have it voided.")
     require(not (table.coup and table.coup.betting), "Betting is open. Close it first.")
-    require(not table.draws_waiting, "Cards from this shoe are waiting. Deal with them first.")
+    require(not table.waiting, "Cards from this shoe are waiting. Deal with them first.")
     shoe = table.shoe
-    untouched = shoe.stage not in ("absent", "ended") and not (shoe.drawn or shoe.coups)
+    untouched = shoe.stage not in ("absent", "ended") and not (table.cards_drawn or shoe.coups)
     require(not untouched or command.join != shoe.partial, "A new shoe has already been started.")
     opening.start_shoe(draft, burn=not command.join, partial=command.join)
 
 
 def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
     table = draft.table
-    require(not (table.shoe.cut or CutCardOut() in table.backlog), "The cut card is already out.")
+    queued = any(each.report == CutCardOut() for each in table.queue)
+    require(not (table.shoe.cut or queued), "The cut card is already out.")
     require(awaits_cut_card(table), "No shoe is in play.")
-    if table.draws_waiting:  # it may have come in a later coup than this one
-        draft.emit(ReportQueued(CutCardOut()))
+    if table.waiting:  # it may have come in a later coup than this one
+        draws.receive(draft, CutCardOut())
     else:
         draws.cut_card(draft)
 
@@ -45,7 +54,7 @@ def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> No
     table = draft.table
     coup = table.coup
     # A window that closed on nothing may be opened again, as a new coup.
-    if coup and not (coup.betting or coup.cards or coup.bets or table.hold):
+    if coup and not (coup.betting or table.cards or coup.bets or table.hold):
         table = CoupDropped().apply(table)
     obstacle = opening.why_betting_cannot_open(table)
     require(not obstacle, obstacle or "")
@@ -87,18 +96,20 @@ def reveal(draft: Draft, command: commands.Reveal, _: Request) -> None:
     require(command.hand in game.hands, f"The hands are {', '.join(game.hands)}.", "invalid")
     require(game.may_reveal(layout(table), command.hand), "That hand has no card to turn now.")
     draft.emit(HandExposed(command.hand, by="person"))
+    cards.amend(draft, *(replace(card, facing="up") for card in table.hand(command.hand)))
 
 
 def confirm(draft: Draft, command: commands.Confirm, _: Request) -> None:
     table = draft.table
     current_coup(table, command.coup)
     # A whole further deal is no overdraw: the dealer forgot to confirm, and may do so late.
-    dealt_on = table.draws_waiting >= 2 * len(game_of(table).hands) and not table.surplus
-    require(not table.hold or (table.hold.code == "extra-card" and dealt_on), HELD)
+    if table.hold:
+        dealt_on = len(table.waiting) >= opening_size(table) and not table.surplus
+        require(dealt_on and all(each.code == "extra-card" for each in reconcile(table)), HELD)
     require(cards_complete(table), "The coup is not complete. Follow the prompt.")
     require(not awaits_camera(table), "The camera is still reading. Try again in a moment.")
-    release(draft)
     draft.emit(Confirmed())
+    results.finish(draft, confirmed=True)
 
 
 def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) -> None:
@@ -109,10 +120,22 @@ def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) 
     require(table.rules.source != "results", "This table records only outcomes.")
     require(table.coup or table.shoe.stage == "playing", "No shoe is in play.")
     require(  # or the ruling could not tell that card from these
-        command.cause != "face-up-card" or not table.draws_waiting,
+        command.cause != "face-up-card" or not table.waiting,
         "Earlier cards are waiting. Leave that one in the shoe, follow the prompt, then call.",
     )
-    hold(draft, command.cause)
+    opening.open_coup(draft)
+    seen = _called_seen(draft, command.cause)
+    coup = draft.table.current.id
+    cards.amend(draft, *(replace(card, seen=min(card.seen or coup, coup)) for card in seen))
+    holds.note(draft, command.cause, *seen)
+
+
+def _called_seen(draft: Draft, cause: commands.Cause) -> Cards:
+    """The cards that this coup's bets may have been made knowing."""
+    table = draft.table
+    if cause == "early-card":
+        return table.cards or table.ledger.upcoming or (cards.in_shoe(draft),)
+    return (cards.in_shoe(draft),) if cause == "face-up-card" else ()
 
 
 def acknowledge(draft: Draft, command: commands.Acknowledge, _: Request) -> None:

@@ -1,38 +1,33 @@
 """Takes the shoe's reports in order. A card that has left the shoe is never refused."""
 
-from croupier_core.cards import Card
-from croupier_core.deciding import leading_shoe, reader
+from croupier_core import angel_eye, claims
+from croupier_core.deciding import cards, holds, leading_shoe, reader
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.shoe import (
     CardsMissed,
     CutCardDrawn,
-    KeptCardsDiscarded,
+    DealFollowed,
+    EyeChanged,
+    LinkGarbled,
     ReportQueued,
     ReportTaken,
-    SurplusDiscarded,
-    SurplusDrawn,
 )
 from croupier_core.inputs import ShoeBack
+from croupier_core.ledger import DISCARDED, ShoeCard
 from croupier_core.reports import (
     Burned,
     CardOut,
     CutCardOut,
-    Drawn,
-    FaceGiven,
     FaultsCleared,
-    OverdrawKept,
-    Overdrawn,
     Report,
     ShoeFault,
     ShoeNotice,
-    ShoeResult,
     Unheard,
     Unreadable,
 )
-from croupier_core.standing import awaits_cut_card, cards_complete
-from croupier_core.state import Table
+from croupier_core.standing import awaits_cut_card
+from croupier_core.state import Queued
 
 BACKLOG_MAX = 2000  # about two whole shoes
 # The sequence digits repeat after nine reports, which is one short coup.
@@ -41,62 +36,61 @@ UNHEARD_MS_MAX = 10_000
 
 def receive(draft: Draft, report: Report) -> None:
     table = draft.table
+    backlog = len(table.queue) + len(table.waiting)
     match report:
         case ShoeFault(code, text):
             draft.alert(code, text, "shoe-fault")
         case FaultsCleared():
             draft.clear_alerts("shoe-fault")
+            _tell_eye(draft, report)
         case ShoeNotice(code, text):
             draft.alert(code, text)
-        case _ if table.by_hand and not isinstance(report, Burned):
-            if isinstance(report, Drawn | Unreadable | Overdrawn):
-                close_betting(draft, "card")
-            draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
-        case _ if not table.backlog and _can_take(table, report):
-            _take(draft, report)
-        case _ if len(table.backlog) < BACKLOG_MAX:
-            draft.emit(ReportQueued(report))
-        case _ if len(table.backlog) == BACKLOG_MAX:
-            draft.emit(ReportQueued(Unheard()))
+        case _ if backlog < BACKLOG_MAX:
+            _line_up(draft, report)
+        case _ if backlog == BACKLOG_MAX:
+            _line_up(draft, Unheard())
             draft.emit(CardsMissed())
             draft.alert("backlog-full", "Too many cards are waiting. Later ones are only recorded.")
 
 
-def release_one(draft: Draft) -> bool:
-    backlog = draft.table.backlog
-    if not backlog or not _can_take(draft.table, backlog[0]):
+def shoe_back(draft: Draft, back: ShoeBack) -> None:
+    """A card reader has no sequence digits, so it cannot show that a short silence lost nothing."""
+    table = draft.table
+    if table.garbled:
+        draft.emit(LinkGarbled(garbled=False))
+    follows_on = table.rules.shoe_leads and back.unheard_ms < UNHEARD_MS_MAX and not table.garbled
+    if not follows_on and (table.bets_stand or table.shoe.stage not in ("absent", "ended")):
+        receive(draft, Unheard())
+
+
+def take_next(draft: Draft) -> bool:
+    table = draft.table
+    item = claims.next_up(table)
+    if item is None or not claims.is_due(table, item):
         return False
-    draft.emit(ReportTaken())
-    _take(draft, backlog[0])
+    if isinstance(item, Queued):
+        draft.emit(ReportTaken())
+        _take_report(draft, item)
+    elif table.rules.shoe_leads:
+        leading_shoe.take_card(draft, item)
+    else:
+        reader.take(draft, item)
     return True
-
-
-def take_waiting_card(draft: Draft) -> Card | None:
-    """Removes the first card that waits in the backlog, and gives its face."""
-    for position, report in enumerate(draft.table.backlog):
-        if isinstance(report, CardOut):
-            draft.emit(ReportTaken(position))
-            return None if isinstance(report, Unreadable) else report.card
-    raise LookupError("no card is waiting")
 
 
 def discard_waiting_cards(draft: Draft) -> None:
     """A leading shoe's kept card goes with them, as it opened the coup that they were dealt to."""
     table = draft.table
-    if table.rules.shoe_leads and table.kept and table.draws_waiting:
-        draft.emit(KeptCardsDiscarded())
-    position = 0
-    while draft.table.draws_waiting:
-        report = draft.table.backlog[position]
-        if isinstance(report, Burned):  # the rest are a new shoe's
-            return
-        if isinstance(report, CardOut):
-            draft.emit(SurplusDrawn(take_waiting_card(draft)))
-            draft.emit(SurplusDiscarded())
-        elif isinstance(report, OverdrawKept | FaceGiven | ShoeResult):
-            draft.emit(ReportTaken(position))
-        else:
-            position += 1
+    dealt: list[ShoeCard] = []
+    for card in table.waiting:
+        if claims.claim_of(card).to in claims.BURNS:  # the rest are a new shoe's
+            break
+        if claims.claim_of(card).to != "overdraw":  # the shoe will say what becomes of that
+            dealt.append(card)
+    cards.move(draft, DISCARDED, *dealt)
+    if table.rules.shoe_leads and dealt:
+        cards.move(draft, DISCARDED, *table.kept)
+        draft.emit(DealFollowed(max(claims.claim_of(dealt[-1]).deal, table.followed.deal), None))
 
 
 def cut_card(draft: Draft) -> None:
@@ -106,39 +100,39 @@ def cut_card(draft: Draft) -> None:
         draft.emit(CutCardDrawn(2 if one_more else 1))
 
 
-def shoe_back(draft: Draft, back: ShoeBack) -> None:
-    """A card reader has no sequence digits, so it cannot show that a short silence lost nothing."""
+def _tell_eye(draft: Draft, report: Report) -> angel_eye.Meaning:
     table = draft.table
-    follows_on = table.rules.shoe_leads and back.unheard_ms < UNHEARD_MS_MAX
-    if follows_on or table.by_hand or table.shoe.stage in ("absent", "ended"):
-        return
-    receive(draft, Unheard())
+    if not table.rules.shoe_leads:
+        return angel_eye.Meaning(table.eye, 0)
+    meaning = angel_eye.hear(table.eye, report, cards.next_number(table))
+    if meaning.then != table.eye:
+        draft.emit(EyeChanged(meaning.then))
+    return meaning
 
 
-def _can_take(table: Table, report: Report) -> bool:
-    if table.hold:
-        return False
-    if isinstance(report, CutCardOut):  # after the shoe's result, it came between coups
-        ended = table.coup is not None and table.coup.shoe_result is not None
-        return not ended or (table.current.by_hand and not cards_complete(table))
-    if table.rules.shoe_leads:
-        return leading_shoe.can_take(table, report)
-    return reader.can_take(table)
+def _line_up(draft: Draft, report: Report) -> None:
+    table, meaning = draft.table, _tell_eye(draft, report)
+    if table.by_hand and not isinstance(report, Burned | Unheard | CutCardOut):
+        draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
+    if isinstance(report, Unreadable) and table.by_hand:  # a dying reader may send any number
+        close_betting(draft, "card")
+    elif isinstance(report, CardOut):
+        cards.hear(draft, None if isinstance(report, Unreadable) else report.card, meaning.claim)
+    else:
+        behind = table.waiting[-1].id if table.waiting else None
+        draft.emit(ReportQueued(Queued(report, behind, meaning.deal, meaning.card)))
 
 
-def _take(draft: Draft, report: Report) -> None:
+def _take_report(draft: Draft, queued: Queued) -> None:
     table = draft.table
-    if isinstance(report, CutCardOut):
+    if isinstance(queued.report, CutCardOut):
         cut_card(draft)
-    elif isinstance(report, Unheard):
-        if table.cards or table.bets_stand:
-            hold(draft, "shoe-unheard")
-        elif table.coup or not table.rules.shoe_leads:
-            close_betting(draft, "card")  # one may have been drawn
-            draft.alert("shoe-unheard", "The shoe went unheard. Check that no card left it.")
     elif table.rules.shoe_leads:
-        leading_shoe.take(draft, report)
-    elif isinstance(report, Drawn):
-        reader.take(draft, report.card)
-    elif isinstance(report, Unreadable):
-        reader.take(draft, None)
+        leading_shoe.take_report(draft, queued)
+    elif not isinstance(queued.report, Unheard) or table.by_hand:
+        return
+    elif table.cards or table.bets_stand:
+        holds.note(draft, "shoe-unheard")
+    else:
+        close_betting(draft, "card")  # one may have been drawn
+        draft.alert("shoe-unheard", leading_shoe.UNHEARD)

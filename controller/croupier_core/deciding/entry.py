@@ -1,15 +1,18 @@
 """Cards and outcomes that the dealer keys in."""
 
-from croupier_core import commands
-from croupier_core.deciding import reader, results
+from dataclasses import replace
+
+from croupier_core import claims, commands
+from croupier_core.cards import Card
+from croupier_core.deciding import cards, reader, results
 from croupier_core.deciding.draft import Draft, Refused, require
-from croupier_core.deciding.holds import hold
 from croupier_core.deciding.opening import begin_dealing
-from croupier_core.events.coup import EntryMade, EntryUndone, PersonRead
-from croupier_core.events.shoe import BurnSet, CutCardDrawn, PlayResumed, ShoeExtended
+from croupier_core.events.coup import EntriesChanged
+from croupier_core.events.shoe import CoupsRecounted, CutCardDrawn, PlayResumed, ShoeExtended
 from croupier_core.games import game_of
 from croupier_core.games.base import Draw, Unread
 from croupier_core.inputs import Request
+from croupier_core.ledger import ShoeCard
 from croupier_core.roads import Mark
 from croupier_core.standing import is_burning, next_step, turn
 from croupier_core.state import Finished, Keyed, Table
@@ -18,35 +21,28 @@ NO_FACE = "Give the card, as `card`."
 
 
 def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
-    table, card = draft.table, command.card
+    table, face = draft.table, command.card
     _check_turn(table, command.turn)
     step = next_step(table)
     if table.shoe.stage == "unread":
-        if card is None:
-            raise Refused("invalid", NO_FACE)
-        draft.emit(BurnSet(reader.burn_count(card), card))
+        require(face, NO_FACE, "invalid")
+        aside = (card for card in reversed(table.ledger.cards) if not card.place.coup)
+        turned = next(card for card in aside if card.facing == "up" and not card.face)
+        reader.burn_by_value(draft, _keyed(turned, face), turned.place)
     elif isinstance(step, Unread) and not table.follows_shoe:
-        if card is None:
-            raise Refused("invalid", NO_FACE)
+        require(face, NO_FACE, "invalid")
         # An unread third card may lie beside two that are still face down.
-        unread = [dealt.exposed and not dealt.face for dealt in table.current.hand(step.hand)]
-        draft.emit(PersonRead(step.hand, unread.index(True), card))
-        draft.emit(EntryMade(Keyed(step.hand, unread.index(True), new=False)))
+        card = next(each for each in table.hand(step.hand) if each.exposed and not each.face)
+        cards.amend(draft, _keyed(card, face))
+        _remember(draft, Keyed(card.id, card.place, card.facing))
     elif not table.keyed:
         raise Refused("not-now", "The shoe supplies the cards. A supervisor can allow keying in.")
     elif is_burning(table):
-        reader.burn(draft, card)
-        while card is None and draft.table.shoe.stage == "burning":  # nobody sees these
-            reader.burn(draft, None)
+        _key_burn(draft, face)
     elif isinstance(step, Draw):
-        index = len(table.coup.hand(step.hand)) if table.coup else 0
-        require(card or not game_of(table).face_up(table.rules, index), NO_FACE, "invalid")
-        reader.deal(draft, person=card)
-        hand = draft.table.cards[-1].hand
-        index, drawn = len(draft.table.current.hand(hand)) - 1, not draft.table.cards[-1].unheard
-        draft.emit(EntryMade(Keyed(hand, index, new=True, surplus=drawn)))
-        if draft.table.cards[-1].overruled:
-            hold(draft, "entry-contradicted")
+        index = len(table.hand(step.hand))
+        require(face or not game_of(table).face_up(table.rules, index), NO_FACE, "invalid")
+        _key_draw(draft, face)
     else:
         raise Refused("not-now", "No card is called for. Follow the prompt.")
 
@@ -55,7 +51,13 @@ def undo_card(draft: Draft, command: commands.UndoCard, _: Request) -> None:
     table = draft.table
     _check_turn(table, command.turn)
     require(table.keyed and _may_undo(table), "Nothing keyed in can be taken back now.")
-    draft.emit(EntryUndone())
+    *earlier, last = table.current.entries
+    draft.emit(EntriesChanged(tuple(earlier)))
+    card = replace(table.ledger[last.card], person=None, keyed=False, facing=last.facing)
+    if last.place:
+        cards.amend(draft, replace(card, place=last.place))
+    else:
+        cards.strike(draft, card)
 
 
 def enter_result(draft: Draft, command: commands.EnterResult, _: Request) -> None:
@@ -73,10 +75,11 @@ def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
     if last is None or last.result.coup != command.coup:
         raise Refused("stale", "Only the last result of this shoe can be taken back.")
     require(not last.bets, "Bets were settled on that coup. A supervisor must void it.")
-    results.revise(draft, last, None)
+    results.revise(draft, last, table, None)
+    draft.emit(CoupsRecounted(last.result.number - 1))
     # The coup is to be entered again, and must not push the last hand into the next shoe.
     if table.shoe.stage == "ended":
-        draft.emit(PlayResumed())
+        draft.emit(PlayResumed(1 if table.shoe.cut else None))
     elif table.shoe.extended:
         draft.emit(ShoeExtended(earned=False))
     elif table.shoe.coups_left:
@@ -88,12 +91,43 @@ def last_standing(table: Table) -> Finished | None:
     return last if last and last.result.shoe == table.shoe.number else None
 
 
+def _keyed(card: ShoeCard, face: Card | None) -> ShoeCard:
+    return replace(card, person=face, keyed=True, facing="up") if face else card
+
+
+def _key_burn(draft: Draft, face: Card | None) -> None:
+    """With no face, the whole of the burn is taken as done, as nobody sees those cards."""
+    reader.start_burn(draft)
+    while True:
+        table = draft.table
+        heard = table.waiting if not table.rules.shoe_leads else ()
+        card = heard[0] if heard else cards.unheard(draft)
+        reader.burn(draft, replace(card, person=face, keyed=bool(face)))
+        if face or draft.table.shoe.stage != "burning":
+            return
+
+
+def _key_draw(draft: Draft, face: Card | None) -> None:
+    begin_dealing(draft)
+    table, step = draft.table, next_step(draft.table)
+    if not isinstance(step, Draw):  # a new shoe has begun, under other rules
+        return
+    out = claims.card_to_key(table, (step.hand, len(table.hand(step.hand))))
+    card = out or cards.unheard(draft)
+    cards.deal(draft, _keyed(card, face), step.hand)
+    _remember(draft, Keyed(card.id, out.place if out else None, card.facing))
+
+
+def _remember(draft: Draft, entry: Keyed) -> None:
+    draft.emit(EntriesChanged((*draft.table.current.entries, entry)))
+
+
 def _may_undo(table: Table) -> bool:
     if not (table.coup and table.coup.entries):
         return False
     last = table.coup.entries[-1]
     # A reader that has come back to life may have dealt on.
-    return not last.new or table.coup.hand(last.hand)[last.index] is table.cards[-1]
+    return bool(last.place and last.place.coup) or last.card == table.cards[-1].id
 
 
 def _check_turn(table: Table, given: str) -> None:

@@ -1,76 +1,42 @@
-"""Why a table holds, and what a supervisor may do about each. Every hold can be voided."""
+"""Tells the room of a hold, and says which remedies the house has for it."""
 
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.opening import close_betting, open_coup
-from croupier_core.events.table import Held, Released
-from croupier_core.games import game_of
+from croupier_core.deciding.opening import auto_open, close_betting, drop_if_empty, open_coup
+from croupier_core.events.coup import EntriesChanged
+from croupier_core.events.table import Held, IncidentNoted, Released
+from croupier_core.findings import reconcile
+from croupier_core.hold_kinds import KINDS
+from croupier_core.ledger import IN_SHOE, ShoeCard
 from croupier_core.rules import Remedy
-from croupier_core.standing import can_go_on_with
-from croupier_core.state import Hold, Table
-
-TEXTS = {
-    "mismatch": "The camera and the shoe disagree about a card.",
-    "misplaced-card": "The camera sees a card in the wrong hand.",
-    "card-on-felt": "The camera sees a card that was not dealt.",
-    "wrong-draw": "The cards were not drawn as the rules require.",
-    "wrong-result": "The shoe's result does not match its cards.",
-    "face-changed": "The shoe gave two readings of one card.",
-    "ruling-contradicted": "The shoe contradicts a card that was ruled on.",
-    "entry-contradicted": "The card keyed in is not the one that the shoe read.",
-    "impossible-card": "More copies of a card have come out than the shoe holds.",
-    "out-of-cards": "The shoe has too few cards to finish the coup.",
-    "extra-card": "Extra card.",
-    "unreadable-card": "The shoe could not read a card.",
-    "shoe-restarted": "The shoe restarted during the coup.",
-    "sequence-gap": "Messages from the shoe were lost.",
-    "shoe-unheard": "The shoe went unheard, and cards may have left it.",
-    "out-of-order": "The shoe reported a card that does not fit this coup.",
-    "unfinished-coup": "The shoe left this coup before it was complete.",
-    "ended-by-force": "The coup was ended by force on the shoe.",
-    "cards-waiting": "Cards are waiting that may have been played in the last coup.",
-    "card-reassigned": "A correction has given this coup's first card to the last.",
-    "face-up-card": "A card is face up in the shoe. Draw it and set it aside.",
-    "early-card": "A card was exposed while betting was open.",
-    "two-cards": "Two cards came out together.",
-    "wrong-hand": "A card was put on the wrong hand.",
-    "dropped-card": "A card was dropped.",
-    "equipment": "The dealer reports an equipment fault.",
-    "equipment-changed": "The new settings cannot finish this coup.",
-    "dispute": "The dealer asks for a ruling.",
-}
-CAMERA_HOLDS = ("mismatch", "misplaced-card", "card-on-felt")
-LOST_DRAW_HOLDS = frozenset(("sequence-gap", "shoe-unheard"))
-# These stand until a card is corrected, moved or disposed of, whatever a supervisor says.
-LAYOUT_HOLDS = ("wrong-draw", "extra-card")
-# After these the shoe's account of the coup is of no more use, so people finish it.
-SHOE_LOST_HOLDS = ("out-of-order", "unfinished-coup", "ended-by-force", "shoe-restarted")
-# A void on these also withdraws the shoe.
-SHOE_ENDING_HOLDS = ("impossible-card", "out-of-cards", "equipment-changed")
+from croupier_core.standing import can_go_on_with, opening_size
+from croupier_core.state import Finding, Table
 
 
-def hold(draft: Draft, code: str) -> None:
-    open_coup(draft)  # a ruling needs a coup to name
-    close_betting(draft, "hold")
-    draft.emit(Held(Hold(code, TEXTS[code])))
-    draft.alert(code, TEXTS[code], "hold")
+def note(draft: Draft, code: str, *cards: ShoeCard, coup: int | None = None) -> None:
+    """Records what the dealer or a device has told of, as the ledger cannot show it."""
+    finding = Finding(code, coup or draft.table.coup_id, tuple(card.id for card in cards))
+    if finding not in draft.table.incidents:
+        draft.emit(IncidentNoted(finding))
 
 
-def release(draft: Draft, *waived: str) -> None:
-    if draft.table.hold:
-        draft.emit(Released(waived))
+def is_held(draft: Draft) -> bool:
+    """Makes the hold that the room sees the first of the findings, if there is any."""
+    first, shown = next(iter(reconcile(draft.table)), None), draft.table.hold
+    if shown and shown != first:
+        draft.emit(Released())
         draft.clear_alerts("hold")
-
-
-def waiver(code: str) -> str:
-    """The check that `resume` waives for the rest of the coup. Some are always made again."""
-    if code in CAMERA_HOLDS:
-        return "camera"
-    return "ruling" if code in (*LAYOUT_HOLDS, "ruling-contradicted") else code
-
-
-def may_have_lost_draws(table: Table, *being_waived: str) -> bool:
-    waived = table.coup.waived if table.coup else ()
-    return not LOST_DRAW_HOLDS.isdisjoint((*waived, *being_waived))
+    if first:
+        open_coup(draft)  # a ruling needs a coup to name
+        close_betting(draft, "hold")
+    if first and first != shown:
+        if draft.table.current.entries:
+            draft.emit(EntriesChanged(()))
+        draft.emit(Held(first))
+        draft.alert(first.code, KINDS[first.code].text, "hold")
+    elif shown and not first:  # a coup that was opened only to be held gives way to one for bets
+        drop_if_empty(draft)
+        auto_open(draft)
+    return first is not None
 
 
 def may_resume(table: Table, code: str) -> bool:
@@ -80,25 +46,32 @@ def may_resume(table: Table, code: str) -> bool:
         return table.rules.two_cards == "fix-order"
     if code == "equipment-changed":  # once the table file has been put right
         return can_go_on_with(table, table.next_rules or table.rules)
-    return code != "card-reassigned"
+    return KINDS[code].resume != "never"
 
 
-def disposals(table: Table, code: str) -> tuple[Remedy, ...]:
-    """The house's remedies for the card that caused this hold."""
-    rules, has_room = table.rules, len(table.kept) < 2 * len(game_of(table).hands) - 1
-    remedies: tuple[Remedy, ...] = ()
-    if code == "extra-card":
-        # A surplus card comes from a rebuilt coup, so the room has seen it.
-        unseen = () if table.surplus else (rules.surplus_card,)
-        remedies = (*unseen, "burn", rules.exposed_card)
-        remedies = tuple(r for r in remedies if has_room or r not in ("keep", "free-hand"))
-    elif code == "face-up-card":
-        drawn = table.draws_waiting or table.keyed or rules.face_up_card == "free-hand"
-        remedies = (rules.face_up_card,) if drawn or table.follows_shoe else ()
-    elif code == "early-card" and len(table.cards) == 1:
-        remedies = (rules.exposed_card,)
-    elif code == "early-card" and (table.cards or table.kept or table.surplus):
-        remedies = ("free-hand",)
-    if table.follows_shoe:  # it places the card itself, and would not follow a burn
-        remedies = ("free-hand",) if remedies else ()
-    return tuple(dict.fromkeys(remedies))
+def disposals(table: Table, finding: Finding) -> tuple[Remedy, ...]:
+    """The house's remedies for the card that this finding is about."""
+    if finding.code not in ("extra-card", "face-up-card", "early-card"):
+        return ()
+    rules, card = table.rules, table.ledger.find(finding.cards[0])
+    if card is None or (finding.code != "extra-card" and rules.shoe_leads and not table.keyed):
+        return ("free-hand",)  # a leading shoe places the card itself, and would not follow a burn
+    if finding.code == "extra-card":
+        return surplus_remedies(table, card)
+    drawn = card.place != IN_SHOE or table.keyed
+    if finding.code == "face-up-card":
+        may_move = drawn and card in table.ledger.upcoming
+        stays = rules.face_up_card == "free-hand" or card not in table.ledger.upcoming
+        return ("free-hand",) if stays else (rules.face_up_card,) if may_move else ()
+    alone = table.cards == (card,) or (table.ledger.upcoming == (card,) and not table.kept)
+    return (rules.exposed_card if drawn and alone and len(finding.cards) == 1 else "free-hand",)
+
+
+def surplus_remedies(table: Table, card: ShoeCard) -> tuple[Remedy, ...]:
+    """The first is what the house does with such a card unless a supervisor says otherwise."""
+    rules = table.rules
+    remedies: tuple[Remedy, ...] = (rules.exposed_card, "burn")
+    if card.seen is None:
+        remedies = (rules.surplus_card, "burn", rules.exposed_card)
+    has_room = len(table.kept) < opening_size(table) - 1
+    return tuple(dict.fromkeys(r for r in remedies if has_room or r not in ("keep", "free-hand")))

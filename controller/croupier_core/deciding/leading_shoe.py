@@ -1,8 +1,15 @@
-"""A shoe that leads: it names each card's position, runs the burn and gives its own result."""
+"""A shoe that leads: it names each card's position, runs the burn and gives its own result.
 
+Whatever reaches here is due, and fits the coup if cards or bets are at stake.
+"""
+
+from dataclasses import replace
+
+from croupier_core import claims
+from croupier_core.angel_eye import Position
 from croupier_core.cards import Card
+from croupier_core.deciding import cards, holds, reader
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.holds import hold, may_have_lost_draws
 from croupier_core.deciding.opening import (
     auto_open,
     begin_dealing,
@@ -11,221 +18,187 @@ from croupier_core.deciding.opening import (
     enter_play,
     start_shoe,
 )
-from croupier_core.deciding.reader import burn_count
-from croupier_core.events.coup import CardDealt, ShoeRead, ShoeRuled
-from croupier_core.events.shoe import (
-    BurnSet,
-    CardBurned,
-    CardsMissed,
-    KeptCardsDiscarded,
-    ReportQueued,
-    ShoeRemoved,
-    ShoeStrayed,
-    SurplusDiscarded,
-    SurplusDrawn,
-    SurplusKept,
-)
-from croupier_core.games import game_of
+from croupier_core.events.shoe import CardsMissed, DealFollowed, ShoeRemoved, ShoeRuled
+from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Claim, ShoeCard
 from croupier_core.reports import (
-    Burned,
-    Drawn,
     FaceGiven,
     OverdrawDiscarded,
     OverdrawKept,
-    Overdrawn,
     PoweredUp,
-    Report,
     SequenceGap,
     ShoeResult,
+    Unheard,
 )
 from croupier_core.standing import cards_complete
-from croupier_core.state import Dealt, Table
+from croupier_core.state import Queued, Table
 
-Position = tuple[str | None, int | None]
-OPENING = (("player", 0), ("banker", 0), ("player", 1), ("banker", 1))
-POSITIONS: tuple[Position, ...] = (*OPENING, ("player", 2), ("banker", 2))
+UNHEARD = "The shoe went unheard. Check that no card left it."
 
 
-def can_take(table: Table, report: Report) -> bool:
-    if not table.cards:  # a misfit that was ruled on waits until people have finished the coup
-        return not (table.coup and table.coup.by_hand and "out-of-order" in table.coup.waived)
-    if table.current.by_hand:
-        if isinstance(report, Drawn):
-            return not of_a_later_coup(table, report)
-        return isinstance(report, Overdrawn | OverdrawDiscarded | FaceGiven | ShoeResult)
-    return table.current.shoe_result is None
+def take_card(draft: Draft, card: ShoeCard) -> None:
+    table, claim = draft.table, claims.claim_of(card)
+    close_betting(draft, "card")
+    if claim.to in claims.BURNS:
+        _burn(draft, card, claim)
+    elif claim.to == "overdraw":
+        cards.move(draft, SURPLUS, card)
+    elif not table.follows_shoe and claims.is_ours(table, claim.deal):
+        cards.move(draft, SURPLUS, card)  # people have completed the coup without it
+    elif not table.follows_shoe:
+        cards.strike(draft, card)  # the dealer keys it in as a new one
+    elif claims.fits(table, card):
+        if claims.opens_a_coup(card) and table.kept:
+            draft.alert("kept-card", "The shoe did not deal the card that it had kept.")
+            cards.move(draft, DISCARDED, *table.kept)
+        _make_up_lost_draws(draft, claims.position_of(card))
+        cards.deal(draft, draft.table.ledger[card.id], claim.to)
+    else:
+        cards.move(draft, DISCARDED, card)
+        _let_go_by(draft, claim.deal)
 
 
-def of_a_later_coup(table: Table, draw: Drawn) -> bool:
-    """Whether the shoe names a position that it has already passed in this coup."""
-    lost = may_have_lost_draws(table)  # then the shoe dealt the unheard ones too
-    dealt = sum(lost or not card.unheard for card in table.cards) + len(table.surplus)
-    return opens_a_coup(draw) or (draw.hand, draw.index) in POSITIONS[:dealt]
-
-
-def opens_a_coup(report: Report) -> bool:
-    if isinstance(report, Drawn):
-        return (report.hand, report.index) == OPENING[0]
-    return isinstance(report, OverdrawKept | Burned)
-
-
-def take(draft: Draft, report: Report) -> None:
-    table = draft.table
-    if table.cards and opens_a_coup(report) and not _repeats_kept_card(table, report):
-        _misfit(draft, report, "unfinished-coup")
-        return
-    by_hand = bool(table.cards) and table.current.by_hand
-    match report:
-        case FaceGiven() if by_hand:
-            pass
-        case OverdrawDiscarded() if by_hand and not cards_complete(table):
-            pass  # the coup needs it, whatever the shoe thinks
-        case ShoeResult() if by_hand:
-            draft.emit(ShoeRuled(report))  # it decides nothing, but the shoe's coup is over
-        case Drawn(card) if by_hand:
-            draft.emit(SurplusDrawn(card))  # until it is keyed in, like the overdraw of a ruling
-        case Drawn():
-            _drawn(draft, report)
-        case FaceGiven():
-            _face_given(draft, report)
-        case ShoeResult():
-            _result(draft, report)
-        case Burned():
-            _burned(draft, report)
-        case Overdrawn(card):
-            close_betting(draft, "card")
-            draft.emit(SurplusDrawn(card))
-        case OverdrawDiscarded(card) if table.surplus:
-            draft.emit(SurplusDiscarded(card))
-        case OverdrawKept() if table.shoe.overdraw_played and not table.surplus:
-            draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
-        case OverdrawKept(card) if not table.kept and not table.cards:
-            # After the last hand, only a card that is really drawn puts the shoe in play again.
-            if table.shoe.stage != "ended" or table.shoe.removed:
-                enter_play(draft)
-            if not draft.table.surplus:  # it was overdrawn while we were not listening
-                draft.emit(SurplusDrawn(None))
-            draft.emit(SurplusKept(card))
-        case PoweredUp() if table.cards:
-            hold(draft, "shoe-restarted")
+def take_report(draft: Draft, queued: Queued) -> None:
+    table, card = draft.table, draft.table.ledger.find(queued.card)
+    match queued.report:
+        case FaceGiven() | ShoeResult() as told:
+            _account(draft, told, queued.deal)
+        case OverdrawDiscarded(face) if card:
+            cards.amend(draft, card := replace(card, shoe=card.shoe or face))
+            # A coup that people are finishing may need it, whatever the shoe thinks.
+            needed = table.cards and not (table.follows_shoe or cards_complete(table))
+            if card.place == SURPLUS and not needed:
+                cards.move(draft, DISCARDED, card)
+        case OverdrawKept(face) if not claims.is_spent(table, queued.deal):
+            _keep(draft, card, face, queued.deal)
+        case OverdrawKept() if card and card.place == SURPLUS:
+            cards.move(draft, DISCARDED, card)
+        case PoweredUp() if table.cards and table.follows_shoe:
+            holds.note(draft, "shoe-restarted")
         case PoweredUp() if table.shoe.stage == "ended" and not table.shoe.removed:
             draft.emit(ShoeRemoved())
-        case SequenceGap() if table.cards or table.bets_stand:
-            hold(draft, "sequence-gap")
         case SequenceGap():
-            close_betting(draft, "card")  # what was lost may have been a card
-            draft.alert("sequence-gap", "Messages from the shoe were lost between coups.")
+            _lost_frames(draft, queued.deal, "sequence-gap")
+        case Unheard():
+            _lost_frames(draft, queued.deal, "shoe-unheard")
 
 
-def _repeats_kept_card(table: Table, report: Report) -> bool:
-    return isinstance(report, OverdrawKept) and len(table.cards) == 1
+def discard_what_it_cannot_keep(draft: Draft) -> None:
+    table = draft.table
+    undecided = (*table.eye.undecided, *(queued.card for queued in table.queue))
+    cards.move(draft, DISCARDED, *(card for card in table.surplus if card.id not in undecided))
 
 
-def _misfit(draft: Draft, report: Report, code: str) -> None:
-    draft.emit(ReportQueued(report, first=True))
-    hold(draft, code)
-
-
-def _positions(table: Table) -> list[Position]:
-    hands = [card.hand for card in table.cards] or ["player"] * len(table.kept[:1])
-    return [(hand, hands[:at].count(hand)) for at, hand in enumerate(hands)]
-
-
-def _skipped(table: Table, position: Position) -> list[Position] | None:
-    """The positions that must have been dealt before this one. None if it cannot come next."""
-    dealt = _positions(table)
-    if position not in POSITIONS or any(p in dealt for p in POSITIONS[POSITIONS.index(position) :]):
-        return None
-    return [p for p in OPENING[: POSITIONS.index(position)] if p not in dealt]
-
-
-def _vouched(table: Table) -> bool:
-    """Lost draws are made up only on a supervisor's word that the layout is right."""
-    return may_have_lost_draws(table) and not table.shoe.voided  # or they could be the last coup's
-
-
-def _deal_to(draft: Draft, position: Position, card: Card | None) -> bool:
-    skipped = _skipped(draft.table, position)
-    if skipped is None or (skipped and not _vouched(draft.table)):
-        return False
+def _make_up_lost_draws(draft: Draft, position: Position) -> None:
+    """Begins the coup if need be, and deals blanks for the draws that a supervisor vouched for."""
     if not draft.table.cards:
         discard_surplus(draft)
     begin_dealing(draft)
-    game, rules = game_of(draft.table), draft.table.rules
-    for hand, index in (*skipped, position):
-        face = card if (hand, index) == position else None
-        draft.emit(CardDealt(Dealt(str(hand), face, exposed=game.face_up(rules, index or 0))))
-    return True
+    for hand, _ in claims.skipped(draft.table, position) or ():
+        cards.deal(draft, cards.unheard(draft), str(hand))
 
 
-def _drawn(draft: Draft, report: Drawn) -> None:
-    if opens_a_coup(report) and draft.table.kept:
-        draft.alert("kept-card", "The shoe did not deal the card that it had kept.")
-        draft.emit(KeptCardsDiscarded())
-    if _deal_to(draft, (report.hand, report.index), report.card):
-        return
-    if draft.table.cards or draft.table.bets_stand:
-        _misfit(draft, report, "out-of-order")
-        return
-    close_betting(draft, "card")
-    draft.emit(SurplusDrawn(report.card))
-    draft.emit(SurplusDiscarded())
-    _missed_coup(draft)
-
-
-def _face_given(draft: Draft, report: FaceGiven) -> None:
-    position = (report.hand, report.index)
-    if position not in _positions(draft.table) or not draft.table.cards:
-        if not (_vouched(draft.table) and _deal_to(draft, position, report.card)):
-            _stray(draft, report)
-        return
-    earlier = draft.table.current.hand(report.hand)[report.index].shoe
-    if earlier is None:
-        draft.emit(ShoeRead(report.hand, report.index, report.card))
-    elif earlier != report.card:
-        hold(draft, "face-changed")
-
-
-def _result(draft: Draft, report: ShoeResult) -> None:
-    if not draft.table.cards:
-        _stray(draft, report)
-        return
-    draft.emit(ShoeRuled(report))
-    if report.winner is None:
-        hold(draft, "ended-by-force")
-
-
-def _stray(draft: Draft, report: Report) -> None:
+def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
+    """The shoe's faces and result check its deal's coup, even one that people have finished."""
     table = draft.table
-    last_coups = table.shoe.voided and not may_have_lost_draws(table)
-    if table.cards or (table.bets_stand and not last_coups):
-        _misfit(draft, report, "out-of-order")
+    if deal != table.followed.deal or table.followed.coup is None:
+        if not claims.is_spent(table, deal):
+            _let_go_by(draft, deal)
+    elif isinstance(told, ShoeResult):
+        draft.emit(ShoeRuled(told))
+    elif card := claims.card_meant(table, told):
+        _read(draft, card, told.card)
+    elif table.follows_shoe and claims.is_ours(table, deal) and claims.lost_draws(table):
+        _make_up_lost_draws(draft, (told.hand, told.index))
+        cards.deal(draft, replace(cards.unheard(draft), shoe=told.card), told.hand)
+
+
+def _read(draft: Draft, card: ShoeCard, face: Card) -> None:
+    past = draft.table.finished(card.place.coup)
+    if past and past.result.status == "void":
         return
-    _missed_coup(draft)
-    if isinstance(report, ShoeResult):
-        draft.emit(ShoeStrayed(astray=False))
+    if card.shoe is None:
+        cards.amend(draft, replace(card, shoe=face))
+    elif card.shoe != face and card.place.coup:
+        holds.note(draft, "face-changed", card, coup=card.place.coup)
 
 
-def _missed_coup(draft: Draft) -> None:
+def _keep(draft: Draft, card: ShoeCard | None, face: Card | None, deal: int) -> None:
+    claim = Claim(deal, "player", 0)
+    if card and card.place.coup:
+        draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
+        cards.amend(draft, replace(card, claim=claim, shoe=card.shoe or face))
+        draft.emit(DealFollowed(deal, None))
+        return
+    # After the last hand, only a card that is really drawn puts the shoe in play again.
+    if draft.table.shoe.stage != "ended" or draft.table.shoe.removed:
+        enter_play(draft)
+    cards.move(draft, DISCARDED, *draft.table.kept)
+    if card is None or card.of_shoe != draft.table.shoe.number:  # its draw is not in this ledger
+        drawn = cards.unheard(draft)
+        card = replace(drawn, shoe=card.shoe, seen=card.seen) if card else drawn
+    cards.move(draft, KEPT, replace(card, heard=True, claim=claim, shoe=face or card.shoe))
+
+
+def _lost_frames(draft: Draft, deal: int, code: str) -> None:
+    """What comes next has a new deal number, and the table decides whose it is."""
+    table = draft.table
+    if table.follows_shoe and table.kept and table.shoe.stage == "playing":
+        begin_dealing(draft)  # the shoe's coup began with that card
+        table = draft.table
+    at_stake, followed = bool(table.cards or table.bets_stand), table.followed
+    if deal == followed.deal:
+        draft.emit(DealFollowed(deal + 1, followed.coup if _may_go_on(table) else None))
+    elif at_stake and deal > followed.deal and followed.coup != table.coup_id:
+        draft.emit(DealFollowed(deal + 1, table.coup_id if _can_be_checked(table) else None))
+    if not table.follows_shoe:
+        return
+    if at_stake:
+        holds.note(draft, code)
+    elif code == "sequence-gap" or table.coup:
+        close_betting(draft, "card")  # what was lost may have been a card
+        gap = "Messages from the shoe were lost between coups."
+        draft.alert(code, gap if code == "sequence-gap" else UNHEARD)
+
+
+def _may_go_on(table: Table) -> bool:
+    """Whether what follows lost frames may still be about the coup that the shoe was dealing."""
+    if table.followed.coup == table.coup_id:
+        return _can_be_checked(table)
+    last = table.last_dealt
+    latest = last is not None and last.result.coup == table.followed.coup
+    return latest and table.rules.deal == "face-up" and not (table.cards or table.bets_stand)
+
+
+def _can_be_checked(table: Table) -> bool:
+    """With no supervisor to vouch for it, a contradiction might show a later coup's secrets."""
+    return table.follows_shoe or table.rules.deal == "face-up"
+
+
+def _let_go_by(draft: Draft, deal: int) -> None:
     """The shoe is in a coup whose start we did not hear, or which we have ended without it."""
-    shoe = draft.table.shoe
-    if shoe.voided:
+    table = draft.table
+    past = table.finished(table.followed.coup or 0)
+    expected = claims.is_spent(table, deal) and (past is None or past.result.status == "void")
+    if expected or deal < table.followed.deal:
         return
-    if shoe.stage != "absent" and not shoe.partial:
-        draft.emit(CardsMissed())
-    draft.emit(ShoeStrayed(astray=True))
-    draft.alert("missed-coup", "The start of this coup was not heard. It will have no result.")
+    cards.move(draft, DISCARDED, *table.kept)
+    draft.emit(DealFollowed(deal, None))
+    if table.follows_shoe:
+        close_betting(draft, "card")
+        if table.shoe.stage != "absent" and not table.shoe.partial:
+            draft.emit(CardsMissed())
+        draft.alert("missed-coup", "The start of this coup was not heard. It will have no result.")
 
 
-def _burned(draft: Draft, report: Burned) -> None:
-    close_betting(draft, "card")
-    stage = draft.table.shoe.stage
-    if stage in ("absent", "ended") or (report.first and stage != "turning"):
-        start_shoe(draft, burn=True, partial=not report.first)
-    draft.emit(CardBurned(report.card))
-    if report.first:
-        draft.emit(BurnSet(burn_count(report.card) if report.card else 1, report.card))
+def _burn(draft: Draft, card: ShoeCard, claim: Claim) -> None:
+    stage, first = draft.table.shoe.stage, claim.to == "first-burn"
+    if stage in ("absent", "ended") or (first and stage != "turning"):
+        start_shoe(draft, burn=True, partial=not first)
+    card = draft.table.ledger[card.id]
+    if first and card.face:
+        reader.burn_by_value(draft, card)
     else:
-        counted = max(draft.table.shoe.burn_left - 1, 0)
-        draft.emit(BurnSet(counted if report.left is None else report.left))
+        cards.move(draft, BURNED, card)
+        counted = 1 if first else max(draft.table.shoe.burn_left - 1, 0)
+        reader.set_burn(draft, counted if claim.index is None else claim.index)
     auto_open(draft)

@@ -1,15 +1,18 @@
 """Opening and closing: shoes, coups and the betting window."""
 
-from croupier_core.deciding import banking
+from croupier_core.deciding import banking, cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.betting import BettingClosed, BettingOpened, CommissionCalled
-from croupier_core.events.coup import CoupDropped, CoupOpened, KeptCardDealt
-from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted, SurplusDiscarded
-from croupier_core.events.table import RulesAdopted
+from croupier_core.events.coup import CoupDropped, CoupOpened
+from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
+from croupier_core.events.table import DealingByHand, RulesAdopted
 from croupier_core.games import game_of
+from croupier_core.ledger import DISCARDED, IN_SHOE
 from croupier_core.rules import Rules
-from croupier_core.standing import is_burning
-from croupier_core.state import Table
+from croupier_core.standing import is_burning, is_free_hand
+from croupier_core.state import Stage, Table
+
+RECALLED_COUPS = 10
 
 
 def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
@@ -28,18 +31,33 @@ def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
 
 
 def discard_surplus(draft: Draft) -> None:
-    for _ in draft.table.surplus:
-        draft.emit(SurplusDiscarded())
+    cards.move(draft, DISCARDED, *draft.table.surplus)
 
 
 def end_shoe(draft: Draft) -> None:
     if draft.table.shoe.stage in ("absent", "ended"):
         return
+    _clear_away(draft)
     draft.emit(ShoeEnded())
+    if draft.table.by_hand:
+        draft.emit(DealingByHand(enabled=False))
     for client, amount in draft.table.debts.items():
         draft.emit(CommissionCalled(client, amount))
     if draft.table.bank:
         banking.end_shoe(draft, draft.table.bank)
+
+
+def _clear_away(draft: Draft) -> None:
+    """What was left of a shoe is no part of the next."""
+    cards.move(draft, DISCARDED, *draft.table.kept, *draft.table.surplus)
+    cards.strike(draft, *draft.table.ledger.at(IN_SHOE))
+
+
+def _begin_shoe(draft: Draft, stage: Stage, burn: int = 0, *, partial: bool = False) -> None:
+    _clear_away(draft)
+    recalled = draft.table.history[-RECALLED_COUPS:]
+    oldest = recalled[0].result.coup if recalled else draft.table.coup_id
+    draft.emit(ShoeStarted(stage, oldest, burn, partial))
 
 
 def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
@@ -53,11 +71,11 @@ def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
         adopt(draft, draft.table.next_rules)
     rules = draft.table.rules
     if not burn or rules.burn == 0:
-        draft.emit(ShoeStarted("playing", partial=partial))
+        _begin_shoe(draft, "playing", partial=partial)
     elif rules.burn is None or rules.shoe_leads:
-        draft.emit(ShoeStarted("turning", partial=partial))
+        _begin_shoe(draft, "turning", partial=partial)
     else:
-        draft.emit(ShoeStarted("burning", rules.burn))
+        _begin_shoe(draft, "burning", rules.burn)
 
 
 def enter_play(draft: Draft) -> None:
@@ -65,25 +83,25 @@ def enter_play(draft: Draft) -> None:
     shoe, rules = draft.table.shoe, draft.table.rules
     if shoe.stage == "absent":
         joined = rules.shoe_leads or rules.burn != 0
-        draft.emit(ShoeStarted("playing", partial=joined))
+        _begin_shoe(draft, "playing", partial=joined)
     elif shoe.stage == "ended" and (shoe.removed or not rules.shoe_leads):
         start_shoe(draft, burn=False)
     elif shoe.stage != "playing":
         if shoe.stage == "ended":
             draft.alert("past-last-hand", "The shoe was dealt from after its last hand.")
-        draft.emit(PlayResumed())
+        draft.emit(PlayResumed(1 if shoe.cut else None))
 
 
 def open_coup(draft: Draft) -> None:
     if draft.table.coup is None:
         if draft.table.shoe.stage == "absent":
             enter_play(draft)
-        draft.emit(CoupOpened(draft.table.coups_opened + 1))
+        draft.emit(CoupOpened(draft.table.coup_id, draft.table.by_hand))
 
 
 def drop_if_empty(draft: Draft) -> None:
     coup = draft.table.coup
-    if coup and not (coup.cards or coup.bets):
+    if coup and not (draft.table.cards or coup.bets):
         draft.emit(CoupDropped())
 
 
@@ -93,13 +111,15 @@ def why_betting_cannot_open(table: Table) -> str | None:
         return 'This table bets with chips. Set table.betting = "terminals" for a betting window.'
     if table.coup:
         return "A coup is in progress. Finish it first."
-    if table.free_hand:
+    if table.hold:
+        return "The table is held. A supervisor must rule first."
+    if is_free_hand(table):
         return "The next coup is a free hand, dealt without wagers."
     if stage == "ended":
         return "The shoe has ended. Start a new shoe first."
     if stage not in ("absent", "playing") and not table.rules.shoe_leads:
         return "The burn is not finished. Finish it first."
-    if table.draws_waiting:
+    if table.waiting:
         return "Cards have already left the shoe."
     if table.bank and table.bank.holder is None:
         return "Nobody holds the bank yet."
@@ -125,19 +145,15 @@ def auto_open(draft: Draft) -> None:
 def close_betting(draft: Draft, cause: str) -> None:
     if draft.table.coup and draft.table.coup.betting:
         draft.emit(BettingClosed(cause))
-        bank = draft.table.bank
-        if bank and draft.table.bets_stand and cause != "void":
-            banking.cover(draft, bank)
-        elif bank and cause in ("time", "dealer", "restart"):  # the banker may call again, or pass
-            drop_if_empty(draft)
+        if draft.table.bank and cause in ("time", "dealer", "restart"):
+            drop_if_empty(draft)  # the banker may call again, or pass
 
 
 def deal_kept_cards(draft: Draft) -> None:
     """Kept cards join the coup only once betting is closed, as until then they are secret."""
-    game = game_of(draft.table)
-    while draft.table.kept and not (coup := draft.table.current).betting:
-        index, turn = divmod(len(coup.cards), len(game.hands))
-        draft.emit(KeptCardDealt(game.hands[turn], game.face_up(draft.table.rules, index)))
+    hands = game_of(draft.table).hands
+    for card in () if draft.table.current.betting else draft.table.kept:
+        cards.deal(draft, card, hands[len(draft.table.cards) % len(hands)])
 
 
 def begin_dealing(draft: Draft) -> None:

@@ -1,69 +1,81 @@
 """Cards that come with no position, from a card reader or a person: the table places them."""
 
+from dataclasses import replace
+
 from croupier_core.cards import RANKS, Card
+from croupier_core.deciding import cards
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.holds import hold
-from croupier_core.deciding.opening import (
-    auto_open,
-    begin_dealing,
-    close_betting,
-    start_shoe,
-)
-from croupier_core.events.coup import CardDealt, SurplusDealt
-from croupier_core.events.shoe import BurnSet, CardBurned, SurplusDiscarded, SurplusDrawn
+from croupier_core.deciding.opening import auto_open, begin_dealing, close_betting, start_shoe
+from croupier_core.events.bank import Chose
+from croupier_core.events.shoe import BurnSet
 from croupier_core.games import game_of
-from croupier_core.games.base import Draw
-from croupier_core.standing import is_burning, next_step
-from croupier_core.state import Dealt, Table
+from croupier_core.games.base import Choose, Draw
+from croupier_core.games.french import CARD, STAND
+from croupier_core.ledger import BURNED, DISCARDED, Place, ShoeCard
+from croupier_core.standing import is_burning, layout, next_step
 
 
-def burn_count(card: Card) -> int:
-    return min(RANKS.index(card.rank) + 1, 10)
-
-
-def can_take(table: Table) -> bool:
-    if is_burning(table):
-        return table.shoe.stage != "unread"
-    return isinstance(next_step(table), Draw)
-
-
-def take(draft: Draft, card: Card | None) -> None:
-    """`card` is None when the reader could not read it."""
+def take(draft: Draft, card: ShoeCard) -> None:
     table = draft.table
     if is_burning(table):
-        burn(draft, card)
+        start_burn(draft)
+        burn(draft, draft.table.ledger[card.id])
     elif table.coup and table.coup.betting and table.rules.early_card == "discard":
         close_betting(draft, "card")
-        draft.emit(SurplusDrawn(card))
-        draft.emit(SurplusDiscarded())
+        cards.move(draft, DISCARDED, card)
         draft.alert("early-card", "A card was drawn while betting was open. Discard it.")
     else:
-        deal(draft, shoe=card)
-        if card is None:
-            hold(draft, "unreadable-card")
+        begin_dealing(draft)
+        step = next_step(draft.table)
+        if isinstance(step, Draw):
+            cards.deal(draft, draft.table.ledger[card.id], step.hand)
 
 
-def burn(draft: Draft, card: Card | None) -> None:
+def start_burn(draft: Draft) -> None:
     if draft.table.shoe.stage in ("absent", "ended"):
         start_shoe(draft, burn=True)
-    draft.emit(CardBurned(card))
+
+
+def burn(draft: Draft, card: ShoeCard) -> None:
     if draft.table.shoe.stage == "turning":
-        draft.emit(BurnSet(burn_count(card) if card else None, card))
+        burn_by_value(draft, card)
     else:
-        draft.emit(BurnSet(max(draft.table.shoe.burn_left - 1, 0)))
+        cards.move(draft, BURNED, card)
+        set_burn(draft, max(draft.table.shoe.burn_left - 1, 0))
     auto_open(draft)
 
 
-def deal(draft: Draft, *, shoe: Card | None = None, person: Card | None = None) -> None:
-    begin_dealing(draft)
-    table = draft.table
-    step = next_step(table)
-    assert isinstance(step, Draw)
-    index = len(table.current.hand(step.hand))
-    exposed = person is not None or game_of(table).face_up(table.rules, index)
-    if table.keyed and table.surplus:
-        draft.emit(SurplusDealt(Dealt(step.hand, shoe or table.surplus[0], person, exposed)))
+def burn_by_value(draft: Draft, card: ShoeCard, place: Place = BURNED) -> None:
+    """Turns the card. As many more are burned as it counts, tens and courts counting 10."""
+    cards.amend(draft, replace(card, place=place, facing="up"))
+    set_burn(draft, min(RANKS.index(card.face.rank) + 1, 10) if card.face else None, card.face)
+
+
+def set_burn(draft: Draft, left: int | None, turned: Card | None = None) -> None:
+    """With `left` unknown, the dealer must first key in the card that was turned."""
+    shown = turned or draft.table.shoe.burn_card
+    if left is None:
+        draft.emit(BurnSet("unread", 0, shown))
     else:
-        draft.emit(
-            CardDealt(Dealt(step.hand, shoe, person, exposed, unheard=table.keyed and not shoe))
-        )
+        draft.emit(BurnSet("burning" if left else "playing", left, shown))
+
+
+def play_on_from_cards_set_aside(draft: Draft) -> bool:
+    """When a ruling calls for another card, one that is already out comes before any new one."""
+    table = draft.table
+    aside = min((*table.kept, *table.surplus), key=lambda c: table.ledger.turn(c.id), default=None)
+    if aside is None or not table.cards or table.rules.shoe_leads:
+        return False
+    played, game = layout(table), game_of(table)
+    match game.next_step(played):
+        case Draw(hand):
+            cards.deal(draft, aside, hand)
+        case Choose(hand, options, question) if aside.seen and not played.concealed:
+            # Nobody may choose knowing the card, so the tableau does.
+            choice = CARD if game.by_the_table(played, hand) else STAND
+            if choice not in options:
+                return False
+            draft.emit(Chose(question, choice, by="table"))
+        case _:
+            return False
+    return True

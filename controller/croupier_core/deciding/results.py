@@ -3,66 +3,93 @@
 from dataclasses import replace
 
 from croupier_core import verdicts
-from croupier_core.deciding import banking
+from croupier_core.deciding import banking, leading_shoe
 from croupier_core.deciding.banking import Bets
 from croupier_core.deciding.draft import Draft, require
-from croupier_core.deciding.holds import release
 from croupier_core.deciding.opening import auto_open, close_betting, discard_surplus, end_shoe
 from croupier_core.events.betting import CommissionCalled, CoupFreed, Paid, Settled
 from croupier_core.events.coup import CoupDropped, CoupFinished, ResultRevised
 from croupier_core.events.shoe import ShoeExtended
-from croupier_core.events.table import FeltChanged
+from croupier_core.events.table import Answered, FeltChanged
+from croupier_core.findings import reconcile
 from croupier_core.games import GAMES, game_of
+from croupier_core.games.base import Choose, Draw
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
-from croupier_core.standing import camera_agrees
+from croupier_core.standing import camera_agrees, is_free_hand, next_step, opening_size
 from croupier_core.state import Bet, Finished, Hands, Result, Status, Table
 from croupier_core.wagers import settle
 
 
-def finish(draft: Draft) -> None:
+def fix_stakes(draft: Draft) -> bool:
+    """Refunds them if the coup turns on a known card, or else has the bank cover them."""
+    table, coup = draft.table, draft.table.coup
+    if coup and not coup.free and _turns_on_a_known_card(table):
+        refund(draft)
+    elif coup and table.bank and coup.bets and not (coup.betting or table.bank.cover):
+        banking.cover(draft, table.bank)
+    return draft.table is not table
+
+
+def finish(draft: Draft, *, confirmed: bool) -> None:
+    fix_stakes(draft)
     table, game = draft.table, game_of(draft.table)
-    hands = {hand: verdicts.shown(table.current, hand) for hand in game.hands}
+    hands = {hand: verdicts.shown(table, hand) for hand in game.hands}
     result = replace(
         _result(table, "final"),
         mark=game.mark(hands),
         outcomes=game.outcomes(hands),
-        checked_by=_checked_by(table),
+        checked_by=_checked_by(table, confirmed),
     )
     _conclude(draft, result)
 
 
 def finish_as(draft: Draft, mark: Mark) -> None:
     """An outcome keyed in without its cards."""
-    outcome = {"player": "win", "banker": "lose", "tie": "tie"}[mark.winner]
-    result = _result(draft.table, "final")
-    _conclude(
-        draft, replace(result, mark=mark, outcomes={"player": outcome}, checked_by=("person",))
-    )
+    _conclude(draft, _marked(_result(draft.table, "final"), mark))
 
 
 def void(draft: Draft, *, withdraw_shoe: bool = False) -> None:
     result = replace(_result(draft.table, "void"), checked_by=("person",))
+    _close_incidents(draft, result.coup)
+    if draft.table.current.carried:
+        banking.move_on(draft)
     _conclude(draft, result, withdraw_shoe=withdraw_shoe)
 
 
 def refund(draft: Draft) -> None:
     """Gives every wager back and leaves the coup to be played as a free hand."""
-    banking.move_on(draft)
+    close_betting(draft, "card")
+    if draft.table.current.carried:
+        banking.move_on(draft)
     _settle(draft, _result(draft.table, "void"), draft.table.current.bets)
     draft.emit(CoupFreed())
 
 
-def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
-    """Publishes a new revision with these cards, or a void one with none."""
+def check_revisable(table: Table, past: Finished) -> None:
+    if _bank_can_go_back(table, past):
+        about_next = (each for each in reconcile(table) if each.coup == table.coup_id)
+        only_called = all(each.code == "dispute" for each in about_next)
+        require(only_called, "Rule on the hold first. Then correct the coup.")
+
+
+def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None) -> None:
+    """Publishes a new revision with these cards or this outcome, or a void one with neither.
+
+    `before` is the table as it was until the ruling moved any card.
+    """
     game = GAMES[past.rules.game]
     result = replace(past.result, revision=past.result.revision + 1, checked_by=("person",))
-    if hands is None:
+    if to is None:
         result = replace(result, status="void", mark=None, outcomes={})
+        _close_incidents(draft, result.coup)
+    elif isinstance(to, Mark):
+        result = _marked(replace(result, status="corrected"), to)
     else:
-        mark, outcomes = game.mark(hands), game.outcomes(hands)
-        result = replace(result, status="corrected", hands=hands, mark=mark, outcomes=outcomes)
-    reversible = past.bank is not None and _bank_can_go_back(draft.table, past)
+        numbers = tuple(card.id for card in draft.table.ledger.of_coup(result.coup))
+        result = replace(result, status="corrected", hands=to, cards=numbers)
+        result = replace(result, mark=game.mark(to), outcomes=game.outcomes(to))
+    reversible = _bank_can_go_back(before, past)
     if reversible and draft.table.coup:
         _call_off(draft)
     draft.emit(ResultRevised(result))
@@ -75,46 +102,64 @@ def revise(draft: Draft, past: Finished, hands: Hands | None) -> None:
 
 
 def _bank_can_go_back(table: Table, past: Finished) -> bool:
-    """Until the next deal, or until a later coup has ended in any way."""
+    """Until the next deal."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
-    dealt = table.cards or table.draws_waiting
-    moved_on = dealt or past.adjusted
-    return past is table.history[-1] and unchanged and not moved_on
+    moved_on = table.cards or table.waiting or past.adjusted
+    return past.bank is not None and past is table.last_dealt and unchanged and not moved_on
 
 
 def _call_off(draft: Draft) -> None:
     """Stakes on the next coup were made against a bank that is about to change."""
-    held = draft.table.hold
-    require(not held or held.code == "dispute", "Rule on the hold first. Then correct the coup.")
     close_betting(draft, "void")
-    release(draft)
+    _close_incidents(draft, draft.table.current.id)
     table = draft.table
     if not table.current.carried:  # those bets are the corrected coup's own
         _settle_with_house(draft, _result(table, "void"), table.current.bets, table.rules)
     draft.emit(CoupDropped())
 
 
+def _close_incidents(draft: Draft, coup: int) -> None:
+    for incident in draft.table.incidents:
+        if incident.coup == coup:
+            draft.emit(Answered(incident))
+
+
+def _turns_on_a_known_card(table: Table) -> bool:
+    """Until it does, the card may yet belong to the next coup, and the wagers stand."""
+    coup, upcoming = table.current.id, table.ledger.upcoming
+    if any(card.known_to(coup) for card in table.cards):
+        return True
+    sure = max(opening_size(table) - len(table.cards), 1)
+    known = any(card.known_to(coup) for card in upcoming[:sure])
+    return known and isinstance(next_step(table), Draw | Choose)
+
+
+def _marked(result: Result, mark: Mark) -> Result:
+    outcome = {"player": "win", "banker": "lose", "tie": "tie"}[mark.winner]
+    return replace(result, mark=mark, outcomes={"player": outcome}, checked_by=("person",))
+
+
 def _result(table: Table, status: Status) -> Result:
-    coup = table.current
-    hands = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in game_of(table).hands}
+    hands = {hand: tuple(card.shown for card in table.hand(hand)) for hand in game_of(table).hands}
     return Result(
-        coup.id,
+        table.current.id,
         table.shoe.number,
         table.shoe.coups + 1,
         status,
         hands,
-        free=coup.free,
+        free=table.current.free,
         without_camera=table.rules.camera and table.without_camera,
+        cards=tuple(card.id for card in table.cards),
     )
 
 
-def _checked_by(table: Table) -> tuple[str, ...]:
-    coup = table.current
-    read_by_shoe = all(card.shoe == card.face for card in coup.cards)
+def _checked_by(table: Table, confirmed: bool) -> tuple[str, ...]:
+    read_by_shoe = all(card.shoe == card.face for card in table.cards)
+    ruled = any(finding.coup == table.current.id for finding in table.ruled)
     checks = {
         "shoe": read_by_shoe and (table.follows_shoe or not table.rules.shoe_leads),
         "camera": camera_agrees(table),
-        "person": coup.confirmed or bool(coup.waived) or not read_by_shoe,
+        "person": confirmed or ruled or not read_by_shoe,
     }
     return tuple(name for name, checked in checks.items() if checked)
 
@@ -124,16 +169,19 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
     if table.rules.camera and table.cards:
         stale = verdicts.stale_after_coup(table, game_of(table).hands)
         draft.emit(FeltChanged(table.felt.cards, stale))
-    abandoned = table.current.by_hand and result.status == "void"
-    if abandoned or not table.rules.shoe_leads:  # a leading shoe may yet keep its overdraw
+    if table.rules.shoe_leads:
+        leading_shoe.discard_what_it_cannot_keep(draft)
+    else:
         discard_surplus(draft)
-    draft.emit(CoupFinished(result))
+    coups_left = table.shoe.coups_left
+    counts = bool(result.cards) or result.status == "final"
+    draft.emit(CoupFinished(result, coups_left - 1 if coups_left and counts else coups_left))
     if _earns_another_coup(draft.table, result):
         draft.emit(ShoeExtended())
     left = draft.table.cards_left
-    exhausted = left is not None and left + len(draft.table.kept) < 2 * len(game_of(table).hands)
+    exhausted = left is not None and left + len(draft.table.kept) < opening_size(table)
     last = withdraw_shoe or exhausted or draft.table.shoe.coups_left == 0
-    _settle(draft, result, table.current.bets, may_carry=not (last or draft.table.free_hand))
+    _settle(draft, result, table.current.bets, may_carry=not (last or is_free_hand(draft.table)))
     if last:
         end_shoe(draft)
     auto_open(draft)

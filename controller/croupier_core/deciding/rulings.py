@@ -2,141 +2,115 @@
 
 from dataclasses import replace
 
-from croupier_core import commands
-from croupier_core.cards import Card
-from croupier_core.deciding import draws, holds, leading_shoe, reader, results, ruled_cards
+from croupier_core import claims, commands
+from croupier_core.deciding import amendments, camera, cards, corrections, draws, holds, results
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
-from croupier_core.deciding.opening import auto_open, close_betting, deal_kept_cards, drop_if_empty
-from croupier_core.events.bank import ChoicesRuled
-from croupier_core.events.coup import (
-    CardsRelaid,
-    CoupTakenOver,
-    NextCardSeen,
-    ShoeRead,
-)
-from croupier_core.events.shoe import (
-    BurnSet,
-    SurplusDiscarded,
-    SurplusDrawn,
-    SurplusKept,
-)
-from croupier_core.events.table import DealingByHand, PlayingWithoutCamera, Ruled
-from croupier_core.games import game_of
-from croupier_core.games.base import Layout
-from croupier_core.games.french import CARD
+from croupier_core.deciding.opening import close_betting
+from croupier_core.events.coup import CoupTakenOver
+from croupier_core.events.shoe import DealFollowed
+from croupier_core.events.table import Answered, DealingByHand, PlayingWithoutCamera, Ruled
+from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import Request
-from croupier_core.reports import Drawn
-from croupier_core.standing import layout
-from croupier_core.state import Finished, Table
+from croupier_core.ledger import DISCARDED, ShoeCard
+from croupier_core.roads import Mark
+from croupier_core.state import Finding, Finished, Hands, Table
 
 REASON_LENGTH_MAX = 500
+NOT_OPEN = "That remedy is not open here. See the offers."
 
 
 def void(draft: Draft, command: commands.Void, _: Request) -> None:
-    table = draft.table
+    table, hold = draft.table, draft.table.hold
     if table.finished(command.coup):
         if command.revision is None:
             raise Refused("stale", "That coup has finished. To void it, add its `revision`.")
-        past = _revisable(table, command.coup, command.revision)
-        require(past.result.status != "void", "That coup is already void.")
-        _record(draft, command, command.coup)
-        results.revise(draft, past, None)
+        _void_finished(draft, command, _revisable(table, command.coup, command.revision))
         return
     current_coup(table, command.coup)
+    if hold and (past := table.finished(hold.coup)) and not (table.cards or table.bets_stand):
+        _void_finished(draft, command, past)  # this coup was opened only to be held
+        return
     _record(draft, command, command.coup)
     close_betting(draft, "void")
-    holds.release(draft)
-    withdraw = table.hold is not None and table.hold.code in holds.SHOE_ENDING_HOLDS
+    withdraw = hold is not None and KINDS[hold.code].ends_shoe
     if command.discard_waiting or withdraw:
         draws.discard_waiting_cards(draft)
-    if _leaves_an_exposed_card(table, draft.table):
-        draft.emit(NextCardSeen())
+    # What the shoe has dealt to this coup must not be taken for the next one's keyed cards.
+    own = (
+        card for card in draft.table.waiting if claims.is_ours(table, claims.claim_of(card).deal)
+    )
+    if table.rules.shoe_leads and table.by_hand and table.cards:
+        cards.move(draft, DISCARDED, *own)
     results.void(draft, withdraw_shoe=withdraw)
 
 
 def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
-    code = _held_for(draft.table, command.coup)
-    require(holds.may_resume(draft.table, code), "That remedy is not open here. See the offers.")
-    mended = command.cards or code not in holds.LAYOUT_HOLDS
+    finding = _held_for(draft.table, command.coup)
+    kind = KINDS[finding.code]
+    require(holds.may_resume(draft.table, finding.code), NOT_OPEN)
+    mended = command.cards or kind.resume == "as-it-lies"
     require(mended, "Correct a card, or choose among the offers.")
+    if past := draft.table.finished(finding.coup):
+        _resume_finished(draft, command, past, finding)
+        return
     _record(draft, command, command.coup)
-    if command.cards and not draft.table.cards:
-        deal_kept_cards(draft)
-    for ruled in command.cards:
-        ruled_cards.put_card(draft, ruled, code)
-    if _shoe_is_lost(draft.table, code):
-        draft.emit(CoupTakenOver())
-    holds.release(draft, holds.waiver(code))
-    _carry_on(draft)
+    draft.emit(Answered(finding))
+    left_over = amendments.put_cards(draft, command.cards, finding)
+    if kind.overrules_camera:
+        camera.overrule(draft)
+    if draft.table.follows_shoe and (kind.loses_shoe or _has_parted_from_shoe(draft.table)):
+        _take_from_shoe(draft)
+    amendments.clear_left_over(draft, left_over)
 
 
 def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
-    table = draft.table
-    require(_held_for(table, command.coup) == "wrong-draw", "The layout follows shoe order.")
+    finding = _held_for(draft.table, command.coup)
+    require(finding.code == "wrong-draw", "The layout follows shoe order.")
     _record(draft, command, command.coup)
-    game = game_of(table)
-    right = game.corrected(layout(table))
-    if _punters_draw_differently(table, right):  # the banker answered about other cards
-        choices = {asked: said for asked, said in right.choices.items() if asked != "banker"}
-        right = replace(right, choices=choices)
-    if right.choices != table.current.choices:
-        draft.emit(ChoicesRuled(right.choices))
-    draft.emit(CardsRelaid(game.allot(table.faces_shown, right)))
-    if table.rules.shoe_leads:
-        draft.emit(CoupTakenOver())
-    holds.release(draft, "camera")  # it saw the cards where they first lay
+    amendments.lay_again(draft)
 
 
 def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     table = draft.table
-    require(_held_for(table, command.coup) == "unreadable-card", "No card is unread.")
-    read = sum(isinstance(report, Drawn) for report in table.backlog)
-    require(table.draws_waiting, "Pass the card through the reader again first.")
-    require(read <= 1, "Other cards have been read since. Resume and key it in, or void.")
+    finding = _held_for(table, command.coup)
+    require(finding.code == "unreadable-card", "No card is unread.")
+    read = [card for card in table.waiting if card.shoe]
+    require(table.waiting, "Pass the card through the reader again first.")
+    require(len(read) <= 1, "Other cards have been read since. Resume and key it in, or void.")
     _record(draft, command, command.coup)
-    card = None
-    while card is None and draft.table.draws_waiting:  # any pass may have failed too
-        card = draws.take_waiting_card(draft)
-    if card:
-        hand = table.cards[-1].hand
-        draft.emit(ShoeRead(hand, len(table.current.hand(hand)) - 1, card))
-    holds.release(draft, "ruling")
+    draft.emit(Answered(finding))
+    # Any pass may have failed too.
+    passes = table.waiting[: table.waiting.index(read[0]) + 1] if read else table.waiting
+    cards.strike(draft, *passes)
+    cards.amend(draft, replace(table.ledger[finding.cards[0]], shoe=passes[-1].shoe))
 
 
 def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> None:
-    code, remedy = _held_for(draft.table, command.coup), command.remedy
-    permitted = holds.disposals(draft.table, code)
-    require(remedy in permitted, "That remedy is not open here. See the offers.")
+    table, remedy = draft.table, command.remedy
+    finding = _held_for(table, command.coup)
+    require(remedy in holds.disposals(table, finding), NOT_OPEN)
     _record(draft, command, command.coup)
-    holds.release(draft, "ruling")
-    if code != "extra-card" and remedy == "free-hand":  # it stays where shoe order puts it
-        if code == "face-up-card":
-            draft.emit(NextCardSeen())
-        else:
-            results.refund(draft)
-        return
-    card = _withdraw(draft, code)
-    if remedy in ("keep", "free-hand"):
-        draft.emit(SurplusKept(exposed=remedy == "free-hand"))
-        return
-    draft.emit(SurplusDiscarded())
-    if remedy == "burn-by-value":
-        draft.emit(BurnSet(reader.burn_count(card) if card else None, card))
-    if code == "early-card":
-        results.void(draft)
-    _carry_on(draft)
+    draft.emit(Answered(finding))
+    if finding.code == "extra-card" or remedy != "free-hand":  # or it stays in shoe order
+        amendments.dispose(draft, table.ledger[finding.cards[0]], remedy)
+    if finding.code == "early-card":
+        (results.refund if remedy == "free-hand" else results.void)(draft)
 
 
 def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
-    past = _revisable(draft.table, command.coup, command.revision)
-    require(
-        ruled_cards.is_a_coup(past, command.hands),
-        "Those cards are not a complete coup by the drawing rules. Check them, or void the coup.",
-        "invalid",
-    )
-    _record(draft, command, command.coup)
-    ruled_cards.play_cards_set_aside(draft, past, command.hands)
-    results.revise(draft, past, {hand: command.hands[hand] for hand in past.result.hands})
+    table = draft.table
+    past = _revisable(table, command.coup, command.revision)
+    if command.hands is not None and command.winner is None:
+        _correct_cards(draft, command, past, command.hands)
+    elif command.winner and command.hands is None and past.rules.source == "results":
+        mark = Mark(command.winner, command.player_pair, command.banker_pair, command.natural)
+        require(not past.result.cards, "That coup has cards. Give them, as `hands`.", "invalid")
+        require(mark != past.result.mark, "That is the outcome already. Change it.", "invalid")
+        require(not _was_taken_back(table, past), "That outcome was taken back.", "stale")
+        _record(draft, command, command.coup)
+        results.revise(draft, past, table, mark)
+    else:
+        raise Refused("invalid", "Give `hands` or, for an outcome without cards, `winner`.")
 
 
 def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None:
@@ -145,8 +119,8 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
     require(table.by_hand != command.enabled, "The table is already so.")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(DealingByHand(command.enabled))
-    if table.coup and command.enabled:
-        draft.emit(CoupTakenOver())
+    if table.coup and not (command.enabled or table.cards):
+        draft.emit(CoupTakenOver(by_hand=False))
 
 
 def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Request) -> None:
@@ -157,24 +131,74 @@ def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Re
     draft.emit(PlayingWithoutCamera(command.enabled))
 
 
-def _punters_draw_differently(table: Table, right: Layout) -> bool:
-    punters = (hand for hand in game_of(table).hands if hand != "banker")
-    return any((right.choices.get(h) == CARD) != (len(right.faces[h]) == 3) for h in punters)
+def _void_finished(draft: Draft, ruling: commands.Void, past: Finished) -> None:
+    table = draft.table
+    require(past.result.status != "void", "That coup is already void.")
+    results.check_revisable(table, past)
+    _record(draft, ruling, past.result.coup)
+    results.revise(draft, past, table, None)
 
 
-def _carry_on(draft: Draft) -> None:
-    """A coup that was opened only to be held gives way to one that takes bets."""
-    if draft.table.coup and not draft.table.coup.betting:
-        drop_if_empty(draft)
-        auto_open(draft)
+def _resume_finished(
+    draft: Draft, ruling: commands.Resume, past: Finished, finding: Finding
+) -> None:
+    hands = {hand: list(filter(None, faces)) for hand, faces in past.result.hands.items()}
+    for ruled in ruling.cards:
+        require(
+            ruled.hand in hands and 0 <= ruled.index <= len(hands[ruled.hand]),
+            "A ruled card names one of the hands, and an index that is dealt or next.",
+            "invalid",
+        )
+        hands[ruled.hand][ruled.index : ruled.index + 1] = [ruled.card]
+    if (amended := {hand: tuple(faces) for hand, faces in hands.items()}) != past.result.hands:
+        _correct_cards(draft, ruling, past, amended)
+    else:
+        _record(draft, ruling, past.result.coup)
+        draft.emit(Answered(finding))
 
 
-def _leaves_an_exposed_card(held: Table, table: Table) -> bool:
-    """Whether the card that was called as seen is still to be dealt, after any discards."""
-    code = held.hold.code if held.hold else None
-    if code == "face-up-card":
-        return bool(table.draws_waiting) or not held.draws_waiting
-    return code == "early-card" and not table.cards and table.has_unplaced_cards
+def _correct_cards(draft: Draft, ruling: commands.Ruling, past: Finished, hands: Hands) -> None:
+    table, result = draft.table, past.result
+    corrections.check(table, past, hands)
+    changed = result.status == "void" or dict(hands) != dict(result.hands)
+    require(changed, "Those are the coup's cards already. Change one, or leave it.", "invalid")
+    require(not _was_taken_back(table, past), "That outcome was taken back.", "stale")
+    results.check_revisable(table, past)
+    _record(draft, ruling, result.coup)
+    if table.hold and table.hold.coup == result.coup:
+        draft.emit(Answered(table.hold))
+    corrections.lay(draft, past, hands)
+    results.revise(draft, past, table, {hand: tuple(hands[hand]) for hand in result.hands})
+
+
+def _was_taken_back(table: Table, past: Finished) -> bool:
+    """Then its number is another outcome's, or will be."""
+    result = past.result
+    later = [each.result for each in table.history if each.result.coup > result.coup]
+    reused = any((each.shoe, each.number) <= (result.shoe, result.number) for each in later)
+    return reused or (result.shoe == table.shoe.number and result.number > table.shoe.coups)
+
+
+def _has_parted_from_shoe(table: Table) -> bool:
+    """Whether a leading shoe can no longer take this coup to a result that we could use."""
+    # Comparing a ruled face with a concealed one would tell the room something of it.
+    ruled = (card for card in table.cards if card.person and card.shoe)
+    overruled = any(not card.shown or card.overruled for card in ruled)
+    item = claims.next_up(table)
+    moved_on = bool(table.cards and item and claims.opens_a_coup(item))
+    return overruled or (moved_on and table.shoe_result is None)
+
+
+def _take_from_shoe(draft: Draft) -> None:
+    """If the coup has no card yet, what the shoe is dealing is taken to be it."""
+    draft.emit(CoupTakenOver())
+    table, item = draft.table, claims.next_up(draft.table)
+    if item is None or table.cards:
+        return
+    if isinstance(item, ShoeCard):
+        draft.emit(DealFollowed(claims.claim_of(item).deal, table.coup_id))
+    elif not claims.is_spent(table, item.deal):
+        draft.emit(DealFollowed(item.deal, table.coup_id))
 
 
 def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
@@ -186,11 +210,12 @@ def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
     draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
 
 
-def _held_for(table: Table, coup: int) -> str:
-    current_coup(table, coup)
+def _held_for(table: Table, coup: int) -> Finding:
+    if table.hold is None or table.hold.coup != coup:
+        current_coup(table, coup)
     if table.hold is None:
         raise Refused("not-now", "The table is not held.")
-    return table.hold.code
+    return table.hold
 
 
 def _revisable(table: Table, coup: int, revision: int) -> Finished:
@@ -200,27 +225,3 @@ def _revisable(table: Table, coup: int, revision: int) -> Finished:
     latest = past.result.revision
     require(revision == latest, f"That coup is now at revision {latest}. Look again.", "stale")
     return past
-
-
-def _shoe_is_lost(table: Table, code: str) -> bool:
-    """Whether a leading shoe can no longer take this coup to a result that we could use."""
-    if not table.follows_shoe:
-        return False
-    # Comparing a ruled face with a concealed one would tell the room something of it.
-    ruled = (card for card in table.cards if card.person and card.shoe)
-    overruled = any(not card.exposed or card.overruled for card in ruled)
-    moved_on = bool(table.cards and table.backlog) and leading_shoe.opens_a_coup(table.backlog[0])
-    unfinished = moved_on and table.current.shoe_result is None
-    return overruled or unfinished or code in (*holds.SHOE_LOST_HOLDS, "wrong-result")
-
-
-def _withdraw(draft: Draft, code: str) -> Card | None:
-    """Makes the card that caused the hold the first surplus card."""
-    table = draft.table
-    if code == "extra-card" and table.surplus:
-        return table.surplus[0]
-    if code == "early-card":
-        draft.emit(CardsRelaid(()))
-    else:  # where cards are keyed in, none is waiting
-        draft.emit(SurplusDrawn(draws.take_waiting_card(draft) if table.draws_waiting else None))
-    return draft.table.surplus[0]

@@ -1,7 +1,7 @@
 """When a changed table file takes effect: its equipment at once, its rules with the next shoe."""
 
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.holds import hold
+from croupier_core.deciding.holds import note
 from croupier_core.deciding.opening import adopt, close_betting, drop_if_empty, end_shoe
 from croupier_core.rules import Rules
 from croupier_core.standing import can_go_on_with
@@ -15,11 +15,11 @@ def follow(draft: Draft, rules: Rules) -> None:
     elif can_go_on_with(table, rules):
         now = table.rules.with_equipment_of(rules)
         adopt(draft, now, None if now == rules else rules)
-    elif table.hold:
-        adopt(draft, table.rules, rules)
     elif table.cards or table.bets_stand:
         adopt(draft, table.rules, rules)
-        hold(draft, "equipment-changed")
+        note(draft, "equipment-changed")
+    elif table.hold:
+        adopt(draft, table.rules, rules)
     else:
         drop_if_empty(draft)
         end_shoe(draft)
@@ -27,8 +27,10 @@ def follow(draft: Draft, rules: Rules) -> None:
         draft.alert("shoe-withdrawn", "The new settings have ended the last shoe.")
 
 
-def catch_up(draft: Draft) -> None:
+def catch_up(draft: Draft) -> bool:
     """Takes up equipment that had to wait for a ruling."""
     table, waiting = draft.table, draft.table.next_rules
-    if waiting and not table.hold and table.rules.with_equipment_of(waiting) != table.rules:
-        follow(draft, waiting)
+    if waiting is None or table.rules.with_equipment_of(waiting) == table.rules:
+        return False
+    follow(draft, waiting)
+    return True

@@ -1,16 +1,16 @@
 """What happened at the table. Recovery and dispute replay are `replay` over the journal.
 
-The journal stores events by class and field name, so neither may ever be renamed or removed,
-and `apply` must keep its meaning. Decisions belong in `deciding`, where they are free to change.
+The journal stores fields by name, so none may be renamed or removed, and `apply` must keep its
+meaning. It only writes down what the event says: every decision belongs in `deciding`.
 """
 
 from collections.abc import Iterable
 
-from croupier_core.events import bank, betting, coup, shoe, table
+from croupier_core.events import bank, betting, cards, coup, shoe, table
 from croupier_core.events.base import Event
 from croupier_core.state import Table
 
-__all__ = ["Event", "bank", "betting", "coup", "replay", "shoe", "table"]
+__all__ = ["Event", "bank", "betting", "cards", "coup", "replay", "shoe", "table"]
 
 
 def replay(state: Table, events: Iterable[Event]) -> Table:

@@ -1,40 +1,38 @@
-"""Events in the life of a shoe, and of cards that belong to no hand."""
+"""Events in the life of a shoe, and of the device that deals it."""
 
 from dataclasses import dataclass, replace
 
+from croupier_core.angel_eye import AngelEye
 from croupier_core.cards import Card
 from croupier_core.events.base import Event
-from croupier_core.reports import Report
-from croupier_core.state import Shoe, Stage, Table
-
-RECALLED_COUPS = 10
-
-
-def count_exposed(table: Table, *cards: Card | None) -> Table:
-    exposed = dict(table.shoe.exposed)
-    for card in filter(None, cards):
-        exposed[card] = exposed.get(card, 0) + 1
-    return table.with_shoe(exposed=exposed)
+from croupier_core.reports import ShoeResult
+from croupier_core.state import Followed, Queued, Shoe, Stage, Table
 
 
 @dataclass(frozen=True)
 class ShoeStarted(Event):
+    """The table forgets every coup before `oldest_coup`."""
+
     stage: Stage
+    oldest_coup: int
     burn_left: int = 0
     partial: bool = False
 
     def apply(self, table: Table) -> Table:
         shoe = Shoe(table.shoe.number + 1, self.stage, self.partial, burn_left=self.burn_left)
-        history = table.history[-RECALLED_COUPS:]
-        return replace(table, shoe=shoe, history=history, surplus=(), kept=())
+        return replace(
+            table,
+            shoe=shoe,
+            ledger=table.ledger.for_shoe(shoe.number, self.oldest_coup),
+            history=tuple(past for past in table.history if past.result.coup >= self.oldest_coup),
+            ruled=tuple(finding for finding in table.ruled if finding.coup >= self.oldest_coup),
+        )
 
 
 @dataclass(frozen=True)
 class ShoeEnded(Event):
     def apply(self, table: Table) -> Table:
-        loose = len(table.surplus) + len(table.kept)
-        table = table.with_shoe(stage="ended", discarded=table.shoe.discarded + loose)
-        return replace(table, surplus=(), kept=(), free_hand=False, by_hand=False)
+        return table.with_shoe(stage="ended")
 
 
 @dataclass(frozen=True)
@@ -45,11 +43,12 @@ class ShoeRemoved(Event):
 
 @dataclass(frozen=True)
 class PlayResumed(Event):
-    """The shoe dealt a coup where we expected a burn or a new shoe."""
+    """A coup was dealt where we expected a burn or a new shoe."""
+
+    coups_left: int | None
 
     def apply(self, table: Table) -> Table:
-        last = 1 if table.shoe.cut else None
-        return table.with_shoe(stage="playing", burn_left=0, coups_left=last)
+        return table.with_shoe(stage="playing", burn_left=0, coups_left=self.coups_left)
 
 
 @dataclass(frozen=True)
@@ -59,35 +58,15 @@ class CardsMissed(Event):
 
 
 @dataclass(frozen=True)
-class ShoeStrayed(Event):
-    """The device is dealing a coup that the table is not, or has just ended that coup."""
+class BurnSet(Event):
+    """`left` more cards are to be burned, and the room is shown `card`."""
 
-    astray: bool
-
-    def apply(self, table: Table) -> Table:
-        return table.with_shoe(voided=self.astray)
-
-
-@dataclass(frozen=True)
-class CardBurned(Event):
+    stage: Stage
+    left: int
     card: Card | None
 
     def apply(self, table: Table) -> Table:
-        return table.with_shoe(drawn=table.shoe.drawn + 1, burned=table.shoe.burned + 1)
-
-
-@dataclass(frozen=True)
-class BurnSet(Event):
-    """`left` more cards are to be burned (None: unknown), as told by the exposed `card`."""
-
-    left: int | None
-    card: Card | None = None
-
-    def apply(self, table: Table) -> Table:
-        stage = "unread" if self.left is None else "burning" if self.left else "playing"
-        return count_exposed(table, self.card).with_shoe(
-            stage=stage, burn_left=self.left or 0, burn_card=self.card or table.shoe.burn_card
-        )
+        return table.with_shoe(stage=self.stage, burn_left=self.left, burn_card=self.card)
 
 
 @dataclass(frozen=True)
@@ -109,70 +88,59 @@ class ShoeExtended(Event):
 
 
 @dataclass(frozen=True)
-class SurplusDrawn(Event):
-    card: Card | None
+class CoupsRecounted(Event):
+    """An outcome was taken back, so the next has its number."""
+
+    coups: int
 
     def apply(self, table: Table) -> Table:
-        if table.coup:
-            table = table.with_coup(overdraws=table.coup.overdraws + 1)
-        table = table.with_shoe(drawn=table.shoe.drawn + 1)
-        return replace(table, surplus=(*table.surplus, self.card))
-
-
-@dataclass(frozen=True)
-class SurplusDiscarded(Event):
-    card: Card | None = None
-
-    def apply(self, table: Table) -> Table:
-        table = table.with_shoe(discarded=table.shoe.discarded + 1)
-        return replace(table, surplus=table.surplus[1:])
-
-
-@dataclass(frozen=True)
-class SurplusKept(Event):
-    card: Card | None = None
-    exposed: bool = False
-
-    def apply(self, table: Table) -> Table:
-        return replace(
-            table,
-            surplus=table.surplus[1:],
-            kept=(*table.kept, self.card or table.surplus[0]),
-            free_hand=table.free_hand or self.exposed,
-        )
-
-
-@dataclass(frozen=True)
-class KeptCardsDiscarded(Event):
-    def apply(self, table: Table) -> Table:
-        return replace(table.with_shoe(discarded=table.shoe.discarded + len(table.kept)), kept=())
-
-
-@dataclass(frozen=True)
-class SetAsideCardPlayed(Event):
-    """A correction gives the first kept or surplus card to the coup that it followed."""
-
-    def apply(self, table: Table) -> Table:
-        table = table.with_shoe(played=table.shoe.played + 1, overdraw_played=True)
-        if table.kept:
-            return replace(table, kept=table.kept[1:])
-        return replace(table, surplus=table.surplus[1:])
+        return table.with_shoe(coups=self.coups)
 
 
 @dataclass(frozen=True)
 class ReportQueued(Event):
-    report: Report
-    first: bool = False
+    queued: Queued
 
     def apply(self, table: Table) -> Table:
-        backlog = (self.report, *table.backlog) if self.first else (*table.backlog, self.report)
-        return replace(table, backlog=backlog)
+        return replace(table, queue=(*table.queue, self.queued))
 
 
 @dataclass(frozen=True)
 class ReportTaken(Event):
-    position: int = 0
+    def apply(self, table: Table) -> Table:
+        return replace(table, queue=table.queue[1:])
+
+
+@dataclass(frozen=True)
+class LinkGarbled(Event):
+    garbled: bool
 
     def apply(self, table: Table) -> Table:
-        backlog = table.backlog[: self.position] + table.backlog[self.position + 1 :]
-        return replace(table, backlog=backlog)
+        return replace(table, garbled=self.garbled)
+
+
+@dataclass(frozen=True)
+class EyeChanged(Event):
+    eye: AngelEye
+
+    def apply(self, table: Table) -> Table:
+        return table.with_(eye=self.eye)
+
+
+@dataclass(frozen=True)
+class DealFollowed(Event):
+    """The Angel Eye's `deal` is our `coup`, or none of ours."""
+
+    deal: int
+    coup: int | None
+
+    def apply(self, table: Table) -> Table:
+        return table.with_(followed=Followed(self.deal, self.coup))
+
+
+@dataclass(frozen=True)
+class ShoeRuled(Event):
+    result: ShoeResult
+
+    def apply(self, table: Table) -> Table:
+        return table.with_(followed=replace(table.followed, result=self.result))

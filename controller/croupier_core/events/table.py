@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from croupier_core.events.base import Event
 from croupier_core.rules import Rules
-from croupier_core.state import Alert, Hands, Hold, Table
+from croupier_core.state import Alert, Finding, Hands, Table
 
 ALERTS_MAX = 20
+RULED_MAX = 5000
 
 
 @dataclass(frozen=True)
@@ -68,21 +69,37 @@ class AlertsCleared(Event):
 
 
 @dataclass(frozen=True)
-class Held(Event):
-    hold: Hold
+class IncidentNoted(Event):
+    finding: Finding
 
     def apply(self, table: Table) -> Table:
-        return replace(table.with_coup(entries=()), hold=self.hold)
+        return replace(table, incidents=(*table.incidents, self.finding))
+
+
+@dataclass(frozen=True)
+class Held(Event):
+    finding: Finding
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, hold=self.finding)
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    """A ruling has dealt with this one finding."""
+
+    finding: Finding
+
+    def apply(self, table: Table) -> Table:
+        incidents = tuple(each for each in table.incidents if each != self.finding)
+        ruled = tuple(dict.fromkeys((*table.ruled, self.finding)))
+        return replace(table, incidents=incidents, ruled=ruled[-RULED_MAX:])
 
 
 @dataclass(frozen=True)
 class Released(Event):
-    """The hold is over. The checks in `waived` are not made again in this coup."""
-
-    waived: tuple[str, ...] = ()
-
     def apply(self, table: Table) -> Table:
-        return replace(table.with_coup(waived=(*table.current.waived, *self.waived)), hold=None)
+        return replace(table, hold=None)
 
 
 @dataclass(frozen=True)
@@ -127,8 +144,6 @@ class DealingByHand(Event):
     enabled: bool
 
     def apply(self, table: Table) -> Table:
-        if table.coup and not table.cards:
-            table = table.with_coup(by_hand=self.enabled)
         return replace(table, by_hand=self.enabled)
 
 

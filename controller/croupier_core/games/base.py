@@ -85,6 +85,15 @@ class Game(ABC):
         """The choices, with any that these cards did not permit put right."""
         return choices
 
+    def by_the_table(self, layout: Layout, hand: str) -> bool:
+        """Whether Punto Banco's tableau gives this hand a card, against any other."""
+        own = total(layout.known(hand))
+        if hand != "banker":
+            return own <= 5
+        others = (layout.known(other) for other in self.hands if other != hand)
+        thirds = (cards[2:] for cards in others if not tableau.is_natural(cards))
+        return any(tableau.banker_draws(own, total(third) if third else None) for third in thirds)
+
     def mark(self, hands: Hands) -> Mark | None:
         """The winner, as the roads show it. None for a game with no single winner."""
         player, banker = hands["player"], hands["banker"]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from croupier_core.cards import Card
-from croupier_core.events import Event, bank, betting, coup, shoe, table
+from croupier_core.events import Event, bank, betting, cards, coup, shoe, table
+from croupier_core.hold_kinds import KINDS
 from croupier_core.public.types import (
     HandView,
     Inventory,
@@ -151,9 +152,9 @@ def table_changed(state: StateView) -> TableChanged:
 
 def announce(event: Event, after: Table) -> News | None:
     match event:
-        case coup.CardDealt() | coup.KeptCardDealt() | coup.SurplusDealt():
-            card = after.cards[-1]
-            index = len(after.current.hand(card.hand)) - 1
+        case cards.CardDealt(number):
+            card = after.ledger[number]
+            index = after.hand(card.hand).index(card)
             return CardDrawn(after.current.id, card.hand, index, card.shown)
         case coup.CoupFinished(result) | coup.ResultRevised(result):
             return ResultGiven(**vars(result_view(result)))
@@ -171,8 +172,8 @@ def announce(event: Event, after: Table) -> News | None:
             return CutCard(coups_left)
         case bank.Chose(question, choice):
             return Chose(after.current.id, question, choice)
-        case table.Held(hold):
-            return Held(after.current.id, hold.code, hold.text)
+        case table.Held(finding):
+            return Held(finding.coup, finding.code, KINDS[finding.code].text)
         case table.Ruled():
             return Ruled(event.coup, event.ruling)
         case table.AlertRaised(code, text):

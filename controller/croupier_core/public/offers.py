@@ -26,6 +26,8 @@ def offers(table: Table) -> tuple[dict[str, Any], ...]:
 
 def _offer(command: c.Command) -> dict[str, Any]:
     offer = {"type": command.type, **{k: v for k, v in vars(command).items() if k in _FILLED_IN}}
+    if isinstance(command, c.Void) and command.revision:
+        return {**offer, "revision": command.revision}
     face_down = isinstance(command, c.EnterCard) and command.card is None
     return {**offer, "card": None} if face_down else offer
 
@@ -37,10 +39,10 @@ def _accepted(table: Table, command: c.Command) -> bool:
 def _candidates(table: Table) -> Iterator[c.Command]:
     """Leaves out the hopeless, as this runs for every card."""
     coup = table.coup
-    if coup and coup.cards:
+    if coup and table.cards:
         if cards_complete(table):
             yield c.Confirm(coup.id)
-        concealed = dict.fromkeys(card.hand for card in coup.cards if not card.exposed)
+        concealed = dict.fromkeys(card.hand for card in table.cards if not card.exposed)
         yield from (c.Reveal(coup.id, hand) for hand in concealed)
     elif coup:
         yield from (c.CloseBetting(coup.id), c.ExtendBetting(coup.id))
@@ -50,7 +52,7 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield from (c.OpenBetting(), c.NewShoe())
         if not table.rules.shoe_leads:  # a leading shoe is joined by its next coup
             yield c.NewShoe(join=True)
-    if not table.follows_shoe:
+    if not (table.follows_shoe or table.hold):
         now = turn(table)
         yield from (c.EnterCard(now, DECK[0]), c.EnterCard(now, None), c.UndoCard(now))
         yield c.EnterResult(now, "tie")
@@ -64,9 +66,12 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield c.Resume(coup.id, **_SIGNED)
         yield c.Rebuild(coup.id, **_SIGNED)
         yield c.Rescan(coup.id, **_SIGNED)
-        for remedy in disposals(table, table.hold.code):
+        for remedy in disposals(table, table.hold):
             yield c.DisposeCard(coup.id, remedy, **_SIGNED)
-    if coup:
+    past = table.finished(table.hold.coup) if table.hold else None
+    if past:
+        yield c.Void(past.result.coup, past.result.revision, **_SIGNED)
+    if coup and (table.cards or coup.bets or not past):
         yield c.Void(coup.id, **_SIGNED)
     yield c.DealByHand(not table.by_hand, **_SIGNED)
     if table.rules.camera:

@@ -7,6 +7,7 @@ from croupier_core.deciding.opening import why_betting_cannot_open
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Draw, Reveal, Unread
 from croupier_core.games.french import CARD, NATURAL, NO_NATURAL, STAND
+from croupier_core.hold_kinds import KINDS
 from croupier_core.public.types import Action, Prompt
 from croupier_core.state import Table
 
@@ -21,7 +22,8 @@ _QUESTIONS: dict[tuple[str, ...], str] = {
 
 def prompt(table: Table) -> Prompt:
     if table.hold:
-        return _say("call-supervisor", "held", f"{table.hold.text} Call the supervisor.")
+        text = KINDS[table.hold.code].text
+        return _say("call-supervisor", "held", f"{text} Call the supervisor.")
     if table.coup and table.coup.betting:
         return _say("wait", "betting", "Faites vos jeux" if table.bank else "Place your bets")
     if table.rules.source == "results":
@@ -54,7 +56,8 @@ def _shoe_prompt(table: Table) -> Prompt | None:
 def _between_coups(table: Table) -> Prompt | None:
     if table.coup:
         return None if table.cards else _kept_card_prompt(table)
-    if table.bank and not table.free_hand and (about_bank := _bank_prompt(table, table.bank)):
+    bank = None if standing.is_free_hand(table) else table.bank
+    if bank and (about_bank := _bank_prompt(table, bank)):
         return about_bank
     if not why_betting_cannot_open(table):
         if table.paused:
@@ -106,7 +109,7 @@ def _coup_prompt(table: Table) -> Prompt:
         case _ if not standing.cards_complete(table):
             return _say("wait", "press-result", f"{call} Press the result button")
     score = ", ".join(
-        f"{game.title(hand)} {total(verdicts.shown(table.current, hand))}" for hand in game.hands
+        f"{game.title(hand)} {total(verdicts.shown(table, hand))}" for hand in game.hands
     )
     if table.uses_camera and not standing.camera_agrees(table):
         return _say("confirm", "confirm-by-eye", f"Check the cards by eye, then confirm {score}")

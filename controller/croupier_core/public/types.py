@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from croupier_core.cards import Card
-from croupier_core.state import Alert, Hold, Status
+from croupier_core.commands import CardAt
+from croupier_core.rules import Remedy
+from croupier_core.state import Alert, Status
 from croupier_core.verdicts import Verdict
 
 Phase = Literal["ready", "burning", "betting", "dealing", "held", "shoe-ended"]
@@ -31,6 +33,37 @@ class Reading:
     shoe: Card | None
     camera: Card | None
     person: Card | None
+
+
+@dataclass(frozen=True)
+class CameraRuling:
+    """What `resume` with these `cards`, which are the camera's readings, would lead to.
+
+    `draws` is the hand that would then get a card. `surplus` are the cards that the coup would
+    no longer need, and `remedy` is what would be done with them.
+    """
+
+    cards: tuple[CardAt, ...]
+    hands: Mapping[str, HandView]
+    draws: str | None
+    surplus: tuple[Card | None, ...]
+    remedy: Remedy | None
+
+
+@dataclass(frozen=True)
+class Hold:
+    """The first thing that needs a ruling. It is about a finished `coup` if it has a `revision`.
+
+    If it is `amendable`, `resume` is accepted with `cards` although it is not among the offers.
+    """
+
+    code: str
+    text: str
+    coup: int
+    revision: int | None
+    readings: Mapping[str, tuple[Reading, ...]]
+    amendable: bool
+    camera_ruling: CameraRuling | None
 
 
 @dataclass(frozen=True)

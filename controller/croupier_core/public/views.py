@@ -1,18 +1,18 @@
 """The table, the scoreboard and a result, as everybody may see them."""
 
-from croupier_core import standing, verdicts
-from croupier_core.cards import Card, total
+from croupier_core import standing
+from croupier_core.cards import Card
 from croupier_core.games import game_of
 from croupier_core.public.bank import bank_view, stake_views, tableau_views
+from croupier_core.public.hands import hand_view, readings
+from croupier_core.public.holds import hold_view
 from croupier_core.public.offers import offers
 from croupier_core.public.prompts import prompt
 from croupier_core.public.types import (
     BoardEntry,
     BoardView,
-    HandView,
     Inventory,
     Phase,
-    Reading,
     ResultView,
     StateView,
     WagerView,
@@ -32,10 +32,10 @@ def state_view(table: Table) -> StateView:
         coup=coup.id if coup else None,
         shoe=shoe.number or None,
         number=shoe.coups + bool(coup),
-        hands={hand: _hand_view(_faces(table, hand)) for hand in game.hands},
-        readings={hand: _readings(table, hand) for hand in game.hands},
+        hands={hand: hand_view(_faces(table, hand)) for hand in game.hands},
+        readings={hand: readings(table, hand) for hand in game.hands},
         prompt=prompt(table),
-        hold=table.hold,
+        hold=hold_view(table, table.hold) if table.hold else None,
         alerts=table.alerts,
         last_result=result_view(table.history[-1].result) if table.history else None,
         offers=offers(table),
@@ -43,7 +43,7 @@ def state_view(table: Table) -> StateView:
         burn_card=shoe.burn_card,
         cut_card=shoe.cut,
         last_hand=shoe.coups_left == 1 and shoe.stage == "playing",
-        free_hand=coup.free if coup else table.free_hand,
+        free_hand=standing.is_free_hand(table),
         paused=table.paused,
         by_hand=table.keyed,
         without_camera=table.without_camera,
@@ -61,7 +61,7 @@ def result_view(result: Result) -> ResultView:
         number=result.number,
         revision=result.revision,
         status=result.status,
-        hands={hand: _hand_view(cards) for hand, cards in result.hands.items()},
+        hands={hand: hand_view(cards) for hand, cards in result.hands.items()},
         winner=result.mark.winner if result.mark else None,
         outcomes=result.outcomes,
         player_pair=mark.player_pair,
@@ -79,6 +79,7 @@ def board_view(table: Table) -> BoardView:
         past.result
         for past in table.history
         if past.result.shoe == table.shoe.number
+        and past.rules.game == rules.game  # another may be adopted once the shoe has ended
         and past.result.status != "void"
         and (rules.free_hand_on_roads or not past.result.free)
     ]
@@ -99,14 +100,14 @@ def board_view(table: Table) -> BoardView:
 
 
 def inventory(table: Table) -> Inventory:
-    shoe = table.shoe
+    counts = table.ledger.counts
     return Inventory(
-        drawn=shoe.drawn,
-        burned=shoe.burned,
-        played=shoe.played,
-        discarded=shoe.discarded,
-        on_table=len(table.cards) + len(table.surplus) + len(table.kept),
-        waiting=table.draws_waiting,
+        drawn=table.cards_drawn,
+        burned=counts["burned"],
+        played=counts["hand"] - len(table.cards),
+        discarded=counts["discarded"],
+        on_table=len(table.cards) + counts["surplus"] + counts["kept"],
+        waiting=counts["waiting"],
         left=table.cards_left,
     )
 
@@ -125,33 +126,9 @@ def _phase(table: Table) -> Phase:
 
 def _faces(table: Table, hand: str) -> tuple[Card | None, ...]:
     if table.cards:
-        return standing.public_faces(table.current, hand)
+        return standing.public_faces(table, hand)
     hands = game_of(table).hands
     return (None,) * len(table.kept[hands.index(hand) :: len(hands)])
-
-
-def _hand_view(cards: tuple[Card | None, ...]) -> HandView:
-    return HandView(cards, _total(cards))
-
-
-def _total(cards: tuple[Card | None, ...]) -> int | None:
-    return total(filter(None, cards)) if cards and None not in cards else None
-
-
-def _readings(table: Table, hand: str) -> tuple[Reading, ...]:
-    if table.coup is None:
-        return ()
-    return tuple(
-        Reading(
-            verdict=check.verdict if table.uses_camera else None,
-            shoe=card.shoe if card.exposed else None,
-            camera=check.camera,
-            person=card.person if card.exposed else None,
-        )
-        for card, check in zip(
-            table.coup.hand(hand), verdicts.checks(table.coup, hand), strict=True
-        )
-    )
 
 
 def _board_entry(result: Result) -> BoardEntry:
@@ -162,7 +139,7 @@ def _board_entry(result: Result) -> BoardEntry:
         revision=result.revision,
         winner=result.mark.winner if result.mark else None,
         outcomes=result.outcomes,
-        totals={hand: _total(cards) for hand, cards in result.hands.items()},
+        totals={hand: hand_view(cards).total for hand, cards in result.hands.items()},
         player_pair=mark.player_pair,
         banker_pair=mark.banker_pair,
         natural=mark.natural,

@@ -1,0 +1,65 @@
+"""Takes the camera's sight into the coup, and out again when a supervisor overrules it."""
+
+from dataclasses import replace
+
+from croupier_core import claims, verdicts
+from croupier_core.deciding import cards
+from croupier_core.deciding.draft import Draft
+from croupier_core.events.coup import CameraOverruled, CameraRead, HandExposed
+from croupier_core.games import game_of
+from croupier_core.games.base import Reveal
+from croupier_core.ledger import Cards
+from croupier_core.multiset import either, without
+from croupier_core.standing import camera_counts, next_step, now
+from croupier_core.state import Table
+
+
+def consult(draft: Draft) -> None:
+    table = draft.table
+    if not (table.uses_camera and table.cards):
+        return
+    # Once later cards have left the shoe, the felt may be showing the next coup.
+    dealt_on = any(claims.claim_of(card).to != "overdraw" for card in table.waiting)
+    if dealt_on and not isinstance(next_step(table), Reveal):
+        return
+    if (seen := verdicts.merge_sight(table)) != table.current.seen:
+        draft.emit(CameraRead(seen))
+    for hand in game_of(table).hands if camera_counts(table) else ():
+        if _lies_face_up(draft.table, hand):
+            draft.emit(HandExposed(hand, by="camera"))
+            down = (card for card in table.hand(hand) if not card.exposed)
+            cards.amend(draft, *(replace(c, facing="up" if c.face else "sighted") for c in down))
+    if verdicts.extras(draft.table):  # a card that was set aside may be lying face up
+        unseen = (card for card in (*table.kept, *table.surplus) if card.seen is None)
+        cards.amend(draft, *(replace(card, seen=now(table)) for card in unseen))
+
+
+def overrule(draft: Draft, moved: Cards = ()) -> None:
+    """Dismisses what it saw that the hands do not show, and the `moved` cards' old places."""
+    table = draft.table
+    if not table.rules.camera:
+        return
+    coup, seen, dismissed = table.current, {}, {}
+    for hand in game_of(table).hands:
+        judged = all(card.shown for card in table.hand(hand))
+        wrong = verdicts.strangers(table, hand) if judged else ()
+        seen[hand] = without(coup.seen.get(hand, ()), wrong)
+        left = [card.shown for card in moved if card.shown and card.hand == hand]
+        dismissed[hand] = (*coup.dismissed.get(hand, ()), *either(wrong, left))
+    draft.emit(CameraOverruled(seen, dismissed))
+
+
+def _lies_face_up(table: Table, hand: str) -> bool:
+    """Only the very faces expose a card whose face is known, so strays can publish nothing."""
+    dealt = table.hand(hand)
+    faces = [card.face for card in dealt if not card.exposed]
+    if not faces or len(table.current.seen.get(hand, ())) < len(dealt):
+        return False
+    if without(filter(None, faces), verdicts.strangers(table, hand)):
+        return False
+    if None not in faces:
+        return True
+    lying = verdicts.in_sight(table, hand)
+    last = table.history[-1].result.hands.values() if table.history else ()
+    new = without(lying, (card for unswept in last for card in unswept if card))
+    return bool(new) and len(lying) >= len(dealt) and next_step(table) == Reveal(hand)

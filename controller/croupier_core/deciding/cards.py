@@ -1,0 +1,113 @@
+"""The one module that moves cards. Every change says how a card now is, through `amend`."""
+
+from dataclasses import replace
+
+from croupier_core import claims, verdicts
+from croupier_core.angel_eye import POSITIONS
+from croupier_core.cards import Card
+from croupier_core.deciding.draft import Draft
+from croupier_core.events.cards import (
+    CardDealt,
+    CardDrawn,
+    CardHeard,
+    CardPlaced,
+    CardSeen,
+    CardStruck,
+    PersonRead,
+    ShoeRead,
+)
+from croupier_core.events.coup import CameraMuddled
+from croupier_core.events.shoe import DealFollowed
+from croupier_core.games import game_of
+from croupier_core.ledger import DISCARDED, IN_SHOE, KEPT, WAITING, Claim, Place, ShoeCard, in_hand
+from croupier_core.standing import now
+from croupier_core.state import Table
+
+
+def amend(draft: Draft, *cards: ShoeCard) -> None:
+    """These cards now have these readings and places. Whatever lies face up has been seen."""
+    for card in cards:
+        table = draft.table
+        was = table.ledger[card.id]
+        if (card.heard, card.claim) != (was.heard, was.claim):
+            draft.emit(CardHeard(card.id, card.claim))
+        if card.shoe != was.shoe:
+            draft.emit(ShoeRead(card.id, card.shoe))
+        if (card.person, card.keyed) != (was.person, was.keyed):
+            draft.emit(PersonRead(card.id, card.person, card.keyed))
+        if card.facing == "sighted" and card.face:  # the camera may have seen strays instead
+            really = card.face in verdicts.strangers(table, card.hand)
+            card = replace(card, facing="up" if really else "down")
+        seen = card.seen or (now(table) if card.exposed else None)
+        if (card.facing, seen) != (was.facing, was.seen):
+            draft.emit(CardSeen(card.id, card.facing, seen))
+        if (card.place, card.loan) != (was.place, was.loan):
+            dealt = card.place.coup == table.coup_id and was.place.kind != "hand"
+            draft.emit((CardDealt if dealt else CardPlaced)(card.id, card.place, card.loan))
+
+
+def hear(draft: Draft, face: Card | None, claim: Claim | None) -> None:
+    """The shoe reports a draw: of the card that was seen in it, if one was."""
+    if seen := draft.table.ledger.at(IN_SHOE):
+        amend(draft, replace(seen[0], place=WAITING, shoe=face, heard=True, claim=claim))
+    else:
+        draft.emit(CardDrawn(replace(_new(draft.table), shoe=face, heard=True, claim=claim)))
+
+
+def next_number(table: Table) -> int:
+    seen = table.ledger.at(IN_SHOE)
+    return seen[0].id if seen else table.ledger.numbered + 1
+
+
+def unheard(draft: Draft, *, before: ShoeCard | None = None) -> ShoeCard:
+    """A card that left the shoe unreported, ahead of any that are still to be dealt."""
+    ledger = draft.table.ledger
+    before = before or min(ledger.upcoming, key=lambda card: ledger.turn(card.id), default=None)
+    if before and before.place == IN_SHOE:
+        return before
+    draft.emit(CardDrawn(card := _new(draft.table), before.id if before else None))
+    return card
+
+
+def missed(draft: Draft, of_shoe: int, before: ShoeCard | None) -> ShoeCard:
+    """A card that a finished coup turns out to have had."""
+    card = replace(_new(draft.table), of_shoe=of_shoe)
+    draft.emit(CardDrawn(card, before.id if before else None))
+    return card
+
+
+def in_shoe(draft: Draft) -> ShoeCard:
+    """The next card in the shoe, which needs a number before it is drawn once it has been seen."""
+    if not draft.table.ledger.at(IN_SHOE):
+        draft.emit(CardDrawn(replace(_new(draft.table), place=IN_SHOE)))
+    return draft.table.ledger.at(IN_SHOE)[0]
+
+
+def deal(draft: Draft, card: ShoeCard, hand: str) -> None:
+    """Gives the card to a hand of the coup in progress, face up if that is how the game has it."""
+    table = draft.table
+    coup, index, deal = table.current, len(table.hand(hand)), claims.claim_of(card).deal
+    followed = table.followed
+    news = deal >= followed.deal and (followed.deal, followed.coup) != (deal, coup.id)
+    if news and claims.position_of(card) in POSITIONS:
+        draft.emit(DealFollowed(deal, coup.id))
+    if table.rules.camera and index == 2 and len(coup.seen.get(hand, ())) != 2:
+        draft.emit(CameraMuddled(hand))
+    facing = "up" if game_of(table).face_up(table.rules, index) else card.facing
+    amend(draft, replace(card, place=in_hand(coup.id, hand), facing=facing))
+
+
+def move(draft: Draft, place: Place, *cards: ShoeCard) -> None:
+    """Sets cards aside. One that is kept or discarded is no longer shown, though it stays seen."""
+    for card in cards:
+        facing = "down" if place in (KEPT, DISCARDED) else card.facing
+        amend(draft, replace(card, place=place, facing=facing, loan=None))
+
+
+def strike(draft: Draft, *cards: ShoeCard) -> None:
+    for card in cards:
+        draft.emit(CardStruck(card.id))
+
+
+def _new(table: Table) -> ShoeCard:
+    return ShoeCard(table.ledger.numbered + 1, table.shoe.number, WAITING)

@@ -1,0 +1,153 @@
+"""A supervisor's word on a finished coup. A card that it gains is one that was next in the shoe."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from croupier_core import claims
+from croupier_core.angel_eye import OPENING
+from croupier_core.cards import Card
+from croupier_core.deciding import amendments, cards
+from croupier_core.deciding.draft import Draft, require
+from croupier_core.games import GAMES
+from croupier_core.games.base import Complete, Layout
+from croupier_core.games.french import CARD, STAND
+from croupier_core.ledger import DISCARDED, IN_SHOE, KEPT, WAITING, Loan, ShoeCard, in_hand
+from croupier_core.multiset import without
+from croupier_core.state import Finished, Hands, Table
+
+Dealt = tuple[str, Card]  # a hand, and the face that it got
+
+
+def check(table: Table, past: Finished, hands: Hands) -> None:
+    require(
+        _is_a_coup(past, hands),
+        "Those cards are not a complete coup by the drawing rules. Check them, or void the coup.",
+        "invalid",
+    )
+    coup, faces = past.result.coup, [face for _, face in _in_shoe_order(past, hands)]
+    laid = [card for card in _match(table, past, faces) if card]
+    require(
+        past.result.free or not any(card.known_to(coup) for card in laid),
+        "That would use a card which the room had seen before the wagers. Void the coup.",
+        "invalid",
+    )
+    lost = [card for card in table.ledger.amended if card.loan and card.loan.place.coup == coup]
+    unexplained = without(faces, filter(None, (card.shown for card in laid)))
+    require(
+        not any(card.shown in unexplained for card in lost),
+        "A correction gave that card to an earlier coup. Leave it out, or void this coup.",
+        "invalid",
+    )
+
+
+def lay(draft: Draft, past: Finished, hands: Hands) -> None:
+    """Makes the ledger agree with these hands."""
+    table, coup = draft.table, past.result.coup
+    dealt = _in_shoe_order(past, hands)
+    laid = _match(table, past, [face for _, face in dealt])
+    for at, ((hand, face), known) in enumerate(zip(dealt, laid, strict=True)):
+        before = next(filter(None, laid[at:]), None) or _first_after(draft.table, coup)
+        card = known or cards.missed(draft, past.result.shoe, before)
+        borrowed = known is not None and known.place.coup != coup
+        loan = card.loan or (Loan(card.place, card.facing) if borrowed else None)
+        cards.amend(draft, replace(card, place=in_hand(coup, hand), facing="up", loan=loan))
+        if borrowed or card.shown != face:
+            amendments.rule_face(draft, draft.table.ledger[card.id], face)
+    for card in table.ledger.of_coup(coup):
+        if card not in laid:
+            _give_back(draft, card)
+
+
+def _in_shoe_order(past: Finished, hands: Hands) -> list[Dealt]:
+    order = GAMES[past.rules.game].hands
+    rounds = zip_longest(*([(hand, card) for card in hands[hand]] for hand in order))
+    return [entry for deal in rounds for entry in deal if entry]
+
+
+def _is_a_coup(past: Finished, hands: Hands) -> bool:
+    game = GAMES[past.rules.game]
+    if set(hands) != set(game.hands):
+        return False
+    dealt = _in_shoe_order(past, hands)
+    said = {hand: CARD if len(faces) == 3 else STAND for hand, faces in hands.items()}
+    free = past.rules.banker_draw == "free"
+    right = game.corrected(Layout(hands, choices=said, banker_free=free))
+    in_order = game.allot([card for _, card in dealt], right) == tuple(hand for hand, _ in dealt)
+    return in_order and game.next_step(right) == Complete()
+
+
+def _match(table: Table, past: Finished, faces: Sequence[Card]) -> list[ShoeCard | None]:
+    """Which card each of these faces is. None stands for one that the shoe missed."""
+    own = table.ledger.of_coup(past.result.coup)
+    shown = [card.shown for card in own]
+    laid: list[ShoeCard | None]
+    if (kept := _find_within(faces, shown)) is not None:  # some were never the coup's
+        return [own[at] for at in kept]
+    if (found := _find_within(shown, faces)) is not None:  # some were missed
+        by_turn = dict(zip(found, own, strict=True))
+        laid = [by_turn.get(at) for at in range(max(found, default=-1) + 1)]
+    else:  # some were misread
+        laid = list(own[: len(faces)])
+    following = list(_following(table, past))
+    for face in faces[len(laid) :]:
+        # Only a face that the room has seen may be compared, or the outcome would tell of it.
+        other = following and following[0].seen and following[0].face not in (None, face)
+        laid.append(following.pop(0) if following and not other else None)
+    return laid
+
+
+def _find_within(some: Sequence[Card | None], more: Sequence[Card | None]) -> list[int] | None:
+    """Where each of `some` stands in `more`, if all do and in that order."""
+    turns = iter(range(len(more)))
+    found = [next((at for at in turns if more[at] == face), None) for face in some]
+    return None if None in found else [at for at in found if at is not None]
+
+
+def _following(table: Table, past: Finished) -> Iterator[ShoeCard]:
+    """The cards that the coup would have had next."""
+    own, result = table.ledger.of_coup(past.result.coup), past.result
+    for card in table.ledger.after(own[-1]) if own else ():
+        next_shoes = card.place == WAITING and table.shoe_has_ended(result.shoe)
+        if card.of_shoe != result.shoe or card.place == IN_SHOE or next_shoes:
+            return
+        if claims.claim_of(card).to in claims.BURNS:
+            return
+        if not (card.place == DISCARDED and card.known_to(result.coup)):  # as one found face up
+            yield card
+
+
+def _first_after(table: Table, coup: int) -> ShoeCard | None:
+    if own := table.ledger.of_coup(coup):
+        return next(iter(table.ledger.after(own[-1])), None)
+    later = (c for c in table.ledger.cards if c.place.coup > coup or c in table.ledger.upcoming)
+    return next(later, None)
+
+
+def _give_back(draft: Draft, card: ShoeCard) -> None:
+    """To where a correction took it from, if that place still waits for it."""
+    table, loan = draft.table, card.loan
+    if loan is None or loan.place.kind in ("discarded", "burned"):
+        cards.move(draft, loan.place if loan else DISCARDED, replace(card, facing="down"))
+        return
+    later = table.finished(loan.place.coup)
+    if later and card.id in later.result.cards:
+        person = None if card.shoe else card.person
+        cards.amend(
+            draft, replace(card, place=loan.place, facing=loan.facing, loan=None, person=person)
+        )
+        return
+    # The room has seen it now, so the coup that gets it can take no wagers.
+    was_up = loan.facing == "up" and loan.place.coup == table.coup_id
+    seen = card.seen if was_up else min(card.seen or table.coup_id, table.coup_id)
+    person = None if card.shoe or not was_up else card.person
+    card = replace(card, person=person, seen=seen, facing=loan.facing, loan=None)
+    dealt_on = any(each not in table.ledger.upcoming for each in table.ledger.after(card))
+    if table.coup and loan.place.coup == table.coup.id:
+        cards.amend(draft, replace(card, place=loan.place))
+    elif dealt_on or table.shoe_has_ended(card.of_shoe):
+        cards.move(draft, DISCARDED, card)
+    elif table.rules.shoe_leads and claims.position_of(card) != OPENING[0]:
+        cards.move(draft, loan.place if not loan.place.coup else DISCARDED, card)
+    else:
+        cards.move(draft, KEPT, card)

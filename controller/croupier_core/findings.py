@@ -1,0 +1,207 @@
+"""Compares the ledger with the tableau, the shoe's claims and the camera, and finds what is amiss.
+
+Only faces that are shown are compared: a hold must not betray a concealed card.
+"""
+
+from collections.abc import Iterator
+
+from croupier_core import claims, verdicts
+from croupier_core.angel_eye import OPENING
+from croupier_core.games import game_of
+from croupier_core.games.base import Complete, Draw, Reveal
+from croupier_core.ledger import ShoeCard
+from croupier_core.standing import cards_complete, layout, next_step, opening_size
+from croupier_core.state import Finding, Table
+
+Found = Iterator[Finding]
+
+
+def reconcile(table: Table) -> list[Finding]:
+    """Every finding that lacks a ruling. The one that the room was told of stays first."""
+    checks = (
+        *(_reassigned, _unreadable, _contradicted, _may_be_dealt_twice),
+        *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
+        *(_wrong_result, _misfit),
+    )
+    found = dict.fromkeys((*table.incidents, *(each for check in checks for each in check(table))))
+    return sorted(found, key=lambda finding: finding != table.hold)
+
+
+def contradiction(card: ShoeCard) -> Finding:
+    code = "entry-contradicted" if card.keyed else "ruling-contradicted"
+    return Finding(code, card.place.coup, (card.id,))
+
+
+def is_wrongly_drawn(table: Table) -> bool:
+    faces, game = [card.shown for card in table.cards], game_of(table)
+    if len(faces) < opening_size(table) or None in faces:
+        return False
+    played = layout(table)
+    right = game.corrected(played)
+    if game.allot(list(filter(None, faces)), right) != tuple(card.hand for card in table.cards):
+        return True
+    misspoke = any(right.choices.get(asked) != said for asked, said in played.choices.items())
+    return misspoke and game.next_step(right) != Complete()
+
+
+def _can_judge_layout(table: Table) -> bool:
+    """Not while the shoe has faces still to give."""
+    withheld = table.follows_shoe and table.shoe_result is None
+    return bool(table.cards) and not (withheld and any(card.face is None for card in table.cards))
+
+
+def _unless_ruled(table: Table, finding: Finding) -> Found:
+    """A ruling on cards goes with them, whichever coup they are in by now."""
+    about = finding.cards or finding.coup
+    if all((each.code, each.cards or each.coup) != (finding.code, about) for each in table.ruled):
+        yield finding
+
+
+def _has_standing_result(table: Table, coup: int, card: ShoeCard) -> bool:
+    past = table.finished(coup)
+    return past is not None and past.result.status != "void" and card.id in past.result.cards
+
+
+def _reassigned(table: Table) -> Found:
+    for card in table.ledger.amended:
+        coup = card.loan.place.coup if card.loan else 0
+        if coup and (coup == table.coup_id or _has_standing_result(table, coup, card)):
+            yield Finding("card-reassigned", coup)
+
+
+def _contradicted(table: Table) -> Found:
+    for card in table.ledger.amended:
+        coup = card.place.coup
+        counts = coup == table.coup_id or _has_standing_result(table, coup, card)
+        if counts and card.overruled and card.shown:
+            yield from _unless_ruled(table, contradiction(card))
+
+
+def _unreadable(table: Table) -> Found:
+    if table.rules.source == "reader" and table.coup and not table.coup.by_hand:
+        for card in table.cards:
+            if card.heard and not (card.face or card.claim):
+                yield from _unless_ruled(
+                    table, Finding("unreadable-card", table.coup.id, (card.id,))
+                )
+
+
+def _misfit(table: Table) -> Found:
+    """With neither cards nor bets at stake, the table lets a coup that it missed go by."""
+    item = claims.next_up(table) if table.follows_shoe else None
+    at_stake = table.cards or table.bets_stand
+    if item and at_stake and claims.is_due(table, item) and not claims.fits(table, item):
+        code = "unfinished-coup" if claims.opens_a_coup(item) else "out-of-order"
+        yield Finding(code, table.coup_id)
+
+
+def _may_be_dealt_twice(table: Table) -> Found:
+    """A shoe that has lost a coup takes the cards that finish it for the next one's."""
+    if not (table.waiting and table.history) or table.cards:
+        return
+    last = table.history[-1]
+    keyed = any(not card.heard for card in table.ledger.of_coup(last.result.coup))
+    for card in table.waiting if keyed and last.result.status != "void" else ():
+        if claims.position_of(card) == OPENING[0] and card.id <= last.numbered:
+            yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
+            return
+
+
+def _wrong_result(table: Table) -> Found:
+    theirs, coup = table.followed.result, table.followed.coup
+    if (
+        theirs is None
+        or theirs.winner is None
+        or coup is None
+        or not _dealt_as_claimed(table, coup)
+    ):
+        return
+    if past := table.finished(coup):
+        ours = past.result.mark
+    elif cards_complete(table):
+        game = game_of(table)
+        ours = game.mark({hand: verdicts.shown(table, hand) for hand in game.hands})
+    else:
+        return
+    marks = (theirs.winner, theirs.player_pair, theirs.banker_pair)
+    if ours and (ours.winner, ours.player_pair, ours.banker_pair) != marks:
+        yield Finding("wrong-result", coup)
+
+
+def _dealt_as_claimed(table: Table, coup: int) -> bool:
+    """If a ruling has parted our coup from the shoe's, its result is of other cards."""
+    parted = ("wrong-result", "wrong-draw", "unfinished-coup")
+    if any(each.coup == coup and each.code in parted for each in table.ruled):
+        return False
+    cards = table.ledger.of_coup(coup)
+    return bool(cards) and all(
+        not card.overruled and (card.claim is None or claims.position_of(card) == position)
+        for card, position in zip(cards, claims.positions(cards), strict=True)
+    )
+
+
+def _camera_objects(table: Table) -> Found:
+    coup = table.current
+    if not coup.seen:
+        return
+    disputed = tuple(
+        card.id
+        for hand in coup.seen
+        for card, check in zip(table.hand(hand), verdicts.checks(table, hand), strict=True)
+        if check.verdict == "mismatch"
+    )
+    # A card that was drawn and set aside may well lie on the felt.
+    later = table.ledger.after(table.cards[0])
+    aside = sum(card.place.kind in ("surplus", "kept", "discarded") for card in later)
+    if disputed or (verdicts.extras(table) > aside and cards_complete(table)):
+        code = "mismatch" if disputed else "card-on-felt"
+        yield Finding("misplaced-card" if verdicts.misplaced(table) else code, coup.id, disputed)
+
+
+def _impossible(table: Table) -> Found:
+    cards = table.cards
+    for at, card in enumerate(cards):
+        later = sum(other.shown == card.shown for other in cards[at + 1 :])
+        if card.shown and table.ledger.copies[card.shown] - later > table.rules.decks:
+            yield from _unless_ruled(table, Finding("impossible-card", table.coup_id, (card.id,)))
+
+
+def _wrong_draw(table: Table) -> Found:
+    if is_wrongly_drawn(table):
+        yield Finding("wrong-draw", table.coup_id)
+
+
+def _unfinished(table: Table) -> Found:
+    result = table.shoe_result
+    if result is None or not table.follows_shoe:
+        return
+    if result.winner is None:
+        yield Finding("ended-by-force", table.coup_id)
+    elif not isinstance(next_step(table), Reveal | Complete):
+        yield Finding("unfinished-coup", table.coup_id)
+
+
+def _out_of_cards(table: Table) -> Found:
+    left = table.cards_left
+    empty = left is not None and left <= 0 and not (table.kept or table.surplus)
+    if empty and isinstance(next_step(table), Draw):
+        yield from _unless_ruled(table, Finding("out-of-cards", table.coup_id))
+
+
+def _extra_card(table: Table) -> Found:
+    """A leading shoe deals with its own overdraws; with `confirm = "auto"` they go unseen."""
+    if table.rules.shoe_leads or table.shoe.stage != "playing":
+        return
+    extra = table.surplus + (table.waiting if table.rules.confirm == "dealer" else ())
+    if extra and cards_complete(table):
+        yield Finding("extra-card", table.coup_id, (extra[0].id,))
+
+
+_LAYOUT_CHECKS = (
+    _camera_objects,
+    _impossible,
+    _wrong_draw,
+    _unfinished,
+    _out_of_cards,
+    _extra_card,
+)
