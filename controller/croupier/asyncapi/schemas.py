@@ -71,11 +71,13 @@ class Catalogue:
         return self._schema(kind, "validation")
 
     def _schema(self, kind: type, mode: Literal["validation", "serialization"]) -> Schema:
+        # A part may go both ways, and a card may be typed more freely than it is published.
+        prefix = "Typed" if mode == "validation" else ""
         schema = TypeAdapter(kind).json_schema(
-            ref_template=SCHEMAS + "{model}", schema_generator=_Generator, mode=mode
+            ref_template=SCHEMAS + prefix + "{model}", schema_generator=_Generator, mode=mode
         )
         for name, part in schema.pop("$defs", {}).items():
-            if self.parts.setdefault(name, part) != part:
+            if self.parts.setdefault(prefix + name, part) != part:
                 raise ValueError(f"Two parts of messages are named {name}. Rename one.")
         return schema
 
