@@ -105,6 +105,8 @@ def next_shoe_is_read_while_cards_are_keyed_in(make, secret):
     table.does("confirm")
     table.rules("deal_by_hand", enabled=True)
     table.draws(secret)
+    table.does("call_supervisor", cause="dispute")
+    table.rules("void", discard_waiting=True)
     table.does("new_shoe")
     table.draws("2S")
     return table

@@ -106,7 +106,7 @@ def everywhere(old, new):
         (swap("messages", "body", '"winner":"tie"', '"winner":"banker"'), "results that it pub"),
         (swap("messages", "body", '"net":950', '"net":951'), "settlements that it published"),
         (swap("entries", "checkpoint", '"decks":8', '"decks":6'), "its checkpoint is not"),
-        (swap("entries", "events", "BetPlaced", "Nothing"), "cannot be replayed"),
+        (swap("entries", "events", "bet-placed", "nothing"), "cannot be replayed"),
         ("UPDATE messages SET seq = 9 WHERE topic = 'client/seat-2' AND seq = 2", "client_seq"),
         ("UPDATE messages SET seq = -seq WHERE topic = 'event' AND seq = 9", "the seq is -9"),
     ],

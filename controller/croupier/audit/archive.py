@@ -1,16 +1,15 @@
 """One unchanging view of a journal, replayed from whichever checkpoint is nearest."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from croupier.journal import codec
 from croupier.journal.reading import JournalReader, Row
-from croupier.journal.records import Entry
-from croupier_core.events import Event
+from croupier.journal.records import Entry, Step
+from croupier.journal.replaying import Replay
 from croupier_core.state import Table
 
 Progress = Callable[[int, int], None]  # how much is done, and of how much
@@ -25,12 +24,6 @@ class Checkpoint(NamedTuple):
 BEGINNING = Checkpoint(0, 0, "")
 
 
-class Step(NamedTuple):
-    event: Event
-    before: Table
-    after: Table
-
-
 @dataclass(frozen=True)
 class Played:
     """An entry, and the table around each of its events. It holds concealed faces."""
@@ -38,18 +31,19 @@ class Played:
     number: int
     entry: Entry
     before: Table
-    steps: tuple[Step, ...]
+    steps: Sequence[Step]
+    after: Table
 
     @classmethod
-    def of(cls, row: Row, before: Table) -> Self:
-        table, steps = before, []
-        for event in codec.decode_events(row.entry.events):
-            steps.append(Step(event, table, table := event.apply(table)))
-        return cls(row.number, row.entry, before, tuple(steps))
+    def of(cls, row: Row, replay: Replay) -> Self:
+        before = replay.table
+        steps = replay.play(row.number, row.entry)
+        return cls(row.number, row.entry, before, steps, replay.table)
 
-    @property
-    def after(self) -> Table:
-        return self.steps[-1].after if self.steps else self.before
+
+def has_backlog(table: Table) -> bool:
+    """Whether anything that the shoe has sent is waiting its turn."""
+    return bool(table.waiting or table.queue)
 
 
 class Archive(JournalReader):
@@ -63,6 +57,7 @@ class Archive(JournalReader):
         with self.reading():
             self.db.execute("BEGIN")
             self.length, self.head_hash = self.head()
+            self.format = self._read_format()  # the table may have upgraded it just now
 
     def __enter__(self) -> Self:
         return self
@@ -82,26 +77,23 @@ class Archive(JournalReader):
     @cached_property
     def table(self) -> Table:
         """The table after the last entry."""
-        table = self.table_at(self.checkpoints[-1])
-        for played in self.play(self.checkpoints[-1]):
-            table = played.after
-        return table
+        start = self.checkpoints[-1].number
+        with self.reading():
+            replay = self.replay_from(start)
+            for row in self.rows(start + 1):
+                replay.play(row.number, row.entry)
+            return replay.table_to_go_on_from()
 
     def table_at(self, checkpoint: Checkpoint) -> Table:
-        if checkpoint == BEGINNING:
-            return Table()
-        query = "SELECT checkpoint FROM entries WHERE id = ?"
         with self.reading():
-            return codec.decode_table(self.db.execute(query, (checkpoint.number,)).fetchone()[0])
+            return self.replay_from(checkpoint.number).table
 
     def play(self, start: Checkpoint = BEGINNING) -> Iterator[Played]:
         """Streams the entries that follow a checkpoint."""
-        table = self.table_at(start)
         with self.reading():
+            replay = self.replay_from(start.number)
             for row in self.rows(start.number + 1):
-                played = Played.of(row, table)
-                table = played.after
-                yield played
+                yield Played.of(row, replay)
 
     def start_of_shoe(self, shoe: int) -> Checkpoint:
         return self.checkpoints[self._position_of_shoe(shoe)]
@@ -115,7 +107,7 @@ class Archive(JournalReader):
             self.checkpoints, coup - 1, key=lambda each: self.table_at(each).coups_opened
         )
         earlier = reversed(self.checkpoints[:after])
-        return next((each for each in earlier if not self.table_at(each).backlog), BEGINNING)
+        return next((each for each in earlier if not has_backlog(self.table_at(each))), BEGINNING)
 
     def before_time(self, at: str) -> Checkpoint:
         """No bisection here: the clock may have been set back."""

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Played, Step
+from croupier.audit.archive import Archive, Played
+from croupier.journal.records import Step
 from croupier_core.events import Event
 from croupier_core.events.bank import BankPosted, StakesCarried, Transferred
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled, Settled
 from croupier_core.events.coup import CoupDropped, CoupFinished, CoupOpened, ResultRevised
-from croupier_core.state import Dealt, Result, Table
+from croupier_core.ledger import Cards
+from croupier_core.state import Result, Table
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class CoupRecord:
     number: int | None = None
     dealer: str | None = None
     entry: int = 0  # the one that finished it
-    cards: tuple[Dealt, ...] = ()  # with concealed faces
+    cards: Cards = ()  # with concealed faces
     revisions: list[Revision] = field(default_factory=list)
     bets: dict[tuple[str, str], BetRecord] = field(default_factory=dict)
 

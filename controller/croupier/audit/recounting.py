@@ -6,8 +6,9 @@ It shares the tableau and the pay tables with the table, but none of the code th
 import json
 from collections.abc import Iterator
 
-from croupier.audit.archive import Played, Step
+from croupier.audit.archive import Played
 from croupier.audit.payments import check_payments, faces
+from croupier.journal.records import Step
 from croupier.messages import body
 from croupier_core import tableau
 from croupier_core.events.bank import Transferred
@@ -17,7 +18,7 @@ from croupier_core.games import GAMES
 from croupier_core.public.letters import letter
 from croupier_core.public.views import result_view
 from croupier_core.rules import Rules
-from croupier_core.state import Hands, Result
+from croupier_core.state import Hands, Result, Table
 
 # Messages may gain fields, so an old journal is held only to these.
 _FIELDS = (
@@ -40,10 +41,14 @@ def recount(played: Played) -> Iterator[str]:
                 if past is None or result.revision != past.result.revision + 1:
                     yield f"coup {result.coup} has a revision out of turn."
                     return
+                if result.status == "corrected" and not _as_in_the_ledger(result, step.before):
+                    yield f"the correction of coup {result.coup} is not of the cards that it names."
                 yield from _judge(result, past.rules)
             case _:
                 continue
         results.append(result)
+    if results or (played.before.hold and not played.after.hold):
+        yield from _cards_in_two_results(played.after)
     yield from check_payments(played)
     sent = [gist for _, gist in _published(played, "result")]
     if sent != [_gist(body(result_view(result))) for result in results]:
@@ -53,9 +58,25 @@ def recount(played: Played) -> Iterator[str]:
 
 
 def _of_other_cards(step: Step, result: Result) -> bool:
-    coup, game = step.before.current, GAMES[step.before.rules.game]
-    dealt = {hand: tuple(card.shown for card in coup.hand(hand)) for hand in game.hands}
-    return result.coup != coup.id or result.hands != dealt
+    return result.coup != step.before.current.id or not _as_in_the_ledger(result, step.before)
+
+
+def _as_in_the_ledger(result: Result, table: Table) -> bool:
+    cards = table.ledger.of_coup(result.coup)
+    hands = {*result.hands, *(card.hand for card in cards)}
+    dealt = {hand: tuple(card.shown for card in cards if card.hand == hand) for hand in hands}
+    return result.cards == tuple(card.id for card in cards) and result.hands == dealt
+
+
+def _cards_in_two_results(table: Table) -> Iterator[str]:
+    """A correction may take a later coup's card, but then the table holds until that is void."""
+    if table.hold:
+        return
+    coups: dict[int, int] = {}
+    for result in (past.result for past in table.history if past.result.status != "void"):
+        if shared := coups.keys() & set(result.cards):
+            yield f"coups {coups[min(shared)]} and {result.coup} stand on the same card."
+        coups |= dict.fromkeys(result.cards, result.coup)
 
 
 def _judge(result: Result, rules: Rules) -> Iterator[str]:

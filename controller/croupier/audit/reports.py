@@ -4,22 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from croupier.audit import wording
-from croupier.audit.archive import Archive, Step
+from croupier.audit.archive import Archive
 from croupier.audit.ledger import CoupRecord, Ledger, Span, transfer
 from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
 from croupier.errors import UserError
-from croupier_core.cards import Card
+from croupier.journal.records import Step
+from croupier_core.events.cards import CardDrawn, CardPlaced, ShoeRead
 from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.events.shoe import (
-    CardBurned,
-    KeptCardsDiscarded,
-    SetAsideCardPlayed,
-    ShoeEnded,
-    SurplusDiscarded,
-)
 from croupier_core.events.table import PinRefused, Ruled
+from croupier_core.hold_kinds import KINDS
+from croupier_core.ledger import BURNED, DISCARDED, ShoeCard
 from croupier_core.public.views import inventory, state_view
 from croupier_core.state import Table
 
@@ -37,7 +33,8 @@ def summary(archive: Archive) -> Iterator[str]:
         f"Entries: {archive.length}, from {archive.time_of(1)} to {archive.time_of(archive.length)}"
     )
     yield f"Shoes: {table.shoe.number}. Coups: {table.coups_opened}."
-    yield f"Last state: {state_view(table).phase}" + (f". {table.hold.text}" if table.hold else "")
+    held = f". {KINDS[table.hold.code].text}" if table.hold else ""
+    yield f"Last state: {state_view(table).phase}{held}"
     starts = {each.shoe: each.at for each in reversed(archive.checkpoints) if each.shoe}
     if starts:
         yield ""
@@ -87,10 +84,9 @@ class _ShoeReport:
         self._shoe = shoe
         self._unsealed = unsealed_through(archive)
         self._times: list[str] = []
-        self._burned: list[str] = []
-        self._discarded: list[str] = []
+        self._last_touched: dict[int, int] = {}  # the entry, by card
         self._table = Table()
-        self._entry = self._added = 0
+        self._entry = 0
         self._cagnotte: dict[int, int] = {}  # by coup, as last revised
         self._transfers: Counter[str] = Counter()
         self.rulings: list[str] = []
@@ -123,18 +119,24 @@ class _ShoeReport:
         yield "; ".join(f"{outcome}: {count}" for outcome, count in tally.most_common())
 
     def cards(self) -> Iterator[str]:
-        """Each card is counted where it went, and the sum is set against the cards drawn."""
+        """Cards count as played only if a result names them, so the sum checks the ledger."""
         table, counts = self._table, inventory(self._table)
+        own = [card for card in table.ledger.cards if card.of_shoe == self._shoe]
+        burned, discarded = (
+            [wording.face(card.face, sealed=self._sealed(card)) for card in own if card.place == at]
+            for at in (BURNED, DISCARDED)
+        )
         sealed = self._entry > self._unsealed
-        lying = [wording.dealt_face(card, sealed=sealed) for card in table.cards]
-        lying += [wording.face(card, sealed=sealed) for card in (*table.surplus, *table.kept)]
-        played = sum(len(record.cards) for record in self._coups) + self._added
-        found = len(self._burned) + played + len(self._discarded) + len(lying)
+        lying = [wording.card_face(card, sealed=sealed) for card in table.cards]
+        lying += [wording.face(card.face, sealed=sealed) for card in table.surplus + table.kept]
+        named = {number for past in table.history for number in past.result.cards}
+        played = sum(card.id in named and card.place.coup not in (0, table.coup_id) for card in own)
+        found = len(burned) + played + len(discarded) + len(lying)
         yield from _columns(
             [
-                ("Burned", len(self._burned), " ".join(self._burned)),
+                ("Burned", len(burned), " ".join(burned)),
                 ("Played", played, ""),
-                ("Discarded", len(self._discarded), " ".join(self._discarded)),
+                ("Discarded", len(discarded), " ".join(discarded)),
                 ("On the table", len(lying), " ".join(lying)),
                 ("Unaccounted", counts.drawn - found, ""),
                 ("Drawn", counts.drawn, ""),
@@ -170,14 +172,16 @@ class _ShoeReport:
     def _note(self, step: Step, entry: int, at: str) -> None:
         self._table, self._entry, self._times[1:] = step.after, entry, [at]
         sealed = entry > self._unsealed
-        self._added += isinstance(step.event, SetAsideCardPlayed)
-        if isinstance(step.event, CardBurned):
-            self._burned.append(wording.face(step.event.card, sealed=sealed))
+        match step.event:
+            case CardDrawn(ShoeCard(number)) | CardPlaced(number) | ShoeRead(number):
+                self._last_touched[number] = entry
         if isinstance(step.event, Ruled | PinRefused):
             self.rulings.append(f"{at}  {wording.tell(step, sealed=sealed).text}")
         if moved := transfer(step.event):
             self._transfers[moved[1]] += moved[2]
-        self._discarded += (wording.face(card, sealed=sealed) for card in _discards(step))
+
+    def _sealed(self, card: ShoeCard) -> bool:
+        return self._last_touched.get(card.id, self._entry) > self._unsealed
 
     def _note_cagnotte(self, step: Step) -> None:
         if isinstance(step.event, CoupFinished | ResultRevised):
@@ -187,21 +191,10 @@ class _ShoeReport:
 
     def _result_row(self, record: CoupRecord) -> tuple[object, ...]:
         sealed, result = record.entry > self._unsealed, record.revisions[-1].result
-        cards = " ".join(wording.dealt_face(card, sealed=sealed) for card in record.cards)
+        cards = " ".join(wording.card_face(card, sealed=sealed) for card in record.cards)
         outcome = wording.outcome(result) + f" (revision {result.revision})" * (result.revision > 1)
         dealer = record.dealer or "-"
         return record.number, record.id, record.at, dealer, cards, outcome, wording.hands(result)
-
-
-def _discards(step: Step) -> tuple[Card | None, ...]:
-    match step.event:
-        case SurplusDiscarded(card):
-            return (card or step.before.surplus[0],)
-        case KeptCardsDiscarded():
-            return step.before.kept
-        case ShoeEnded():
-            return (*step.before.surplus, *step.before.kept)
-    return ()
 
 
 def _columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Which entries may be shown whole. The rest are sealed: only what the room saw is shown."""
 
-from croupier.audit.archive import Archive, Checkpoint, Played
+from croupier.audit.archive import Archive, Checkpoint, Played, has_backlog
 from croupier_core.events.shoe import ShoeEnded
+from croupier_core.ledger import BURNED, IN_SHOE
 from croupier_core.state import Table
 
 
@@ -22,9 +23,12 @@ def unsealed_through(archive: Archive) -> int:
 
 def conceals(table: Table) -> bool:
     """Whether a card that nobody has exposed may be lying in the camera's view."""
-    overdrawn = table.coup and table.coup.overdraws
-    loose = table.surplus or table.kept or table.draws_waiting or overdrawn
-    return bool(loose) or not all(card.exposed for card in table.cards)
+    for card in reversed(table.ledger.cards):
+        if card.of_shoe != table.shoe.number or card.place.coup not in (0, table.coup_id):
+            break  # the earlier ones have been swept
+        if not (card.exposed or card.place in (BURNED, IN_SHOE)):
+            return True
+    return any(not card.exposed for card in table.kept + table.surplus)
 
 
 def _last_ended(archive: Archive) -> int:
@@ -50,7 +54,7 @@ def _last_clear_entry(archive: Archive, start: Checkpoint, shoe: int) -> int:
             found = clear
         if played.after.shoe.number > shoe:
             break
-        if not (played.after.backlog or noisy):
+        if not (has_backlog(played.after) or noisy):
             clear = played.number
     return found
 
@@ -61,6 +65,7 @@ def _ends(event: object, after: Table, shoe: int) -> bool:
 
 def _ends_and_no_more(played: Played, shoe: int) -> bool:
     ends = [step.after for step in played.steps if _ends(step.event, step.after, shoe)]
-    if not ends or ends[-1].backlog:
+    if not ends or has_backlog(ends[-1]):
         return False
-    return played.after.shoe == ends[-1].shoe or not played.after.shoe.drawn
+    then, now = ends[-1], played.after
+    return (now.shoe, now.cards_drawn) == (then.shoe, then.cards_drawn) or not now.cards_drawn

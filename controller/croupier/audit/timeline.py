@@ -5,14 +5,39 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Played, Step
+from croupier.audit.archive import Archive, Played
 from croupier.audit.secrecy import conceals, unsealed_through
 from croupier.audit.wording import MASK, Told, tell
 from croupier.errors import UserError
-from croupier_core.events.coup import CoupFinished, CoupOpened, ResultRevised
-from croupier_core.events.shoe import ReportQueued, ReportTaken, ShoeStarted
-from croupier_core.events.table import EvidenceKept, Held, PinRefused, Ruled
+from croupier.journal.records import Step
+from croupier_core.events import cards
+from croupier_core.events.coup import (
+    CameraMuddled,
+    CoupFinished,
+    CoupOpened,
+    EntriesChanged,
+    ResultRevised,
+)
+from croupier_core.events.shoe import (
+    DealFollowed,
+    EyeChanged,
+    ReportQueued,
+    ReportTaken,
+    ShoeStarted,
+)
+from croupier_core.events.table import (
+    Answered,
+    EvidenceKept,
+    Held,
+    IncidentNoted,
+    PinRefused,
+    Ruled,
+)
+from croupier_core.ledger import WAITING, ShoeCard
+from croupier_core.reports import Report
 from croupier_core.state import Result, Table
+
+Origin = tuple[Played, int]  # an entry, and the position of an event in it
 
 
 class Line(NamedTuple):
@@ -60,17 +85,22 @@ def timeline(archive: Archive, coup: int) -> Timeline:
 
 
 def coup_numbered(archive: Archive, shoe: int, number: int) -> int:
+    """The latest with that number, as an outcome that is taken back gives its number up."""
+    now, found = archive.table, None
+    if now.coup and (now.shoe.number, now.shoe.coups + 1) == (shoe, number):
+        return now.coup.id
     for played in archive.play(archive.before_shoe(shoe)):
         for step in played.steps:
             match step.event:
                 case CoupFinished(result) if (result.shoe, result.number) == (shoe, number):
-                    return result.coup
+                    found = result.coup
         if played.after.shoe.number > shoe:
             break
-    now = archive.table
-    if now.coup and (now.shoe.number, now.shoe.coups + 1) == (shoe, number):
-        return now.coup.id
-    raise UserError(f"Shoe {shoe} has no coup number {number}. `--shoe {shoe}` lists its coups.")
+    if found is None:
+        raise UserError(
+            f"Shoe {shoe} has no coup number {number}. `--shoe {shoe}` lists its coups."
+        )
+    return found
 
 
 def coup_at(archive: Archive, at: str) -> int:
@@ -90,20 +120,50 @@ def _beyond_correction(table: Table, coup: int) -> bool:
     return bool(table.history) and table.history[0].result.coup > coup
 
 
-def _owners(played: Played) -> Iterator[int]:
-    """The coup that each event names, else the one being settled or dealt, else the next."""
+def _owners(played: Played) -> Iterator[set[int]]:
+    """The coups that each event names, else the one being settled or dealt, else the next."""
     settling = None
-    for event, before, _ in played.steps:
+    for step in played.steps:
+        event, was, now = step.event, *_card_of(step)
+        taken = isinstance(event, ReportTaken) or (was is not None and was.place == WAITING)
         if isinstance(event, CoupFinished | ResultRevised):
             settling = event.result.coup
-        elif isinstance(event, CoupOpened | ReportTaken | ShoeStarted):
+        elif taken or isinstance(event, CoupOpened | ShoeStarted | cards.CardDrawn):
             settling = None
-        named = getattr(event, "coup", None)
-        yield named if isinstance(named, int) else settling or _coup_due(before)
+        named = {card.place.coup for card in (was, now) if card} | {getattr(event, "coup", 0) or 0}
+        if isinstance(event, Held):
+            named = {event.finding.coup, step.before.coup_id}
+        yield named - {0} or {settling or step.before.coup_id}
 
 
-def _coup_due(table: Table) -> int:
-    return table.coup.id if table.coup else table.coups_opened + 1
+def _card_of(step: Step) -> tuple[ShoeCard | None, ShoeCard | None]:
+    """The card that an event is about, before it and after."""
+    card = getattr(step.event, "card", None)
+    number = card.id if isinstance(card, ShoeCard) else card
+    if not isinstance(number, int):
+        return None, None
+    return step.before.ledger.find(number), step.after.ledger.find(number)
+
+
+def _goes_without_saying(played: Played, step: Step) -> bool:
+    """Every card and report joins a queue, but that is news only if it has to wait there."""
+    match step.event:
+        case EyeChanged() | EntriesChanged() | CameraMuddled() | Answered():
+            return True
+        case DealFollowed(_, coup):
+            return coup is not None
+        case IncidentNoted(finding):
+            return finding == played.after.hold
+        case ReportQueued(queued):
+            return queued not in played.after.queue
+        case ReportTaken():
+            return step.before.queue[0] not in played.before.queue
+    _, card = _card_of(step)
+    return card is not None and card.place == WAITING and not _still_waits(card, played)
+
+
+def _still_waits(card: ShoeCard, played: Played) -> bool:
+    return any(each.id == card.id for each in played.after.waiting)
 
 
 class _Teller:
@@ -111,17 +171,18 @@ class _Teller:
         self._story = Timeline(coup)
         self._unsealed = unsealed
         self._lines: set[Line] = set()
-        self._waiting: list[tuple[Played, int]] = []  # where each report of the backlog came from
-        self._wrong_pins: list[tuple[Played, int]] = []
+        self._waiting: dict[int, Origin] = {}  # by card
+        self._queued: dict[Report, list[Origin]] = {}
+        self._wrong_pins: list[Origin] = []
         self._prompt = ""
 
     def read(self, played: Played) -> None:
         coup = self._story.coup
-        if not played.steps and _coup_due(played.before) == coup:
+        if not played.steps and played.before.coup_id == coup:
             self._add_bytes(played)
-        for position, (step, owner) in enumerate(zip(played.steps, _owners(played), strict=True)):
+        for position, (step, owners) in enumerate(zip(played.steps, _owners(played), strict=True)):
             causes = self._causes(played, position)
-            if owner == coup:
+            if coup in owners:
                 for origin in (*causes, (played, position)):
                     self._add_step(*origin)
                 self._note(played, step)
@@ -132,13 +193,18 @@ class _Teller:
         self._story.lines = sorted(self._lines)
         return self._story
 
-    def _causes(self, played: Played, position: int) -> list[tuple[Played, int]]:
+    def _causes(self, played: Played, position: int) -> list[Origin]:
         """Earlier events that led to this one, perhaps while another coup was in progress."""
-        match played.steps[position].event:
-            case ReportQueued(first=first):
-                self._waiting.insert(0 if first else len(self._waiting), (played, position))
-            case ReportTaken(taken):
-                return [self._waiting.pop(taken)]
+        step = played.steps[position]
+        match step.event:
+            case cards.CardDrawn(card) if _still_waits(card, played):
+                self._waiting[card.id] = (played, position)
+            case cards.CardPlaced(number) | cards.CardStruck(number) if number in self._waiting:
+                return [self._waiting.pop(number)]
+            case ReportQueued(queued):
+                self._queued.setdefault(queued.report, []).append((played, position))
+            case ReportTaken() if origins := self._queued.get(step.before.queue[0].report):
+                return [origins.pop(0)]
             case PinRefused():
                 self._wrong_pins.append((played, position))
             case Ruled():
@@ -165,7 +231,7 @@ class _Teller:
 
     def _prompts(self, played: Played) -> Iterator[str]:
         """As they were published, not as this version would word them."""
-        if _coup_due(played.after) != self._story.coup:
+        if played.after.coup_id != self._story.coup:
             return
         for message in played.entry.messages:
             if message.body.startswith('{"type":"table_changed"'):
@@ -179,7 +245,8 @@ class _Teller:
 
     def _add_step(self, played: Played, position: int) -> None:
         self._add_bytes(played)
-        self._add(played, position, tell(played.steps[position], sealed=self._sealed(played)))
+        if not _goes_without_saying(played, step := played.steps[position]):
+            self._add(played, position, tell(step, sealed=self._sealed(played)))
 
     def _add_bytes(self, played: Played) -> None:
         if raw := played.entry.raw:

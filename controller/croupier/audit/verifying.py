@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played
 from croupier.audit.recounting import recount
-from croupier.journal import codec
+from croupier.journal.format1.checkpoints import gist
 from croupier.journal.reading import UNREADABLE, Row
+from croupier.journal.records import UPGRADE
+from croupier.journal.replaying import Replay
 from croupier_core.events.betting import Settled
 from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.state import Table
 
 
 class Anchor(NamedTuple):
@@ -28,7 +29,7 @@ class Verifier:
     def __init__(self, archive: Archive, anchor: Anchor | None = None) -> None:
         self._archive = archive
         self._anchor = anchor
-        self._table: Table | None = Table()  # None from a fault until the next sound checkpoint
+        self._replay: Replay | None = None  # None from a fault until the next sound checkpoint
         self.results = self.settlements = 0
 
     def faults(self) -> Iterator[str]:
@@ -47,6 +48,7 @@ class Verifier:
         archive = self._archive
         # If only a hash was changed, the next entry follows from the one that was due.
         last, stored, due = 0, "", ""
+        self._replay = archive.replay_from(0)
         for (stray,) in archive.db.execute("SELECT id FROM entries WHERE id < 1"):
             yield f"Entry {stray} was added."
         for row in archive.rows():
@@ -56,12 +58,12 @@ class Verifier:
                 yield f"Entry {row.number} was added after the head, entry {archive.length}."
             elif row.number != last + 1:
                 yield f"{_rows('Entry', last + 1, row.number - 1)} removed."
-                self._table = None
+                self._replay = None
             elif row.hash != digest and row.hash != _hash(row, due):
                 yield f"Entry {row.number}, or one of its messages, was changed or moved."
-                self._table = None
+                self._replay = None
             else:
-                yield from (f"Entry {row.number}: {fault}" for fault in self._replay(row))
+                yield from (f"Entry {row.number}: {fault}" for fault in self._check(row))
                 digest = row.hash
                 if row.number == archive.length and row.hash != archive.head_hash:
                     yield f"Entry {row.number} is not the one that the journal's head names."
@@ -69,22 +71,23 @@ class Verifier:
         if last < archive.length:
             yield f"{_rows('Entry', last + 1, archive.length)} cut from the end."
 
-    def _replay(self, row: Row) -> list[str]:
-        table, self._table = self._table, None
+    def _check(self, row: Row) -> list[str]:
+        replay, self._replay, entry = self._replay, None, row.entry
         try:
-            saved = codec.decode_table(row.entry.checkpoint) if row.entry.checkpoint else None
-            if table is None:
-                self._table = saved
+            if replay is None:
+                self._replay = self._archive.replay_from(row.number) if entry.checkpoint else None
                 return []
-            played = Played.of(row, table)
+            played = Played.of(row, replay)
             faults = list(recount(played))
+            # Replay goes on from an upgrade's checkpoint, so that is held to the table before it.
+            altered = entry.source == UPGRADE and gist(played.after) != gist(played.before)
+            if altered or (entry.checkpoint and not replay.agrees_with(entry.checkpoint)):
+                faults.append("its checkpoint is not the table that replay gives.")
         except (*UNREADABLE, ArithmeticError):
             return ["its events cannot be replayed."]
-        if saved is not None and saved != played.after:
-            faults.append("its checkpoint is not the table that replay gives.")
-        if row.entry.shoe != played.after.shoe.number:
+        if entry.shoe != played.after.shoe.number:
             faults.append("its shoe is not the one that replay gives.")
-        self._table = played.after
+        self._replay = replay
         for step in played.steps:
             self.results += isinstance(step.event, CoupFinished | ResultRevised)
             self.settlements += isinstance(step.event, Settled)

@@ -9,16 +9,30 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import NamedTuple
 
-from croupier.audit.archive import Step
+from croupier.journal.format1.cards import Remarked
+from croupier.journal.records import Step
 from croupier_core.cards import Card
 from croupier_core.events import Event, bank, betting, coup, shoe, table
-from croupier_core.public.views import result_view, state_view
+from croupier_core.events import cards as ledger
+from croupier_core.games import game_of
+from croupier_core.hold_kinds import KINDS
+from croupier_core.ledger import IN_SHOE, WAITING, ShoeCard
+from croupier_core.public.views import result_view
 from croupier_core.standing import cards_complete
-from croupier_core.state import Dealt, Result, Table
+from croupier_core.state import Result, Table
+from croupier_core.verdicts import checks
 from croupier_drivers.describe import describe
 
 MASK = "**"
 UNKNOWN = "??"
+_PLACES = {
+    "burned": "Burned",
+    "surplus": "Surplus card",
+    "kept": "Kept for the next coup",
+    "discarded": "Discarded",
+    "waiting": "Waits its turn",
+    "in-shoe": "Still in the shoe",
+}
 
 
 class Told(NamedTuple):
@@ -40,8 +54,8 @@ def face(card: Card | None, *, sealed: bool) -> str:
     return MASK if sealed else card or UNKNOWN
 
 
-def dealt_face(card: Dealt, *, sealed: bool) -> str:
-    return (card.face or UNKNOWN) if card.exposed else face(card.face, sealed=sealed)
+def card_face(card: ShoeCard, *, sealed: bool) -> str:
+    return (card.shown or UNKNOWN) if card.exposed else face(card.face, sealed=sealed)
 
 
 def hands(result: Result) -> str:
@@ -79,40 +93,76 @@ def printable(text: str) -> str:
 def _of_cards(step: Step, sealed: bool) -> Told | None:
     event, before, after = step
     match event:
-        case coup.CardDealt() | coup.KeptCardDealt() | coup.SurplusDealt():
-            card = after.cards[-1]
-            notes = ", face down" * (not card.exposed) + ", keyed in" * bool(card.person)
-            notes += ", drawn earlier" * (not isinstance(event, coup.CardDealt))
-            place = _place(card.hand, len(after.current.hand(card.hand)) - 1)
-            text = f"{place}: {dealt_face(card, sealed=sealed)}{notes}"
-        case coup.ShoeRead(hand, index, read) | coup.PersonRead(hand, index, read):
-            who = "The shoe" if isinstance(event, coup.ShoeRead) else "A person"
-            hidden = sealed and not after.current.hand(hand)[index].exposed
-            text = f"{who} reads {_place(hand, index)} as {face(read, sealed=hidden)}"
+        case ledger.CardDrawn(card):
+            text = _drawn(card, sealed)
+        case ledger.CardHeard(number):
+            text = f"The shoe reports {_named(after, number)}"
+        case ledger.ShoeRead(number, read) | ledger.PersonRead(number, read):
+            who = "The shoe" if isinstance(event, ledger.ShoeRead) else "A person"
+            hidden = sealed and not after.ledger[number].shown
+            text = f"{who} reads {_named(after, number)} as {face(read, sealed=hidden)}"
+            if read is None and isinstance(event, ledger.PersonRead):
+                text = f"A person's reading of {_named(after, number)} is taken back"
+        case ledger.CardSeen(number, "down", seen):
+            how = "is no longer shown" if seen == before.ledger[number].seen else "has been seen"
+            text = f"{_named(after, number).capitalize()} {how}"
+        case ledger.CardSeen(number):
+            shown = after.ledger[number].shown or UNKNOWN
+            text = f"{_named(after, number).capitalize()} is turned: {shown}"
+        case ledger.CardPlaced(number):
+            text = _placed(before.ledger[number], after, sealed)
+        case ledger.CardStruck(number):
+            card = before.ledger[number]
+            text = f"Struck out: {_named(before, number)}, {card_face(card, sealed=sealed)}"
         case coup.HandExposed(hand, by):
-            shown = cards(card.shown for card in after.current.hand(hand))
-            text = f"{hand.title()} exposed by {by}: {shown}"
-        case coup.ShoeRuled(result):
+            text = f"{hand.title()} exposed by {by}"
+        case shoe.ShoeRuled(result):
             said = describe(result, faces=not sealed or cards_complete(after))
             text = f"From the shoe: {said}"
-        case shoe.CardBurned(burned):
-            text = f"Burned: {face(burned, sealed=sealed)}"
-        case shoe.BurnSet(left, turned):
-            count = "An unknown number" if left is None else left
-            text = f"Burn card {turned}. " * bool(turned) + f"{count} more to burn"
-        case shoe.SurplusDrawn(drawn):
-            text = f"Surplus card drawn: {face(drawn, sealed=sealed)}"
-        case shoe.SurplusDiscarded(named):
-            text = f"Surplus card discarded: {face(named or before.surplus[0], sealed=sealed)}"
-        case shoe.SurplusKept():
-            text = f"Surplus card kept for the next coup: {face(after.kept[-1], sealed=sealed)}"
-        case shoe.ReportQueued(report):
-            text = f"Waits its turn: {describe(report, faces=not sealed)}"
-        case shoe.ReportTaken(position):
-            text = f"Taken in turn: {describe(before.backlog[position], faces=not sealed)}"
+        case shoe.BurnSet(stage, left, turned):
+            count = "An unknown number" if stage == "unread" else left
+            news = turned and turned != before.shoe.burn_card
+            text = f"Burn card {turned}. " * bool(news) + f"{count} more to burn"
+        case shoe.ReportQueued(queued):
+            text = f"Waits its turn: {describe(queued.report, faces=not sealed)}"
+        case shoe.ReportTaken():
+            text = f"Taken in turn: {describe(before.queue[0].report, faces=not sealed)}"
+        case Remarked(remark):
+            text = remark
         case _:
             return None
     return Told("card", text)
+
+
+def _drawn(card: ShoeCard, sealed: bool) -> str:
+    if card.place == IN_SHOE:
+        return "The room has seen the next card in the shoe"
+    if card.place == WAITING:
+        return f"Waits its turn: Card drawn: {card_face(card, sealed=sealed)}"
+    return f"{_PLACES.get(card.place.kind, 'A card is added')}: {card_face(card, sealed=sealed)}"
+
+
+def _placed(was: ShoeCard, now: Table, sealed: bool) -> str:
+    card = now.ledger[was.id]
+    text = card_face(card, sealed=sealed)
+    if not card.place.coup:
+        return f"{_PLACES[card.place.kind]}: {text}"
+    text += ", face down" * (not card.exposed) + ", keyed in" * bool(card.person)
+    if card.overruled and (card.shown or not sealed):
+        text += f", though the shoe read {card.shoe}"
+    if was.place.coup:
+        text += ", laid again" if was.place.coup == card.place.coup else ", from another coup"
+    elif was.place not in (WAITING, IN_SHOE):
+        text += ", drawn earlier"
+    return f"{_named(now, card.id)}: {text}"
+
+
+def _named(table: Table, number: int) -> str:
+    card = table.ledger[number]
+    if not card.place.coup:
+        return "the next card" if card.place == IN_SHOE else f"a {card.place.kind} card"
+    hand = [each for each in table.ledger.of_coup(card.place.coup) if each.hand == card.hand]
+    return _place(card.hand, hand.index(card))
 
 
 def _of_play(step: Step) -> Told | None:
@@ -122,10 +172,8 @@ def _of_play(step: Step) -> Told | None:
             return Told("coup", f"Coup {number} opened{dealer}")
         case coup.CameraRead():
             return Told("camera", _readings(step.after))
-        case coup.CardsRelaid(order):
-            return Told("card", f"Cards laid again, in shoe order: {', '.join(order) or 'none'}")
-        case coup.ThirdCardsReordered():
-            return Told("card", "That card left the shoe before Banker's third")
+        case coup.CameraOverruled():
+            return Told("camera", f"Overruled. {_readings(step.after)}")
         case coup.CoupFinished(result):
             return Told("result", verdict(result))
         case coup.ResultRevised(result):
@@ -133,11 +181,10 @@ def _of_play(step: Step) -> Told | None:
         case shoe.ShoeStarted(partial=partial):
             how = "joined in play" if partial else "started"
             return Told("shoe", f"Shoe {step.after.shoe.number} {how}")
-        case shoe.ShoeStrayed(astray):
-            how = "is dealing" if astray else "has ended"
-            return Told("shoe", f"The shoe {how} a coup that the table is not following")
-        case shoe.SetAsideCardPlayed():
-            return Told("shoe", "The card that was set aside belongs to the corrected coup")
+        case shoe.DealFollowed(coup=None):
+            return Told("shoe", "The shoe is dealing a coup that the table is not following")
+        case shoe.CoupsRecounted(coups):
+            return Told("coup", f"Taken back. The next outcome is number {coups + 1}")
         case shoe.ShoeEnded():
             return Told("shoe", f"Shoe {step.after.shoe.number} ended")
     return None
@@ -182,8 +229,10 @@ def _of_bank(event: Event) -> Told | None:
 
 def _of_table(event: Event) -> Told | None:
     match event:
-        case table.Held(hold):
-            return Told("hold", f"Held ({hold.code}): {hold.text}")
+        case table.Held(finding):
+            return Told("hold", f"Held ({finding.code}): {KINDS[finding.code].text}")
+        case table.IncidentNoted(finding):
+            return Told("hold", f"To be ruled on ({finding.code}): {KINDS[finding.code].text}")
         case table.Released():
             return Told("hold", "Released")
         case table.Ruled(ruling, staff, reason):
@@ -213,9 +262,9 @@ def _place(hand: str, index: int) -> str:
 
 def _readings(now: Table) -> str:
     return "; ".join(
-        f"{_place(hand, index)} {reading.camera or UNKNOWN} {reading.verdict}"
-        for hand, readings in state_view(now).readings.items()
-        for index, reading in enumerate(readings)
+        f"{_place(hand, index)} {check.camera or UNKNOWN} {check.verdict}"
+        for hand in game_of(now).hands
+        for index, check in enumerate(checks(now, hand))
     )
 
 

@@ -1,19 +1,19 @@
 """Writes a capture or a journal as a scenario, for `croupier sim replay`."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from croupier.audit.archive import Archive, Played, has_backlog
 from croupier.cli.decode import decoder_options, protocol_named
 from croupier.errors import UserError
-from croupier.journal import codec
-from croupier.journal.reading import JournalReader
-from croupier.journal.records import Entry
+from croupier.journal.records import Entry, Step
 from croupier_core.cards import DECK
 from croupier_core.events import Event, bank, coup, shoe, table
+from croupier_core.events.cards import CardPlaced
+from croupier_core.ledger import KEPT
 from croupier_core.reports import Report
 from croupier_core.rules import Rules
 from croupier_core.state import Table
@@ -87,23 +87,22 @@ def _sent(data: bytes, guess: Guess, lines: list[str]) -> Iterator[Report]:
 
 
 def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
-    with closing(JournalReader(file)) as journal, journal.reading():
-        journal.db.execute("BEGIN")  # one view of a table that may be running
-        now = journal.recover()
-        entries = [row.entry for row in journal.rows()]
-    open_from = _first_secret_shoe(now, entries)
-    # Before the first shoe, frames may belong to a coup of it whose start went unheard.
-    told = [e for e in entries if max(e.shoe, 1) < open_from]
-    guess = guess_protocol(b"".join(e.raw for e in told if e.source == "shoe"))
-    if guess == Guess("lines"):  # codes of the house's own, which no simulated shoe has
-        guess = None
-    if guess or protocol:
-        yield from _shoe_lines(guess or Guess(str(protocol)))
-    yield from _rule_lines(now.rules)
-    exact = told if guess else []
-    for number, entry in enumerate(exact):
-        yield from _exactly(entry, now.rules, first=number == 0)
-    for number, rest in groupby(entries[len(exact) :], key=lambda entry: entry.shoe):
+    with Archive(file) as archive, archive.reading():
+        now = archive.recover()
+        entries = [row.entry for row in archive.rows()]
+        open_from = _first_secret_shoe(now, archive)
+        # Before the first shoe, frames may belong to a coup of it whose start went unheard.
+        told = [e for e in entries if max(e.shoe, 1) < open_from]
+        guess = guess_protocol(b"".join(e.raw for e in told if e.source == "shoe"))
+        if guess == Guess("lines"):  # codes of the house's own, which no simulated shoe has
+            guess = None
+        if guess or protocol:
+            yield from _shoe_lines(guess or Guess(str(protocol)))
+        yield from _rule_lines(now.rules)
+        exact = len(told) if guess else 0
+        for played in islice(archive.play(), exact):
+            yield from _exactly(played, now.rules)
+    for number, rest in groupby(entries[exact:], key=lambda entry: entry.shoe):
         if number:
             lines = list(_by_results(rest, now.rules))
             yield f"# Shoe {number}: only its exposed cards."
@@ -112,16 +111,15 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
             yield from lines
 
 
-def _first_secret_shoe(now: Table, entries: list[Entry]) -> int:
+def _first_secret_shoe(now: Table, archive: Archive) -> int:
     """The bytes of this shoe and later ones could give away a card that is still to be exposed."""
-    if now.shoe.stage == "ended" and not (now.backlog or now.cards):
-        return now.shoe.number + 1
-    opening = next((entry for entry in entries if entry.shoe == now.shoe.number), None)
-    waited = opening and any(
-        isinstance(event, shoe.ReportTaken) for event in codec.decode_events(opening.events)
-    )
+    number = now.shoe.number
+    if now.shoe.stage == "ended" and not (has_backlog(now) or now.cards):
+        return number + 1
+    since = archive.play(archive.before_shoe(number))
+    opening = next((played for played in since if played.entry.shoe == number), None)
     # A shoe whose first cards waited for a ruling has its bytes among those of the shoe before.
-    return now.shoe.number - bool(waited)
+    return number - bool(opening and has_backlog(opening.before))
 
 
 def _rule_lines(rules: Rules) -> Iterator[str]:
@@ -133,15 +131,13 @@ def _rule_lines(rules: Rules) -> Iterator[str]:
     yield f"set table.burn {'by-value' if rules.burn is None else rules.burn or 'none'}"
 
 
-def _exactly(entry: Entry, rules: Rules, *, first: bool) -> Iterator[str]:
-    events = list(codec.decode_events(entry.events))
+def _exactly(played: Played, rules: Rules) -> Iterator[str]:
+    entry, pressed = played.entry, (_pressed(each.event, played, rules) for each in played.steps)
     if entry.raw and entry.source.startswith("shoe"):
         yield f"bytes {entry.raw.hex(' ')}"
-    elif entry.source == "controller" and not first:
+    elif entry.source == "controller" and played.number > 1:
         yield from ("wait 0.5", "restart controller")
-    elif line := next(
-        filter(None, (_pressed(each, entry, events, rules) for each in events)), None
-    ):
+    elif line := next(filter(None, pressed), None):
         yield line
     for message in (json.loads(each.body) for each in entry.messages if each.topic == "event"):
         if message["type"] == "held":
@@ -151,11 +147,11 @@ def _exactly(entry: Entry, rules: Rules, *, first: bool) -> Iterator[str]:
             yield f"expect cards {_cards(message)}"
 
 
-def _pressed(event: Event, entry: Entry, events: list[Event], rules: Rules) -> str | None:
-    by_a_person = entry.source.startswith("client/")
+def _pressed(event: Event, played: Played, rules: Rules) -> str | None:
+    by_a_person = played.entry.source.startswith("client/")
     match event:
         case table.Ruled(ruling):
-            return _ruling(ruling, events, rules)
+            return _ruling(ruling, played.steps, rules)
         case coup.HandExposed(hand):
             return f"press reveal {hand}"
         case bank.Chose():
@@ -171,16 +167,16 @@ def _pressed(event: Event, entry: Entry, events: list[Event], rules: Rules) -> s
     return None
 
 
-def _ruling(ruling: str, events: list[Event], rules: Rules) -> str:
-    for event in events:
+def _ruling(ruling: str, steps: Sequence[Step], rules: Rules) -> str:
+    for event, _, after in steps:
         match event:
             case coup.ResultRevised(result) if result.status == "corrected":
                 hands = {hand: {"cards": cards} for hand, cards in result.hands.items()}
                 return f"correct {_coup({'hands': hands}, rules)}"
             case coup.ResultRevised():
                 return "void last"
-            case shoe.SurplusKept() if ruling == "dispose_card":
-                return f"press dispose_card {'free-hand' if event.exposed else 'keep'}"
+            case CardPlaced(card, place) if place == KEPT and ruling == "dispose_card":
+                return f"press dispose_card {'free-hand' if after.ledger[card].seen else 'keep'}"
     if ruling == "play_without_camera":
         return "# A supervisor ruled on playing without the camera."
     return "press dispose_card burn" if ruling == "dispose_card" else f"press {ruling}"

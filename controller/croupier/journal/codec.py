@@ -1,4 +1,4 @@
-"""The core's frozen dataclasses as JSON, each tagged with its class under `$`.
+"""The core's frozen dataclasses as JSON, each tagged with its name under `$`.
 
 Pydantic cannot do this for us: many events and reports have the same fields and no tag.
 Every field is written, so that a default may change without changing what a journal means.
@@ -12,6 +12,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
+from croupier.journal.names import CLASSES, NAMES
 from croupier_core.cards import Card
 from croupier_core.events import Event
 from croupier_core.state import Table
@@ -23,20 +24,25 @@ def encode(value: object) -> str:
     return _ENCODER.encode(value)
 
 
+def decode(kind: Any, data: Any) -> Any:
+    """Parsed JSON as a value of that type. Tags are read only where the type leaves a choice."""
+    return _decoder(kind)(data)
+
+
 def decode_events(text: str) -> tuple[Event, ...]:
-    events: tuple[Event, ...] = _decoder(tuple[Event, ...])(json.loads(text))
+    events: tuple[Event, ...] = decode(tuple[Event, ...], json.loads(text))
     return events
 
 
 def decode_table(text: str) -> Table:
-    table: Table = _decoder(Table)(json.loads(text))
+    table: Table = decode(Table, json.loads(text))
     return table
 
 
 def _plain(value: Any) -> Any:
     if type(value) is Fraction:
         return str(value)
-    return {"$": type(value).__name__} | {n: getattr(value, n) for n in value.__dataclass_fields__}
+    return {"$": NAMES[type(value)]} | {n: getattr(value, n) for n in value.__dataclass_fields__}
 
 
 _ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False)
@@ -56,7 +62,7 @@ def _decoder(kind: Any) -> Decoder:
         present = _decoder(kinds[0]) if len(kinds) == 1 else _tagged(kinds)
         return lambda value: None if value is None else present(value)
     if kind is Event:
-        return _tagged(Event.__subclasses__())
+        return _tagged([each for each in CLASSES.values() if issubclass(each, Event)])
     if kind in (Card, Fraction):
         return cache(kind)
     if is_dataclass(kind):
@@ -65,7 +71,7 @@ def _decoder(kind: Any) -> Decoder:
 
 
 def _tagged(kinds: list[Any]) -> Decoder:
-    by_tag = {kind.__name__: _decoder(kind) for kind in kinds}
+    by_tag = {NAMES[kind]: _decoder(kind) for kind in kinds}
     return lambda value: by_tag[value["$"]](value)
 
 

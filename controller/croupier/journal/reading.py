@@ -3,12 +3,12 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from croupier.journal import codec
-from croupier.journal.records import APPLICATION_ID, FORMAT, Entry, JournalError, Stored
-from croupier_core.events import replay
+from croupier.journal.records import APPLICATION_ID, FORMAT, UPGRADE, Entry, JournalError, Stored
+from croupier.journal.replaying import Replay
 from croupier_core.state import Table
 
 RESTORE = "Restore a backup with `croupier journal restore`, or give the table a new journal.path."
@@ -32,7 +32,7 @@ class JournalReader:
             self.db = db or sqlite3.connect(
                 f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False
             )
-            self._check_format()
+            self.format = self._read_format()
             self.id: str
             self.table_id: str
             self.id, self.table_id = self.db.execute("SELECT id, table_id FROM journal").fetchone()
@@ -73,23 +73,40 @@ class JournalReader:
                 message = next(messages, None)
             yield Row(number, Entry(*columns, tuple(own)), digest)  # type: ignore[call-arg]
 
-    def recover(self) -> Table:
-        """The table after the last entry. Every entry since the last checkpoint is verified."""
+    def in_format_1(self, number: int) -> bool:
+        """Whether that entry is. Entry 0 stands for the journal's beginning."""
+        return self.format == 1 or number < self._upgraded_at
+
+    def replay_from(self, checkpoint: int) -> Replay:
+        """From after that entry, which has a checkpoint or is 0."""
+        query = "SELECT checkpoint FROM entries WHERE id = ?"
+        text = self.db.execute(query, (checkpoint,)).fetchone()[0] if checkpoint else None
+        return Replay(text, format_1=self.in_format_1(checkpoint))
+
+    def recover(self, since: int | None = None) -> Table:
+        """The table after the last entry, by a replay that verifies every entry that it reads.
+
+        It starts at the checkpoint of entry `since`, or else at the last one.
+        """
         with self.reading():
-            first = self.last_checkpoint()
+            first = self.last_checkpoint() if since is None else since
             before = self.db.execute("SELECT hash FROM entries WHERE id = ?", (first - 1,))
-            table, last = Table(), (max(first - 1, 0), (before.fetchone() or [""])[0])
+            last = (max(first - 1, 0), (before.fetchone() or [""])[0])
+            # An upgrade writes a checkpoint, so the last one is in the journal's own format.
+            replay = Replay(None, format_1=self.format == 1)
             for number, entry, digest in self.rows(first):
                 if entry.hash(number, last[1]) != digest:
-                    raise JournalError(f"Entry {number} of {self.path} is damaged. {RESTORE}")
-                if entry.checkpoint:
-                    table = codec.decode_table(entry.checkpoint)
+                    raise self._damaged(number)
+                if number == first:
+                    replay = Replay(entry.checkpoint, format_1=replay.in_format_1)
                 else:
-                    table = replay(table, codec.decode_events(entry.events))
+                    replay.play(number, entry)
+                    if entry.checkpoint and not replay.agrees_with(entry.checkpoint):
+                        raise self._damaged(number)
                 last = (number, digest)
             if last != self.head():
                 raise JournalError(f"The last entries of {self.path} are missing. {RESTORE}")
-            return table
+            return replay.table_to_go_on_from()
 
     def last_seq(self, topic: str) -> int:
         query = "SELECT max(seq) FROM messages WHERE topic = ?"
@@ -115,11 +132,23 @@ class JournalReader:
                 high = middle
         return low
 
-    def _check_format(self) -> None:
+    def _damaged(self, number: int) -> JournalError:
+        return JournalError(f"Entry {number} of {self.path} is damaged. {RESTORE}")
+
+    @cached_property
+    def _upgraded_at(self) -> int:
+        query = (
+            "SELECT id FROM entries INDEXED BY checkpoints"
+            " WHERE checkpoint IS NOT NULL AND source = ? ORDER BY id LIMIT 1"
+        )
+        return int((self.db.execute(query, (UPGRADE,)).fetchone() or [0])[0])
+
+    def _read_format(self) -> int:
         if self.db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise JournalError(f"{self.path} is not a Croupier journal. {RESTORE}")
-        version = self.db.execute("PRAGMA user_version").fetchone()[0]
+        version: int = self.db.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT:
             raise JournalError(
                 f"{self.path} has format {version}, from a later Croupier. Upgrade to open it."
             )
+        return version

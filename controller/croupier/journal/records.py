@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from croupier.errors import UserError
+from croupier_core.events import Event
+from croupier_core.state import Table
 
-FORMAT = 1
+FORMAT = 2
+UPGRADE = "upgrade"  # the source of the entry at which format 1 gives way to format 2
 APPLICATION_ID = 0x43524F55  # "CROU"
 
 SCHEMA = """
@@ -44,6 +47,12 @@ class Stored(NamedTuple):
     topic: str
     seq: int
     body: str
+
+
+class Step(NamedTuple):
+    event: Event
+    before: Table
+    after: Table
 
 
 class Reply(NamedTuple):

@@ -1,5 +1,6 @@
 """The one writer of a journal. What `append` returns from is on disk."""
 
+import logging
 import os
 import sqlite3
 import uuid
@@ -17,6 +18,9 @@ from croupier.journal.records import (
     JournalError,
     Reply,
 )
+from croupier.journal.upgrading import upgrade_entry
+
+log = logging.getLogger(__name__)
 
 
 class Journal(JournalReader):
@@ -59,6 +63,14 @@ class Journal(JournalReader):
                 f"{path} is the journal of table {self.table_id}. "
                 f"Give table {table_id} its own journal.path."
             )
+        if self.format < FORMAT:
+            self._upgrade()
+
+    def _upgrade(self) -> None:
+        with self.reading():
+            entries = [upgrade_entry(self)] if self.length else []
+        self.append(entries, [], self.heard, self.published)
+        log.info("Journal: %s is now in format %d.", self.path, FORMAT)
 
     def close(self) -> None:
         super().close()
@@ -103,6 +115,8 @@ class Journal(JournalReader):
                 " last_frame = ?, heard_wall = ?, heard_mono = ?",
                 (number, digest, published, *heard),
             )
+            if self.format < FORMAT:  # in the same commit as the first entry that needs it
+                db.execute(f"PRAGMA user_version = {FORMAT}")
             db.execute("COMMIT")
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):  # SQLite may have rolled back already
@@ -111,6 +125,7 @@ class Journal(JournalReader):
                 f"The journal cannot be written: {error}. Free disk space or mend the disk."
             ) from None
         self._head, self.heard, self.published = (number, digest), heard, published
+        self.format = FORMAT
 
     def reply(self, client: str, command_id: str, since_shoe: int) -> Reply | None:
         query = "SELECT * FROM replies WHERE client = ? AND id = ? AND shoe >= ?"

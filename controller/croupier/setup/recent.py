@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from croupier.audit.archive import Archive
-from croupier.journal import codec
+from croupier.journal.replaying import events_of_kind
 from croupier.setup.diagnosis import Diagnosis
 from croupier_core.events.table import DeviceChanged
 
@@ -32,11 +32,10 @@ class Recent:
                     recent.noise_at = recent.noise_at or at
                 elif size:
                     recent.frame_at = recent.frame_at or at
-                elif DeviceChanged.__name__ in events:
-                    for event in codec.decode_events(events):
-                        if isinstance(event, DeviceChanged):
-                            trouble = event.detail.removeprefix(f"{event.device.title()}: ")
-                            recent.troubles.setdefault(event.device, trouble)
+                else:
+                    for event in events_of_kind(DeviceChanged, events):
+                        trouble = event.detail.removeprefix(f"{event.device.title()}: ")
+                        recent.troubles.setdefault(event.device, trouble)
         return recent
 
     def shoe(self) -> Diagnosis:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from croupier.journal.evidence import EvidenceStore
 from croupier_core.events import Event
-from croupier_core.events.coup import CameraRead, CardDealt, CoupFinished, ResultRevised
+from croupier_core.events.cards import CardDealt
+from croupier_core.events.coup import CameraRead, CoupFinished, ResultRevised
 from croupier_core.events.table import EvidenceKept, Held
 from croupier_core.state import Table
 
@@ -40,10 +41,12 @@ class Photographer:
                     self._read_in = None
                 case CameraRead():
                     self._read_in = self.sighted
-                case Held():
+                case Held(finding):
                     self._held_coup = after.current.id
                     self.of_hold = self._read_in or self._live_picture()
                     found.append(Shot(after.current.id, self.of_hold, disputed=True))
+                    if finding.coup != after.current.id:
+                        found.append(Shot(finding.coup, None, disputed=True))
                 case CoupFinished(result):
                     disputed = result.status == "void" or result.coup == self._held_coup
                     found.append(Shot(result.coup, self._read_in or self._live_picture(), disputed))

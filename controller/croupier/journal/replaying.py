@@ -1,0 +1,61 @@
+"""The table as a journal's entries unfold, whichever format each is in."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from croupier.journal import codec
+from croupier.journal.format1 import checkpoints
+from croupier.journal.format1.carrying import carried_over
+from croupier.journal.format1.events import retell
+from croupier.journal.format1.rows import Flags, renamed
+from croupier.journal.names import NAMES
+from croupier.journal.records import UPGRADE, Entry, Step
+from croupier_core.events import Event
+from croupier_core.state import Table
+
+_E = TypeVar("_E", bound=Event)
+
+
+def events_of_kind(kind: type[_E], events: str) -> Iterator[_E]:
+    """Picks them from an entry without replaying it, if both formats store that kind alike."""
+    for data in map(renamed, json.loads(events)):
+        if data["$"] == NAMES[kind]:
+            yield codec.decode(kind, data)
+
+
+class Replay:
+    """Starts from a checkpoint or, with none, from before the first entry."""
+
+    def __init__(self, checkpoint: str | None, *, format_1: bool) -> None:
+        self.table = Table()
+        self._flags = Flags() if format_1 else None
+        if checkpoint and format_1:
+            self.table, self._flags = checkpoints.read(checkpoint)
+        elif checkpoint:
+            self.table = codec.decode_table(checkpoint)
+
+    @property
+    def in_format_1(self) -> bool:
+        return self._flags is not None
+
+    def play(self, number: int, entry: Entry) -> Sequence[Step]:
+        if self._flags and entry.source == UPGRADE:
+            self.table, self._flags = codec.decode_table(entry.checkpoint or ""), None
+        if self._flags:
+            steps, self.table = retell(self.table, self._flags, number, entry.events)
+            return steps
+        steps = []
+        for event in codec.decode_events(entry.events):
+            before, self.table = self.table, event.apply(self.table)
+            steps.append(Step(event, before, self.table))
+        return steps
+
+    def agrees_with(self, checkpoint: str) -> bool:
+        saved = Replay(checkpoint, format_1=self.in_format_1).table
+        if self.in_format_1:
+            return checkpoints.gist(saved) == checkpoints.gist(self.table)
+        return saved == self.table
+
+    def table_to_go_on_from(self) -> Table:
+        return carried_over(self.table, self._flags) if self._flags else self.table
