@@ -36,6 +36,8 @@ def is_wrongly_drawn(table: Table) -> bool:
     faces, game = [card.shown for card in table.cards], game_of(table)
     if len(faces) < opening_size(table) or None in faces:
         return False
+    if len(faces) == opening_size(table) and not table.current.choices:
+        return False
     played = layout(table)
     right = game.corrected(played)
     if game.allot(list(filter(None, faces)), right) != tuple(card.hand for card in table.cards):
@@ -159,10 +161,9 @@ def _camera_objects(table: Table) -> Found:
 
 
 def _impossible(table: Table) -> Found:
-    cards = table.cards
-    for at, card in enumerate(cards):
-        later = sum(other.shown == card.shown for other in cards[at + 1 :])
-        if card.shown and table.ledger.copies[card.shown] - later > table.rules.decks:
+    faces = [card.shown for card in table.cards]
+    for at, (card, face) in enumerate(zip(table.cards, faces, strict=True)):
+        if face and table.ledger.copies(face) - faces[at + 1 :].count(face) > table.rules.decks:
             yield from _unless_ruled(table, Finding("impossible-card", table.coup_id, (card.id,)))
 
 

@@ -1,14 +1,13 @@
 """Every card that has left the shoe, in shoe order. Each has a number for life, and one place."""
 
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal
 
 from croupier_core.cards import Card
 
 CARDS_MAX = 5000  # a dozen shoes; it bounds a table that never starts a new one
+_NEWEST = 8  # a coup, and a card or two behind it
 
 # sighted: the camera saw its hand turned, but nothing has yet given a face to check that against.
 Facing = Literal["down", "sighted", "up"]
@@ -95,17 +94,52 @@ class ShoeCard:
 Cards = tuple[ShoeCard, ...]
 
 
+class _Index:
+    """The first `size` cards of a ledger, sorted for the questions that every input asks."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.groups: dict[int | str, Cards] = {}  # by coup, or else by kind of place
+        self.amended: Cards = ()
+        self.counts: dict[str, int] = {}
+        self.copies: dict[Card, int] = {}
+
+    def plus(self, cards: Cards, shoe: int) -> "_Index":
+        new = _Index()
+        new.size, new.amended = self.size + len(cards), self.amended
+        new.groups, new.counts, new.copies = {**self.groups}, {**self.counts}, {**self.copies}
+        for card in cards:
+            kind, face = card.place.kind, card.shown
+            group = card.place.coup or kind
+            new.groups[group] = (*new.groups.get(group, ()), card)
+            if card.person and (card.overruled or card.loan):
+                new.amended += (card,)
+            if card.of_shoe == shoe:
+                new.counts[kind] = new.counts.get(kind, 0) + 1
+                if face:
+                    new.copies[face] = new.copies.get(face, 0) + 1
+        return new
+
+
 @dataclass(frozen=True)
 class Ledger:
     cards: Cards = ()
     numbered: int = 0
     shoe: int = 0  # cards of earlier shoes stay for as long as their coups can be corrected
 
-    def find(self, card: int | None) -> ShoeCard | None:
-        return next((each for each in reversed(self.cards) if each.id == card), None)
-
     def __getitem__(self, card: int) -> ShoeCard:
         return self.cards[self.turn(card)]
+
+    def find(self, card: int | None) -> ShoeCard | None:
+        newest_first = reversed(self.cards) if card else ()
+        return next((each for each in newest_first if each.id == card), None)
+
+    def turn(self, card: int) -> int:
+        """Its place in shoe order."""
+        for turn in reversed(range(len(self.cards))):
+            if self.cards[turn].id == card:
+                return turn
+        raise LookupError(f"the ledger has no card {card}")
 
     def after(self, card: ShoeCard) -> Cards:
         return self.cards[self.turn(card.id) + 1 :]
@@ -114,58 +148,43 @@ class Ledger:
         return self.cards[: self.turn(card.id)]
 
     def of_coup(self, coup: int) -> Cards:
-        return tuple(self._groups.get(coup, ()))
+        return self._index.groups.get(coup, ())
 
     def at(self, place: Place) -> Cards:
-        return tuple(self._groups.get(place.kind, ()))
+        return self._index.groups.get(place.kind, ())
 
-    @cached_property
+    @property
     def upcoming(self) -> Cards:
         """The cards that may yet be dealt, in the order that they would be."""
         return self.at(KEPT) + self.at(SURPLUS) + self.at(WAITING) + self.at(IN_SHOE)
 
-    @cached_property
+    @property
     def amended(self) -> Cards:
         """The few that a person has read differently from the shoe, or moved by a correction."""
-        return tuple([card for card in self.cards if card.person and (card.overruled or card.loan)])
+        return self._index.amended
 
-    @cached_property
-    def counts(self) -> Counter[str]:
-        """This shoe's cards, by kind of place."""
-        return Counter([card.place.kind for card in self.cards if card.of_shoe == self.shoe])
+    def count(self, *kinds: str) -> int:
+        """How many of this shoe's cards are in these kinds of place."""
+        return sum([self._index.counts.get(kind, 0) for kind in kinds])
 
-    @cached_property
-    def copies(self) -> Counter[Card | None]:
-        """How often this shoe has shown each face."""
-        up = [card for card in self.cards if card.facing == "up" and card.of_shoe == self.shoe]
-        return Counter([card.person or card.shoe for card in up])
+    def copies(self, face: Card) -> int:
+        """How often this shoe has shown that face."""
+        return self._index.copies.get(face, 0)
 
-    @cached_property
-    def _groups(self) -> Mapping[int | str, list[ShoeCard]]:
-        groups: dict[int | str, list[ShoeCard]] = {}
-        for card in self.cards:
-            groups.setdefault(card.place.coup or card.place.kind, []).append(card)
-        return groups
-
-    def turn(self, card: int) -> int:
-        for turn in reversed(range(len(self.cards))):
-            if self.cards[turn].id == card:
-                return turn
-        raise LookupError(f"the ledger has no card {card}")
-
-    def with_new(self, card: ShoeCard, before: int | None) -> Self:
+    def with_new(self, card: ShoeCard, before: int | None) -> "Ledger":
         turn = len(self.cards) if before is None else self.turn(before)
-        cards = (*self.cards[:turn], card, *self.cards[turn:])
-        return replace(self, cards=cards[-CARDS_MAX:], numbered=card.id)
+        ledger = self._spliced(turn, turn, (card,), card.id)
+        return ledger if len(self.cards) < CARDS_MAX else replace(ledger, cards=ledger.cards[1:])
 
-    def with_changed(self, card: ShoeCard) -> Self:
+    def with_changed(self, card: ShoeCard) -> "Ledger":
         turn = self.turn(card.id)
-        return replace(self, cards=(*self.cards[:turn], card, *self.cards[turn + 1 :]))
+        return self._spliced(turn, turn + 1, (card,), self.numbered)
 
-    def without(self, card: int) -> Self:
-        return replace(self, cards=tuple(each for each in self.cards if each.id != card))
+    def without(self, card: int) -> "Ledger":
+        turn = self.turn(card)
+        return self._spliced(turn, turn + 1, (), self.numbered)
 
-    def for_shoe(self, shoe: int, oldest_coup: int) -> Self:
+    def for_shoe(self, shoe: int, oldest_coup: int) -> "Ledger":
         """Cards that wait become the new shoe's, and those before `oldest_coup` are forgotten."""
         cards: list[ShoeCard] = []
         for card in self.cards:
@@ -173,4 +192,21 @@ class Ledger:
                 cards.append(replace(card, of_shoe=shoe))
             elif cards or card.place.coup >= oldest_coup:
                 cards.append(card)
-        return replace(self, cards=tuple(cards), shoe=shoe)
+        return Ledger(tuple(cards), self.numbered, shoe)
+
+    def _spliced(self, start: int, stop: int, cards: Cards, numbered: int) -> "Ledger":
+        """Nearly every change is to the newest cards, so the older ones' index is handed on."""
+        ledger = Ledger(self.cards[:start] + cards + self.cards[stop:], numbered, self.shoe)
+        older: _Index | None = vars(self).get("_older")
+        if older and older.size <= start:
+            due = ledger.cards[older.size : max(len(ledger.cards) - _NEWEST, 0)]
+            vars(ledger)["_older"] = older.plus(due, self.shoe) if due else older
+        return ledger
+
+    @cached_property
+    def _older(self) -> _Index:
+        return _Index().plus(self.cards[:-_NEWEST], self.shoe)
+
+    @cached_property
+    def _index(self) -> _Index:
+        return self._older.plus(self.cards[self._older.size :], self.shoe)

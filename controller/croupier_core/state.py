@@ -218,8 +218,7 @@ class Table:
 
     @property
     def cards_drawn(self) -> int:
-        counts = self.ledger.counts
-        return counts.total() - counts["waiting"] - counts["in-shoe"]
+        return self.ledger.count("burned", "hand", "kept", "surplus", "discarded")
 
     @property
     def cards_left(self) -> int | None:

@@ -37,21 +37,21 @@ def checks(table: Table, hand: str) -> tuple[Check, ...]:
     cards, seen = table.hand(hand), list(coup.seen.get(hand, ()))
     if not seen:  # as for every card just drawn, when time counts most
         return tuple([_UNSURE if card.shown else _PENDING for card in cards])
-    others = list(strangers(table, hand))
-    blanks = sum(card.shown is None for card in cards)
-    can_fill = hand not in coup.muddled and not coup.dismissed and len(others) <= blanks
-    found = []
+    others = strangers(table, hand)
+    found: dict[int, Check] = {}
     for card in cards:
-        if card.shown is None:
-            found.append(Check(others.pop(0) if can_fill and others else None, "pending"))
-        elif card.shown in seen:
+        if card.shown and card.shown in seen:
             seen.remove(card.shown)
-            found.append(Check(card.shown, "match"))
-        elif others and not blanks:
-            found.append(Check(others.pop(0), "mismatch"))
-        else:
-            found.append(_UNSURE)
-    return tuple(found)
+            found[card.id] = Check(card.shown, "match")
+    if blanks := [card for card in cards if not card.shown]:
+        if hand not in coup.muddled and not coup.dismissed and len(others) <= len(blanks):
+            found |= {c.id: Check(face, "pending") for c, face in zip(blanks, others, strict=False)}
+    else:
+        # A card that a supervisor has looked at is the least likely to be the wrong one.
+        looked_at = {card for finding in table.ruled for card in finding.cards}
+        unseen = sorted((c for c in cards if c.id not in found), key=lambda c: c.id in looked_at)
+        found |= {c.id: Check(face, "mismatch") for c, face in zip(unseen, others, strict=False)}
+    return tuple(found.get(card.id, _UNSURE if card.shown else _PENDING) for card in cards)
 
 
 def all_match(table: Table) -> bool:

@@ -95,8 +95,7 @@ class Walk:
     # Things that happen
 
     def card(self):
-        used = self.table.shoe.exposed
-        while used.get(card := self.rng.choice(DECK), 0) >= self.rules.decks - 1:
+        while self.table.ledger.copies(card := self.rng.choice(DECK)) >= self.rules.decks - 1:
             if self.rng.random() < 0.05:
                 break
         return card
@@ -130,9 +129,7 @@ class Walk:
 
     def press_result(self):
         game = game_of(self.table)
-        hands = {
-            h: tuple(c.face or self.card() for c in self.table.current.hand(h)) for h in game.hands
-        }
+        hands = {h: tuple(c.face or self.card() for c in self.table.hand(h)) for h in game.hands}
         faces = [reports.FaceGiven(c, h, i) for h in hands for i, c in enumerate(hands[h])]
         mark = game.mark(hands)
         result = reports.ShoeResult(mark.winner, mark.player_pair, mark.banker_pair)
@@ -171,7 +168,7 @@ class Walk:
         if with_money := {commands.PlaceBet: self.bet, commands.PostBank: self.bid}.get(kind):
             with_money()
             return
-        causes = [c for c in CAUSES if c != "face-up-card" or not self.table.draws_waiting]
+        causes = [c for c in CAUSES if c != "face-up-card" or not self.table.waiting]
         fields |= SIGNED if issubclass(kind, commands.Ruling) else {}
         fields |= {
             commands.EnterCard: {"card": self.card()},
@@ -225,8 +222,16 @@ class Walk:
             if rng.random() < 0.3:
                 self.ask(commands.Void(past.coup, past.revision, **SIGNED))
                 return
-            cards = {hand: tuple(rng.choices(DECK[7:12], k=2)) for hand in hands}
-            self.ask(commands.Correct(past.coup, past.revision, cards, **SIGNED))
+            following = [card.face for card in table.ledger.cards[-6:] if card.face]
+            for _ in range(30):  # most are not a coup
+                cards = {hand: self.changed(past.hands.get(hand, ()), following) for hand in hands}
+                if not self.ask(commands.Correct(past.coup, past.revision, cards, **SIGNED)):
+                    return
+
+    def changed(self, hand, following):
+        rng = self.rng
+        two = [card if card and rng.random() < 0.7 else self.card() for card in (*hand, 0, 0)[:2]]
+        return (*two, rng.choice([*following, self.card()]))[: rng.choice([2, 3])]
 
     def restart(self):
         self.check_replay()
@@ -285,7 +290,13 @@ class Walk:
         assert self.unsettled == {bet.id for bet in standing}, "a bet was lost"
         assert not (table.coup and table.coup.betting and (table.cards or table.hold))
         if table.hold:
-            assert {"type": "void", "coup": table.current.id} in self.view.offers
+            assert any(offer["type"] == "void" for offer in self.view.offers)
+        else:
+            standing_results = (p.result for p in table.history if p.result.status != "void")
+            assert all(
+                result.cards == tuple(card.id for card in table.ledger.of_coup(result.coup))
+                for result in standing_results
+            )
         if held := table.bank:
             at_stake = sum(bet.stake for bet in standing)
             on_table = held.amount + sum(held.bids.values()) + at_stake + held.cagnotte
@@ -308,17 +319,22 @@ class Walk:
             return
         if isinstance(given, ShoeSays) and reports.FaceGiven in map(type, given.reports):
             return  # it names the faces itself
-        if reports.FaceGiven in map(type, before.backlog) or any(before.felt.cards.values()):
+        if any(isinstance(each.report, reports.FaceGiven) for each in before.queue) or any(
+            before.felt.cards.values()
+        ):
             return
-        pairs = list(zip(before.cards, after.cards, strict=False))
-        if all(now.exposed for _, now in pairs):
+        hidden = [
+            card
+            for card in (*before.cards, *before.ledger.upcoming)
+            if card.shoe and (now := after.ledger.find(card.id)) and not (now.seen or now.person)
+        ]
+        if not hidden:
             return
         unseen = [card for card in DECK if card not in chain(*before.coup.seen.values())]
-        cards = tuple(
-            was if now.exposed or not was.shoe else replace(was, shoe=self.rng.choice(unseen))
-            for was, now in pairs
-        )
-        other = decide(twin := before.with_coup(cards=cards), given)
+        ledger = before.ledger
+        for card in hidden:
+            ledger = ledger.with_changed(replace(card, shoe=self.rng.choice(unseen)))
+        other = decide(twin := before.with_(ledger=ledger), given)
         assert _heard(other) == _heard(steps)
         assert state_view(other[-1][1] if other else twin) == self.view
 

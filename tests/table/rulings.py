@@ -17,3 +17,19 @@ def nets(table):
 
 def resumes(table, *cards):
     return table.command("resume", coup=table.state["coup"], cards=cards, **table.signature())
+
+
+def correction(table, coup, player, banker):
+    """Gives the reply to a correction of that coup's latest revision."""
+    hands = {"player": player.split(), "banker": banker.split()}
+    revision = standing(table)[coup]["revision"]
+    return table.command("correct", coup=coup, revision=revision, hands=hands, **table.signature())
+
+
+def standing(table):
+    """Each coup's latest result."""
+    return {result["coup"]: result for result in table.results}
+
+
+def standing_layouts(table):
+    return [layout(result) for result in standing(table).values() if result["status"] != "void"]

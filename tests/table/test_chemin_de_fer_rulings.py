@@ -138,3 +138,59 @@ def test_with_chips_each_adjustment_of_an_earlier_coup_stays_until_acknowledged(
         {"seat-3": 2000, "seat-1": -1950},
         {"seat-4": 3900, "seat-1": -3802},
     ]
+
+
+@pytest.mark.parametrize(
+    ("ruling", "bank", "returned"), [("void", 1000, []), ("resume", 300, [("uncovered", 700)])]
+)
+def test_a_hold_during_the_calls_returns_the_uncovered_bank_only_if_play_goes_on(
+    chemmy, ruling, bank, returned
+):
+    table = chemmy()
+    table.does("open_betting")
+    table.bets("player", 300, "seat-2")
+    table.does("call_supervisor", cause="dispute")
+    table.rules(ruling)
+    assert (table.bank["amount"], table.transfers("seat-1")) == (bank, returned)
+
+
+@pytest.mark.parametrize(
+    ("banker", "rebuilt"), [("5D", "6S KH / 5D KC 3H"), ("6D", "6S KH / 6D KC")]
+)
+def test_a_banker_who_has_seen_the_next_card_plays_by_the_tableau(chemmy, banker, rebuilt):
+    table = chemmy(banker_draw="free")
+    table.plays(f"6S {banker} KH KC 3H", "card stand")  # the ponte should have stood on 6
+
+    table.rules("rebuild")
+
+    if table.hold == "extra-card":
+        table.rules("dispose_card", remedy="burn")
+    assert layout(table.results[0]) == rebuilt
+
+
+def test_voiding_a_coup_that_was_never_dealt_leaves_the_bank_to_go_back(chemmy):
+    table = chemmy()
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays(BANKER_WINS, "stand")
+    table.stakes(("seat-3", "player", 950))
+    table.rules("void")
+
+    table.corrects(1, player="9S KH", banker="3D 4C")
+
+    assert (table.bank["holder"], table.bank["amount"], table.bank["cagnotte"]) == (None, 0, 0)
+    assert table.nets() == {"seat-2": 1000, "seat-3": 0}
+    assert table.transfers("seat-1") == [("uncovered", 1000), ("correction", -1000)]
+
+
+def test_with_chips_the_croupier_is_told_what_moves_when_the_bank_goes_back_past_a_void(chemmy):
+    table = chemmy(bank=None, betting="chips")
+    table.does("post_bank", amount=1000)
+    table.does("open_betting")
+    table.does("place_bet", seat="seat-3", wager="banco", stake=1000)
+    table.plays(BANKER_WINS, "stand")
+    table.does("open_betting")
+    table.rules("void")
+
+    table.corrects(1, player="7S KH", banker="6D KC")
+
+    assert [alert["amounts"] for alert in table.state["alerts"]] == [{"seat-3": 2000}]

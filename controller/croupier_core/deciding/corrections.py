@@ -32,6 +32,11 @@ def check(table: Table, past: Finished, hands: Hands) -> None:
         "That would use a card which the room had seen before the wagers. Void the coup.",
         "invalid",
     )
+    require(
+        not any(card.loan and card.place.coup != coup for card in laid),
+        "A correction gave the next card to a later coup. Correct that one back, or void this.",
+        "invalid",
+    )
     lost = [card for card in table.ledger.amended if card.loan and card.loan.place.coup == coup]
     unexplained = without(faces, filter(None, (card.shown for card in laid)))
     require(
@@ -50,10 +55,14 @@ def lay(draft: Draft, past: Finished, hands: Hands) -> None:
         before = next(filter(None, laid[at:]), None) or _first_after(draft.table, coup)
         card = known or cards.missed(draft, past.result.shoe, before)
         borrowed = known is not None and known.place.coup != coup
-        loan = card.loan or (Loan(card.place, card.facing) if borrowed else None)
-        cards.amend(draft, replace(card, place=in_hand(coup, hand), facing="up", loan=loan))
-        if borrowed or card.shown != face:
-            amendments.rule_face(draft, draft.table.ledger[card.id], face)
+        loan = Loan(card.place, card.facing) if borrowed else card.loan
+        placed = replace(card, place=in_hand(coup, hand), facing="up", loan=loan)
+        if card.shown is None:  # the supervisor has not seen the shoe's reading, so it is a check
+            cards.amend(draft, replace(placed, person=face, keyed=False))
+        elif borrowed or card.shown != face:
+            amendments.rule_face(draft, placed, face)
+        else:
+            cards.amend(draft, placed)
     for card in table.ledger.of_coup(coup):
         if card not in laid:
             _give_back(draft, card)

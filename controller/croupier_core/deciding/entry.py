@@ -27,8 +27,11 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
     if table.shoe.stage == "unread":
         require(face, NO_FACE, "invalid")
         aside = (card for card in reversed(table.ledger.cards) if not card.place.coup)
-        turned = next(card for card in aside if card.facing == "up" and not card.face)
-        reader.burn_by_value(draft, _keyed(turned, face), turned.place)
+        turned = next((card for card in aside if card.facing == "up" and not card.face), None)
+        if turned:
+            reader.burn_by_value(draft, _keyed(turned, face), turned.place)
+        else:  # a correction has played it after all
+            reader.set_burn(draft, 0)
     elif isinstance(step, Unread) and not table.follows_shoe:
         require(face, NO_FACE, "invalid")
         # An unread third card may lie beside two that are still face down.

@@ -100,14 +100,14 @@ def board_view(table: Table) -> BoardView:
 
 
 def inventory(table: Table) -> Inventory:
-    counts = table.ledger.counts
+    count = table.ledger.count
     return Inventory(
         drawn=table.cards_drawn,
-        burned=counts["burned"],
-        played=counts["hand"] - len(table.cards),
-        discarded=counts["discarded"],
-        on_table=len(table.cards) + counts["surplus"] + counts["kept"],
-        waiting=counts["waiting"],
+        burned=count("burned"),
+        played=count("hand") - len(table.cards),
+        discarded=count("discarded"),
+        on_table=len(table.cards) + count("surplus", "kept"),
+        waiting=count("waiting"),
         left=table.cards_left,
     )
 

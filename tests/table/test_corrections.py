@@ -1,0 +1,184 @@
+"""A correction moves real cards: each stands in one result, and none is lost."""
+
+import pytest
+
+from tests.table.coups import BOTH_STAND, PLAYER_NATURAL, TIE, with_a_bet
+from tests.table.rulings import correction, layouts, nets, standing, standing_layouts
+from tests.tabletop import refusal
+
+MISREAD = "2S KD 6H 7C"  # the 6H is really a 3H, so Player should have drawn
+AS_READ, AS_IT_WAS = ("2S 6H", "KD 7C"), ("2S 3H 4D", "KD 7C")
+
+
+@pytest.fixture(params=["angel-eye", "withheld", "reader"])
+def any_shoe(request, tabletop, reader):
+    if request.param == "reader":
+        return reader(betting="terminals", confirm="auto")
+    return tabletop(betting="terminals", faces_at_draw=request.param == "angel-eye")
+
+
+@pytest.fixture
+def kept(reader):
+    table = reader(betting="terminals")
+    table.draws(f"{MISREAD} 4D")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    return table
+
+
+def took_the_next_coups_card(table):
+    table.deals(MISREAD)
+    with_a_bet(table).deals("4D 9H 5S KC")
+    assert correction(table, 1, *AS_IT_WAS)["ok"]
+    return table
+
+
+def test_a_card_taken_from_a_finished_coup_holds_until_that_coup_is_void(any_shoe):
+    table = took_the_next_coups_card(any_shoe)
+    assert (table.hold, table.state["hold"]["coup"]) == ("card-reassigned", 2)
+    assert not {"resume", "open_betting"} & table.offers
+    table.power_cycle()
+
+    table.rules("void")
+
+    assert (standing_layouts(table), nets(table)) == (["2S 3H 4D / KD 7C"], [0, 0])
+    assert (table.hold, table.state["cards"]["played"]) == (None, 8)
+
+
+def test_the_later_coup_cannot_be_corrected_to_use_that_card_too(any_shoe):
+    table = took_the_next_coups_card(any_shoe)
+    assert refusal(correction(table, 2, "4D 5S", "9H KD")) == "invalid"
+
+
+def test_correcting_it_back_gives_the_later_coup_its_card_again(any_shoe):
+    table = took_the_next_coups_card(any_shoe)
+    assert correction(table, 1, *AS_READ)["ok"]
+    assert (table.hold, standing_layouts(table)) == (None, ["2S 6H / KD 7C", "4D 5S / 9H KC"])
+
+
+def test_a_card_that_the_shoe_missed_takes_nothing_from_the_next_coup(any_shoe):
+    any_shoe.deals(MISREAD)
+    any_shoe.deals(TIE)
+    assert correction(any_shoe, 1, *AS_IT_WAS)["ok"]
+    assert (any_shoe.hold, any_shoe.state["cards"]["played"]) == (None, 9)
+
+
+def test_a_second_hold_does_not_make_the_table_forget_a_face_up_card(kept):
+    with_a_bet(kept).does("call_supervisor", cause="face-up-card")
+    assert correction(kept, 1, *AS_IT_WAS)["ok"]
+    assert kept.hold == "face-up-card"
+
+    kept.rules("void")
+
+    assert refusal(kept.command("open_betting")) == "not-now"
+    kept.draws(PLAYER_NATURAL)
+    kept.does("confirm")
+    assert (kept.results[-1]["free_hand"], nets(kept)) == (True, [0])
+
+
+def test_a_finding_that_stood_behind_another_is_shown_next(kept):
+    with_a_bet(kept).does("call_supervisor", cause="dispute")
+    assert correction(kept, 1, *AS_IT_WAS)["ok"]
+    kept.rules("resume")
+    assert kept.hold == "card-reassigned"
+
+
+@pytest.mark.parametrize("betting", [False, True])
+def test_a_kept_card_that_is_corrected_in_and_out_opens_a_free_hand(kept, betting):
+    assert correction(kept, 1, *AS_IT_WAS)["ok"]
+    if betting:
+        kept.does("open_betting")
+        kept.bets("player", 1000)
+
+    assert correction(kept, 1, *AS_READ)["ok"]
+
+    assert (kept.state["free_hand"], kept.state["phase"] == "betting") == (True, False)
+    kept.draws("9H 5S KC")
+    kept.does("confirm")
+    assert (layouts(kept)[-1], nets(kept)) == ("4D 5S / 9H KC", [0] * betting)
+    assert kept.state["cards"]["drawn"] == kept.state["cards"]["played"] == 8
+
+
+def test_a_correction_passes_over_a_card_that_was_burned_for_lying_face_up(kept):
+    assert correction(kept, 1, *AS_IT_WAS)["ok"]
+    with_a_bet(kept).draws(MISREAD)
+    kept.does("call_supervisor", cause="face-up-card")
+    kept.draws("5D")
+    kept.rules("dispose_card", remedy="burn")
+    kept.does("confirm")
+    kept.draws("AD")
+
+    assert correction(kept, 2, "2S 3H AD", "KD 7C")["ok"]
+
+    assert (kept.hold, kept.state["cards"]["discarded"]) == ("card-reassigned", 1)
+
+
+def test_a_correction_may_not_use_a_card_that_was_seen_before_the_wagers(reader):
+    table = with_a_bet(reader(betting="terminals", face_up_card="free-hand"))
+    table.draws(MISREAD)
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.does("confirm")
+    table.draws("4D")
+    assert refusal(correction(table, 1, *AS_IT_WAS)) == "invalid"
+
+
+def test_the_shoes_reading_of_a_kept_card_checks_the_correction_that_plays_it(kept):
+    assert correction(kept, 1, "2S 3H 5D", "KD 7C")["ok"]
+    assert (kept.hold, kept.state["hold"]["coup"]) == ("ruling-contradicted", 1)
+    assert correction(kept, 1, *AS_IT_WAS)["ok"]
+    assert (kept.hold, standing_layouts(kept)) == (None, ["2S 3H 4D / KD 7C"])
+
+
+def test_a_correction_that_changes_nothing_is_refused(any_shoe):
+    any_shoe.deals(MISREAD)
+    assert refusal(correction(any_shoe, 1, *AS_READ)) == "invalid"
+    assert len(any_shoe.results) == 1
+
+
+def test_a_void_coup_may_be_given_its_own_cards_back(any_shoe):
+    with_a_bet(any_shoe).deals(BOTH_STAND)
+    assert any_shoe.command("void", coup=1, revision=1, **any_shoe.signature())["ok"]
+    assert correction(any_shoe, 1, "7S QH", "6D JC")["ok"]
+    assert nets(any_shoe) == [1000, 0, 1000]
+
+
+@pytest.fixture
+def outcomes(tabletop):
+    table = tabletop("results")
+    for _ in range(10):
+        table.does("enter_result", winner="banker")
+    table.does("undo_result")
+    return table
+
+
+def test_an_outcome_that_is_entered_again_has_the_same_number(outcomes):
+    outcomes.does("enter_result", winner="player")
+    assert [entry["number"] for entry in outcomes.board["results"]] == list(range(1, 11))
+    assert (outcomes.state["number"], outcomes.state["cards"]["left"]) == (10, None)
+
+
+def test_an_entry_meant_for_before_an_undo_is_stale(outcomes):
+    turn = next(offer["turn"] for offer in outcomes.state["offers"] if "turn" in offer)
+    outcomes.does("enter_result", winner="tie")
+    outcomes.does("undo_result")
+    assert refusal(outcomes.command("enter_result", turn=turn, winner="tie")) == "stale"
+
+
+def test_an_earlier_outcome_is_corrected_in_its_place(outcomes):
+    def corrects(coup, revision=1, **outcome):
+        fields = {"coup": coup, "revision": revision, **outcome, **outcomes.signature()}
+        return refusal(outcomes.command("correct", **fields))
+
+    assert corrects(2, winner="player", player_pair=True) is None
+
+    assert outcomes.board["roads"]["outcomes"] == "BP" + "B" * 7
+    assert standing(outcomes)[2].items() >= {"status": "corrected", "player_pair": True}.items()
+    assert corrects(3, winner="banker") == corrects(3) == "invalid"
+    assert corrects(10, revision=2, winner="tie") == "stale"
+
+
+def test_a_coup_with_cards_is_not_corrected_by_its_winner(any_shoe):
+    any_shoe.deals(TIE)
+    fields = {"coup": 1, "revision": 1, "winner": "player", **any_shoe.signature()}
+    assert refusal(any_shoe.command("correct", **fields)) == "invalid"
