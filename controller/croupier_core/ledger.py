@@ -45,10 +45,11 @@ class Claim:
 
 @dataclass(frozen=True)
 class Loan:
-    """Where a correction took a card from, so that another can give it back."""
+    """How a card lay when a correction took it, so that another can give it back."""
 
     place: Place
     facing: Facing
+    person: Card | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.audit.helpers import journal
 from tests.table.test_chemin_de_fer import BANKER_WINS, PONTE_WINS, TIED
 from tests.tabletop import layout
 
@@ -152,6 +153,20 @@ def test_a_hold_during_the_calls_returns_the_uncovered_bank_only_if_play_goes_on
     table.does("call_supervisor", cause="dispute")
     table.rules(ruling)
     assert (table.bank["amount"], table.transfers("seat-1")) == (bank, returned)
+
+
+def test_stakes_that_a_void_left_uncovered_are_paid_if_it_is_corrected(chemmy):
+    table = chemmy()
+    table.does("open_betting")
+    table.bets("player", 300, "seat-2")
+    table.does("call_supervisor", cause="dispute")
+    table.rules("void")
+
+    table.corrects(1, player="9S KH", banker="3D 4C")
+
+    assert table.transfers("seat-2") == [("adjustment", 300)]
+    assert table.transfers("seat-1") == [("adjustment", -300)]
+    assert "is sound" in journal("verify", table)
 
 
 @pytest.mark.parametrize(

@@ -130,6 +130,17 @@ def test_the_shoes_reading_of_a_kept_card_checks_the_correction_that_plays_it(ke
     assert (kept.hold, standing_layouts(kept)) == (None, ["2S 3H 4D / KD 7C"])
 
 
+def test_a_void_coup_that_is_given_the_cards_that_waited_takes_them_from_the_next(any_shoe):
+    with_a_bet(any_shoe).does("call_supervisor")
+    any_shoe.deals(PLAYER_NATURAL)
+    any_shoe.rules("void")
+
+    assert correction(any_shoe, 1, "9S KH", "3D 4C")["ok"]
+
+    any_shoe.rules("void")
+    assert (standing_layouts(any_shoe), nets(any_shoe)) == (["9S KH / 3D 4C"], [0, 1000])
+
+
 def test_a_correction_that_changes_nothing_is_refused(any_shoe):
     any_shoe.deals(MISREAD)
     assert refusal(correction(any_shoe, 1, *AS_READ)) == "invalid"

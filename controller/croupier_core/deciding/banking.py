@@ -74,6 +74,13 @@ def cover(draft: Draft, bank: Bank) -> None:
     draft.emit(BankChanged(pay_out(draft, covered, bank.holder, uncovered, "uncovered")))
 
 
+def cover_on_paper(draft: Draft, bank: Bank) -> None:
+    """For a void: no money moves, but a correction will need to know whose stakes were taken."""
+    table = draft.table
+    covered = french_game(table.rules).cover(bank, table.rules, list(table.current.all_bets()))
+    draft.emit(BankChanged(replace(covered, amount=bank.amount)))
+
+
 def end_shoe(draft: Draft, bank: Bank) -> None:
     if not draft.table.bets_stand:
         hand_on(draft, bank, french_game(draft.table.rules).after_shoe(bank), "ended")

@@ -12,7 +12,7 @@ from croupier_core.deciding.draft import Draft, require
 from croupier_core.games import GAMES
 from croupier_core.games.base import Complete, Layout
 from croupier_core.games.french import CARD, STAND
-from croupier_core.ledger import DISCARDED, IN_SHOE, KEPT, WAITING, Loan, ShoeCard, in_hand
+from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, KEPT, WAITING, Loan, ShoeCard, in_hand
 from croupier_core.multiset import without
 from croupier_core.state import Finished, Hands, Table
 
@@ -55,7 +55,7 @@ def lay(draft: Draft, past: Finished, hands: Hands) -> None:
         before = next(filter(None, laid[at:]), None) or _first_after(draft.table, coup)
         card = known or cards.missed(draft, past.result.shoe, before)
         borrowed = known is not None and known.place.coup != coup
-        loan = Loan(card.place, card.facing) if borrowed else card.loan
+        loan = Loan(card.place, card.facing, card.person) if borrowed else card.loan
         placed = replace(card, place=in_hand(coup, hand), facing="up", loan=loan)
         if card.shown is None:  # the supervisor has not seen the shoe's reading, so it is a check
             cards.amend(draft, replace(placed, person=face, keyed=False))
@@ -115,8 +115,11 @@ def _find_within(some: Sequence[Card | None], more: Sequence[Card | None]) -> li
 
 def _following(table: Table, past: Finished) -> Iterator[ShoeCard]:
     """The cards that the coup would have had next."""
-    own, result = table.ledger.of_coup(past.result.coup), past.result
-    for card in table.ledger.after(own[-1]) if own else ():
+    result, first = past.result, _first_after(table, past.result.coup)
+    # A coup that was voided before its first card has a claim only on those that were waiting.
+    if first is None or not (result.cards or first.id <= past.numbered):
+        return
+    for card in (first, *table.ledger.after(first)):
         next_shoes = card.place == WAITING and table.shoe_has_ended(result.shoe)
         if card.of_shoe != result.shoe or card.place == IN_SHOE or next_shoes:
             return
@@ -129,34 +132,30 @@ def _following(table: Table, past: Finished) -> Iterator[ShoeCard]:
 def _first_after(table: Table, coup: int) -> ShoeCard | None:
     if own := table.ledger.of_coup(coup):
         return next(iter(table.ledger.after(own[-1])), None)
-    later = (c for c in table.ledger.cards if c.place.coup > coup or c in table.ledger.upcoming)
-    return next(later, None)
+    upcoming = table.ledger.upcoming
+    return next((c for c in table.ledger.cards if c.place.coup > coup or c in upcoming), None)
 
 
 def _give_back(draft: Draft, card: ShoeCard) -> None:
     """To where a correction took it from, if that place still waits for it."""
     table, loan = draft.table, card.loan
-    if loan is None or loan.place.kind in ("discarded", "burned"):
-        cards.move(draft, loan.place if loan else DISCARDED, replace(card, facing="down"))
+    if loan is None:
+        cards.move(draft, DISCARDED, card)
         return
+    card = replace(card, place=loan.place, facing=loan.facing, person=loan.person, loan=None)
     later = table.finished(loan.place.coup)
-    if later and card.id in later.result.cards:
-        person = None if card.shoe else card.person
-        cards.amend(
-            draft, replace(card, place=loan.place, facing=loan.facing, loan=None, person=person)
-        )
+    in_this_coup = loan.place.coup == table.coup_id
+    if loan.place in (DISCARDED, BURNED) or (later and card.id in later.result.cards):
+        cards.amend(draft, card)
         return
-    # The room has seen it now, so the coup that gets it can take no wagers.
-    was_up = loan.facing == "up" and loan.place.coup == table.coup_id
-    seen = card.seen if was_up else min(card.seen or table.coup_id, table.coup_id)
-    person = None if card.shoe or not was_up else card.person
-    card = replace(card, person=person, seen=seen, facing=loan.facing, loan=None)
+    if not (in_this_coup and card.shown):  # it has been published, so no wager may stand on it
+        card = replace(card, seen=min(card.seen or table.coup_id, table.coup_id))
     dealt_on = any(each not in table.ledger.upcoming for each in table.ledger.after(card))
-    if table.coup and loan.place.coup == table.coup.id:
-        cards.amend(draft, replace(card, place=loan.place))
+    if in_this_coup:
+        cards.amend(draft, card)
     elif dealt_on or table.shoe_has_ended(card.of_shoe):
         cards.move(draft, DISCARDED, card)
     elif table.rules.shoe_leads and claims.position_of(card) != OPENING[0]:
-        cards.move(draft, loan.place if not loan.place.coup else DISCARDED, card)
+        cards.move(draft, DISCARDED if loan.place.coup else loan.place, card)
     else:
         cards.move(draft, KEPT, card)

@@ -54,6 +54,8 @@ def void(draft: Draft, *, withdraw_shoe: bool = False) -> None:
     _close_incidents(draft, result.coup)
     if draft.table.current.carried:
         banking.move_on(draft)
+    elif (bank := draft.table.bank) and draft.table.bets_stand and not bank.cover:
+        banking.cover_on_paper(draft, bank)
     _conclude(draft, result, withdraw_shoe=withdraw_shoe)
 
 

@@ -196,7 +196,8 @@ def _take_from_shoe(draft: Draft) -> None:
     if item is None or table.cards:
         return
     if isinstance(item, ShoeCard):
-        draft.emit(DealFollowed(claims.claim_of(item).deal, table.coup_id))
+        deal = max(claims.claim_of(item).deal, table.followed.deal)
+        draft.emit(DealFollowed(deal, table.coup_id))
     elif not claims.is_spent(table, item.deal):
         draft.emit(DealFollowed(item.deal, table.coup_id))
 
