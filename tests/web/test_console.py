@@ -138,25 +138,46 @@ def test_cards_are_keyed_in_through_a_hang_and_a_restart(croupier_table, visit):
 
 
 @pytest.mark.croupier(protocol="results")
-def test_outcomes_are_keyed_in_and_recalled(croupier_table, visit):
+def test_outcomes_are_keyed_in_taken_back_and_corrected(croupier_table, visit):
     table = croupier_table
     table.command("new_shoe", join=True)
-    table.dealer.deals_coups(11)
-    page, board = visit(hire(table, "Ann", "dealer")), visit(table.addresses["scoreboard"])
+    table.dealer.deals("banker")
+    table.dealer.deals_coups(20)
+    page = visit(hire(table, "Sam", "supervisor"))
+    board = visit(table.addresses["scoreboard"])
     expect(board.locator(".partial")).to_have_text("Earlier coups are not shown")
     press(page, "2", "4", "+", "Enter")
-    result = table.wait_results(12)[-1]
+    result = table.wait_results(22)[-1]
     flags = [result[flag] for flag in ("banker_pair", "player_pair", "natural")]
     assert (result["winner"], flags) == ("player", [True, False, True])
     press(page, "7", "Enter")
     expect(board.locator(".winner")).to_have_text("Void")
-    expect(board.locator("[data-road=bead_plate] [data-cell]")).to_have_count(11)
+    expect(board.locator("[data-road=bead_plate] [data-cell]")).to_have_count(21)
+    expect(figure(page, "coup")).to_have_text("21")
+    press(page, "3", "Enter")
+    expect(board.locator(".winner")).to_have_text("Tie")
+    for screen in (page, board):
+        expect(figure(screen, "coup")).to_have_text("22")
 
     press(page, "6")
     expect(page.locator(".choice")).to_have_count(10)
-    expect(page.locator(".choice").first).to_contain_text("Coup 12Void")
-    press(page, "-", "9", "Enter")
-    expect(figure(board, "shoe")).to_have_text("2")
+    expect(page.locator(".choice").nth(1)).to_contain_text("Coup 22Void")
+    press(page, "+", "+")
+    pick(page, "Coup 1Banker wins")
+    pick(page, "Correct the result")
+    expect(page.locator(".dialog [data-side=banker]")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".dialog .primary")).to_be_disabled()  # nothing has changed yet
+    press(page, "0", "2", "5", "Enter")
+    pick(page, "Dealer error")
+    key_pin(page)
+    result = table.wait_results(25)[-1]
+    marks = [result[name] for name in ("winner", "player_pair", "banker_pair", "natural")]
+    assert (result["number"], marks) == (1, ["player", True, False, False])
+    expect(board.locator("[data-road=bead_plate] [data-cell='0,0,P']")).to_have_count(1)
+
+    press(page, "9", "Enter")
+    expect(figure(page, "shoe")).to_have_text("2")
+    expect(figure(page, "left")).to_have_count(0)  # nobody counts the cards
 
 
 @pytest.mark.croupier(

@@ -111,5 +111,44 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     table.supervisor.rules("void", coup=1, revision=2)
     expect(page.locator(".alert span")).to_have_text(
         "An earlier coup has changed. Pay or take: "
-        "seat-1 \N{MINUS SIGN}€4 · seat-2 \N{MINUS SIGN}€6.50 · seat-5 +€10.50"
+        "seat-1 \N{MINUS SIGN}€4 · seat-2 \N{MINUS SIGN}€6.50"
     )
+    expect(figure(page, "bank")).to_have_text("€10.50")  # no card was dealt since, so it is back
+
+
+@pytest.mark.croupier(game="chemin-de-fer", terminals=3, settings={"table": HOUSE})
+def test_stakes_stay_up_under_a_hold_during_the_calls(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    dealer.starts_shoe()
+    table.seats.posts("seat-1", 1000)
+    page = visit(hire(table, "Ann", "dealer"))
+
+    def held_with_a_stake_up():
+        dealer.opens_betting()
+        table.seats.stakes("seat-2", "player", 600)
+        expect(page.locator("[data-seat=seat-2] b")).to_have_text("€6")
+        table.command("call_supervisor", coup=table.state["coup"])
+        expect(page.locator(".prompt")).to_contain_text("Call the supervisor")
+        expect(page.locator("[data-seat=seat-2] b")).to_have_text("€6")  # not struck out
+        shows_dues(page)
+
+    held_with_a_stake_up()
+    table.supervisor.rules("void")
+    shows_dues(page, "Hand backseat-2€6")
+    expect(figure(page, "bank")).to_have_text("€10")
+
+    held_with_a_stake_up()
+    table.supervisor.resumes()
+    shows_dues(page, "Hand backseat-1€4")
+    dealer.draws("2S 9D 3H KC")
+    coup = dealer.finishes_coup()["coup"]
+    shows_dues(page, "Takeseat-2€6", "Cagnotte€0.30")
+
+    # With a void in between, the alert alone tells of a correction, and of the bank that it ends.
+    table.command("call_supervisor")
+    table.supervisor.rules("void")
+    shows_dues(page)
+    hands = {"player": ["9S", "KH"], "banker": ["2D", "3C"]}
+    table.supervisor.rules("correct", coup=coup, revision=1, hands=hands)
+    expect(page.locator(".alert span")).to_contain_text("Pay or take: seat-2 +€12")
+    shows_dues(page)

@@ -5,13 +5,23 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
+from croupier_core.cards import parse_cards
 from croupier_sim import TableHeld
 from tests.web.helpers import hire, key_pin, pick, press, shows_cards
 
 
-def signs(page, reason):
-    pick(page, reason)
+def signs(page, *choices):
+    """The reason and, where there are several supervisors, the name."""
+    for choice in choices:
+        pick(page, choice)
     key_pin(page)
+
+
+def lists_cards(page, within, cards):
+    shown = page.locator(f"{within} [data-card]")
+    expect(shown).to_have_count(len(cards.split()))
+    for index, card in enumerate(cards.split()):
+        expect(shown.nth(index)).to_have_attribute("data-card", card)
 
 
 @pytest.mark.croupier(protocol="bee-tek")
@@ -38,3 +48,78 @@ def test_an_extra_card_is_burned_or_becomes_the_third_of_a_corrected_hand(croupi
     signs(page, "The shoe misread")
     shows_cards(page, "player", ["2S", "KH", "6H"])
     expect(prompt).to_contain_text("Confirm Player 8, Banker 7")
+
+
+@pytest.mark.croupier(protocol="bee-tek", settings={"table": {"decks": 1}})
+def test_the_view_follows_findings_about_finished_coups_and_this_one(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    coups = ["2S KD 6H 7C", "4D 9H 5S KC", "3C 9D 2H KS"]
+    dealer.starts_shoe(sparing=parse_cards(" ".join([*coups, "AS 3H"])))
+    for cards in coups:
+        dealer.deals(cards)
+    dealer.draws("AS")
+    hands = {"player": ["2S", "3H", "4D"], "banker": ["KD", "7C"]}
+    table.supervisor.rules("correct", coup=1, revision=1, hands=hands)
+    page = visit(hire(table, "Sam", "supervisor"))
+    view, choices = page.locator(".supervision"), page.locator(".supervision .choice span")
+
+    press(page, "Enter")
+    expect(view).to_contain_text("Shoe 1 · Coup 2")
+    lists_cards(page, ".brief", "4D 5S 9H KC")
+    lists_cards(page, "td[data-witness=shoe]", "5S 9H KC")
+    expect(choices).to_have_text(
+        ["Correct the cards", "Void the finished coup", "Void the coup in progress"]
+    )
+    pick(page, "Correct the cards")
+    expect(page.locator(".dialog .primary")).to_be_disabled()  # nothing has changed yet
+    press(page, *"192", *"451", *"2-4", *"534", "Enter")  # 9H KC against 5S 3C
+    signs(page, "The shoe misread", "Sam")
+    expect(view).to_contain_text("Shoe 1 · Coup 3")  # which has now lost its own first card
+    pick(page, "Void the finished coup")
+    signs(page, "Dealer error", "Sam")
+    revised = [(each["coup"], each["status"]) for each in table.wait_results(6)[4:]]
+    assert revised == [(2, "corrected"), (3, "void")]
+    expect(page.locator(".dialog")).to_have_count(0)
+    shows_cards(page, "player", ["AS"])
+
+    for twin in ("KD", "7C"):
+        dealer.misreads_next(twin)
+        dealer.draws()
+    press(page, "Enter")
+    lists_cards(page, "td[data-witness=shoe]", "AS KD")
+    pick(page, "Keep the cards as recorded")
+    table.supervisor.resumes()  # elsewhere: what was begun here must not answer the next finding
+    lists_cards(page, "td[data-witness=shoe]", "AS 7C KD")
+    expect(view).to_contain_text("More copies of a card")
+
+
+@pytest.mark.croupier(protocol="bee-tek", camera=True)
+def test_taking_the_cameras_reading_shows_what_follows(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    page = visit(hire(table, "Sam", "supervisor"))
+    preview = page.locator(".preview")
+    dealer.swaps_next("6H")
+    dealer.draws("3H")
+    expect(page.locator(".prompt")).to_contain_text("The camera and the shoe disagree")
+    press(page, "Enter")
+    pick(page, "Take the camera's reading")
+    expect(preview.locator("p")).to_have_text("Next card to Banker")
+    table.supervisor.voids()
+    expect(page.locator(".dialog")).to_have_count(0)
+
+    # Or the camera might object before the third card is out.
+    table.supervisor.rules("play_without_camera", enabled=True)
+    dealer.draws("2S KD")
+    dealer.swaps_next("6H")
+    dealer.draws("3H 7C 4D")
+    table.supervisor.rules("play_without_camera", enabled=False)
+    expect(page.locator(".prompt")).to_contain_text("The camera and the shoe disagree")
+    press(page, "Enter")
+    pick(page, "Take the camera's reading")
+    lists_cards(page, ".preview .brief-hand", "2S 6H KD 7C")
+    expect(preview.locator("b")).to_have_text(["P8", "B7"])
+    lists_cards(page, ".left-over", "4D")
+    expect(preview.locator("p")).to_have_text("Deal a free hand")
+    signs(page, "The shoe misread", "Sam")
+    expect(page.locator(".prompt")).to_contain_text("confirm Player 8, Banker 7")
+    expect(page.locator(".dialog")).to_have_count(0)

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier.web.site import STATIC
-from croupier_core.deciding.holds import TEXTS
+from croupier_core.hold_kinds import KINDS
 from croupier_core.wagers import WAGERS
 from tests.audit.helpers import refused
 from tests.simulators.helpers import BRISK
@@ -23,7 +23,8 @@ def marks(page, road):
 
 def untranslated(page):
     sources = "".join(path.read_text() for path in STATIC.rglob("*.js"))
-    phrases = {*re.findall(r'\b(?:t\(\s*|text: )"([^"]+)"', sources), *TEXTS.values()}
+    phrases = {*re.findall(r'\b(?:t\(\s*|text: )"([^"]+)"', sources)}
+    phrases |= {part for kind in KINDS.values() for part in re.split(r"(?<=\.) ", kind.text)}
     phrases |= {wager.title for wager in WAGERS.values()}
     script = """async (phrases) => {
       const { PHRASES } = await import("/static/shared/words.js");

@@ -6,6 +6,7 @@ import { button } from "../shared/keys.js";
 import { handLabel, LANGUAGES, setLanguage, t } from "../shared/words.js";
 import { act, session, table } from "./context.js";
 import { recallCoups } from "./recall.js";
+import { voids } from "./remedies.js";
 import { rule } from "./ruling.js";
 import { superviseHold } from "./supervisor.js";
 
@@ -37,7 +38,6 @@ const OFFERED = [
   { wanted: { type: "new_shoe", join: true }, text: "Join a shoe in play", run: onceSure },
   { wanted: { type: "open_betting" }, text: "Open betting" },
   { wanted: { type: "confirm" }, text: "Confirm", run: onceSure },
-  { wanted: { type: "void" }, text: "Void the coup", run: rule },
   { wanted: { type: "deal_by_hand", enabled: true }, text: "Key in the cards", run: rule },
   { wanted: { type: "deal_by_hand", enabled: false }, text: "Use the reader again", run: rule },
   {
@@ -76,7 +76,8 @@ function offered() {
     wanted: { type: "reveal", hand },
     text: t("Show {}", handLabel(hand)),
   }));
-  return [...OFFERED, ...reveals]
+  const voiding = voids(table.state).map(({ offer, text }) => ({ wanted: offer, text, run: rule }));
+  return [...OFFERED, ...voiding, ...reveals]
     .filter(({ wanted }) => table.offer(wanted))
     .map(({ wanted, text, key, run = act }) => ({
       key,

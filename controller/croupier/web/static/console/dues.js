@@ -1,7 +1,7 @@
 // At a French table with chips: what the croupier must now hand back, pay or take.
 // It follows from how the bank changes between two states, so the last is kept over a reload.
 
-import { coveredOf } from "../shared/bank.js";
+import { coveredOf, hasCovered } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { money } from "../shared/money.js";
 import { recall, remember } from "../shared/storage.js";
@@ -34,9 +34,10 @@ export class Dues {
   }
 }
 
-function follow({ table, journal, seq, coup, phase, bank, last_result: result }) {
+function follow({ table, journal, seq, coup, phase, bank, alerts, last_result: result }) {
   const key = `dues/${table}`;
-  const now = { journal, seq, coup, phase, bank, result };
+  const told = alerts.findLast(({ code }) => code === "chips-due")?.id ?? 0;
+  const now = { journal, seq, coup, phase, bank, result, told };
   const kept = recall(key);
   const memory = kept?.last.journal === journal ? kept : { last: now, lines: [], played: null };
   if (memory.last.seq < seq || memory !== kept) {
@@ -49,17 +50,24 @@ function follow({ table, journal, seq, coup, phase, bank, last_result: result })
 function advance(memory, before, now) {
   const [was, is] = [before.result, now.result];
   const ended = is && (is.coup !== was?.coup || is.revision !== was.revision);
+  const closed = before.phase === "betting" && now.phase !== "betting";
+  const covered = hasCovered(now.bank) && !hasCovered(before.bank);
+  const refunded = before.bank.stakes.length > 0 && now.bank.stakes.length === 0;
+  // The alert for an earlier coup's change already counts a bank that it takes from its holder.
+  const alerted = now.told > before.told;
   if (ended && is.revision === 1) {
     memory.played = before.coup === is.coup ? before : null;
     memory.lines = memory.played ? settlement(before, now) : [];
   } else if (ended) {
     const known = memory.played?.coup === is.coup && was?.coup === is.coup;
     memory.lines = known ? correction(memory.played.bank, before, now) : [];
+  } else if (refunded && now.phase !== "betting") {
+    memory.lines = stakesOf(before);
   } else if (now.phase === "betting" && before.phase !== "betting") {
     memory.lines = before.coup ? [] : handedOn(before.bank, now.bank);
-  } else if (before.phase === "betting" && now.phase !== "betting" && now.coup === before.coup) {
-    memory.lines = surplus(before.bank, now.bank);
-  } else if (!before.coup) {
+  } else if ((closed || covered) && now.coup === before.coup) {
+    memory.lines = covered ? surplus(before.bank, now.bank) : [];
+  } else if (!before.coup && !alerted) {
     memory.lines.push(...handedOn(before.bank, now.bank));
   }
 }
@@ -91,8 +99,8 @@ function surplus(open, closed) {
 }
 
 /** Whatever is still on the table goes back. */
-function stakesOf({ bank, phase }) {
-  const up = bySeat(bank.stakes, (stake) => (phase === "betting" ? stake.stake : coveredOf(stake)));
+function stakesOf({ bank }) {
+  const up = bySeat(bank.stakes, hasCovered(bank) ? coveredOf : ({ stake }) => stake);
   return up.map(([seat, amount]) => line("back", seat, amount));
 }
 

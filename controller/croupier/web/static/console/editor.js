@@ -6,13 +6,19 @@ import { HAND_SIZE_MAX } from "../shared/stage.js";
 import { handLabel, t } from "../shared/words.js";
 import { askCard } from "./pads.js";
 
-/** Lets a supervisor change or add cards. Gives each hand's list of cards, or null. */
-export async function editHands(title, shown, { alive, mayRemove = false }) {
+/**
+ * Lets a supervisor change or add cards. Gives each hand's list of cards, or null.
+ * Only with `mayStand` can they be given back unchanged.
+ */
+export async function editHands(title, shown, { alive, mayRemove = false, mayStand = false }) {
   const hands = Object.fromEntries(
     Object.entries(shown).map(([name, { cards }]) => [name, [...cards]]),
   );
+  const recorded = JSON.stringify(hands);
   for (;;) {
-    const step = await ask({ title, alive, body: (answer) => layout(hands, mayRemove, answer) });
+    const ready = mayStand || JSON.stringify(hands) !== recorded;
+    const body = (answer) => layout(hands, { mayRemove, ready }, answer);
+    const step = await ask({ title, alive, body });
     if (!step) return null;
     if (step.done) return hands;
     if (step.remove) {
@@ -24,7 +30,7 @@ export async function editHands(title, shown, { alive, mayRemove = false }) {
   }
 }
 
-function layout(hands, mayRemove, answer) {
+function layout(hands, { mayRemove, ready }, answer) {
   const rows = Object.entries(hands).map(([hand, cards], row) => {
     const places = range(HAND_SIZE_MAX).map((index) => {
       const options = {
@@ -45,9 +51,10 @@ function layout(hands, mayRemove, answer) {
         button(".quiet", remove, t("Remove the third card")),
     );
   });
+  const done = { keys: "Enter", press: () => answer({ done: true }), disabled: !ready };
   return [
     el("p.note", t("Choose a card to change or add")),
     el(".edited-hands", rows),
-    button(".primary", { keys: "Enter", press: () => answer({ done: true }) }, t("Continue")),
+    button(".primary", done, t("Continue")),
   ];
 }

@@ -17,6 +17,7 @@ const EXTRAS = [
   ["5", "player_pair", "Player Pair"],
   [["+", "-"], "natural", "Natural"],
 ];
+const MARKS = ["winner", ...EXTRAS.map(([, flag]) => flag)];
 
 /** A rank, then a suit. `draft` holds the rank meanwhile, and `changed` redraws. */
 export class CardPad {
@@ -62,13 +63,12 @@ export function askCard(title, alive) {
   return ask({ title, alive, body, watch: () => pad.draft, backKey: "." });
 }
 
-/** The keys of the common scoreboard keypad. */
+/** The keys of the common scoreboard keypad. It starts from a `standing` outcome, to change it. */
 export class OutcomePad {
   keys = [..."12345+-"];
-  draft = null;
 
-  constructor(changed) {
-    this.changed = changed;
+  constructor(changed, standing = null) {
+    Object.assign(this, { changed, standing, draft: standing });
   }
 
   build(done) {
@@ -86,6 +86,8 @@ export class OutcomePad {
       set(null);
       done(draft);
     };
+    const same = MARKS.every((mark) => (draft[mark] ?? false) === this.standing?.[mark]);
+    const disabled = !draft.winner || same;
     return el(
       ".outcome-pad",
       WINNERS.map(([key, winner, text]) =>
@@ -95,7 +97,16 @@ export class OutcomePad {
         option(".extra", keys, Boolean(draft[flag]), { [flag]: !draft[flag] }, text),
       ),
       button(".quiet", { keys: ["0", "Escape"], press: () => set(null) }, t("Clear")),
-      button(".primary", { keys: "Enter", press: commit, disabled: !draft.winner }, t("Confirm")),
+      button(".primary", { keys: "Enter", press: commit, disabled }, t("Confirm")),
     );
   }
+}
+
+/** Gives an outcome other than this result's, or null. */
+export function askOutcome(title, result, alive) {
+  const standing = Object.fromEntries(MARKS.map((mark) => [mark, result[mark]]));
+  const pad = new OutcomePad(refreshDialog, standing);
+  const body = (answer) => pad.build(answer);
+  // The minus key is a natural here.
+  return ask({ title, alive, body, watch: () => pad.draft, backKey: "." });
 }

@@ -7,6 +7,7 @@ import { Hands, outcomeText, resultTags } from "../shared/stage.js";
 import { handLabel, label, say, t } from "../shared/words.js";
 import { complain, table } from "./context.js";
 import { editHands } from "./editor.js";
+import { askOutcome } from "./pads.js";
 import { rule } from "./ruling.js";
 
 const COUPS_WANTED = 20;
@@ -27,14 +28,29 @@ export async function recallCoups() {
   if (result) await review(result);
 }
 
+/** The latest revision of a finished coup's result, if the journal gives it. */
+export async function resultOf(wanted) {
+  const find = (results) => results?.find(({ coup }) => coup === wanted);
+  return find(await readBack(find));
+}
+
+/** Outcomes are listed for the whole shoe, as a wrong one may only be noticed on the roads. */
 async function lastResults() {
+  const ofThisShoe = (results) => results.filter(({ shoe }) => shoe === table.state.shoe).length;
+  const wanted = (results) =>
+    Math.min(
+      ofThisShoe(results) + EARLIER_COUPS_MAX,
+      results.some(isOutcome) ? Number.POSITIVE_INFINITY : COUPS_WANTED,
+    );
+  const results = await readBack((found) => found.length >= wanted(found));
+  return results?.slice(0, wanted(results));
+}
+
+/** Results, newest first, until there are `enough`. */
+async function readBack(enough) {
   const latest = new Map();
   let until = table.state.seq;
-  for (
-    let fetches = 0;
-    until > 0 && latest.size < COUPS_WANTED && fetches < FETCHES_MAX;
-    fetches++
-  ) {
+  for (let left = FETCHES_MAX; left > 0 && until > 0 && !enough([...latest.values()]); left--) {
     until = Math.max(0, until - EVENTS_AT_ONCE);
     const reply = await table.command({ type: "catch_up", since: until });
     if (!reply.ok) return complain(say(reply.error.message));
@@ -42,13 +58,19 @@ async function lastResults() {
       if (event.revision > (latest.get(event.coup)?.revision ?? 0)) latest.set(event.coup, event);
     }
   }
-  const newestFirst = [...latest.values()].sort((one, other) => other.coup - one.coup);
-  const ofThisShoe = newestFirst.filter(({ shoe }) => shoe === table.state.shoe).length;
-  return newestFirst.slice(0, Math.min(COUPS_WANTED, ofThisShoe + EARLIER_COUPS_MAX));
+  return [...latest.values()].sort((one, other) => other.coup - one.coup);
 }
 
-function summary(result) {
-  const hands = Object.entries(result.hands).map(([name, hand]) =>
+function hasCards(result) {
+  return Object.values(result.hands).some(({ cards }) => cards.length > 0);
+}
+
+function isOutcome(result) {
+  return result.status !== "void" && !hasCards(result);
+}
+
+export function briefHands(hands) {
+  return Object.entries(hands).map(([name, hand]) =>
     el(
       ".brief-hand",
       { "data-hand": name, title: handLabel(name) },
@@ -56,30 +78,44 @@ function summary(result) {
       hand.cards.map(card),
     ),
   );
+}
+
+export function summary(result) {
   const words = el(
     "div",
     el(".caption", place(result)),
     el(".outcome-text", { "data-winner": result.winner ?? result.status }, outcomeText(result)),
     result.status === "corrected" && el(".caption", t("Corrected")),
   );
-  return el(".brief", words, hands);
+  return el(".brief", words, hasCards(result) && briefHands(result.hands));
 }
 
-function place(result) {
+export function place(result) {
   return t("Shoe {} · Coup {}", result.shoe, result.number);
+}
+
+export async function correctCards(result, title, alive) {
+  const { coup, revision, status } = result;
+  // Its own cards bring a void coup back.
+  const options = { alive, mayRemove: true, mayStand: status === "void" };
+  const hands = await editHands(title, result.hands, options);
+  if (hands) await rule({ type: "correct", coup, revision, hands }, title, alive);
 }
 
 async function review(result) {
   const target = { coup: result.coup, revision: result.revision };
   const alive = () => table.online;
-  const correct = async (title) => {
-    const hands = await editHands(title, result.hands, { alive, mayRemove: true });
-    if (hands) await rule({ type: "correct", ...target, hands }, title, alive);
+  const correct = (title) => correctCards(result, title, alive);
+  const correctOutcome = async (title) => {
+    const outcome = await askOutcome(title, result, alive);
+    if (outcome) await rule({ type: "correct", ...target, ...outcome }, title, alive);
   };
   const annul = (title) => rule({ type: "void", ...target }, title, alive);
-  const hasCards = Object.values(result.hands).some(({ cards }) => cards.length > 0);
+  const dealt = hasCards(result);
+  const keyed = isOutcome(result) || (!dealt && table.state.prompt.code === "enter-result");
   const items = [
-    hasCards && { text: t("Correct the cards"), run: correct },
+    dealt && { text: t("Correct the cards"), run: correct },
+    keyed && { text: t("Correct the result"), run: correctOutcome },
     result.status !== "void" && { text: t("Void the coup"), run: annul, danger: true },
   ].filter(Boolean);
   const hands = new Hands();
@@ -93,7 +129,7 @@ async function review(result) {
   const chosen = await choose({
     title: place(result),
     items: items.map((item) => ({ ...item, value: item })),
-    before: () => [hasCards && hands.node, el("p.note", facts.filter(Boolean).join(" · "))],
+    before: () => [dealt && hands.node, el("p.note", facts.filter(Boolean).join(" · "))],
   });
   await chosen?.run(`${chosen.text} · ${place(result)}`);
 }

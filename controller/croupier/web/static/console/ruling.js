@@ -19,13 +19,13 @@ const REASONS = [
 // After these the PIN pad stays up, for another try.
 const PIN_TROUBLES = ["wrong-pin", "locked", "busy", "rate-limited"];
 
-/** Says whether the supervisor saw it through. It lapses if the table moves on meanwhile. */
-export async function rule(command, title, alive = () => table.offer(command)) {
+/** It lapses if the table moves on meanwhile. `preview` is shown before anything is signed. */
+export async function rule(command, title, alive = () => table.offer(command), preview = null) {
   session.refreshSoon();
-  const reason = await askReason(title, alive);
-  if (!reason) return false;
+  const reason = await askReason(title, alive, preview);
+  if (!reason) return;
   let sent = false;
-  const signed = await askSupervisor(
+  await askSupervisor(
     title,
     () => sent || alive(),
     async (staff, pin) => {
@@ -36,7 +36,6 @@ export async function rule(command, title, alive = () => table.offer(command)) {
       return sent ? null : say(error.message);
     },
   );
-  return Boolean(signed);
 }
 
 /** `check(name, pin)` gives a complaint, or null. */
@@ -53,14 +52,15 @@ export async function askSupervisor(title, alive, check) {
   return name && askPin({ title, note, alive, check: (pin) => check(name, pin) });
 }
 
-function askReason(title, alive) {
+function askReason(title, alive, preview) {
   const field = el("input", { maxlength: REASON_LENGTH_MAX, placeholder: t("Or type a reason") });
   const typed = (answer) => field.value.trim() && answer(field.value.trim());
   return choose({
     title,
     alive,
+    kind: preview ? ".wide" : "",
     items: REASONS.map((reason) => ({ text: t(reason), value: t(reason) })),
-    before: () => el("p.note", t("Give the reason")),
+    before: () => [preview, el("p.note", t("Give the reason"))],
     after: (answer) =>
       el(
         "footer",

@@ -16,6 +16,11 @@ export function coveredOf(stake) {
   return Object.values(stake.covered).reduce((sum, part) => sum + part, 0);
 }
 
+/** The bank covers the stakes when betting closes or, under a hold, when play goes on. */
+export function hasCovered(bank) {
+  return bank.stakes.some(coveredOf);
+}
+
 /** The names of the wagers that this seat may make against this bank. */
 export function wagersOf(seat, bank, wagers) {
   if (seat === bank.holder) return [];
@@ -41,7 +46,7 @@ export class BankPanel {
 
   /** `own` is the seat whose screen this is. */
   show(state, status, own = null) {
-    const { bank, phase, prompt } = state;
+    const { bank, prompt } = state;
     this.node.hidden = !bank;
     if (!bank) return;
     const staking = new Set(bank.stakes.map(({ seat }) => seat));
@@ -61,9 +66,9 @@ export class BankPanel {
           "aria-current": seat === prompt.seat && "true",
         },
         el(".name", seat),
-        holding(seat, bank, phase !== "betting", status),
+        holding(seat, bank, status),
       );
-    paint(this.node, [bank, phase, prompt.seat, own, status.currency], () => [
+    paint(this.node, [bank, prompt.seat, own, status.currency], () => [
       purse(bank, status),
       el(".seats", seats.map(tile)),
       figure(t("Cagnotte"), money(bank.cagnotte, status), "cagnotte"),
@@ -80,12 +85,13 @@ function purse(bank, status) {
   return figure(t("Minimum bank"), money(bank.minimum, status), "bank");
 }
 
-/** Once betting has closed, only what the bank covered counts. */
-function holding(seat, bank, closed, status) {
+/** Once the bank has covered the stakes, only what it took counts. */
+function holding(seat, bank, status) {
   if (seat === bank.holder) return el("b", t("Bank"));
   if (Object.hasOwn(bank.bids, seat)) return el("b", money(bank.bids[seat], status));
   const made = bank.stakes.filter((stake) => stake.seat === seat);
   if (made.length === 0) return el("b.idle", "–");
+  const closed = hasCovered(bank);
   const taken = closed ? made.filter(coveredOf) : made;
   const shown = taken.length > 0 ? taken : made;
   const amounts = shown.map((stake) => coveredOf(stake) || stake.stake);

@@ -142,10 +142,10 @@ export default {
     "牌靴中有牌面朝上。",
     "Une carte est retournée dans le sabot.",
   ],
-  "A card is face up in the shoe. Draw it and set it aside.": [
-    "牌靴中有牌面朝上。请将其抽出并放在一旁。",
-    "牌靴中有牌面朝上。請將其抽出並放在一旁。",
-    "Une carte est retournée dans le sabot. Tirez-la et mettez-la de côté.",
+  "Draw it and set it aside.": [
+    "请将其抽出并放在一旁。",
+    "請將其抽出並放在一旁。",
+    "Tirez-la et mettez-la de côté.",
   ],
   "A card was exposed while betting was open.": [
     "下注期间有牌曝光。",

@@ -114,6 +114,11 @@ export default {
     "Retenir la lecture de la caméra",
   ],
   "Correct the cards": ["更正牌面", "更正牌面", "Corriger les cartes"],
+  "Correct the result": ["更正结果", "更正結果", "Corriger le résultat"],
+  "That outcome was taken back.": ["该结果已撤回。", "該結果已撤回。", "Ce résultat a été repris."],
+  "Next card to {}": ["下一张发给{}", "下一張發給{}", "Carte suivante\u00a0: {}"],
+  "Left over": ["多出的牌", "多出的牌", "En trop"],
+  "Set the card aside": ["将该牌放在一旁", "將該牌放在一旁", "Mettre la carte de côté"],
   "Rebuild in shoe order": ["按出牌顺序重排", "按出牌順序重排", "Rétablir l’ordre du sabot"],
   "Use the second scan": ["采用第二次扫描", "採用第二次掃描", "Retenir la seconde lecture"],
   "Keep the card for the next coup": [
@@ -129,6 +134,8 @@ export default {
   ],
   "Deal a free hand": ["发一局飞牌", "發一局飛牌", "Donner un coup sans enjeu"],
   "Void the coup": ["本局作废", "本局作廢", "Annuler le coup"],
+  "Void the finished coup": ["作废已完成的一局", "作廢已完成的一局", "Annuler le coup terminé"],
+  "Void the coup in progress": ["作废进行中的一局", "作廢進行中的一局", "Annuler le coup en cours"],
   "Void, and discard later cards": [
     "作废并销掉其后的牌",
     "作廢並銷掉其後的牌",
