@@ -9,6 +9,8 @@ from croupier_core.cards import DECK
 from tests.audit.helpers import croupier, journal, rechain, sheet, tamper
 from tests.tabletop import SEATS
 
+pytestmark = pytest.mark.usefixtures("quick_pins")
+
 RARE = ("void", "new_shoe", "call_supervisor", "cut_card", "deal_by_hand", "pass_bank", "correct")
 RULINGS = ("void", "resume", "rebuild", "rescan", "dispose_card", "deal_by_hand", "correct")
 WAGERS = ("player", "banker", "tie", "banco", "right", "left", "a-cheval")
@@ -18,11 +20,6 @@ TABLES = {
     "chemin-de-fer": {"betting": "terminals"},
     "banque": {"betting": "terminals"},
 }
-
-
-@pytest.fixture(autouse=True)
-def _quick_pins(monkeypatch):
-    monkeypatch.setattr("croupier.staff._hash", lambda pin, _salt: pin.encode())
 
 
 def acts(table, dice):

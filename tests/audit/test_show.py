@@ -7,6 +7,7 @@ from croupier.audit.timeline import timeline
 from tests.audit.helpers import (
     BANKER_WINS,
     PLAYER_WINS,
+    corrects,
     croupier,
     journal,
     plays,
@@ -57,6 +58,27 @@ def test_a_coup_is_found_by_id_by_number_and_by_time(evening):
     assert journal("show", evening, "--at", at) == by_id
     assert at.startswith("2027-01-15T08:17:4")
     assert journal("show", evening, "--at", "2027-01-15 16:17+08:00").startswith("Coup 3:")
+
+
+def test_a_number_that_was_given_back_finds_the_outcome_that_has_it_now(tabletop):
+    table = tabletop("results")
+    table.does("enter_result", winner="banker")
+    table.does("undo_result")
+    assert "Revision 2: Void" in journal("show", table, "--shoe", 1, "--number", 1)
+    table.does("enter_result", winner="tie")
+    text = journal("show", table, "--shoe", 1, "--number", 1)
+    assert text.startswith("Coup 2: shoe 1, number 1\nRevision 1: Tie")
+
+
+def test_a_card_that_a_correction_takes_is_in_both_coups_timelines(tabletop):
+    table = tabletop("bee-tek", burn="none", confirm="auto")
+    table.draws("2S KD 6H 7C 4D 9H 5S KC")
+    corrects(table, 1, "2S 3H 4D", "KD 7C")
+    moved = "Player 3: 4D, by a ruling, moved from coup 2 to coup 1"
+    assert in_order(journal("show", table, "--coup", 1), "Player 2 as 3H", moved, "Revision 2")
+    later = journal("show", table, "--coup", 2)
+    assert in_order(later, "Player 1: 4D", "rules correct", moved, "card-reassigned")
+    assert row(journal("show", table, "--shoe", 1), "Unaccounted") == ["0"]
 
 
 def test_a_shoes_report_accounts_for_its_cards_and_its_money(evening):

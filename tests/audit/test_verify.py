@@ -4,10 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from croupier_core.deciding import results
+from croupier.journal.names import NAMES
+from croupier_core.deciding import holds, results
+from croupier_core.events import Event
 from tests.audit.helpers import (
     BANKER_WINS,
     PLAYER_WINS,
+    corrects,
     croupier,
     journal,
     plays,
@@ -123,6 +126,24 @@ def test_a_table_that_paid_wrongly_is_caught(tabletop, monkeypatch):
         bug.setattr(results, "settle", lambda _offer, stake, *_: (2 * stake, 0))
         plays(table, BANKER_WINS, banker=1000)
     assert "pay table" in faults(table.settings.journal_path)[0]
+
+
+@pytest.mark.parametrize("held", [True, False])
+def test_a_card_stands_in_two_results_only_while_the_table_holds(tabletop, monkeypatch, held):
+    table = tabletop("bee-tek", burn="none", confirm="auto")
+    table.draws("2S KD 6H 7C 4D 9H 5S KC")
+    if not held:
+        monkeypatch.setattr(holds, "reconcile", lambda _: [])
+    corrects(table, 1, "2S 3H 4D", "KD 7C")
+    verdict = croupier("journal", "verify", table.settings.journal_path).out
+    assert ("is sound" if held else "coups 1 and 2 stand on the same card") in verdict
+
+
+def test_every_kind_of_event_has_a_name_to_be_stored_under():
+    kinds = Event.__subclasses__()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    assert {kind for kind in kinds if kind.__module__.startswith("croupier_core")} <= set(NAMES)
 
 
 def test_only_an_anchor_shows_a_cut_with_a_mended_head(copy):

@@ -201,6 +201,9 @@ class _Teller:
                 self._waiting[card.id] = (played, position)
             case cards.CardPlaced(number) | cards.CardStruck(number) if number in self._waiting:
                 return [self._waiting.pop(number)]
+            case cards.CardPlaced():  # a ruling on one coup may move another's card
+                rulings = (isinstance(each.event, Ruled) for each in played.steps)
+                return [(played, at) for at, ruling in enumerate(rulings) if ruling]
             case ReportQueued(queued):
                 self._queued.setdefault(queued.report, []).append((played, position))
             case ReportTaken() if origins := self._queued.get(step.before.queue[0].report):

@@ -147,11 +147,15 @@ def _placed(was: ShoeCard, now: Table, sealed: bool) -> str:
     text = card_face(card, sealed=sealed)
     if not card.place.coup:
         return f"{_PLACES[card.place.kind]}: {text}"
-    text += ", face down" * (not card.exposed) + ", keyed in" * bool(card.person)
+    text += ", face down" * (not card.exposed)
+    if card.person:
+        text += ", keyed in" if card.keyed else ", by a ruling"
     if card.overruled and (card.shown or not sealed):
         text += f", though the shoe read {card.shoe}"
-    if was.place.coup:
-        text += ", laid again" if was.place.coup == card.place.coup else ", from another coup"
+    if was.place.coup == card.place.coup:
+        text += ", laid again"
+    elif was.place.coup:
+        text += f", moved from coup {was.place.coup} to coup {card.place.coup}"
     elif was.place not in (WAITING, IN_SHOE):
         text += ", drawn earlier"
     return f"{_named(now, card.id)}: {text}"

@@ -7,6 +7,7 @@ from croupier_core import claims
 from croupier_core.angel_eye import OPENING, POSITIONS, AngelEye, Meaning, hear
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import Claim, ShoeCard
+from croupier_core.reports import PoweredUp
 from croupier_core.state import Followed, Queued, Table
 
 DEAL = 1  # the one that the device was in when the table last took a report
@@ -39,18 +40,19 @@ def _as_last_taken(table: Table, flags: Flags) -> Table:
     for card in overdrawn:
         table = _claimed(table, card, Claim(DEAL, "overdraw"))
     eye = AngelEye(DEAL, passed, tuple(card.id for card in overdrawn), flags.overdraw_played)
-    if table.cards or _is_taken_for_ours(table, flags):
+    # This coup's holds are the only trace of some frames.
+    ruled = [each.code for each in table.ruled if each.coup == table.coup_id]
+    codes = {*ruled, *flags.holds}
+    if "face-changed" in codes:
+        eye = replace(eye, passed=len(POSITIONS))
+    if "shoe-restarted" in codes:
+        eye, said = hear(eye, PoweredUp(), 0).then, None
+    lost_draws = any(KINDS[code].lost_draws for code in codes) and not flags.astray
+    if table.cards or lost_draws or "out-of-order" in ruled:
         followed = Followed(DEAL, table.coup_id, said)
     else:
         followed = Followed(DEAL if flags.astray and not table.kept else DEAL - 1)
     return table.with_(eye=hear(eye, said, 0).then if said else eye, followed=followed)
-
-
-def _is_taken_for_ours(table: Table, flags: Flags) -> bool:
-    """Whether a coup with no card yet has been matched to what the device is dealing."""
-    ruled = [each.code for each in table.ruled if each.coup == table.coup_id]
-    lost_draws = any(KINDS[code].lost_draws for code in (*ruled, *flags.holds))
-    return "out-of-order" in ruled or (lost_draws and not flags.astray)
 
 
 def _claimed(table: Table, card: ShoeCard, claim: Claim | None) -> Table:
