@@ -76,9 +76,13 @@ def key_pin(page, pin=PIN):
 
 
 def shows_cards(page, hand, cards):
-    shown = page.locator(f".hand[data-hand={hand}] [data-card]")
-    expect(shown).to_have_count(len(cards))
-    for index, card in enumerate(cards):
+    lists_cards(page, f".hand[data-hand={hand}]", " ".join(cards))
+
+
+def lists_cards(page, within, cards):
+    shown = page.locator(f"{within} [data-card]")
+    expect(shown).to_have_count(len(cards.split()))
+    for index, card in enumerate(cards.split()):
         expect(shown.nth(index)).to_have_attribute("data-card", card)
 
 

@@ -2,12 +2,11 @@ import os
 import re
 import signal
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
-from croupier_sim import TableHeld
 from tests.web.helpers import (
     BOUNCE_MS,
     LAN_NAME,
@@ -16,6 +15,7 @@ from tests.web.helpers import (
     figure,
     hire,
     key_pin,
+    lists_cards,
     pick,
     press,
     shows_cards,
@@ -211,28 +211,45 @@ def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table
     table, dealer = croupier_table, croupier_table.dealer
     hire(table, "Sam", "supervisor")
     page, board = visit(hire(table, "Ann", "dealer")), visit(table.addresses["scoreboard"])
-    dealer.draws("9S 3D KH")
-    dealer.swaps_next("5H")
-    with suppress(TableHeld):
-        dealer.draws("4C")
+    preview = page.locator(".preview")
+    dealer.swaps_next("6H")
+    dealer.draws("3H")
+    expect(prompt(page)).to_contain_text("Call the supervisor")
+    press(page, "Enter")
+    pick(page, "Take the camera's reading")
+    expect(preview.locator("p")).to_have_text("Next card to Banker")
+    table.supervisor.voids()
+    expect(page.locator(".dialog")).to_have_count(0)
+
+    # Or the camera might object before the third card is out.
+    table.supervisor.rules("play_without_camera", enabled=True)
+    dealer.draws("2S KD")
+    dealer.swaps_next("6H")
+    dealer.draws("3H 7C 4D")
+    table.supervisor.rules("play_without_camera", enabled=False)
     expect(prompt(page)).to_contain_text("The camera and the shoe disagree about a card.")
-    expect(page.locator(".verdict")).to_have_text(["✓Match"] * 3 + ["✕Mismatch"])
+    expect(page.locator(".verdict")).to_have_text(["✓Match", "✕Mismatch"] + ["✓Match"] * 3)
     expect(board.locator(".phase")).to_have_text("Please wait for the supervisor")
 
     press(page, "Enter")
-    for witness, card in (("shoe", "4C"), ("camera", "5H")):
-        cell = page.locator(f"td[data-hand=banker][data-witness={witness}] [data-card]").last
-        expect(cell).to_have_attribute("data-card", card)
+    lists_cards(page, "td[data-hand=player][data-witness=shoe]", "2S 3H 4D")
+    lists_cards(page, "td[data-hand=player][data-witness=camera]", "2S 6H 4D")
     expect(page.locator(".picture img")).to_have_count(0)
     press(page, "*")
+    pick(page, "Sam")
     key_pin(page)
     expect(page.locator(".picture img")).not_to_have_js_property("naturalWidth", 0)
     pick(page, "Take the camera's reading")
+    lists_cards(page, ".preview .brief-hand", "2S 6H KD 7C")
+    expect(preview.locator("b")).to_have_text(["P8", "B7"])
+    lists_cards(page, ".left-over", "4D")
+    expect(preview.locator("p")).to_have_text("Deal a free hand")
     pick(page, "The shoe misread")
+    pick(page, "Sam")
     key_pin(page, "1357")
     expect(page.locator(".complaint")).to_contain_text("Wrong name or PIN")
     key_pin(page)
-    expect(prompt(page)).to_contain_text("confirm Player 9, Banker 8", ignore_case=True)
+    expect(prompt(page)).to_contain_text("confirm Player 8, Banker 7", ignore_case=True)
     press(page, "Enter")
     expect(board.locator(".winner")).to_have_text("Player wins")
 
@@ -240,9 +257,10 @@ def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table
     press(page, "6")
     pick(page, "Player wins")
     pick(page, "Correct the cards")
-    press(page, "5", "6", "2", "Enter")  # Banker's second card is the six of hearts
+    press(page, "5", "8", "2", "Enter")  # Banker's second card is the eight of hearts
     page.fill("input", MARKUP)
     press(page, "Enter")
+    pick(page, "Sam")
     key_pin(page)
     expect(board.locator(".winner")).to_have_text("Tie")
     expect(board.locator(".tags")).to_contain_text("Corrected")
@@ -254,6 +272,7 @@ def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table
     press(page, "Enter")
     pick(page, "Void the coup")
     pick(page, "Dealer error")
+    pick(page, "Sam")
     key_pin(page)
     expect(board.locator(".winner")).to_have_text("Void")
     assert all(text in journalled(table) for text in ("The shoe misread", MARKUP, "Dealer error"))

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from croupier_core.cards import parse_cards
 from croupier_sim import TableHeld
-from tests.web.helpers import hire, key_pin, pick, press, shows_cards
+from tests.web.helpers import hire, key_pin, lists_cards, pick, press, shows_cards
 
 
 def signs(page, *choices):
@@ -15,13 +15,6 @@ def signs(page, *choices):
     for choice in choices:
         pick(page, choice)
     key_pin(page)
-
-
-def lists_cards(page, within, cards):
-    shown = page.locator(f"{within} [data-card]")
-    expect(shown).to_have_count(len(cards.split()))
-    for index, card in enumerate(cards.split()):
-        expect(shown.nth(index)).to_have_attribute("data-card", card)
 
 
 @pytest.mark.croupier(protocol="bee-tek")
@@ -91,35 +84,3 @@ def test_the_view_follows_findings_about_finished_coups_and_this_one(croupier_ta
     table.supervisor.resumes()  # elsewhere: what was begun here must not answer the next finding
     lists_cards(page, "td[data-witness=shoe]", "AS 7C KD")
     expect(view).to_contain_text("More copies of a card")
-
-
-@pytest.mark.croupier(protocol="bee-tek", camera=True)
-def test_taking_the_cameras_reading_shows_what_follows(croupier_table, visit):
-    table, dealer = croupier_table, croupier_table.dealer
-    page = visit(hire(table, "Sam", "supervisor"))
-    preview = page.locator(".preview")
-    dealer.swaps_next("6H")
-    dealer.draws("3H")
-    expect(page.locator(".prompt")).to_contain_text("The camera and the shoe disagree")
-    press(page, "Enter")
-    pick(page, "Take the camera's reading")
-    expect(preview.locator("p")).to_have_text("Next card to Banker")
-    table.supervisor.voids()
-    expect(page.locator(".dialog")).to_have_count(0)
-
-    # Or the camera might object before the third card is out.
-    table.supervisor.rules("play_without_camera", enabled=True)
-    dealer.draws("2S KD")
-    dealer.swaps_next("6H")
-    dealer.draws("3H 7C 4D")
-    table.supervisor.rules("play_without_camera", enabled=False)
-    expect(page.locator(".prompt")).to_contain_text("The camera and the shoe disagree")
-    press(page, "Enter")
-    pick(page, "Take the camera's reading")
-    lists_cards(page, ".preview .brief-hand", "2S 6H KD 7C")
-    expect(preview.locator("b")).to_have_text(["P8", "B7"])
-    lists_cards(page, ".left-over", "4D")
-    expect(preview.locator("p")).to_have_text("Deal a free hand")
-    signs(page, "The shoe misread", "Sam")
-    expect(page.locator(".prompt")).to_contain_text("confirm Player 8, Banker 7")
-    expect(page.locator(".dialog")).to_have_count(0)
