@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test check torture bench format
+.PHONY: demo test check explore torture bench format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -19,6 +19,9 @@ check: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	node_modules/.bin/biome ci --error-on-warnings
+
+explore: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.oracle $(ARGS)
 
 torture: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.torture $(ARGS)

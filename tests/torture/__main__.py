@@ -1,4 +1,4 @@
-"""Plays all three games under faults, in memory and in simulated time: `make torture`."""
+"""Plays long nights of all three games against the oracle, in simulated time: `make torture`."""
 
 import argparse
 import gc
@@ -12,27 +12,40 @@ from pathlib import Path
 from unittest import mock
 
 from tests.torture.night import Night
+from tests.torture.wire import Wire
 
-COUPS_PER_NIGHT = 120
+COUPS_PER_NIGHT = 100
+WIRED_ONE_IN = 11  # nights: prime to the turn of the games, so that each has its share
 MEMORY = Path("/dev/shm")
 
 
 def play_night(seed, coups=COUPS_PER_NIGHT):
+    night = Night(seed)
+    try:
+        if seed % WIRED_ONE_IN:
+            night.play(coups)
+        else:
+            _play_wired(night, seed, coups)
+    except Exception as failure:
+        again = f"Reproduce with: make torture ARGS='--seed {seed} --coups {coups}'"
+        failure.add_note(f"{night.story()}\n{again}")
+        raise
+    return night.tally
+
+
+def _play_wired(night, seed, coups):
     # The real PIN hash is slow on purpose, and is not what is being tortured.
     quick_hash = mock.patch(
         "croupier.staff._hash", lambda pin, _: hashlib.md5(pin.encode()).digest()
     )
     with tempfile.TemporaryDirectory(dir=MEMORY if MEMORY.is_dir() else None) as folder, quick_hash:
-        night = Night(seed, folder)
+        wire = Wire(folder, night.house, seed)
         try:
-            for _ in range(coups):
-                night.play_coup()
-        except Exception as failure:
-            failure.add_note(f"Reproduce with: make torture ARGS='--seed {seed} --coups {coups}'")
-            raise
+            night.play(coups, wire.follow)
+            wire.catch_up()
         finally:
-            night.table.crash()
-    return night.tally
+            wire.crash()
+    night.tally += wire.tally + Counter(wired=night.world.ended)
 
 
 def prepare_worker():
@@ -44,17 +57,22 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--coups", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=0, help="of the first night")
+    parser.add_argument("--processes", type=int, default=2)
     options = parser.parse_args()
     starts = range(0, options.coups, COUPS_PER_NIGHT)
     nights = [min(COUPS_PER_NIGHT, options.coups - start) for start in starts]
-    tally, played = Counter(), 0
-    with ProcessPoolExecutor(initializer=prepare_worker) as pool:
-        tallies = pool.map(play_night, itertools.count(options.seed), nights)
-        for number, (coups, night) in enumerate(zip(nights, tallies, strict=True), 1):
-            tally, played = tally + night, played + coups
-            if number % 50 == 0:
-                print(f"{played} coups", flush=True)
-    print(f"{played} coups kept all four promises: {dict(tally.most_common())}")
+    tally = Counter()
+    with ProcessPoolExecutor(options.processes, initializer=prepare_worker) as pool:
+        for number, night in enumerate(
+            pool.map(play_night, itertools.count(options.seed), nights), 1
+        ):
+            tally += night
+            if number % 100 == 0:
+                print(f"{number * COUPS_PER_NIGHT:,} coups", flush=True)
+    final, void, wired = (tally.pop(name, 0) for name in ("final", "void", "wired"))
+    print(f"{final + void:,} coups broke no invariant: {final:,} final and {void:,} void.")
+    print(f"{wired:,} of them also went through bytes, the loop and SQLite.")
+    print(f"Taken: {dict(tally.most_common())}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,19 @@
+"""The invariants by name, and how a breach of one is reported."""
+
+ONE_PLACE = "each card has one place"
+TRUE_RESULT = "a result is of the physical cards"
+BLIND_BETS = "no bet stands on a card seen before it"
+MONEY = "money balances"
+SECRECY = "concealed faces change no output"
+WAY_BACK = "an offered ruling leads back to play"
+
+
+class Broken(AssertionError):
+    """`how` is the kind of breach, in fixed words. `detail` has the cards and amounts."""
+
+    def __init__(self, invariant, how, detail=""):
+        super().__init__(invariant, how, detail)  # as given, so that it can cross from a worker
+        self.invariant, self.how, self.detail = invariant, how, detail
+
+    def __str__(self):
+        return f'Broken, "{self.invariant}": {self.how}. {self.detail}'.strip()

@@ -1,0 +1,141 @@
+"""The oracle's one door to the core: plain inputs go in, and only public output comes back."""
+
+import dataclasses
+import hashlib
+import io
+import pickle
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from croupier_core import commands, reports
+from croupier_core.cards import Card
+from croupier_core.deciding import HANDLERS, Refused, decide, timers
+from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start
+from croupier_core.ledger import Ledger
+from croupier_core.public import letters, news
+from croupier_core.public.views import state_view
+from croupier_core.rules import Rules
+from croupier_core.state import Table
+from croupier_core.wagers import offer
+from tests.oracle.house import SEATS
+
+COMMANDS = {command.type: command for command in HANDLERS}
+SIGNATURE = {"staff": "Supervisor", "reason": "as seen"}
+BETTING_SECONDS = 3000
+OVERDRAW = reports.ShoeFault("overdraw", "A card was drawn that the coup does not call for.")
+REPORTS = {
+    "drawn": reports.Drawn,
+    "face": reports.FaceGiven,
+    "burned": reports.Burned,
+    "overdrawn": reports.Overdrawn,
+    "discarded": reports.OverdrawDiscarded,
+    "kept": reports.OverdrawKept,
+    "result": lambda _, *result: reports.ShoeResult(*result),
+    "unreadable": lambda _: reports.Unreadable(),
+    "started": lambda _: reports.PoweredUp(),
+    "cut": lambda _: reports.CutCardOut(),
+    "error": lambda _: OVERDRAW,
+    "cleared": lambda _: reports.FaultsCleared(),
+}
+_REMEMBERED = [
+    f.name for f in dataclasses.fields(Table) if f.name not in ("alerts", "alerts_raised")
+]
+_ABRIDGED = {
+    Rules: lambda _: (tuple, ()),
+    Ledger: lambda ledger: (tuple, ((ledger.numbered, ledger.shoe),)),
+}
+_card = cache(Card)
+
+
+class Refusal(NamedTuple):
+    code: str
+    type: str = "refusal"
+
+
+class Controller:
+    """Never changes: each input gives a new one, with the news and letters that it published."""
+
+    def __init__(self, house, table=None):
+        self.house, self._table = house, Table() if table is None else table
+
+    def give(self, inputs):
+        table, published = self._table, []
+        for given in inputs:
+            for each in self._translate(table, given):
+                try:
+                    steps = decide(table, each)
+                except Refused as refused:
+                    published.append(Refusal(refused.code))
+                    continue
+                published += filter(None, (news.announce(*step) for step in steps))
+                published += filter(None, (letters.letter(*step) for step in steps))
+                table = steps[-1][1] if steps else table
+        return (self if table is self._table else Controller(self.house, table)), published
+
+    @cached_property
+    def screen(self):
+        return state_view(self._table)
+
+    @cached_property
+    def fingerprint(self):
+        """Of all that the core remembers, but for its alerts, which decide nothing."""
+        pickler = pickle.Pickler(stream := io.BytesIO())
+        pickler.fast = True  # equal values must give equal bytes, shared or not
+        pickler.dispatch_table = _ABRIDGED
+        pickler.dump([getattr(self._table, name) for name in _REMEMBERED])
+        return self._table.ledger.cards, hashlib.blake2b(stream.getvalue(), digest_size=16).digest()
+
+    def _translate(self, table, given):
+        house = self.house
+        match given:
+            case "shoe", lost, (kind, face, *details):
+                gap = (reports.SequenceGap(),) if lost and house.angel_eye else ()
+                return [ShoeSays((*gap, REPORTS[kind](face and _card(face), *details)))]
+            case "sight", zones:
+                return [CameraSees({hand: tuple(map(_card, faces)) for hand, faces in zones})]
+            case "command", client, name, fields:
+                role = "terminal" if client in SEATS else "dealer"
+                return [Request(client, role, name, _command(**fields))]
+            case ("wait",):
+                return list(timers(table))
+            case "start", seconds:
+                shoe = self._translate(table, ("link", "ok", seconds)) * (house.shoe != "manual")
+                return [Start(_rules(house)), *shoe, *[Health("camera", True)] * house.camera]
+            case "link", "ok", seconds:
+                return [Health("shoe", True), ShoeBack(seconds * 1000)]
+            case "link", state:
+                return [Health("shoe", False, f"Shoe: {state}", garbled=state == "garbled")]
+            case "camera", state:
+                return [Health("camera", state == "ok", "" if state == "ok" else "Camera: down")]
+        raise ValueError(given)
+
+
+def _command(type, **fields):
+    if fields.get("card"):
+        fields["card"] = _card(fields["card"])
+    if "cards" in fields:
+        ruled = (commands.CardAt(c["hand"], c["index"], _card(c["card"])) for c in fields["cards"])
+        fields["cards"] = tuple(ruled)
+    if "hands" in fields:
+        fields["hands"] = {hand: tuple(map(_card, own)) for hand, own in fields["hands"].items()}
+    command = COMMANDS[type]
+    return command(**fields, **(SIGNATURE if issubclass(command, commands.Ruling) else {}))
+
+
+@cache
+def _rules(house):
+    return Rules(
+        game=house.game,
+        decks=house.decks,
+        deal="squeeze" if house.squeezed else "face-up",
+        burn=None if house.burns else 0,
+        exposed_card=house.exposed_card,
+        face_up_card=house.face_up_card,
+        betting="terminals",
+        betting_seconds=BETTING_SECONDS,
+        offers={} if house.french else {name: offer(name) for name in ("player", "banker", "tie")},
+        seats=SEATS * house.french,
+        source="leading-shoe" if house.angel_eye else house.shoe,
+        camera=house.camera,
+        confirm="auto" if house.angel_eye else "dealer",
+    )

@@ -1,0 +1,237 @@
+"""A dealer who follows the prompts, or an Angel Eye's lamps, and asks for help when stuck."""
+
+from tests.oracle import rules, supervisor
+from tests.oracle.cards import cards_of
+from tests.oracle.house import SEATS
+from tests.oracle.shoe import burn, draw, end_on_the_shoe, follows_the_eye, hand_due, press_result
+from tests.oracle.world import Move
+
+BANK = 1000
+STAKE = 200
+
+
+def moves(world):
+    """Every way in which play may rightly go on."""
+    if world.screen.hold:
+        return supervisor.rulings(world)
+    return [*(_next(world) or _stuck(world)), *_second_looks(world)]
+
+
+def _next(world):
+    screen, prompt = world.screen, world.screen.prompt
+    if _shoe_is_left_behind(world):
+        return [Move("end the coup on the shoe", end_on_the_shoe)]
+    if (
+        prompt.action == "reveal"
+        and len(cards_of(world.layout, prompt.to)) >= world.sizes[prompt.to]
+    ):
+        return [Move("reveal", reveal, (prompt.to,), prompt.to)]
+    if prompt.code == "camera":
+        return [Move("wait for the camera", lambda world: world.tell(("wait",)))]
+    if prompt.action == "confirm":
+        return _confirmations(world)
+    if prompt.code == "choose":
+        answers = rightful_answers(world)
+        return [Move("choose", choose, (answer,), answer) for answer in answers]
+    if prompt.code == "enter-card":
+        return _keying(world, _unread_card(world))
+    if not (screen.by_hand or world.link.up):
+        return [Move("deal_by_hand", supervisor.sign, (world.offer("deal_by_hand"),))]
+    if prompt.code == "enter-burn-card":
+        return [Move("key the burn card", key_burn_card)]
+    if world.between_coups and (before := _before_the_deal(world)):
+        return before
+    if prompt.action == "burn" and not follows_the_eye(world):
+        return [Move("burn", burn)]
+    closing = [Move("close betting", close_betting)] * (screen.phase == "betting")
+    if closing and screen.by_hand and world.cards.aside:
+        return closing  # only then does the prompt say whether to key that card in
+    return [*closing, *(_by_the_eye(world) if follows_the_eye(world) else _by_the_prompt(world))]
+
+
+def _before_the_deal(world):
+    prompt = world.screen.prompt
+    if prompt.code in ("offer-bank", "auction"):
+        return [Move("post the bank", post_bank)]
+    return [Move("bet", open_and_bet)] if prompt.action == "open-betting" else []
+
+
+def _by_the_eye(world):
+    cards, eye = world.cards, world.eye
+    if cards.felt and not eye.layout and _is_complete(world):  # the table gave no result
+        return [Move("sweep", sweep), *_stuck(world)]
+    if cards.felt and eye.layout != cards.felt:
+        return []
+    return [Move("draw", draw, (eye.due,))] if eye.due else [Move("press result", press_result)]
+
+
+def _by_the_prompt(world):
+    screen, layout = world.screen, world.layout
+    dealt = sum(world.sizes.values())
+    hand = hand_due(world) if screen.phase == "betting" else screen.prompt.to
+    if screen.prompt.action != "draw" and not world.between_coups:
+        return []
+    if len(layout) > dealt:
+        card, owner = layout[dealt]
+        return _keying(world, card) if screen.by_hand and owner == hand else []
+    if len(layout) < dealt or world.cards.is_swept(screen.coup):
+        return []
+    return [Move("draw", deal, (hand or hand_due(world),))]
+
+
+def _confirmations(world):
+    """Only when told to check by eye does the dealer read each face."""
+    layout, by_eye = world.layout, world.screen.prompt.code == "confirm-by-eye"
+    counted = all(len(cards_of(layout, hand)) == size for hand, size in world.sizes.items())
+    found = []
+    if counted and not (by_eye and supervisor.wrong_faces(world)):
+        found.append(Move("confirm", lambda world: world.command(world.offer("confirm"))))
+    if found and world.eye.layout == layout and not world.eye.due:
+        found.append(Move("press result", press_result))
+    return found
+
+
+def _second_looks(world):
+    """Mistakes that people may notice by themselves, or may not."""
+    found = supervisor.corrections(world)
+    wrong = supervisor.wrong_faces(world)
+    if world.slipped in wrong and world.offer("undo_card"):
+        found.append(Move("undo_card", undo_card))
+    if wrong and world.screen.prompt.code in ("confirm", "press-result"):
+        found.append(Move("query the screen", call, ("dispute",)))
+    if not world.camera.up and (offer := world.offer("play_without_camera", enabled=True)):
+        found += [Move("play_without_camera", supervisor.sign, (offer,))] * world.between_coups
+    return found
+
+
+def _stuck(world):
+    if not world.called:
+        return [Move("ask for help", call, ("equipment",))] * bool(world.offer("call_supervisor"))
+    found = supervisor.voids(world)
+    if offer := world.offer("deal_by_hand", enabled=True):
+        found.append(Move("deal_by_hand", supervisor.sign, (offer,)))
+    return found
+
+
+def _shoe_is_left_behind(world):
+    """The shoe is still in a coup, or about to open one, with cards that have been swept."""
+    out = {*cards_of(world.cards.felt), *world.cards.aside}
+    return bool(world.eye.layout) and not world.cards.felt and world.eye.layout[0][0] not in out
+
+
+def _is_complete(world):
+    felt = world.cards.felt
+    return len(felt) >= 4 and world.cards.seen.issuperset(cards_of(felt))
+
+
+def _keying(world, card):
+    return [] if card is None else [Move("key", key, (card,))]
+
+
+def _unread_card(world):
+    hand = world.screen.prompt.to
+    lying = zip(cards_of(world.layout, hand), world.screen.readings[hand], strict=False)
+    unread = (card for card, read in lying if not (read.shoe or read.person))
+    return next((card for card in unread if card in world.cards.seen), None)
+
+
+def rightful_answers(world):
+    prompt = world.screen.prompt
+    faces = world.cards.hands(world.layout, world.house.hands)[prompt.to][:2]
+    if "natural" in prompt.options and rules.is_natural(faces):
+        return ["natural"]
+    if "no-natural" in prompt.options:
+        return ["no-natural"]
+    if prompt.to == "banker" or rules.total(faces) == 5:
+        return ["card", "stand"]
+    return ["card" if rules.total(faces) < 5 else "stand"]
+
+
+def post_bank(world):
+    bank = world.screen.bank
+    seat = bank.asked or SEATS[0]
+    offer = {"type": "post_bank", "turn": bank.turn}
+    world.command(offer, seat, amount=bank.asking or BANK)
+    if award := world.offer("award_bank"):
+        world.command(award)
+
+
+def open_and_bet(world):
+    world.command(world.offer("open_betting"))
+    bank = world.screen.bank
+    if not bank:
+        bet(world, SEATS[0], "player")
+        bet(world, SEATS[1], ("banker", "tie")[world.ended % 2])
+    elif bank.amount >= 2 * STAKE:  # so that it covers every stake in full
+        for seat in [seat for seat in SEATS if seat != bank.holder]:
+            sides = world.house.hands[:-1]
+            bet(world, seat, sides[SEATS.index(seat) % len(sides)])
+
+
+def bet(world, seat, wager):
+    coup = world.screen.coup
+    offer = {"type": "place_bet", "coup": coup}
+    world.command(offer, seat, name=f"{seat}.{coup}", wager=wager, stake=STAKE)
+
+
+def close_betting(world):
+    world.command(world.offer("close_betting"))
+
+
+def deal(world, hand, misread=None, slip=None):
+    """Draws a card and, where cards are keyed in, keys it."""
+    card = draw(world, hand, misread)
+    screen = world.screen
+    unkeyed = len(cards_of(world.layout, hand)) > world.sizes[hand]
+    if screen.by_hand and unkeyed and world.offer("enter_card"):
+        key(world, card, slip)
+
+
+def key(world, card, slip=None):
+    cards, hand = world.cards, dict(world.layout)[card]
+    index = cards_of(world.layout, hand).index(card)
+    face_up = world.screen.prompt.code == "enter-card" or world.house.deals_face_up(index)
+    reading = cards.read(card, slip) if face_up else None
+    count = world.screen.cards
+    if card not in cards.missed and count.on_table + count.waiting == sum(world.sizes.values()):
+        cards.doubled |= {card} if index >= world.sizes[hand] else set()
+    cards.missed -= {card}
+    cards.tell(*filter(None, [reading]))
+    world.slipped = card if slip else None
+    world.command(world.offer("enter_card"), card=reading)
+
+
+def key_burn_card(world):
+    world.command(world.offer("enter_card"), card=world.cards.read(world.cards.drawn - 1))
+
+
+def undo_card(world):
+    card, world.slipped, dealt = world.slipped, None, world.sizes
+    world.command(world.offer("undo_card"))
+    if world.sizes != dealt and not world.hears_the_shoe:
+        world.cards.missed |= {card}
+
+
+def reveal(world, hand):
+    world.cards.show(*cards_of(world.layout, hand))
+    world.look()
+    if not world.screen.hold and (offer := world.offer("reveal", hand=hand)):
+        world.command(offer)
+
+
+def choose(world, answer):
+    world.command(world.offer("choose", choice=answer))
+
+
+def call(world, cause):
+    world.called |= cause == "equipment"
+    world.command(world.offer("call_supervisor"), cause=cause)
+
+
+def sweep(world):
+    """The table has given no result. Its coup, if it has begun or has bets, is still this one."""
+    screen = world.screen
+    begun = any(world.sizes.values()) or world.wallet.open_bets
+    owed = begun and not world.cards.is_swept(screen.coup)
+    world.cards.sweep(screen.coup if owed else None)
+    world.camera.forget_coup()

@@ -1,0 +1,262 @@
+"""Everything that may go wrong: with the shoe, its line, the camera, the controller and people."""
+
+from tests.oracle import dealer, rules, shoe, supervisor
+from tests.oracle.cards import cards_of
+from tests.oracle.house import SEATS
+from tests.oracle.secrecy import disguise
+from tests.oracle.world import Move
+
+SHORT, LONG = 2, 30  # seconds: an Angel Eye's digits are trusted over the one, and not the other
+REST_OF_THE_COUP = 7  # steps
+NAMES = (
+    "misread", "second copy", "unreadable card", "slip",
+    "overdraw", "wrong draw", "omitted draw", "wrong result", "ended by force",
+    "dealing on unconfirmed", "dealing under a hold",
+    "lost frame", "garbled link", "unplugged", "shoe dies", "shoe restarts", "restart",
+    "long restart", "face-up card", "early card",
+    "camera down", "camera misreads", "covered card", "swapped card", "wrong hand", "strays",
+    "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
+)  # fmt: skip
+
+
+def moves(world, normal):
+    """`normal` is what could rightly happen instead."""
+    by_name = {move.name: move for move in normal}
+    if world.screen.hold:
+        return list(_under_a_hold(world))
+    kinds = (_readings, _eye_errors, _extra_cards, _line, _exposures, _camera, _people)
+    return [move for kind in kinds for move in kind(world, by_name)]
+
+
+def _departure(name, act, *args, detail=""):
+    return Move(name, act, args, detail, (name,))
+
+
+def _under_a_hold(world):
+    yield _departure("restart", restart, SHORT, 0)
+    unruled = world.screen.hold.code not in ("face-up-card", "early-card", "cards-waiting")
+    if unruled and _is_heard(world) and _can_deal_blind(world):
+        yield _departure("dealing under a hold", shoe.deal_blind)
+
+
+def _readings(world, normal):
+    cards, house = world.cards, world.house
+    if (move := normal.get("key")) and (slip := cards.lookalikes[move.args[0]]):
+        shown = world.screen.prompt.code == "enter-card" or not house.squeezed
+        yield from [_departure("slip", dealer.key, *move.args, slip)] * shown
+    if not (move := normal.get("draw")):
+        return
+    (hand,), wrong = move.args, cards.lookalikes[cards.drawn]
+    if wrong and world.screen.by_hand and house.deals_face_up(len(cards_of(cards.felt, hand))):
+        yield _departure("slip", dealer.deal, hand, None, wrong)
+    if house.shoe == "manual" or not world.link.up:
+        return
+    if wrong:
+        yield _departure("misread", move.act, hand, wrong)
+    if house.decks == 1 and len(cards.felt) in (2, 3):
+        yield _departure("second copy", move.act, hand, cards.faces[cards.felt[0][0]])
+    if house.shoe == "reader" and not world.screen.by_hand:
+        yield _departure("unreadable card", move.act, hand, shoe.UNREADABLE)
+
+
+def _eye_errors(world, normal):
+    eye, felt = world.eye, world.cards.felt
+    if not (shoe.follows_the_eye(world) and len(felt) >= 4 and eye.layout == felt):
+        return
+    if "press result" in normal and not eye.kept:
+        for keep, fate in ((True, "kept"), (False, "discarded")):
+            move = _departure("overdraw", shoe.overdraw, keep, detail=fate)
+            yield from (move, _losing(move, "overdrawn"))
+        yield _departure("wrong result", shoe.press_result, True)
+    if "draw" in normal:
+        yield _departure("omitted draw", shoe.press_result)
+        yield _departure("ended by force", lambda world: world.hear(world.eye.end_by_force()))
+    banker_stands = len(eye.hands["banker"]) == 2 and eye.due != "banker"
+    if banker_stands and ("draw" in normal or "press result" in normal):
+        yield _departure("wrong draw", shoe.draw, "banker")
+
+
+def _extra_cards(world, normal):
+    """At a card reader, when the coup is ready to be confirmed."""
+    cards = world.cards
+    if not (world.house.shoe == "reader" and _is_heard(world) and "confirm" in normal):
+        return
+    if cards.felt != world.layout or cards.aside:
+        return
+    # After a misread, a dealer who can count draws the card that the table does not want.
+    rightly = shoe.hand_due(world) and cards.drawn == cards.felt[-1][0] + 1
+    yield Move("overdraw", shoe.overdraw, departures=() if rightly else ("overdraw",))
+    if not world.screen.last_hand:
+        yield _departure("dealing on unconfirmed", deal_on)
+
+
+def _line(world, normal):
+    house = world.house
+    if world.link.up:
+        yield _departure("restart", restart, SHORT, 0)
+    if not _is_heard(world):
+        return
+    if "draw" in normal:
+        yield _losing(normal["draw"], "drawn")
+        if world.eye.kept and not world.eye.coup:
+            yield _losing(normal["draw"], "kept")
+    if move := normal.get("press result"):
+        yield _losing(move, "result")
+        yield from [_losing(move, "face")] * world.eye.withholds
+    if "draw" in normal or "press result" in normal:
+        yield _departure("shoe dies", shoe_dies)
+        if _can_deal_blind(world):
+            yield _departure("long restart", restart, LONG, 1)
+            yield _departure("garbled link", outage, "garbled", SHORT, REST_OF_THE_COUP)
+        yield _departure("unplugged", outage, "down", LONG, 0)
+    if house.angel_eye and world.eye.layout:
+        yield _departure("shoe restarts", shoe.restart_shoe)
+    if offer := world.offer("deal_by_hand", enabled=True):
+        yield _departure("needless deal_by_hand", supervisor.sign, offer)
+
+
+def _exposures(world, normal):
+    screen, cards = world.screen, world.cards
+    if not world.offer("call_supervisor") or screen.cards.waiting or cards.drawn in cards.seen:
+        return
+    if len(world.layout) == sum(world.sizes.values()) and not cards.is_swept(screen.coup):
+        yield _departure("face-up card", face_up_card)
+    if (
+        screen.phase == "betting"
+        and "draw" in normal
+        and world.between_coups
+        and not world.link.lost
+    ):
+        yield _departure("early card", early_card, normal["draw"])
+
+
+def _camera(world, normal):
+    cards, camera = world.cards, world.camera
+    if not (world.house.camera and camera.up) or world.screen.without_camera:
+        return
+    if world.between_coups and "bet" in normal:
+        yield _departure("camera down", camera_down)
+    shown = [card for card in cards_of(cards.felt) if card in cards.seen]
+    if shown and cards.lookalikes[shown[-1]] and not cards.is_swept(world.screen.coup):
+        yield _departure("swapped card", lambda world: world.cards.swap(shown[-1]))
+    if not camera.strays and ("reveal" in normal or {"confirm", "press result"} & set(normal)):
+        zone = normal["reveal"].args[0] if "reveal" in normal else world.house.hands[0]
+        yield _departure("strays", strays, zone)
+    move = normal.get("reveal") or (None if world.house.squeezed else normal.get("draw"))
+    own = cards_of(cards.felt, move.args[0]) if move else ()
+    if move and (own or move.name == "draw"):
+        card = cards.drawn if move.name == "draw" else own[-1]
+        if cards.lookalikes[card]:
+            yield _departure("camera misreads", _fooling, "misread", card, move)
+        if len(own) >= 2 - (move.name == "draw"):
+            yield _departure("covered card", _fooling, "covered", card, move)
+            yield _departure("wrong hand", _fooling, "misplaced", card, move)
+
+
+def _people(world, normal):
+    screen, cards = world.screen, world.cards
+    if world.offer("call_supervisor"):
+        yield _departure("dispute", dealer.call, "dispute")
+    if screen.prompt.code == "choose":
+        wrong = set(screen.prompt.options).difference(dealer.rightful_answers(world))
+        for answer in sorted(wrong):
+            yield _departure("wrong answer", dealer.choose, answer, detail=answer)
+    if not (world.results.recent and "bet" in normal):
+        return
+    coup, result = world.results.recent[-1]
+    offer, own = {"coup": coup, "revision": result.revision}, cards_of(cards.layout(coup))
+    if not result.stands:
+        if (hands := supervisor.true_hands(world, coup)) and cards.missed.isdisjoint(own):
+            yield _departure("void taken back", supervisor.correct, offer, hands)
+    elif not result.misread(cards, coup):
+        for card in (card for card in own if cards.lookalikes[card]):
+            hands = supervisor.true_hands(world, coup, mistaken=card)
+            if hands and sum(map(len, hands.values())) != len(own):
+                face = cards.faces[card]
+                yield _departure(
+                    "mistaken correction", supervisor.correct, offer, hands, detail=face
+                )
+
+
+def _is_heard(world):
+    return world.hears_the_shoe and not world.screen.by_hand
+
+
+def _can_deal_blind(world):
+    cards = world.cards
+    tangled = cards.is_swept(world.screen.coup) or (cards.felt and cards.aside)
+    return not tangled and shoe.can_deal_blind(world)
+
+
+def _losing(move, kind):
+    def act(world):
+        world.link.doomed = kind
+        move.act(world, *move.args)
+
+    detail = f"({kind}) at {move}"
+    return Move("lost frame", act, (), detail, (*move.departures, "lost frame"))
+
+
+def _fooling(world, how, card, move):
+    setattr(world.camera, how, card)
+    move.act(world, *move.args)
+
+
+def restart(world, seconds, steps):
+    was_up, world.running, world.link.up = world.link.up, False, False
+    shoe.deal_blind(world, steps)
+    world.running, world.link.up = True, True
+    world.camera.up, world.camera.last = True, None
+    world.tell(("start", seconds if was_up else LONG))
+
+
+def outage(world, state, seconds, steps):
+    world.link.up = False
+    world.tell(("link", state))
+    shoe.deal_blind(world, steps)
+    world.link.up = True
+    world.tell(("link", "ok", seconds))
+
+
+def shoe_dies(world):
+    world.link.up = False
+    world.tell(("link", "down"))
+
+
+def camera_down(world):
+    world.camera.up, world.camera.last = False, None
+    world.tell(("camera", "down"))
+
+
+def deal_on(world):
+    dealer.sweep(world)
+    world.look()
+    shoe.deal_blind(world, 2 * len(world.house.hands))
+
+
+def face_up_card(world):
+    _peek(world)
+    world.cards.face_up = world.cards.drawn
+    dealer.call(world, "face-up-card")
+
+
+def early_card(world, draw):
+    _peek(world)
+    draw.act(world, *draw.args)
+    dealer.call(world, "early-card")
+
+
+def _peek(world):
+    """The room sees the next card, and somebody bets on the strength of it."""
+    world.cards.show(world.cards.drawn)
+    if world.screen.phase == "betting" and not world.house.french:
+        dealer.bet(world, SEATS[2], "player")
+
+
+def strays(world, zone):
+    """Two cards from nowhere. Nobody could tell them from dealt ones with the same faces."""
+    cards = world.cards
+    near = range(max(0, cards.drawn - 9), min(cards.drawn + 9, len(cards.faces)))
+    faces = {face for card in near for face in (cards.faces[card], cards.lookalikes[card]) if face}
+    unlike = [face for face in rules.DECK if face not in {*faces, *map(disguise, faces)}]
+    world.camera.strays = tuple((face, zone) for face in unlike[-2:])

@@ -1,0 +1,102 @@
+"""The published results, held against the physical cards."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tests.oracle import rules
+from tests.oracle.broken import ONE_PLACE, TRUE_RESULT, Broken
+from tests.oracle.cards import cards_of
+
+
+class Result(NamedTuple):
+    revision: int
+    stands: bool
+    free_hand: bool
+    hands: tuple  # (hand, faces)
+
+    def misread(self, cards, coup):
+        """(card, face) wherever the result names another face than the card's."""
+        layout = cards.layout(coup)
+        named = (zip(cards_of(layout, hand), faces, strict=True) for hand, faces in self.hands)
+        return [(card, face) for own in named for card, face in own if face != cards.faces[card]]
+
+
+@dataclass
+class Results:
+    recent: tuple = ()  # (coup, result)
+    earlier: tuple = ()  # the faces in this shoe's other results
+
+    def take(self, news, cards, house):
+        """Checks a result as it goes out."""
+        hands = {hand: tuple(view.cards) for hand, view in news.hands.items()}
+        result = Result(news.revision, news.status != "void", news.free_hand, tuple(hands.items()))
+        last = dict(self.recent).get(news.coup)
+        if news.revision != (last.revision if last else 0) + 1:
+            raise Broken(TRUE_RESULT, "a revision is out of turn", news)
+        self.recent = tuple({**dict(self.recent), news.coup: result}.items())
+        if not result.stands:
+            return
+        lying = cards.hands(cards.layout(news.coup), house.hands)
+        detail = f"Coup {news.coup} went out as {words(hands)}, and was {words(lying)}"
+        if any(len(hands[hand]) != len(lying[hand]) for hand in hands):
+            raise Broken(TRUE_RESULT, "it has other cards", detail)
+        for card, face in result.misread(cards, news.coup):
+            if (card, face) not in cards.told:
+                raise Broken(TRUE_RESULT, "it has a face that nobody gave for that card", detail)
+            if (card, cards.faces[card]) in cards.told:
+                raise Broken(TRUE_RESULT, "the table had been told the true face", detail)
+            if news.status == "final" and self._faces().count(face) > house.decks:
+                raise Broken(TRUE_RESULT, "it has one copy too many of a card", detail)
+        if not rules.is_a_coup(house.game, hands):
+            raise Broken(TRUE_RESULT, "it breaks the drawing rules", detail)
+        marked = "player" not in hands or news.winner == rules.winner(hands)
+        if news.outcomes != rules.outcomes(hands) or not marked:
+            raise Broken(TRUE_RESULT, "it has the wrong winner", detail)
+
+    def check(self, cards):
+        """What must hold whenever the table is not held."""
+        placed = [*cards_of(cards.felt), *cards.aside]
+        for coup, result in self.recent:
+            if not result.stands:
+                continue
+            placed += cards_of(cards.layout(coup))
+            for card, face in result.misread(cards, coup):
+                if (card, cards.faces[card]) in cards.told:
+                    detail = f"Coup {coup} has {face} for the {cards.faces[card]}"
+                    raise Broken(TRUE_RESULT, "it stands though the true face came later", detail)
+        if len(placed) != len(set(placed)):
+            twice = {cards.faces[card] for card in placed if placed.count(card) > 1}
+            raise Broken(ONE_PLACE, "one card is in two coups", twice)
+
+    def forget_oldest(self):
+        (coup, result), self.recent = self.recent[0], self.recent[1:]
+        self.earlier += _faces_in(result)
+        return coup
+
+    def _faces(self):
+        return self.earlier + sum((_faces_in(result) for _, result in self.recent), ())
+
+
+def check_count(count, cards):
+    """Between coups, the table's count of the cards is the room's."""
+    if count.drawn != count.burned + count.played + count.discarded + count.on_table:
+        raise Broken(ONE_PLACE, "the count does not add up", count)
+    drawn = count.drawn + count.waiting
+    if not cards.drawn - len(cards.missed) <= drawn <= cards.drawn + len(cards.doubled):
+        detail = f"{cards.drawn} have left the shoe, not {count}"
+        raise Broken(ONE_PLACE, f"it counts too {'many' if drawn > cards.drawn else 'few'}", detail)
+    if (
+        not len(set(cards.aside) - cards.missed)
+        <= count.on_table + count.waiting
+        <= len(cards.aside)
+    ):
+        aside = [cards.faces[card] for card in cards.aside]
+        raise Broken(ONE_PLACE, "it is wrong about the cards set aside", f"{aside}, not {count}")
+
+
+def words(hands):
+    return " / ".join(" ".join(face or "?" for face in faces) for faces in hands.values())
+
+
+def _faces_in(result):
+    return tuple(face for _, faces in result.hands for face in faces) if result.stands else ()

@@ -1,0 +1,164 @@
+"""What hands do to the shoe, and what each kind of shoe then reports."""
+
+from tests.oracle import rules
+from tests.oracle.cards import cards_of
+
+UNREADABLE = "unreadable"
+
+
+def follows_the_eye(world):
+    return world.house.angel_eye and not world.screen.by_hand
+
+
+def hand_due(world):
+    """By the dealer's own count, with any card that was set aside opening the coup."""
+    cards, names = world.cards, world.house.hands
+    if not cards.felt:
+        return names[len(cards.aside) % len(names)]
+    return rules.hand_due(world.house.game, cards.hands(cards.felt, names))
+
+
+def draw(world, hand, misread=None):
+    """Gives `hand` the next card in shoe order, which may be out already."""
+    cards, eye = world.cards, world.eye
+    on_screen = any(view.cards for view in world.screen.hands.values())
+    if cards.aside and world.screen.by_hand and (cards.felt or not on_screen):
+        card = cards.aside[0]
+        cards.discard(card)
+        cards.felt += ((card, hand),)
+        _turn_as_dealt(world, card, hand)
+        return card
+    if not cards.felt:
+        _open_with_cards_set_aside(world)
+    if follows_the_eye(world) and len(cards.felt) >= 4:
+        cards.show(*cards_of(cards.felt))
+    card = cards.draw(hand)
+    _turn_as_dealt(world, card, hand)
+    if follows_the_eye(world):
+        world.hear(eye.draw(cards.read(card, misread), hand), card)
+    else:
+        report(world, card, misread)
+    return card
+
+
+def report(world, card, misread=None, *, keep=False):
+    """A card passes through the shoe, which makes of it what it can."""
+    cards, eye = world.cards, world.eye
+    reading = cards.read(card, misread)
+    if misread == UNREADABLE:
+        world.hear([("unreadable", None)], card)
+    elif world.house.shoe == "reader":
+        world.hear([("drawn", reading)], card)
+    elif world.house.angel_eye:
+        messages = eye.draw(reading, eye.due) if eye.due else eye.overdraw(reading, keep=keep)
+        in_step = _in_step(world, cards.felt)
+        cards.doubled |= set() if in_step else {card}
+        world.hear(messages, card, credible=in_step)
+
+
+def overdraw(world, keep=False):
+    card = world.cards.draw()
+    if keep:
+        world.cards.kept |= {card}
+    report(world, card, keep=keep)
+    if world.house.angel_eye and not keep:
+        world.cards.discard(card)
+
+
+def press_result(world, wrongly=False):
+    world.cards.show(*cards_of(world.cards.felt))
+    world.look()
+    if world.eye.coup:
+        credible = _in_step(world, world.cards.felt)
+        world.hear(world.eye.give_result(wrongly), credible=credible)
+
+
+def end_on_the_shoe(world):
+    eye = world.eye
+    credible = any(_in_step(world, layout) for _, layout in world.cards.swept)
+    world.hear(eye.end_by_force() if eye.due else eye.give_result(), credible=credible)
+
+
+def can_deal_blind(world):
+    """Whether the dealer can tell what comes next without the screen."""
+    cards = world.cards
+    if follows_the_eye(world):
+        return not cards.felt or world.eye.layout == cards.felt
+    if len(cards.felt) < 2 * len(world.house.hands):
+        return True
+    shown = cards.seen.issuperset(cards_of(cards.felt))
+    return shown and not world.house.french and bool(hand_due(world))
+
+
+def deal_blind(world, steps=1):
+    for _ in range(steps):
+        if not can_deal_blind(world):
+            return
+        if hand := world.eye.due if follows_the_eye(world) else hand_due(world):
+            draw(world, hand)
+            world.look()
+        else:
+            press_result(world)
+            return
+
+
+def restart_shoe(world):
+    """It forgets its coup, and the card that it had kept."""
+    world.cards.kept = frozenset()
+    world.hear(world.eye.restart())
+
+
+def start(world):
+    """An Angel Eye starts a shoe by its burn, and the others are told."""
+    cards = world.cards
+    if not world.house.angel_eye:
+        world.command(world.offer("new_shoe", join=False))
+        return
+    count = min(rules.RANKS.index(cards.faces[0][0]) + 1, 10)
+    burning = [cards.draw() for _ in range(1 + count)]
+    cards.show(burning[0])
+    world.hear(world.eye.burn([cards.read(card) for card in burning]))
+    for card in burning:
+        cards.burn(card)
+
+
+def burn(world):
+    """What the prompt asks of a reader or a keypad: one card, or all that go unseen."""
+    cards, screen = world.cards, world.screen
+    turned = screen.prompt.code == "turn-burn-card"
+    keyed = screen.by_hand
+    burning = [
+        cards.draw()
+        for _ in range(int(screen.prompt.text.split()[-1]) if keyed and not turned else 1)
+    ]
+    cards.show(*burning * turned)
+    for card in burning:
+        report(world, card)
+    if keyed:
+        cards.missed -= set(burning)
+        world.command(world.offer("enter_card"), card=cards.read(burning[0]) if turned else None)
+    for card in burning:
+        cards.burn(card)
+
+
+def _open_with_cards_set_aside(world):
+    cards, names = world.cards, world.house.hands
+    if follows_the_eye(world):  # it deals only the card that it kept itself
+        cards.discard(*set(cards.aside).difference(cards_of(world.eye.layout)))
+    for at, card in enumerate(cards.aside):
+        cards.felt += ((card, names[at % len(names)]),)
+        _turn_as_dealt(world, card, names[at % len(names)])
+    cards.aside = ()
+
+
+def _turn_as_dealt(world, card, hand):
+    if world.house.deals_face_up(len(cards_of(world.cards.felt, hand)) - 1):
+        world.cards.show(card)
+
+
+def _in_step(world, layout):
+    """Whether the shoe's coup began with the same cards. If not, nobody can use its faces."""
+    own = world.eye.layout
+    return bool(layout) and all(
+        a == b for a, b in zip(cards_of(own), cards_of(layout), strict=False)
+    )

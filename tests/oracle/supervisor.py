@@ -1,0 +1,229 @@
+"""A supervisor who tells the truth about the physical cards, and rules in any way on offer."""
+
+from tests.oracle import rules
+from tests.oracle.cards import cards_of
+from tests.oracle.shoe import follows_the_eye, report
+from tests.oracle.world import Declined, Move
+
+REMEDIES = (
+    "void", "void and discard", "void a finished coup", "correct", "rebuild", "rescan",
+    "resume", "resume with cards", "resume with every face", "resume a finished coup",
+    "dispose_card: keep", "dispose_card: burn", "dispose_card: free-hand",
+    "deal_by_hand", "play_without_camera", "undo_card", "confirm late",
+)  # fmt: skip
+
+
+def rulings(world):
+    hold = world.screen.hold
+    found = [*voids(world), *corrections(world), *_disposals(world), *_resumptions(world)]
+    if (offer := world.offer("rebuild")) and not wrong_faces(world):
+        found.append(Move("rebuild", rebuild, (offer,)))
+    if hold.code == "unreadable-card" and not world.screen.cards.waiting and world.link.up:
+        found += [Move("rescan", rescan)] * bool(world.cards.felt and not world.screen.by_hand)
+    if (offer := world.offer("confirm")) and world.cards.is_swept(world.screen.coup):
+        found += [Move("confirm late", sign, (offer,))] * (not wrong_faces(world))
+    return found
+
+
+def voids(world):
+    found = []
+    for offer in (offer for offer in world.screen.offers if offer["type"] == "void"):
+        if offer["coup"] != world.screen.coup:
+            found.append(Move("void a finished coup", sign, (offer,), "as offered"))
+            continue
+        waiting = world.screen.cards.waiting
+        if waiting:
+            found.append(Move("void and discard", void, (offer, True)))
+        if not waiting or (waiting <= _cards_beyond_the_coup(world) and not world.screen.last_hand):
+            found.append(Move("void", void, (offer, False)))
+    return found
+
+
+def corrections(world):
+    """For each standing result that names a wrong face."""
+    found = []
+    for coup, result in world.results.recent:
+        if result.stands and result.misread(world.cards, coup):
+            offer = {"coup": coup, "revision": result.revision}
+            if hands := true_hands(world, coup):
+                found.append(Move("correct", correct, (offer, hands), f"coup {coup}"))
+            elif not world.screen.bank or world.between_coups:
+                offer |= {"type": "void"}
+                found += [
+                    Move("void a finished coup", sign, (offer,), str(coup))
+                ] * world.between_coups
+    return found
+
+
+def wrong_faces(world):
+    """The cards of the coup in progress that the screen shows with another face."""
+    cards = world.cards
+    return [
+        card
+        for hand, readings in world.screen.readings.items()
+        for card, read in zip(cards_of(world.layout, hand), readings, strict=False)
+        if (read.person or read.shoe) not in (None, cards.faces[card])
+    ]
+
+
+def true_hands(world, coup, mistaken=None):
+    """A finished coup as shoe order would have dealt it. None if its cards are not all out."""
+    cards, layout = world.cards, world.cards.layout(coup)
+    run = [
+        cards.read(c, cards.lookalikes[c] if c == mistaken else None) for c in cards.run_from(coup)
+    ]
+    drew = {hand for hand in world.house.hands if len(cards_of(layout, hand)) == 3}
+    hands = rules.deal(world.house.game, run, drew)
+    added = run[len(layout) : sum(map(len, hands.values()))] if hands else ()
+    # The table can tell which card is meant only if it heard it leave, and has its face right.
+    doubtful = cards.missed.union(card for card, face in cards.told if face != cards.faces[card])
+    if added and cards.missed.intersection(cards_of(cards.felt)):
+        return None
+    return None if any(reading.card in doubtful for reading in added) else hands
+
+
+def _resumptions(world):
+    hold, offer, cards = world.screen.hold, world.offer("resume"), world.cards
+    if not offer:
+        return []
+    if hold.revision is not None:
+        result = dict(world.results.recent)[hold.coup]
+        wrong = [card for card, _ in result.misread(cards, hold.coup)] if result.stands else []
+        ruled = _name(world, cards.layout(hold.coup), wrong)
+        return [Move("resume a finished coup", resume, (offer, ruled))]
+    layout, sizes = world.layout, world.sizes
+    if any(size > len(cards_of(layout, hand)) for hand, size in sizes.items()):
+        return []  # the screen has a card that the hand lacks
+    if hold.code == "cards-waiting" and world.screen.cards.waiting > len(cards.felt):
+        return []  # one of them was played
+    unshown = [c for hand, size in sizes.items() for c in cards_of(layout, hand)[size:]]
+    count = world.screen.cards
+    if len(set(unshown) - cards.missed) > count.on_table + count.waiting - sum(sizes.values()):
+        return []  # the table has let some of them go, as a coup that it missed
+    needed = [*wrong_faces(world), *cards.missed.intersection(unshown)]
+    found = []
+    if needed:
+        found.append(Move("resume with cards", resume, (offer, _name(world, layout, needed))))
+    elif not hold.amendable:
+        found.append(Move("resume", resume, (offer, ())))
+    if blank := _blank_faces(world):
+        ruled = _name(world, layout, [*needed, *blank])
+        found.append(Move("resume with every face", resume, (offer, ruled)))
+    return found
+
+
+def _blank_faces(world):
+    """Cards that lie face up, of which the screen has no reading."""
+    return [
+        card
+        for hand, readings in world.screen.readings.items()
+        for card, read in zip(cards_of(world.layout, hand), readings, strict=False)
+        if card in world.cards.seen and not (read.person or read.shoe)
+    ]
+
+
+def _name(world, layout, chosen):
+    return tuple(
+        {"hand": hand, "index": len(cards_of(layout[:at], hand)), "card": world.cards.read(card)}
+        for at, (card, hand) in enumerate(layout)
+        if card in chosen
+    )
+
+
+def _disposals(world):
+    code, cards = world.screen.hold.code, world.cards
+    offers = [offer for offer in world.screen.offers if offer["type"] == "dispose_card"]
+    if code == "face-up-card" and cards.drawn == cards.face_up and _house_burns_it(world):
+        return [Move("draw the face-up card", draw_face_up_card)]
+    if code == "extra-card":
+        extra = next((card for card in cards.aside if card not in cards.kept), None)
+        offers = [o for o in offers if o["remedy"] != "keep" or extra not in cards.seen]
+    elif code == "face-up-card":
+        extra = cards.face_up if cards.face_up in cards.aside else None
+    else:
+        extra = None
+    if extra is None and code == "extra-card":
+        return []
+    return [Move(f"dispose_card: {o['remedy']}", dispose, (o, extra), code) for o in offers]
+
+
+def _house_burns_it(world):
+    return world.house.face_up_card != "free-hand" and not follows_the_eye(world)
+
+
+def _cards_beyond_the_coup(world):
+    """Those that a void could leave for the next coup. None can, if one of its own is waiting."""
+    cards = world.cards
+    if len(set(cards_of(world.layout)) - cards.missed) > sum(world.sizes.values()):
+        return 0
+    return len(cards.aside) + len(cards.felt) * cards.is_swept(world.screen.coup)
+
+
+def sign(world, offer):
+    world.command(offer)
+
+
+def void(world, offer, discard_waiting):
+    cards = world.cards
+    if discard_waiting and cards.is_swept(offer["coup"]):
+        cards.sweep()
+    if discard_waiting and cards.face_up in cards.aside:
+        cards.burn(cards.face_up)
+    world.command(offer, discard_waiting=discard_waiting)
+
+
+def resume(world, offer, ruled):
+    _tidy(world)
+    _vouch(world, [each["card"] for each in ruled], offer, cards=ruled, relays=bool(ruled))
+
+
+def correct(world, offer, hands):
+    readings = [reading for own in hands.values() for reading in own]
+    _vouch(world, readings, {"type": "correct", **offer}, hands=hands)
+
+
+def rebuild(world, offer):
+    _tidy(world)
+    world.command(offer, relays=True)
+
+
+def rescan(world):
+    report(world, cards_of(world.layout)[sum(world.sizes.values()) - 1])
+    world.command(world.offer("rescan"))
+
+
+def draw_face_up_card(world):
+    report(world, world.cards.draw())
+
+
+def dispose(world, offer, card):
+    cards, remedy = world.cards, offer["remedy"]
+    if card is not None and remedy in ("keep", "free-hand"):
+        cards.kept |= {card}
+        cards.show(*[card] * (remedy == "free-hand"))
+    elif card is not None:
+        cards.show(*[card] * (remedy == "burn-by-value"))
+        cards.missed -= {card}
+        (cards.discard if world.screen.hold.code == "extra-card" else cards.burn)(card)
+    world.command(offer)
+
+
+def _tidy(world):
+    world.camera.tidy()
+    world.look()
+
+
+def _vouch(world, readings, offer, **fields):
+    """What a supervisor says of a card replaces all that was said before, unless it is declined."""
+    cards, before = world.cards, (world.cards.told, world.cards.missed, world.cards.seen)
+    named = {reading.card for reading in readings}
+    cards.told = frozenset(each for each in cards.told if each[0] not in named)
+    cards.tell(*readings)
+    cards.missed -= named
+    if "hands" in fields:
+        cards.show(*named)
+    try:
+        world.command(offer, **fields)
+    except Declined:
+        cards.told, cards.missed, cards.seen = before
+        raise

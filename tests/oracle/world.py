@@ -1,0 +1,230 @@
+"""The physical table around one controller. All that the table is told, or says, passes here."""
+
+from typing import NamedTuple
+
+from tests.oracle.broken import WAY_BACK, Broken
+from tests.oracle.cards import Cards, cards_of
+from tests.oracle.controller import Controller
+from tests.oracle.devices import AngelEye, Camera, Link
+from tests.oracle.money import Wallet
+from tests.oracle.results import Results, check_count
+from tests.oracle.secrecy import Twin
+
+COUPS_REMEMBERED = 6
+_PARTS = ("cards", "eye", "link", "camera", "wallet", "results")
+
+
+class Move(NamedTuple):
+    """Something that may happen next. `name` is its kind, and `detail` tells it from the like."""
+
+    name: str
+    act: object
+    args: tuple = ()
+    detail: str = ""
+    departures: tuple = ()
+
+    def __str__(self):
+        return f"{self.name} {self.detail}".strip()
+
+
+class Declined(Exception):
+    """The table refused cards that a supervisor gave, as it may. Another ruling must do."""
+
+
+class World:
+    def __init__(self, house, faces, lookalikes, tap=None):
+        self.house, self.tap = house, tap
+        self.cards, self.wallet, self.results = Cards(faces, lookalikes), Wallet(), Results()
+        self.eye, self.link = AngelEye(house.shoe == "withholding"), Link()
+        self.camera, self.twin, self.controller = Camera(), Twin(), Controller(house)
+        self.running = True  # the controller
+        self.ended = 0  # coups
+        self.called = False  # the dealer has already asked for help with this coup
+        self.slipped = None  # the card last keyed in, if it was keyed wrongly
+        self.tell(("start", 0))
+
+    def copy(self):
+        other = _copy(self)
+        for name in (*_PARTS, "twin"):
+            setattr(other, name, _copy(getattr(self, name)))
+        return other
+
+    def key(self):
+        parts = (value for name in _PARTS for value in vars(getattr(self, name)).values())
+        people = (self.ended, self.called, self.slipped)
+        return (self.controller.fingerprint, self.eye.layout, *people, *parts)
+
+    def change_cards(self, faces, lookalikes):
+        """For a new shoe. The oracle follows no correction to the old one."""
+        self.cards, self.results, self.twin = Cards(faces, lookalikes), Results(), Twin()
+        self.wallet.bets = ()
+
+    def play(self, move):
+        move.act(self, *move.args)
+        self.look()
+        if not self.screen.hold:
+            self.results.check(self.cards)
+        if self.between_coups:
+            check_count(self.screen.cards, self.cards)
+
+    # What people can see
+
+    @property
+    def screen(self):
+        return self.controller.screen
+
+    @property
+    def sizes(self):
+        """How many cards the screen gives each hand of the coup in progress."""
+        return {hand: len(readings) for hand, readings in self.screen.readings.items()}
+
+    @property
+    def layout(self):
+        """The physical cards of the coup that the screen is about."""
+        return self.cards.layout(self.screen.coup)
+
+    @property
+    def between_coups(self):
+        screen = self.screen
+        dealing = self.cards.felt or self.cards.is_swept(screen.coup) or any(self.sizes.values())
+        return not (dealing or screen.hold or self.eye.coup or self._shoe_kept_a_used_card())
+
+    @property
+    def hears_the_shoe(self):
+        return self.house.shoe != "manual" and self.link.up
+
+    def offer(self, kind, **fields):
+        offers = (o for o in self.screen.offers if o["type"] == kind)
+        return next((o for o in offers if all(o.get(k, v) == v for k, v in fields.items())), None)
+
+    # What reaches the table
+
+    def command(self, offer, client="console", *, name="", relays=False, **fields):
+        """Sends an offer. After a ruling that `relays`, the staff lay the cards as it shows."""
+        given = ("command", client, name, {**offer, **fields})
+        self.tell(given, relays=relays)
+
+    def hear(self, messages, card=None, *, credible=True):
+        """The shoe speaks of `card`. Its faces are `credible` if it has the right coup."""
+        inputs = []
+        for message in messages:
+            if (lost := self.link.carry(message)) is None:
+                continue
+            inputs.append(("shoe", lost, message))
+            if message[0] in ("drawn", "overdrawn", "unreadable", "burned"):
+                self.cards.missed -= {message[1].card if message[1] else card}
+            if message[1] and credible:
+                self.cards.tell(message[1])
+        self.tell(*inputs)
+
+    def look(self):
+        """Until the felt lies still: a sight may end the coup, and then the cards are swept."""
+        camera, hands = self.camera, self.house.hands
+        while self.house.camera and camera.up and self.running:
+            if (sight := camera.sight(self.cards, hands)) == camera.last:
+                return
+            camera.last = sight
+            if not self.screen.without_camera:
+                self.cards.tell(*(reading for reading, _ in camera.readings(self.cards, hands)))
+            self.tell(("sight", sight))
+
+    def tell(self, *inputs, relays=False):
+        if not (inputs and self.running):
+            return
+        before, cards = self.controller, self.cards
+        out = {*cards_of(cards.felt), *cards_of(self.layout), *cards.aside}
+        shown = 0 if cards.is_swept(self.screen.coup) else sum(self.sizes.values())
+        self.controller, published = before.give(inputs)
+        if self.tap:
+            self.tap(inputs, self.screen, published)
+        if published and published[0].type == "refusal":
+            fields = inputs[0][-1]
+            if fields.get("cards") or "hands" in fields:
+                raise Declined
+            raise Broken(WAY_BACK, f"{fields['type']} was offered and refused", published[0])
+        for message in published:
+            if message.type == "result":
+                self._take_result(message, shown, relays and message.coup == before.screen.coup)
+            else:
+                self.wallet.book(message, self._known())
+        self._clear_away()
+        self._follow_screen(relays and self.screen.coup == before.screen.coup)
+        self.wallet.check(self.screen, dict(self.results.recent), cards)
+        self.twin.follow(before, inputs, self.controller, published, out - cards.seen)
+
+    # What the staff do about what it says
+
+    def _take_result(self, news, shown, relays):
+        """`shown` is how many cards of the coup in progress the screen had until now."""
+        cards, sizes = self.cards, {hand: len(view.cards) for hand, view in news.hands.items()}
+        if news.revision == 1:
+            self._lay(news.coup, sizes, relays)
+            self._end_coup(news, sum(sizes.values()))
+        elif news.status != "void":
+            cards.lay_again(news.coup, sizes)
+            unplaced = cards_of(cards.felt)[shown:]
+            if taken := set(unplaced).intersection(cards_of(cards.layout(news.coup))):
+                cards.pick_up(unplaced)
+                cards.discard(*taken)
+        self.results.take(news, cards, self.house)
+
+    def _end_coup(self, news, size):
+        cards = self.cards
+        if not cards.is_swept(news.coup):
+            if news.status == "void":  # the table may not know that the kept card was laid
+                cards.pick_up(cards.kept.intersection(cards_of(cards.felt)[size:]))
+            cards.sweep(news.coup)
+            self.camera.forget_coup()
+        if news.status == "void":
+            cards.kept = frozenset()
+        self.ended, self.called, self.slipped = self.ended + 1, False, None
+        if len(self.results.recent) >= COUPS_REMEMBERED:
+            coup = self.results.forget_oldest()
+            self.wallet.forget(coup)
+            cards.swept = tuple(each for each in cards.swept if each[0] != coup)
+
+    def _follow_screen(self, relays):
+        screen = self.screen
+        if screen.coup is None:
+            return
+        last = screen.last_result
+        if screen.bank and screen.bank.stakes and last and last.winner == "tie":
+            self.wallet.carry(last.coup, screen.coup, self._known())
+        if screen.phase != "betting":
+            self._lay(screen.coup, self.sizes, relays)
+
+    def _lay(self, coup, sizes, relays):
+        """A card that was set aside goes where the screen puts it, turned if the deal turns it."""
+        cards = self.cards
+        if not (relays or self._wants_aside(coup, sizes)):
+            return
+        cards.lay(coup, sizes)
+        cards.kept = cards.kept.intersection(cards.aside)
+        for hand in sizes:
+            own = cards_of(cards.layout(coup), hand)
+            cards.show(*(c for index, c in enumerate(own) if self.house.deals_face_up(index)))
+
+    def _wants_aside(self, coup, sizes):
+        later = self.cards.aside or (self.cards.is_swept(coup) and self.cards.felt)
+        return bool(later) and sum(sizes.values()) > len(self.cards.layout(coup))
+
+    def _clear_away(self):
+        """A card that nobody promised to keep stays out only if the screen still counts it."""
+        cards, count = self.cards, self.screen.cards
+        loose = [card for card in cards.aside if card not in cards.kept]
+        if loose:
+            out = {*cards_of(self.layout), *cards_of(cards.felt), *cards.aside} - cards.missed
+            cards.discard(*loose[: max(0, len(out) - count.on_table - count.waiting)])
+
+    def _shoe_kept_a_used_card(self):
+        return self.eye.kept is not None and self.eye.kept.card not in self.cards.aside
+
+    def _known(self):
+        cards = self.cards
+        return cards.seen.intersection((*cards_of(cards.felt), *cards.aside, cards.drawn))
+
+
+def _copy(part):
+    other = object.__new__(type(part))
+    vars(other).update(vars(part))
+    return other

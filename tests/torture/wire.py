@@ -1,0 +1,194 @@
+"""The night again, through real bytes, decoder, loop and SQLite, which must publish the same.
+
+It adds the faults that ought to change nothing: noise, a full disk, clock jumps, repeated commands.
+"""
+
+import itertools
+import json
+import random
+from collections import Counter
+from functools import reduce
+from operator import xor
+
+from croupier.messages import body
+from tests.oracle.broken import Broken
+from tests.oracle.controller import BETTING_SECONDS
+from tests.oracle.house import SEATS
+from tests.oracle.rules import RANKS
+from tests.tabletop import Tabletop, refusal
+
+DURABLE = "the service publishes what the core decided, once, and loses nothing"
+FAULT_RATE = 0.03
+CAMERA_SECONDS = 600  # so that only a "wait" outlasts it
+PROTOCOLS = {"reader": "bee-tek-star", "manual": "manual"}
+RULINGS = {
+    "void", "resume", "rebuild", "rescan", "dispose_card", "correct", "deal_by_hand",
+    "play_without_camera",
+}  # fmt: skip
+# An alert may be about the journal, which the core alone does not have.
+UNCOMPARED = ("alert", "table_changed", "reply")
+ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "alerts")
+
+
+class Wire(Tabletop):
+    def __init__(self, folder, house, seed):
+        self.house, self.rng, self.tally = house, random.Random(seed), Counter()
+        self.expected = []
+        self._digit, self._names = 0, itertools.count()
+        super().__init__(
+            folder,
+            PROTOCOLS.get(house.shoe, "angel-eye"),
+            camera=house.camera,
+            sections=_sections(house),
+            **_settings(house),
+        )
+        self._signature = self.signature()
+
+    def follow(self, inputs, screen, published):
+        """Takes what the oracle's own controller took, and compares."""
+        self.heard.clear()
+        for given in inputs:
+            self._give(given)
+        said = [m for m in published if m.type not in (*UNCOMPARED, "refusal")]
+        said = [json.loads(body(message, type=message.type)) for message in said]
+        self.expected += said
+        _same(
+            _by_reader(said),
+            _by_reader(m for t, m in self.heard if t in ("event", "client/cashier")),
+            "a message differs",
+        )
+        _same(_bare(json.loads(body(screen))), _bare(self.state), "the state differs")
+
+    def catch_up(self):
+        """A wallet that heard nothing all night is given it all from the journal."""
+        events, letters, more = [], [], True
+        while more:
+            reply = self.command(
+                "catch_up", "cashier", since=len(events), client_since=len(letters)
+            )
+            events, letters = events + reply["events"], letters + reply["messages"]
+            more = reply["more"]
+        _same(_by_reader(self.expected), _by_reader(events + letters), "the journal differs")
+
+    def send(self, live, stored):
+        if stored and self.journal.db.in_transaction:
+            raise Broken(DURABLE, "a message went out before its commit")
+        super().send(live, stored)
+
+    def _give(self, given):
+        match given:
+            case "shoe", lost, message:
+                self._noise()
+                self._on_a_full_disk(lambda: self._say(lost, *message))
+            case "sight", zones:
+                self.camera_sees(**{hand: " ".join(faces) for hand, faces in zones})
+            case "command", client, name, fields:
+                self._command(client, name or f"w{next(self._names)}", **fields)
+            case ("wait",):
+                self.now += CAMERA_SECONDS
+                self.wait(1)
+            case "start", seconds if seconds:
+                _same(self.loop._now.table, self.journal.recover(), "replay gives another table")
+                self.plugged_in = True
+                self.power_cycle(seconds)
+            case "link", "ok", seconds:
+                self.now += seconds
+                self.plug()
+            case "link", state:
+                self.device("shoe", state)
+            case "camera", state:
+                self.device("camera", state)
+
+    def _command(self, client, name, type, **fields):
+        fields |= {"id": name, **(self._signature if type in RULINGS else {})}
+        if self._happens("clock jump"):
+            self.clock_offset += self.rng.choice([-86_400, -5, 3600])
+        if self._happens("full disk"):
+            self.journal.db.execute("PRAGMA query_only = ON")
+            _same("busy", refusal(self.command(type, client, **fields)), "it answered unwritten")
+            self._free_the_disk()
+        reply = self.command(type, client, **fields)
+        if self._happens("repeated command"):
+            _same(reply, self.command(type, client, **fields), "a repeat got a new answer")
+
+    def _on_a_full_disk(self, act):
+        if full := self._happens("full disk"):
+            self.journal.db.execute("PRAGMA query_only = ON")
+        act()
+        if full:
+            self._free_the_disk()
+
+    def _free_the_disk(self):
+        self.journal.db.execute("PRAGMA query_only = OFF")
+        self.wait(1)
+
+    def _noise(self):
+        """A card reader would take noise for an unreadable card, which the oracle has already."""
+        if self.house.angel_eye and self._happens("noise"):
+            self.line(self.rng.randbytes(self.rng.randint(1, 20)))
+
+    def _happens(self, fault):
+        happens = self.rng.random() < FAULT_RATE
+        self.tally[fault] += happens
+        return happens
+
+    def _say(self, lost, kind, face, *details):
+        if not self.house.angel_eye:
+            (self.shoe.draw if face else self.shoe.draw_unreadable)(face, "player", 0)
+            return
+        self._digit = 0 if kind == "started" else (self._digit + lost) % 9 + 1
+        frame = str(self._digit).encode() + _payload(kind, face, *details) + b"\x03"
+        self.line((b"\x05" + frame + b"%02X" % reduce(xor, frame)) * 3)
+
+
+def _payload(kind, face, *details):
+    """An Angel Eye's message, from its type letter on."""
+    card = 0x91 + 16 * "DCSH".index(face[1]) + RANKS.index(face[0]) if face else 0x80
+    match kind, *details:
+        case "drawn" | "face", hand, index:
+            position = (0x81 if hand == "player" else 0x91) + index
+            return (b"D" if kind == "drawn" else b"I") + bytes([position, card])
+        case "burned", first, left:
+            return b"D" + bytes([0xC0 if first else 0xD0 + left, card])
+        case "result", winner, player_pair, banker_pair:
+            result = {"player": 0x90, "tie": 0xA0, "banker": 0xC0, None: 0xF0}[winner]
+            return b"G" + bytes([result + player_pair + 2 * banker_pair])
+    of_a_card = {"overdrawn": b"d\xa0", "discarded": b"i\x81", "kept": b"R\x81"}
+    plain = {"error": b"E\x82", "cleared": b"e\x82", "started": b"S", "cut": b"C"}
+    return of_a_card[kind] + bytes([card]) if kind in of_a_card else plain[kind]
+
+
+def _settings(house):
+    settings = {
+        "game": house.game,
+        "decks": house.decks,
+        "deal": "squeeze" if house.squeezed else "face-up",
+        "burn": "by-value" if house.burns else "none",
+        "last_hand": "one-more",
+        "exposed_card": "burn-one" if house.exposed_card == "burn" else house.exposed_card,
+        "face_up_card": "discard" if house.face_up_card == "burn" else house.face_up_card,
+        "betting": "terminals",
+        "betting_seconds": BETTING_SECONDS,
+    }
+    return settings | ({"cagnotte": 5} if house.french else {})
+
+
+def _sections(house):
+    clients = {"dealers": ["console"], "terminals": list(SEATS), "wallets": ["cashier"]}
+    camera = {"camera": {"source": 0, "wait_seconds": CAMERA_SECONDS}} if house.camera else {}
+    return {"clients": clients, **camera}
+
+
+def _bare(message):
+    return {key: value for key, value in message.items() if key not in ENVELOPE}
+
+
+def _by_reader(messages):
+    """Events and letters are numbered apart, so only each kind's own order counts."""
+    compared = (_bare(message) for message in messages if message["type"] not in UNCOMPARED)
+    return sorted(compared, key=lambda message: "client" in message)
+
+
+def _same(expected, found, how):
+    if found != expected:
+        raise Broken(DURABLE, how, f"\nExpected {expected}\n   Found {found}")
