@@ -13,6 +13,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from croupier_core.angel_eye import OPENING
 from croupier_core.cards import DECK, Card
 from tests.tabletop import Tabletop
 
@@ -60,6 +61,9 @@ class UpgradedTable(Tabletop):
                         self.shoe.draw(Card(card), hand, index)
                 case "kept":
                     self.shoe.draw(Card(words[0]), "player", 0)
+                case "unfollowed":
+                    for card, position in zip(words, OPENING[1:], strict=True):
+                        self.shoe.draw(Card(card), *position)
                 case "burn":
                     self.burns(" ".join(words))
                 case "result":

@@ -22,8 +22,8 @@ TURNED = "choose choice=natural; reveal hand=player; reveal hand=banker; confirm
 PLAY = {
     "backup": ("draw 9S 3D KH 4C; result", NINE_SEVEN, [400]),
     "banque": (
-        "resume; draw 7C 5H KD KS; choose choice=natural; choose choice=natural;"
-        "reveal hand=right; reveal hand=left; reveal hand=banker; confirm",
+        "resume; draw 7C 5H KD KS; choose choice=natural; reveal hand=right;"
+        "choose choice=natural; reveal hand=left; reveal hand=banker; confirm",
         "4S 5H / 8D KD / 7C KS",
         [400],
     ),
@@ -41,6 +41,13 @@ PLAY = {
     "eye-gap": ("resume; resume; key 3D; confirm", NINE_SEVEN, [400]),
     "eye-kept": ("kept 4D; draw 3D 5H 4C; result", "4D 5H / 3D 4C", [400]),
     "eye-mid-coup": ("draw KH 4C; result", NINE_SEVEN, [400]),
+    # The shoe opens a coup with the 4D that a correction has played, and that coup is let go by.
+    "eye-overdraw-played": (
+        "kept 4D; unfollowed 3D 5H 4C; result; bet player; draw 9S 3D KH 4C; result",
+        NINE_SEVEN,
+        [400],
+    ),
+    "eye-overruled": ("draw KH 4C; result; key KH 4C; confirm", "9S KH / 3C 4C", [400]),
     "eye-waived": ("draw 4C; result; resume; key 3D; confirm", NINE_SEVEN, [400]),
     "eye-withheld": ("draw 4C; result", NINE_SEVEN, [400]),
     "manual": ("key KH 4C; confirm", NINE_SEVEN, [400]),
@@ -56,6 +63,8 @@ PLAY = {
     "reader-free-hand": ("draw 3D 5H 4C; confirm", "4D 5H / 3D 4C", []),
     "reader-impossible": ("resume; draw KS 5C; confirm", "9S KS / 2D 5C", [400]),
     "reader-kept": ("bet player; draw 3D 5H 4C; confirm", "4D 5H / 3D 4C", [400]),
+    # The 9S was called as face up before a correction's hold took the place of that one.
+    "reader-overwritten": ("void; draw 9S 3D KH 4C; confirm", NINE_SEVEN, [200]),
     "reader-reassigned": ("void; bet player; draw 9S 3D KH 4C; confirm", NINE_SEVEN, [200, 400]),
     "reader-rulings": (
         "dispose_card remedy=free-hand; resume; draw 3D KH 4C; confirm",
@@ -117,6 +126,8 @@ def test_the_room_sees_the_table_as_it_was(name, tmp_path):
     if name == "reader-rulings":  # a face-up card now counts as seen from the call
         then["offers"].remove({"type": "resume", "coup": 7})
         then["free_hand"] = True
+    if name == "eye-overruled":  # a sighting that was overruled is dismissed
+        then["readings"]["player"][0] |= {"verdict": "unsure", "camera": None}
     now = as_released(json.loads(body(state_view(upgrade(copy_of(name, tmp_path))))))
     assert {key: now[key] for key in then} == then
 
@@ -144,6 +155,15 @@ def test_a_correction_can_take_a_card_that_was_kept_in_format_1(tmp_path):
     table.follows("draw 9S 3D KH 4C; confirm")
     table.crash()
     assert [layout(result) for result in table.results] == ["2S 3H 4D / KD 7C", NINE_SEVEN]
+
+
+def test_a_card_is_still_known_whose_hold_another_had_overwritten(tmp_path):
+    copy_of("reader-overwritten", tmp_path)
+    table = UpgradedTable("reader-overwritten", tmp_path)
+    table.follows("void")
+    table.crash()
+    assert table.state["free_hand"]
+    assert "open_betting" not in table.offers
 
 
 def test_a_timeline_runs_across_the_upgrade(tmp_path):

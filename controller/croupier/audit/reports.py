@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from croupier.audit import wording
+from croupier.audit.accounts import Accounts, CoupRecord, Span, transfer
 from croupier.audit.archive import Archive
-from croupier.audit.ledger import CoupRecord, Ledger, Span, transfer
 from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
@@ -90,14 +90,14 @@ class _ShoeReport:
         self._cagnotte: dict[int, int] = {}  # by coup, as last revised
         self._transfers: Counter[str] = Counter()
         self.rulings: list[str] = []
-        ledger, records = Ledger(), []
+        accounts, records = Accounts(), []
         for played in Span(shoe).play(archive):
-            records += ledger.read(played)
+            records += accounts.read(played)
             for step in played.steps:
                 self._note_cagnotte(step)
                 if step.after.shoe.number == shoe:
                     self._note(step, played.number, played.entry.at)
-        self._coups = [record for record in records + ledger.rest() if record.shoe == shoe]
+        self._coups = [record for record in records + accounts.rest() if record.shoe == shoe]
 
     def heading(self) -> Iterator[str]:
         shoe, rules = self._table.shoe, self._table.rules

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 from croupier.audit import wording
+from croupier.audit.accounts import Span, coups, transfer
 from croupier.audit.archive import Archive
-from croupier.audit.ledger import Span, coups, transfer
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import result_view
 

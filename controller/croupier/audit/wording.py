@@ -16,7 +16,7 @@ from croupier_core.events import Event, bank, betting, coup, shoe, table
 from croupier_core.events import cards as ledger
 from croupier_core.games import game_of
 from croupier_core.hold_kinds import KINDS
-from croupier_core.ledger import IN_SHOE, WAITING, ShoeCard
+from croupier_core.ledger import IN_SHOE, WAITING, Claim, ShoeCard
 from croupier_core.public.views import result_view
 from croupier_core.standing import cards_complete
 from croupier_core.state import Result, Table
@@ -25,6 +25,11 @@ from croupier_drivers.describe import describe
 
 MASK = "**"
 UNKNOWN = "??"
+_CLAIMS = {
+    "first-burn": "First card of a new shoe",
+    "burn": "Card burned",
+    "overdraw": "Card drawn outside play",
+}
 _PLACES = {
     "burned": "Burned",
     "surplus": "Surplus card",
@@ -117,8 +122,9 @@ def _of_cards(step: Step, sealed: bool) -> Told | None:
         case coup.HandExposed(hand, by):
             text = f"{hand.title()} exposed by {by}"
         case shoe.ShoeRuled(result):
-            said = describe(result, faces=not sealed or cards_complete(after))
-            text = f"From the shoe: {said}"
+            # It may be the result of an earlier coup, whose cards were never turned.
+            turned = after.shoe_result is not None and cards_complete(after)
+            text = f"From the shoe: {describe(result, faces=turned or not sealed)}"
         case shoe.BurnSet(stage, left, turned):
             count = "An unknown number" if stage == "unread" else left
             news = turned and turned != before.shoe.burn_card
@@ -138,8 +144,14 @@ def _drawn(card: ShoeCard, sealed: bool) -> str:
     if card.place == IN_SHOE:
         return "The room has seen the next card in the shoe"
     if card.place == WAITING:
-        return f"Waits its turn: Card drawn: {card_face(card, sealed=sealed)}"
+        return f"Waits its turn: {_claimed(card.claim)}: {card_face(card, sealed=sealed)}"
     return f"{_PLACES.get(card.place.kind, 'A card is added')}: {card_face(card, sealed=sealed)}"
+
+
+def _claimed(claim: Claim | None) -> str:
+    if claim is None:
+        return "Card drawn"
+    return _CLAIMS.get(claim.to) or f"Card drawn to {_place(claim.to, claim.index or 0)}"
 
 
 def _placed(was: ShoeCard, now: Table, sealed: bool) -> str:

@@ -98,7 +98,7 @@ def export(
     at: At = None,
 ) -> None:
     """Write CSV for a spreadsheet or, given one coup, an HTML page with its pictures."""
-    from croupier.audit.ledger import Span
+    from croupier.audit.accounts import Span
     from croupier.audit.page import dispute_page
     from croupier.audit.reports import require_shoe
     from croupier.audit.sheets import write_sheet

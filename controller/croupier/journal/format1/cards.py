@@ -6,6 +6,7 @@ from typing import Any
 from croupier.journal.format1 import rows
 from croupier.journal.format1.rows import Backlogged, Data, Flags, face_of
 from croupier.journal.records import Step
+from croupier_core.angel_eye import AngelEye, hear
 from croupier_core.cards import Card
 from croupier_core.events import Event
 from croupier_core.events.cards import (
@@ -53,7 +54,7 @@ class Retelling:
     # Cards that leave the shoe
 
     def draw(self, place: Place, face: Card | None) -> None:
-        if card := self._claim_taken(face):
+        if card := self._pick_up(face):
             self.put(card, place)
         else:
             self._add(place, face, self.table.waiting)
@@ -64,7 +65,7 @@ class Retelling:
             later = self.table.surplus + self.table.waiting
             keyed = bool(person) and not self.ruling
             card = self._add(WAITING, None, later, person=person, keyed=keyed, heard=False)
-        elif self._skipped_to(hand) or not (taken := self._claim_taken(face)):
+        elif self._skipped_to(hand) or not (taken := self._pick_up(face)):
             card = self._add(WAITING, face, self.table.waiting)
         else:
             card = taken
@@ -74,7 +75,8 @@ class Retelling:
         card = None
         if isinstance(report, CardOut):
             face, later = getattr(report, "card", None), self.table.waiting if first else ()
-            card = (self._claim_taken(face) or self._add(WAITING, face, later)).id
+            claim = hear(AngelEye(), report, 0).claim  # for the telling: it knows no `deal`
+            card = (self._pick_up(face) or self._add(WAITING, face, later, claim=claim)).id
         else:
             self.emit(ReportQueued(Queued(report)))
         self.flags.backlog.insert(0 if first else len(self.flags.backlog), Backlogged(report, card))
@@ -87,7 +89,9 @@ class Retelling:
             self._queue_as([taken, *self.flags.backlog])
             self.emit(ReportTaken())
         else:
-            self._taken = taken
+            ledger, self._taken = self.table.ledger, taken
+            unclaimed = ledger.with_changed(replace(ledger[taken.card], claim=None))
+            self.table = self.table.with_(ledger=unclaimed)
 
     def strike_taken(self) -> None:
         """A card that went from the backlog to nowhere was a second pass of another."""
@@ -149,8 +153,8 @@ class Retelling:
         for place, face in rows.in_shoe_order(result.coup, result.hands):
             card = spare.pop(0) if spare else self._add_missed(place)
             if card.place != place:
-                loan = Loan(card.place, card.facing) if card in borrowed else card.loan
-                self.emit(CardPlaced(card.id, place, loan))
+                loan = Loan(card.place, card.facing, card.person)
+                self.emit(CardPlaced(card.id, place, loan if card in borrowed else card.loan))
             if card.face != face or card in borrowed:
                 self.read_by_person(card, face)
             self.turn_up(card)
@@ -171,7 +175,8 @@ class Retelling:
         later = ledger.after(earlier[-1]) if earlier else ledger.cards
         return self._add(place, None, later, of_shoe=NO_SHOE, heard=False)
 
-    def _claim_taken(self, face: Card | None) -> ShoeCard | None:
+    def _pick_up(self, face: Card | None) -> ShoeCard | None:
+        """The card just taken from the backlog, if this is it."""
         card = self.table.ledger.find(self._taken.card) if self._taken else None
         if card is None or card.shoe != face:
             return None

@@ -68,8 +68,8 @@ def _with_rulings(table: Table) -> Table:
     unruled = table.cards if table.follows_shoe else ()
     overruled = (card for card in table.ledger.amended if card.overruled and card not in unruled)
     ruled = [contradiction(card) for card in overruled if card.place.coup]
-    # Format 1 held at once for the last two, so either it still does or they are over.
     over = {each.code for each in table.ruled if each.coup == table.coup_id}
+    # Format 1 held at once for these, so either it still does or they are over.
     over |= {"unreadable-card", "cards-waiting"}
     found = reconcile(table)
     ruled += [each for each in found if each.cards and each.code in over]

@@ -86,7 +86,7 @@ class CoupRecord:
     bets: dict[tuple[str, str], BetRecord] = field(default_factory=dict)
 
 
-class Ledger:
+class Accounts:
     """Keeps each coup for as long as the table could still correct it."""
 
     def __init__(self) -> None:
@@ -139,10 +139,10 @@ class Ledger:
 
 def coups(archive: Archive, span: Span) -> Iterator[CoupRecord]:
     def every() -> Iterator[CoupRecord]:
-        ledger = Ledger()
+        accounts = Accounts()
         for played in span.play(archive):
-            yield from ledger.read(played)
-        yield from ledger.rest()
+            yield from accounts.read(played)
+        yield from accounts.rest()
 
     return (record for record in every() if span.holds(record.shoe, record.at))
 
