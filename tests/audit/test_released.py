@@ -31,7 +31,7 @@ PLAY = {
     "chemin-de-fer": (f"resume; draw 5H KC; {TURNED}", "4S 5H / 8D KC", [400]),
     "chemin-de-fer-rebuilt": (
         f"dispose_card remedy=burn; confirm; resume; draw 9S 3D KH 4C; {TURNED}",
-        NINE_SEVEN,
+        f"7S KH / 2D KC 5H; {NINE_SEVEN}",
         [2000],
     ),
     "chemin-de-fer-tie": (f"resume; draw 9S 3D KH 4C; {TURNED}", NINE_SEVEN, [600]),
@@ -48,6 +48,7 @@ PLAY = {
         [400],
     ),
     "eye-overruled": ("draw KH 4C; result; key KH 4C; confirm", "9S KH / 3C 4C", [400]),
+    "eye-void": ("result; draw 9S 3D KH 4C; result", NINE_SEVEN, [400]),
     "eye-waived": ("draw 4C; result; resume; key 3D; confirm", NINE_SEVEN, [400]),
     "eye-withheld": ("draw 4C; result", NINE_SEVEN, [400]),
     "manual": ("key KH 4C; confirm", NINE_SEVEN, [400]),
@@ -57,9 +58,10 @@ PLAY = {
     "reader-extra-card": (
         "dispose_card remedy=keep; dispose_card remedy=burn; confirm; bet banker;"
         "draw 8H 2C QS; confirm",
-        "5D 2C / 8H QS",
+        f"{NINE_SEVEN}; 5D 2C / 8H QS",
         [400, 390],
     ),
+    "reader-face-up-void": ("draw 9S 3D KH 4C; confirm", NINE_SEVEN, []),
     "reader-free-hand": ("draw 3D 5H 4C; confirm", "4D 5H / 3D 4C", []),
     "reader-impossible": ("resume; draw KS 5C; confirm", "9S KS / 2D 5C", [400]),
     "reader-kept": ("bet player; draw 3D 5H 4C; confirm", "4D 5H / 3D 4C", [400]),
@@ -140,7 +142,7 @@ def test_play_goes_on_to_the_right_result(name, tmp_path):
     table.follows(script)
     table.crash()
 
-    assert (table.results[-1]["status"], layout(table.results[-1])) == ("final", hands)
+    assert "; ".join(layout(each) for each in table.results if each["status"] == "final") == hands
     assert [bet["returned"] for m in table.settlements("cashier") for bet in m["bets"]] == returned
     assert table.hold is None
     assert "is sound" in journal("verify", table, "--anchor", table.recorded["anchor"])
