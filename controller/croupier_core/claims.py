@@ -3,7 +3,7 @@
 from croupier_core.angel_eye import OPENING, POSITIONS, Position
 from croupier_core.games.base import Draw
 from croupier_core.hold_kinds import KINDS
-from croupier_core.ledger import IN_SHOE, WAITING, Cards, Claim, ShoeCard
+from croupier_core.ledger import IN_SHOE, KEPT, WAITING, Cards, Claim, ShoeCard
 from croupier_core.reports import (
     CutCardOut,
     FaceGiven,
@@ -141,7 +141,7 @@ def _is_due_by_hand(table: Table, item: Item) -> bool:
 
 def card_to_key(table: Table, position: Position) -> ShoeCard | None:
     """The card, already out or seen, that the dealer is keying in. None if it is a new one."""
-    card = next((each for each in table.ledger.upcoming if each not in table.kept), None)
+    card = next((each for each in table.cards_to_come if each.place != KEPT), None)
     if card is None or card.place != WAITING or claim_of(card).to in ("", "overdraw"):
         return card
     if not _may_be_keyed(table, card):

@@ -10,7 +10,13 @@ from croupier_core.angel_eye import OPENING
 from croupier_core.games import game_of
 from croupier_core.games.base import Complete, Draw, Reveal
 from croupier_core.ledger import ShoeCard
-from croupier_core.standing import cards_complete, layout, next_step, opening_size
+from croupier_core.standing import (
+    cards_complete,
+    layout,
+    may_show_shoes_reading,
+    next_step,
+    opening_size,
+)
 from croupier_core.state import Finding, Table
 
 Found = Iterator[Finding]
@@ -75,7 +81,7 @@ def _contradicted(table: Table) -> Found:
     for card in table.ledger.amended:
         coup = card.place.coup
         counts = coup == table.coup_id or _has_standing_result(table, coup, card)
-        if counts and card.overruled and card.shown:
+        if counts and card.overruled and may_show_shoes_reading(table, card):
             yield from _unless_ruled(table, contradiction(card))
 
 
@@ -99,11 +105,12 @@ def _misfit(table: Table) -> Found:
 
 def _may_be_dealt_twice(table: Table) -> Found:
     """A shoe that has lost a coup takes the cards that finish it for the next one's."""
-    if not (table.waiting and table.history) or table.cards:
+    last = table.last_dealt if table.waiting and not table.cards else None
+    if last is None:
         return
-    last = table.history[-1]
-    keyed = any(not card.heard for card in table.ledger.of_coup(last.result.coup))
-    for card in table.waiting if keyed and last.result.status != "void" else ():
+    unheard = (card for card in table.ledger.of_coup(last.result.coup) if not card.heard)
+    keyed = any(card.keyed or (card.person and not card.loan) for card in unheard)
+    for card in table.waiting if keyed else ():
         if claims.position_of(card) == OPENING[0] and card.id <= last.numbered:
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
             return

@@ -45,7 +45,10 @@ class Claim:
 
 @dataclass(frozen=True)
 class Loan:
-    """How a card lay when a correction took it, so that another can give it back."""
+    """How a card lay when a correction took it, so that another can give it back.
+
+    One that is taken from `IN_SHOE` was missed: only the correction says that it was drawn.
+    """
 
     place: Place
     facing: Facing
@@ -59,7 +62,7 @@ class ShoeCard:
     place: Place
     shoe: Card | None = None
     person: Card | None = None
-    keyed: bool = False  # that person was the dealer, not a supervisor
+    keyed: bool = False  # the dealer gives its face, and the shoe's is only a check
     heard: bool = False  # the shoe reported its draw
     claim: Claim | None = None
     facing: Facing = "down"
@@ -72,7 +75,7 @@ class ShoeCard:
 
     @property
     def face(self) -> Card | None:
-        return self.person or self.shoe
+        return self.person if self.keyed else self.person or self.shoe
 
     @property
     def exposed(self) -> bool:
@@ -81,7 +84,7 @@ class ShoeCard:
     @property
     def shown(self) -> Card | None:
         """The face, if it may be published."""
-        return (self.person or self.shoe) if self.facing == "up" else None
+        return self.face if self.facing == "up" else None
 
     @property
     def overruled(self) -> bool:

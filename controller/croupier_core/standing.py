@@ -4,7 +4,7 @@ from croupier_core import verdicts
 from croupier_core.cards import Card
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout, Step, Unread
-from croupier_core.ledger import Moment
+from croupier_core.ledger import Moment, ShoeCard
 from croupier_core.rules import Rules
 from croupier_core.state import Coup, Table
 
@@ -26,6 +26,12 @@ def layout(table: Table) -> Layout:
         faces = {hand: tuple([card.shown for card in table.hand(hand)]) for hand in hands}
     concealed = frozenset([card.hand for card in table.cards if not card.exposed])
     return Layout(faces, concealed, coup.choices, table.rules.banker_draw == "free")
+
+
+def may_show_shoes_reading(table: Table, card: ShoeCard) -> bool:
+    """A failing card reader may be out of step with the keypad, and have read another card."""
+    unplaced = card.keyed and card.claim is None and card.place.coup == table.coup_id
+    return bool(card.shown) and not (unplaced and any(not each.exposed for each in table.cards))
 
 
 def opening_size(table: Table) -> int:

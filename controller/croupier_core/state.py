@@ -11,7 +11,7 @@ from typing import Any, Literal, Self, TypeVar
 from croupier_core.angel_eye import AngelEye
 from croupier_core.bank import Bank
 from croupier_core.cards import DECK, Card
-from croupier_core.ledger import KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
+from croupier_core.ledger import IN_SHOE, KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
 from croupier_core.reports import Report, ShoeResult
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
@@ -59,6 +59,7 @@ class Coup:
     muddled: tuple[str, ...] = ()  # hands whose third card the camera cannot tell from the rest
     camera_waited: int = 0  # how far the coup had come when the camera's time last ran out
     by_hand: bool = False  # people finish it, and the shoe only checks them
+    reader_ignored: bool = False  # it has failed in this coup, so it is out of step
     entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
 
     def all_bets(self) -> Iterator[Bet]:
@@ -211,6 +212,13 @@ class Table:
     @property
     def waiting(self) -> Cards:
         return self.ledger.at(WAITING)
+
+    @property
+    def cards_to_come(self) -> Cards:
+        """Those out of the shoe, or seen in it, that follow the coup's last card. In shoe order."""
+        ledger = self.ledger
+        later = ledger.after(self.cards[-1]) if self.cards else ledger.cards
+        return tuple([card for card in later if card.place in (KEPT, SURPLUS, WAITING, IN_SHOE)])
 
     @property
     def bets_stand(self) -> bool:

@@ -99,6 +99,15 @@ def test_the_chemin_de_fer_example_plays_and_a_wrong_unit_is_noticed(croupier_ta
 
     table.play("draw 2S 7D 2H KC\nchoose stand\nfinish\nexpect hold wrong-draw\nvoid")
 
+    table.dealer.bettors = lambda: table.terminals
+    table.dealer.opens_betting()
+    table.dealer.bettors = tuple
+    punter = next(seat for seat in table.terminals if seat.name != table.state["bank"]["holder"])
+    table.dealer.seats.stakes(punter.name, "player", 100)
+    table.dealer.screen.client.command("call_supervisor", coup=table.state["coup"])
+    table.supervisor.voids()
+    assert table.audit() > 7
+
     table.dealer.ledger.books.banked["seat-1"] += 1
     with pytest.raises(Discrepancy, match="seat-1's banks should net"):
         table.audit()

@@ -138,3 +138,30 @@ def test_the_shoe_report_accounts_for_a_kept_card_that_a_correction_plays(reader
     table.does("confirm")
     corrects(table, 1, "2S KH 6H", "3D 4C")
     assert re.search(r"Unaccounted +(\S+)", journal("show", table, "--shoe", 1))[1] == "0"
+
+
+@pytest.mark.parametrize("hold", ["outage", "dispute"])
+def test_a_kept_card_that_may_have_been_laid_goes_with_the_void_coup(reader, hold):
+    table = reader(betting="terminals")
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    table.does("open_betting")
+    table.bets("player", 1000)
+    table.unplug()  # the dealer lays the 6H face up, and deals on
+    table.plug() if hold == "outage" else table.does("call_supervisor")
+
+    table.rules("void")
+
+    assert (with_a_bet(table).hands, "kept-card" in table.alerts) == (" / ", True)
+
+
+def test_a_kept_card_is_discarded_with_the_rest_of_its_deal(reader):
+    table = reader()
+    table.draws(f"{TIE} 9S")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    table.does("call_supervisor")
+    table.draws("3D KH 4C")
+    table.rules("void", discard_waiting=True)
+    assert (table.hands, table.state["cards"]["discarded"]) == (" / ", 4)

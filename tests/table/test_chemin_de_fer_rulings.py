@@ -3,6 +3,7 @@
 import pytest
 
 from tests.audit.helpers import journal
+from tests.table.french import French
 from tests.table.test_chemin_de_fer import BANKER_WINS, PONTE_WINS, TIED
 from tests.tabletop import layout
 
@@ -164,8 +165,7 @@ def test_stakes_that_a_void_left_uncovered_are_paid_if_it_is_corrected(chemmy):
 
     table.corrects(1, player="9S KH", banker="3D 4C")
 
-    assert table.transfers("seat-2") == [("adjustment", 300)]
-    assert table.transfers("seat-1") == [("adjustment", -300)]
+    assert (table.nets(), table.transfers("seat-1")) == ({"seat-2": 300}, [("ended", 700)])
     assert "is sound" in journal("verify", table)
 
 
@@ -209,3 +209,22 @@ def test_with_chips_the_croupier_is_told_what_moves_when_the_bank_goes_back_past
     table.corrects(1, player="7S KH", banker="6D KC")
 
     assert [alert["amounts"] for alert in table.state["alerts"]] == [{"seat-3": 2000}]
+
+
+def test_a_free_hands_refund_does_not_make_a_correction_forget_a_posted_bank(tabletop):
+    house = {"game": "chemin-de-fer", "betting": "terminals", "face_up_card": "free-hand"}
+    table = French(tabletop("manual", **house))
+    table.says("post_bank", "seat-1", amount=1000)
+    table.stakes(("seat-2", "player", 1000))
+    table.keys_in("9S 3D KH 4C")
+    table.plays("", "natural")
+    table.does("confirm")
+    table.says("post_bank", "seat-2", amount=5000)
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.keys_in("?")
+    table.does("undo_card")
+
+    table.corrects(1, player="6S KH", banker="3D 4C")
+
+    assert (table.bank["holder"], table.transfers("seat-2")) == ("seat-1", [("correction", 5000)])

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.table.coups import BOTH_STAND, PLAYER_NATURAL, TIE, with_a_bet
-from tests.table.rulings import correction, layouts, nets, standing, standing_layouts
+from tests.table.rulings import correction, layouts, nets, standing_layouts
 from tests.tabletop import refusal
 
 MISREAD = "2S KD 6H 7C"  # the 6H is really a 3H, so Player should have drawn
@@ -154,42 +154,82 @@ def test_a_void_coup_may_be_given_its_own_cards_back(any_shoe):
     assert nets(any_shoe) == [1000, 0, 1000]
 
 
-@pytest.fixture
-def outcomes(tabletop):
-    table = tabletop("results")
-    for _ in range(10):
-        table.does("enter_result", winner="banker")
-    table.does("undo_result")
-    return table
-
-
-def test_an_outcome_that_is_entered_again_has_the_same_number(outcomes):
-    outcomes.does("enter_result", winner="player")
-    assert [entry["number"] for entry in outcomes.board["results"]] == list(range(1, 11))
-    assert (outcomes.state["number"], outcomes.state["cards"]["left"]) == (10, None)
-
-
-def test_an_entry_meant_for_before_an_undo_is_stale(outcomes):
-    turn = next(offer["turn"] for offer in outcomes.state["offers"] if "turn" in offer)
-    outcomes.does("enter_result", winner="tie")
-    outcomes.does("undo_result")
-    assert refusal(outcomes.command("enter_result", turn=turn, winner="tie")) == "stale"
-
-
-def test_an_earlier_outcome_is_corrected_in_its_place(outcomes):
-    def corrects(coup, revision=1, **outcome):
-        fields = {"coup": coup, "revision": revision, **outcome, **outcomes.signature()}
-        return refusal(outcomes.command("correct", **fields))
-
-    assert corrects(2, winner="player", player_pair=True) is None
-
-    assert outcomes.board["roads"]["outcomes"] == "BP" + "B" * 7
-    assert standing(outcomes)[2].items() >= {"status": "corrected", "player_pair": True}.items()
-    assert corrects(3, winner="banker") == corrects(3) == "invalid"
-    assert corrects(10, revision=2, winner="tie") == "stale"
-
-
 def test_a_coup_with_cards_is_not_corrected_by_its_winner(any_shoe):
     any_shoe.deals(TIE)
     fields = {"coup": 1, "revision": 1, "winner": "player", **any_shoe.signature()}
     assert refusal(any_shoe.command("correct", **fields)) == "invalid"
+
+
+@pytest.mark.parametrize("by_way_of", [[], [AS_READ]])
+def test_a_slip_in_a_correction_does_not_hide_the_next_coups_card(any_shoe, by_way_of):
+    any_shoe.deals(MISREAD)
+    any_shoe.deals("4D 9H 5S KC")
+    for hands in [("2S 3H 4H", "KD 7C"), *by_way_of, AS_IT_WAS]:
+        assert correction(any_shoe, 1, *hands)["ok"]
+    assert (any_shoe.hold, any_shoe.state["cards"]["drawn"]) == ("card-reassigned", 8)
+
+
+def test_a_card_that_was_misread_as_the_next_one_does_not_hide_it(any_shoe):
+    any_shoe.deals("7S KD QH 7C")  # that 7C is really a 2C, and the next card is a real 7C
+    any_shoe.deals("7C 9H KS KC")
+    assert correction(any_shoe, 1, "7S QH", "KD 2C 7C")["ok"]
+    assert any_shoe.hold == "card-reassigned"
+
+
+def test_a_chain_of_corrections_can_be_taken_back(reader):
+    table = reader(confirm="auto")
+    table.draws(f"{MISREAD} 4D 9H 5S KC 8C 2D AH 5C")
+    before = standing_layouts(table)
+    chain = [(1, *AS_IT_WAS), (2, "9H KC", "5S 8C"), (1, *AS_READ), (2, "4D 5S", "9H KC")]
+    assert all(correction(table, *each)["ok"] for each in chain)
+    assert (standing_layouts(table), table.hold) == (before, None)
+    assert table.state["cards"]["played"] == table.state["cards"]["drawn"] == 12
+
+
+def test_restoring_a_coup_whose_draws_were_lost_leaves_the_next_ones_cards_face_down(reader):
+    table = reader(deal="squeeze")
+    table.draws("9S 3D")
+    table.power_cycle()  # KH and 4C leave the shoe meanwhile
+    table.rules("void")
+    table.draws("8H 2C QS 5D")
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+    assert (table.hold, table.hands) == (None, "? ? / ? ?")
+
+
+def test_a_correction_passes_over_a_burn_and_keeps_it_concealed(reader):
+    table = reader(face_up_card="burn-by-value")
+    table.draws(MISREAD)
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("AD QS")
+    table.rules("dispose_card")
+    table.does("confirm")
+    table.draws("4D")
+    assert correction(table, 1, *AS_IT_WAS)["ok"]
+    assert (table.hold, "'QS'" in str(table.heard)) == ("card-reassigned", False)
+
+
+def test_a_correction_may_not_use_a_face_up_card_that_is_still_in_the_shoe(tabletop):
+    table = with_a_bet(tabletop("manual", betting="terminals", face_up_card="free-hand"))
+    table.keys_in(MISREAD)
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.does("confirm")
+    assert refusal(correction(table, 1, *AS_IT_WAS)) == "invalid"
+
+
+def test_a_void_coup_may_not_be_given_the_face_up_card_that_it_discarded(reader):
+    table = with_a_bet(reader(betting="terminals"))
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws(PLAYER_NATURAL)
+    table.rules("void", discard_waiting=True)
+    assert refusal(correction(table, 1, "9S KH", "3D 4C")) == "invalid"
+
+
+def test_a_kept_card_is_given_back_although_a_later_extra_one_was_burned(reader):
+    table = reader()
+    table.draws(f"{MISREAD} 4D QS")
+    table.rules("dispose_card", remedy="keep")
+    table.rules("dispose_card", remedy="burn")
+    table.does("confirm")
+    assert all(correction(table, 1, *hands)["ok"] for hands in (AS_IT_WAS, AS_READ))
+    assert (table.hands, table.state["free_hand"]) == ("? / ", True)

@@ -72,7 +72,8 @@ def test_a_face_that_comes_after_the_confirmation_holds_that_coup(
 
     hold = withheld.state["hold"]
     assert (hold["code"], hold["coup"], hold["revision"]) == ("entry-contradicted", 1, 1)
-    assert hold["readings"]["player"][0].items() >= {"shoe": "9S", "person": "8S"}.items()
+    read = [(each["shoe"], each["person"]) for hand in hold["readings"].values() for each in hand]
+    assert read == [("9S", "8S"), ("KH", "KH"), ("8D", "8D"), ("QC", "QC")]
     withheld.rules(ruling, **({} if cards is None else {"cards": cards}))
     assert (withheld.hold, standing_layouts(withheld), nets(withheld)[-1]) == (None, stands, net)
 
@@ -171,3 +172,27 @@ def test_an_overdraw_that_the_camera_saw_is_not_bet_on(tabletop):
     table.shoe.keep_overdraw()
     table.presses_result()
     assert (table.winners, table.state["free_hand"]) == (["player"], True)
+
+
+@pytest.mark.parametrize("ruling", ["resume", "void"])
+def test_nor_is_one_that_it_saw_during_a_hold(tabletop, ruling):
+    table = tabletop(camera=True, betting="terminals")
+    table.draws(PLAYER_NATURAL)
+    table.does("call_supervisor")
+    table.shoe.overdraw("5H")
+    table.camera_sees(player="9S KH 5H", banker="3D 4C")
+    table.shoe.keep_overdraw()
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    table.rules(ruling)
+    table.presses_result()
+    assert (table.state["coup"], table.state["free_hand"]) == (None, True)
+
+
+def test_a_ruling_over_a_concealed_reading_is_checked_when_the_card_is_turned(reader):
+    table = reader(deal="squeeze")
+    table.draws(PLAYER_NATURAL)
+    table.does("call_supervisor", cause="dropped-card")
+    table.rules("resume", cards=[card("player", 0, "6S")])
+    assert table.hold is None
+    table.does("reveal", hand="player")
+    assert table.hold == "ruling-contradicted"

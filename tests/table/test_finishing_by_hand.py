@@ -132,3 +132,100 @@ def test_a_face_down_entry_is_not_taken_twice(tabletop):
     turn = next(offer["turn"] for offer in table.state["offers"] if "turn" in offer)
     replies = [table.command("enter_card", turn=turn, card=None) for _ in range(2)]
     assert list(map(refusal, replies)) == [None, "stale"]
+
+
+@pytest.mark.parametrize(("keyed", "hold"), [("4S", None), ("4D", "entry-contradicted")])
+def test_voiding_the_cards_that_a_restarted_shoe_reported_counts_each_once(tabletop, keyed, hold):
+    table = tabletop()
+    table.draws("2S 7D 3H KC")
+    table.shoe.power_up()
+    table.abandons_coup()
+    table.rules("resume")
+    table.draws("4S")
+    table.keys_in(keyed)
+    table.does("confirm")
+
+    table.rules("void")
+
+    assert (table.hold, table.hands, table.state["cards"]["drawn"]) == (hold, " / ", 5)
+
+
+def test_an_overdraw_from_before_the_last_card_is_not_taken_for_the_next(tabletop):
+    table = tabletop()
+    table.draws("2C 7D")
+    table.shoe.overdraw("9H")
+    table.draws("3H KC")
+    overrules_the_first_card(table, "2S")
+    table.keys_in("4D")
+    assert (table.hands, table.hold) == ("2S 3H 4D / 7D KC", None)
+
+
+def test_a_reader_that_was_given_up_on_does_not_stop_a_new_shoe(reader):
+    table = reader()
+    table.draws(PLAYER_NATURAL)
+    table.does("confirm")
+    table.rules("deal_by_hand")
+    table.draws("2S")
+    table.does("new_shoe", join=False)
+    assert (table.state["shoe"], table.hands) == (2, " / ")
+
+
+def test_a_card_that_was_keyed_into_a_void_coup_does_not_open_the_next(tabletop):
+    table = tabletop()
+    table.draws("2S 7D 3H KC")
+    table.shoe.power_up()
+    table.abandons_coup()
+    table.rules("resume")
+    table.draws("4D")
+    table.keys_in("4D")
+    table.rules("void")
+    assert table.hold == "cards-waiting"
+
+
+def test_a_reader_that_fails_again_is_not_matched_to_the_wrong_cards(reader):
+    table = reader()
+    table.rules("deal_by_hand")
+    table.shoe.draw_unreadable("9S", "player", 0)
+    table.draws("3D KH 4C")
+    table.keys_in(PLAYER_NATURAL)
+    table.does("confirm")
+    assert (layouts(table), table.state["cards"]["drawn"]) == (["9S KH / 3D 4C"], 4)
+
+
+def test_a_reader_that_is_out_of_step_shows_no_face_until_every_card_is_turned(reader):
+    table = reader(deal="squeeze")
+    table.rules("deal_by_hand")
+    table.draws("3D KH 4C")  # it missed the 9S
+    table.keys_in("? ? ? ?")
+    table.does("reveal", hand="banker")
+    assert (table.hands, "'KH'" in str(table.heard)) == ("? ? / ? ?", False)
+    table.does("reveal", hand="player")
+    table.keys_in("9S")
+    assert table.hold == "entry-contradicted"
+
+
+def test_a_burn_that_a_ruling_calls_for_takes_the_cards_that_the_shoe_reports(tabletop):
+    table = tabletop(deal="squeeze", faces_at_draw=False, face_up_card="burn-by-value")
+    table.burns("AD JD")
+    table.rules("deal_by_hand")
+    table.draws("2S 7D")
+    table.keys_in("? ?")
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("AC")
+    table.rules("dispose_card")
+    table.keys_in("AC")
+    table.draws("5C")
+    table.keys_in("?")
+    counts = table.state["cards"]
+    assert (counts["burned"], counts["waiting"], counts["drawn"]) == (3, 0, 6)
+
+
+def test_a_burn_is_keyed_in_before_a_hands_unread_card(tabletop):
+    table = tabletop("manual", deal="squeeze", face_up_card="burn-by-value")
+    table.keys_in("? ? ? ?")
+    table.does("reveal")
+    table.does("reveal")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.keys_in("2C ?")
+    assert (table.state["cards"]["burned"], table.prompt) == (2, "Key in the card for Player")

@@ -43,6 +43,7 @@ CLASSES: Mapping[str, type] = {
     "camera-waited": coup.CameraWaited,
     "hand-exposed": coup.HandExposed,
     "coup-taken-over": coup.CoupTakenOver,
+    "reader-ignored": coup.ReaderIgnored,
     "confirmed": coup.Confirmed,
     "coup-finished": coup.CoupFinished,
     "result-revised": coup.ResultRevised,

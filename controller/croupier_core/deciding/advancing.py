@@ -9,9 +9,11 @@ from croupier_core.standing import cards_complete, needs_confirming
 
 def advance(draft: Draft) -> None:
     while True:
-        if draft.table.hold is None:
+        camera.notice_cards_set_aside(draft)
+        if was_held := draft.table.hold is not None:
+            draws.take_late_word(draft)
+        else:
             camera.consult(draft)
-        was_held = draft.table.hold is not None
         if holds.is_held(draft):
             return
         if not was_held and not any(step(draft) for step in _STEPS):

@@ -18,7 +18,7 @@ from croupier_core.games.french import CARD
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import DISCARDED, KEPT, SURPLUS, Cards, ShoeCard, in_hand
 from croupier_core.rules import Remedy
-from croupier_core.standing import layout, next_step, now, opening_size
+from croupier_core.standing import layout, may_show_shoes_reading, next_step, now, opening_size
 from croupier_core.state import Finding, Table
 
 HAND_SIZE_MAX = 3
@@ -26,9 +26,10 @@ _EVERY_VALUE = DECK[:10]
 
 
 def rule_face(draft: Draft, card: ShoeCard, face: Card) -> None:
-    """A face given over the shoe's stands. One that the shoe has yet to give is checked by it."""
+    """It overrules the shoe's reading if that was on show. If not, the shoe's will check it."""
+    on_show = card.shoe and may_show_shoes_reading(draft.table, card)
     cards.amend(draft, card := replace(card, person=face, keyed=False))
-    if card.shoe:
+    if on_show:
         draft.emit(Answered(contradiction(card)))
 
 

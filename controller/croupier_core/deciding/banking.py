@@ -13,7 +13,7 @@ from croupier_core.events.table import AlertRaised
 from croupier_core.games import GAMES
 from croupier_core.games.french import FrenchGame, takings
 from croupier_core.rules import Rules
-from croupier_core.state import Bet, Finished, Result
+from croupier_core.state import Bet, Finished, Result, Table
 
 Bets = Mapping[str, tuple[Bet, ...]]
 
@@ -45,11 +45,17 @@ def same_bank(one: Rules, other: Rules) -> bool:
     return (one.game, one.seats, one.betting) == (other.game, other.seats, other.betting)
 
 
-def move_on(draft: Draft) -> None:
-    """Money moves that correcting the last coup could not undo, so it can only be adjusted."""
-    last = draft.table.last_dealt
-    if last and last.bank and not last.adjusted:
-        draft.emit(CoupAdjusted(last.result.coup))
+def reversible(table: Table) -> list[Finished]:
+    """The coups that the bank could go back to: the last that was dealt, and voids since."""
+    since = table.last_dealt.result.coup if table.last_dealt else 0
+    return [p for p in table.history if p.bank and p.result.coup >= since and not p.adjusted]
+
+
+def move_on(draft: Draft, after: int = 0) -> None:
+    """Money moves that correcting those coups could not undo, so they can only be adjusted."""
+    for past in reversible(draft.table):
+        if past.result.coup > after:
+            draft.emit(CoupAdjusted(past.result.coup))
 
 
 def close_bank(draft: Draft) -> None:
@@ -88,7 +94,8 @@ def end_shoe(draft: Draft, bank: Bank) -> None:
 
 def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: bool) -> None:
     rules = draft.table.rules
-    if result.cards:  # a coup that was never dealt leaves the one before it reversible
+    # A refund in mid-coup, or a coup that was never dealt, may leave the one before reversible.
+    if result.cards and draft.table.coup is None:
         bank = replace(bank, paid_out={})
     tied = result.mark is not None and result.mark.winner == "tie"
     if tied and bets and may_carry and rules.tie_stakes == "stay":
@@ -117,8 +124,9 @@ def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> Non
     """Undoes all that the bank has done since that coup, and settles it afresh."""
     assert past.bank is not None
     start = len(draft.steps)
-    for seat, amount in now.paid_out.items():
-        if amount:
+    before = {} if past.result.cards else past.bank.paid_out  # an undealt coup did not clear it
+    for seat, paid in now.paid_out.items():
+        if amount := paid - before.get(seat, 0):
             draft.emit(Transferred(seat, -amount, "correction", result.coup))
     # Adjustments to earlier coups may have changed the cagnotte since.
     cagnotte = now.cagnotte - takings(past.bank, past.rules, past.result.outcomes).cagnotte

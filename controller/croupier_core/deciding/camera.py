@@ -29,8 +29,17 @@ def consult(draft: Draft) -> None:
             draft.emit(HandExposed(hand, by="camera"))
             down = (card for card in table.hand(hand) if not card.exposed)
             cards.amend(draft, *(replace(c, facing="up" if c.face else "sighted") for c in down))
-    if verdicts.extras(draft.table):  # a card that was set aside may be lying face up
-        unseen = (card for card in (*table.kept, *table.surplus) if card.seen is None)
+
+
+def notice_cards_set_aside(draft: Draft) -> None:
+    """One card too many on the felt may be one of them, face up. A hold does not hide it."""
+    table = draft.table
+    if not (table.uses_camera and table.cards):
+        return
+    zones = game_of(table).hands
+    if any(len(verdicts.in_sight(table, hand)) > len(table.hand(hand)) for hand in zones):
+        overdrawn = (card for card in table.waiting if claims.claim_of(card).to == "overdraw")
+        unseen = (card for card in (*table.kept, *table.surplus, *overdrawn) if card.seen is None)
         cards.amend(draft, *(replace(card, seen=now(table)) for card in unseen))
 
 

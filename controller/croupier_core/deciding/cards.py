@@ -61,8 +61,7 @@ def next_number(table: Table) -> int:
 
 def unheard(draft: Draft, *, before: ShoeCard | None = None) -> ShoeCard:
     """A card that left the shoe unreported, ahead of any that are still to be dealt."""
-    ledger = draft.table.ledger
-    before = before or min(ledger.upcoming, key=lambda card: ledger.turn(card.id), default=None)
+    before = before or next(iter(draft.table.cards_to_come), None)
     if before and before.place == IN_SHOE:
         return before
     draft.emit(CardDrawn(card := _new(draft.table), before.id if before else None))
@@ -71,7 +70,7 @@ def unheard(draft: Draft, *, before: ShoeCard | None = None) -> ShoeCard:
 
 def missed(draft: Draft, of_shoe: int, before: ShoeCard | None) -> ShoeCard:
     """A card that a finished coup turns out to have had."""
-    card = replace(_new(draft.table), of_shoe=of_shoe)
+    card = replace(_new(draft.table), of_shoe=of_shoe, place=IN_SHOE)
     draft.emit(CardDrawn(card, before.id if before else None))
     return card
 

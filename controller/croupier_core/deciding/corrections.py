@@ -1,18 +1,17 @@
-"""A supervisor's word on a finished coup. A card that it gains is one that was next in the shoe."""
+"""A supervisor's word on a finished coup."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from croupier_core import claims
-from croupier_core.angel_eye import OPENING
+from croupier_core.angel_eye import OPENING, POSITIONS
 from croupier_core.cards import Card
-from croupier_core.deciding import amendments, cards
+from croupier_core.deciding import amendments, cards, matching
 from croupier_core.deciding.draft import Draft, require
 from croupier_core.games import GAMES
 from croupier_core.games.base import Complete, Layout
 from croupier_core.games.french import CARD, STAND
-from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, KEPT, WAITING, Loan, ShoeCard, in_hand
+from croupier_core.ledger import BURNED, DISCARDED, KEPT, Loan, ShoeCard, in_hand
 from croupier_core.multiset import without
 from croupier_core.state import Finished, Hands, Table
 
@@ -26,7 +25,7 @@ def check(table: Table, past: Finished, hands: Hands) -> None:
         "invalid",
     )
     coup, faces = past.result.coup, [face for _, face in _in_shoe_order(past, hands)]
-    laid = [card for card in _match(table, past, faces) if card]
+    laid = [card for card in matching.match(table, past, faces) if card]
     require(
         past.result.free or not any(card.known_to(coup) for card in laid),
         "That would use a card which the room had seen before the wagers. Void the coup.",
@@ -50,11 +49,16 @@ def lay(draft: Draft, past: Finished, hands: Hands) -> None:
     """Makes the ledger agree with these hands."""
     table, coup = draft.table, past.result.coup
     dealt = _in_shoe_order(past, hands)
-    laid = _match(table, past, [face for _, face in dealt])
+    laid = matching.match(table, past, [face for _, face in dealt])
+    for card in reversed(table.ledger.of_coup(coup)):
+        if card not in laid:
+            _give_back(draft, card)
+    later = matching.cards_after(draft.table, past)
     for at, ((hand, face), known) in enumerate(zip(dealt, laid, strict=True)):
-        before = next(filter(None, laid[at:]), None) or _first_after(draft.table, coup)
+        before = next(filter(None, (*laid[at:], *later)), None)
         card = known or cards.missed(draft, past.result.shoe, before)
-        borrowed = known is not None and known.place.coup != coup
+        later = draft.table.ledger.after(card)
+        borrowed = card.place.coup != coup
         loan = Loan(card.place, card.facing, card.person) if borrowed else card.loan
         placed = replace(card, place=in_hand(coup, hand), facing="up", loan=loan)
         if card.shown is None:  # the supervisor has not seen the shoe's reading, so it is a check
@@ -63,9 +67,6 @@ def lay(draft: Draft, past: Finished, hands: Hands) -> None:
             amendments.rule_face(draft, placed, face)
         else:
             cards.amend(draft, placed)
-    for card in table.ledger.of_coup(coup):
-        if card not in laid:
-            _give_back(draft, card)
 
 
 def _in_shoe_order(past: Finished, hands: Hands) -> list[Dealt]:
@@ -86,63 +87,16 @@ def _is_a_coup(past: Finished, hands: Hands) -> bool:
     return in_order and game.next_step(right) == Complete()
 
 
-def _match(table: Table, past: Finished, faces: Sequence[Card]) -> list[ShoeCard | None]:
-    """Which card each of these faces is. None stands for one that the shoe missed."""
-    own = table.ledger.of_coup(past.result.coup)
-    shown = [card.shown for card in own]
-    laid: list[ShoeCard | None]
-    if (kept := _find_within(faces, shown)) is not None:  # some were never the coup's
-        return [own[at] for at in kept]
-    if (found := _find_within(shown, faces)) is not None:  # some were missed
-        by_turn = dict(zip(found, own, strict=True))
-        laid = [by_turn.get(at) for at in range(max(found, default=-1) + 1)]
-    else:  # some were misread
-        laid = list(own[: len(faces)])
-    following = list(_following(table, past))
-    for face in faces[len(laid) :]:
-        # Only a face that the room has seen may be compared, or the outcome would tell of it.
-        other = following and following[0].seen and following[0].face not in (None, face)
-        laid.append(following.pop(0) if following and not other else None)
-    return laid
-
-
-def _find_within(some: Sequence[Card | None], more: Sequence[Card | None]) -> list[int] | None:
-    """Where each of `some` stands in `more`, if all do and in that order."""
-    turns = iter(range(len(more)))
-    found = [next((at for at in turns if more[at] == face), None) for face in some]
-    return None if None in found else [at for at in found if at is not None]
-
-
-def _following(table: Table, past: Finished) -> Iterator[ShoeCard]:
-    """The cards that the coup would have had next."""
-    result, first = past.result, _first_after(table, past.result.coup)
-    # A coup that was voided before its first card has a claim only on those that were waiting.
-    if first is None or not (result.cards or first.id <= past.numbered):
-        return
-    for card in (first, *table.ledger.after(first)):
-        next_shoes = card.place == WAITING and table.shoe_has_ended(result.shoe)
-        if card.of_shoe != result.shoe or card.place == IN_SHOE or next_shoes:
-            return
-        if claims.claim_of(card).to in claims.BURNS:
-            return
-        if not (card.place == DISCARDED and card.known_to(result.coup)):  # as one found face up
-            yield card
-
-
-def _first_after(table: Table, coup: int) -> ShoeCard | None:
-    if own := table.ledger.of_coup(coup):
-        return next(iter(table.ledger.after(own[-1])), None)
-    upcoming = table.ledger.upcoming
-    return next((c for c in table.ledger.cards if c.place.coup > coup or c in upcoming), None)
-
-
 def _give_back(draft: Draft, card: ShoeCard) -> None:
     """To where a correction took it from, if that place still waits for it."""
     table, loan = draft.table, card.loan
     if loan is None:
         cards.move(draft, DISCARDED, card)
         return
-    card = replace(card, place=loan.place, facing=loan.facing, person=loan.person, loan=None)
+    if matching.was_missed(card):
+        cards.strike(draft, card)
+        return
+    card = matching.as_it_lay(card)
     later = table.finished(loan.place.coup)
     in_this_coup = loan.place.coup == table.coup_id
     if loan.place in (DISCARDED, BURNED) or (later and card.id in later.result.cards):
@@ -150,7 +104,7 @@ def _give_back(draft: Draft, card: ShoeCard) -> None:
         return
     if not (in_this_coup and card.shown):  # it has been published, so no wager may stand on it
         card = replace(card, seen=min(card.seen or table.coup_id, table.coup_id))
-    dealt_on = any(each not in table.ledger.upcoming for each in table.ledger.after(card))
+    dealt_on = any(map(_was_dealt, table.ledger.after(card)))
     if in_this_coup:
         cards.amend(draft, card)
     elif dealt_on or table.shoe_has_ended(card.of_shoe):
@@ -159,3 +113,9 @@ def _give_back(draft: Draft, card: ShoeCard) -> None:
         cards.move(draft, DISCARDED if loan.place.coup else loan.place, card)
     else:
         cards.move(draft, KEPT, card)
+
+
+def _was_dealt(card: ShoeCard) -> bool:
+    """To a hand or a burn, by the table or by a leading shoe that it did not follow."""
+    let_go = card.place == DISCARDED and claims.position_of(card) in POSITIONS
+    return card.place.kind in ("hand", "burned") or let_go

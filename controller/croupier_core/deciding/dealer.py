@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import commands
-from croupier_core.deciding import cards, draws, holds, opening, results
+from croupier_core.deciding import cards, draws, holds, opening, results, voiding
 from croupier_core.deciding.draft import Draft, current_coup, require
 from croupier_core.events.betting import BettingExtended
 from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
@@ -32,10 +32,12 @@ def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
     require(not table.cards, "A coup is in progress. Finish it, or have it voided.")
     require(not table.bets_stand, "Bets stand. Deal the coup, or have it voided.")
     require(not (table.coup and table.coup.betting), "Betting is open. Close it first.")
-    require(not table.waiting, "Cards from this shoe are waiting. Deal with them first.")
+    waiting = table.waiting and not table.by_hand  # a failing reader may report anything
+    require(not waiting, "Cards from this shoe are waiting. Deal with them first.")
     shoe = table.shoe
     untouched = shoe.stage not in ("absent", "ended") and not (table.cards_drawn or shoe.coups)
     require(not untouched or command.join != shoe.partial, "A new shoe has already been started.")
+    voiding.discard_waiting_cards(draft)
     opening.start_shoe(draft, burn=not command.join, partial=command.join)
 
 

@@ -3,31 +3,32 @@
 from croupier_core import angel_eye, claims
 from croupier_core.deciding import cards, holds, leading_shoe, reader
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.opening import close_betting
+from croupier_core.deciding.opening import close_betting, open_coup
+from croupier_core.events.coup import ReaderIgnored
 from croupier_core.events.shoe import (
     CardsMissed,
     CutCardDrawn,
-    DealFollowed,
     EyeChanged,
     LinkGarbled,
     ReportQueued,
     ReportTaken,
 )
 from croupier_core.inputs import ShoeBack
-from croupier_core.ledger import DISCARDED, ShoeCard
 from croupier_core.reports import (
     Burned,
     CardOut,
     CutCardOut,
+    FaceGiven,
     FaultsCleared,
     Report,
     ShoeFault,
     ShoeNotice,
+    ShoeResult,
     Unheard,
     Unreadable,
 )
-from croupier_core.standing import awaits_cut_card
-from croupier_core.state import Queued
+from croupier_core.standing import awaits_cut_card, is_burning
+from croupier_core.state import Queued, Table
 
 BACKLOG_MAX = 2000  # about two whole shoes
 # The sequence digits repeat after nine reports, which is one short coup.
@@ -78,19 +79,14 @@ def take_next(draft: Draft) -> bool:
     return True
 
 
-def discard_waiting_cards(draft: Draft) -> None:
-    """A leading shoe's kept card goes with them, as it opened the coup that they were dealt to."""
-    table = draft.table
-    dealt: list[ShoeCard] = []
-    for card in table.waiting:
-        if claims.claim_of(card).to in claims.BURNS:  # the rest are a new shoe's
-            break
-        if claims.claim_of(card).to != "overdraw":  # the shoe will say what becomes of that
-            dealt.append(card)
-    cards.move(draft, DISCARDED, *dealt)
-    if table.rules.shoe_leads and dealt:
-        cards.move(draft, DISCARDED, *table.kept)
-        draft.emit(DealFollowed(max(claims.claim_of(dealt[-1]).deal, table.followed.deal), None))
+def take_late_word(draft: Draft) -> None:
+    """Under a hold too, so that a ruling on a finished coup is made knowing all of its faces."""
+    while isinstance(item := claims.next_up(table := draft.table), Queued):
+        late = item.deal == table.followed.deal and table.finished(table.followed.coup or 0)
+        if not (late and isinstance(item.report, FaceGiven | ShoeResult)):
+            return
+        draft.emit(ReportTaken())
+        leading_shoe.take_report(draft, item)
 
 
 def cut_card(draft: Draft) -> None:
@@ -114,13 +110,28 @@ def _line_up(draft: Draft, report: Report) -> None:
     table, meaning = draft.table, _tell_eye(draft, report)
     if table.by_hand and not isinstance(report, Burned | Unheard | CutCardOut):
         draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
-    if isinstance(report, Unreadable) and table.by_hand:  # a dying reader may send any number
-        close_betting(draft, "card")
+    if table.by_hand and not table.rules.shoe_leads and _is_out_of_step(table, report):
+        _ignore_reader(draft, report)
     elif isinstance(report, CardOut):
         cards.hear(draft, None if isinstance(report, Unreadable) else report.card, meaning.claim)
     else:
         behind = table.waiting[-1].id if table.waiting else None
         draft.emit(ReportQueued(Queued(report, behind, meaning.deal, meaning.card)))
+
+
+def _is_out_of_step(table: Table, report: Report) -> bool:
+    """A reader's cards are matched to keyed ones by their order, which a failure puts in doubt."""
+    ignored = table.coup is not None and table.coup.reader_ignored
+    return isinstance(report, Unreadable | Unheard) or (ignored and isinstance(report, CardOut))
+
+
+def _ignore_reader(draft: Draft, report: Report) -> None:
+    if isinstance(report, CardOut):
+        close_betting(draft, "card")
+        if not is_burning(draft.table):
+            open_coup(draft)
+    if draft.table.coup and not draft.table.coup.reader_ignored:
+        draft.emit(ReaderIgnored())
 
 
 def _take_report(draft: Draft, queued: Queued) -> None:

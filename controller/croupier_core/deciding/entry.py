@@ -32,6 +32,8 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
             reader.burn_by_value(draft, _keyed(turned, face), turned.place)
         else:  # a correction has played it after all
             reader.set_burn(draft, 0)
+    elif table.keyed and is_burning(table):
+        _key_burn(draft, face)
     elif isinstance(step, Unread) and not table.follows_shoe:
         require(face, NO_FACE, "invalid")
         # An unread third card may lie beside two that are still face down.
@@ -40,8 +42,6 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
         _remember(draft, Keyed(card.id, card.place, card.facing))
     elif not table.keyed:
         raise Refused("not-now", "The shoe supplies the cards. A supervisor can allow keying in.")
-    elif is_burning(table):
-        _key_burn(draft, face)
     elif isinstance(step, Draw):
         index = len(table.hand(step.hand))
         require(face or not game_of(table).face_up(table.rules, index), NO_FACE, "invalid")
@@ -56,9 +56,9 @@ def undo_card(draft: Draft, command: commands.UndoCard, _: Request) -> None:
     require(table.keyed and _may_undo(table), "Nothing keyed in can be taken back now.")
     *earlier, last = table.current.entries
     draft.emit(EntriesChanged(tuple(earlier)))
-    card = replace(table.ledger[last.card], person=None, keyed=False, facing=last.facing)
+    card = replace(table.ledger[last.card], person=None, facing=last.facing)
     if last.place:
-        cards.amend(draft, replace(card, place=last.place))
+        cards.amend(draft, replace(card, place=last.place, keyed=last.place.kind == "hand"))
     else:
         cards.strike(draft, card)
 
@@ -95,16 +95,15 @@ def last_standing(table: Table) -> Finished | None:
 
 
 def _keyed(card: ShoeCard, face: Card | None) -> ShoeCard:
-    return replace(card, person=face, keyed=True, facing="up") if face else card
+    return replace(card, person=face, keyed=True, facing="up" if face else "down")
 
 
 def _key_burn(draft: Draft, face: Card | None) -> None:
     """With no face, the whole of the burn is taken as done, as nobody sees those cards."""
     reader.start_burn(draft)
     while True:
-        table = draft.table
-        heard = table.waiting if not table.rules.shoe_leads else ()
-        card = heard[0] if heard else cards.unheard(draft)
+        heard = (c for c in draft.table.waiting if claims.claim_of(c).to not in claims.BURNS)
+        card = next(heard, None) or cards.unheard(draft)
         reader.burn(draft, replace(card, person=face, keyed=bool(face)))
         if face or draft.table.shoe.stage != "burning":
             return
@@ -117,7 +116,8 @@ def _key_draw(draft: Draft, face: Card | None) -> None:
         return
     out = claims.card_to_key(table, (step.hand, len(table.hand(step.hand))))
     card = out or cards.unheard(draft)
-    cards.deal(draft, _keyed(card, face), step.hand)
+    trusted = face is None and card.claim  # a leading shoe says which card each face belongs to
+    cards.deal(draft, card if trusted else _keyed(card, face), step.hand)
     _remember(draft, Keyed(card.id, out.place if out else None, card.facing))
 
 

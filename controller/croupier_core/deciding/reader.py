@@ -11,7 +11,7 @@ from croupier_core.events.shoe import BurnSet
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Draw
 from croupier_core.games.french import CARD, STAND
-from croupier_core.ledger import BURNED, DISCARDED, Place, ShoeCard
+from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Place, ShoeCard
 from croupier_core.standing import is_burning, layout, next_step
 
 
@@ -63,8 +63,10 @@ def set_burn(draft: Draft, left: int | None, turned: Card | None = None) -> None
 def play_on_from_cards_set_aside(draft: Draft) -> bool:
     """When a ruling calls for another card, one that is already out comes before any new one."""
     table = draft.table
-    aside = min((*table.kept, *table.surplus), key=lambda c: table.ledger.turn(c.id), default=None)
-    if aside is None or not table.cards or table.rules.shoe_leads:
+    if table.rules.shoe_leads or not (table.cards and (table.kept or table.surplus)):
+        return False
+    aside = next((card for card in table.cards_to_come if card.place in (KEPT, SURPLUS)), None)
+    if aside is None:
         return False
     played, game = layout(table), game_of(table)
     match game.next_step(played):

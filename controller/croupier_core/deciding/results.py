@@ -94,6 +94,8 @@ def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None)
     reversible = _bank_can_go_back(before, past)
     if reversible and draft.table.coup:
         _call_off(draft)
+    if reversible:
+        banking.move_on(draft, after=result.coup)
     draft.emit(ResultRevised(result))
     if past.bank is None:
         _settle_again_with_house(draft, past, result)
@@ -106,8 +108,7 @@ def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None)
 def _bank_can_go_back(table: Table, past: Finished) -> bool:
     """Until the next deal."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
-    moved_on = table.cards or table.waiting or past.adjusted
-    return past.bank is not None and past is table.last_dealt and unchanged and not moved_on
+    return unchanged and not (table.cards or table.waiting) and past in banking.reversible(table)
 
 
 def _call_off(draft: Draft) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import claims, commands
-from croupier_core.deciding import amendments, camera, cards, corrections, draws, holds, results
+from croupier_core.deciding import amendments, camera, cards, corrections, holds, results, voiding
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.coup import CoupTakenOver
@@ -11,7 +11,7 @@ from croupier_core.events.shoe import DealFollowed
 from croupier_core.events.table import Answered, DealingByHand, PlayingWithoutCamera, Ruled
 from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import Request
-from croupier_core.ledger import DISCARDED, ShoeCard
+from croupier_core.ledger import ShoeCard
 from croupier_core.roads import Mark
 from croupier_core.state import Finding, Finished, Hands, Table
 
@@ -33,14 +33,7 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
     _record(draft, command, command.coup)
     close_betting(draft, "void")
     withdraw = hold is not None and KINDS[hold.code].ends_shoe
-    if command.discard_waiting or withdraw:
-        draws.discard_waiting_cards(draft)
-    # What the shoe has dealt to this coup must not be taken for the next one's keyed cards.
-    own = (
-        card for card in draft.table.waiting if claims.is_ours(table, claims.claim_of(card).deal)
-    )
-    if table.rules.shoe_leads and table.by_hand and table.cards:
-        cards.move(draft, DISCARDED, *own)
+    voiding.clear_cards(draft, discard_waiting=command.discard_waiting or withdraw)
     results.void(draft, withdraw_shoe=withdraw)
 
 

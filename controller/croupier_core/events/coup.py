@@ -89,6 +89,12 @@ class CoupTakenOver(Event):
 
 
 @dataclass(frozen=True)
+class ReaderIgnored(Event):
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(reader_ignored=True)
+
+
+@dataclass(frozen=True)
 class Confirmed(Event):
     pass
 

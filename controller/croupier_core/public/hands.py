@@ -4,6 +4,7 @@ from croupier_core import verdicts
 from croupier_core.cards import Card, total
 from croupier_core.ledger import ShoeCard
 from croupier_core.public.types import HandView, Reading
+from croupier_core.standing import may_show_shoes_reading
 from croupier_core.state import Table
 
 
@@ -16,13 +17,16 @@ def readings(table: Table, hand: str) -> tuple[Reading, ...]:
         return ()
     pairs = zip(table.hand(hand), verdicts.checks(table, hand), strict=True)
     return tuple(
-        reading(card, check.camera, check.verdict if table.uses_camera else None)
+        reading(table, card, check.camera, check.verdict if table.uses_camera else None)
         for card, check in pairs
     )
 
 
 def reading(
-    card: ShoeCard, camera: Card | None = None, verdict: verdicts.Verdict | None = None
+    table: Table,
+    card: ShoeCard,
+    camera: Card | None = None,
+    verdict: verdicts.Verdict | None = None,
 ) -> Reading:
-    shoe, person = (card.shoe, card.person) if card.shown else (None, None)
-    return Reading(verdict, shoe, camera, person)
+    shoe = card.shoe if may_show_shoes_reading(table, card) else None
+    return Reading(verdict, shoe, camera, card.person if card.shown else None)

@@ -17,7 +17,9 @@ def hold_view(table: Table, finding: Finding) -> Hold:
     kind, past = KINDS[finding.code], table.finished(finding.coup)
     if past:
         cards = table.ledger.of_coup(finding.coup)
-        read = {h: tuple(reading(c) for c in cards if c.hand == h) for h in past.result.hands}
+        read = {
+            h: tuple(reading(table, c) for c in cards if c.hand == h) for h in past.result.hands
+        }
     else:
         read = {hand: readings(table, hand) for hand in game_of(table).hands}
     return Hold(

@@ -223,7 +223,10 @@ class FrenchDealer(Dealer):
         if open_:
             self.ledger.follow(open_[-1])
         if closed and closed[-1]["stakes"]:
-            self.ledger.cover(closed[-1])
+            # A hold that ends the calls puts off the cover until play goes on.
+            waits = states[-1]["hold"] and not any(s["covered"] for s in closed[-1]["stakes"])
+            if not waits:
+                self.ledger.cover(closed[-1])
         elif closed and not open_:
             self.ledger.follow(closed[-1])
 

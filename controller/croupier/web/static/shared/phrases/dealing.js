@@ -222,6 +222,11 @@ export default {
     "Le sabot a gardé une carte déjà jouée.",
   ],
   "End its coup.": ["请在牌靴上结束该局。", "請在牌靴上結束該局。", "Clore son coup."],
+  "The kept card goes with the void coup.": [
+    "保留的牌随作废的一局一并作废。",
+    "保留的牌隨作廢的一局一併作廢。",
+    "La carte gardée est annulée avec le coup.",
+  ],
   "The shoe did not deal the card that it had kept.": [
     "牌靴未发出其保留的牌。",
     "牌靴未發出其保留的牌。",

@@ -1,0 +1,63 @@
+"""What becomes of the cards that lie ahead of a coup when it is voided."""
+
+from dataclasses import replace
+
+from croupier_core import claims
+from croupier_core.deciding import cards
+from croupier_core.deciding.draft import Draft
+from croupier_core.events.shoe import DealFollowed
+from croupier_core.hold_kinds import KINDS
+from croupier_core.ledger import DISCARDED, ShoeCard
+from croupier_core.state import Table
+
+
+def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
+    table = draft.table
+    if table.hold and table.hold.code == "cards-waiting":
+        _merge_with_keyed_cards(draft)
+    elif discard_waiting:
+        discard_waiting_cards(draft)
+    elif table.rules.shoe_leads and table.by_hand and table.cards:
+        # What the shoe dealt to this coup must not be taken for the next one's keyed cards.
+        own = (card for card in table.waiting if claims.is_ours(table, claims.claim_of(card).deal))
+        cards.move(draft, DISCARDED, *own)
+    if _may_have_laid_kept_cards(draft.table):
+        cards.move(draft, DISCARDED, *draft.table.kept)
+        draft.alert("kept-card", "The kept card goes with the void coup. Discard it.")
+
+
+def discard_waiting_cards(draft: Draft) -> None:
+    """A kept card goes with them, as it opened the coup that they were dealt to."""
+    table = draft.table
+    dealt: list[ShoeCard] = []
+    for card in table.waiting:
+        if claims.claim_of(card).to in claims.BURNS:  # the rest are a new shoe's
+            break
+        if claims.claim_of(card).to != "overdraw":  # the shoe will say what becomes of that
+            dealt.append(card)
+    cards.move(draft, DISCARDED, *dealt)
+    if dealt and not table.cards:
+        cards.move(draft, DISCARDED, *table.kept)
+    if dealt and table.rules.shoe_leads:
+        draft.emit(DealFollowed(max(claims.claim_of(dealt[-1]).deal, table.followed.deal), None))
+
+
+def _merge_with_keyed_cards(draft: Draft) -> None:
+    """The supervisor says that they finished the last coup, so they are the shoe's word on it."""
+    table = draft.table
+    last = table.ledger.of_coup(table.last_dealt.result.coup) if table.last_dealt else ()
+    waiting = table.waiting
+    keyed = [card for card in last if card.keyed and not card.heard and card.id > waiting[0].id]
+    discard_waiting_cards(draft)
+    for card, heard in zip(keyed, waiting, strict=False):
+        if draft.table.ledger[heard.id].place == DISCARDED:
+            cards.amend(draft, replace(card, shoe=heard.shoe, heard=True))
+            cards.strike(draft, heard)
+
+
+def _may_have_laid_kept_cards(table: Table) -> bool:
+    """A card reader does not see a kept card being laid, and the room may now have seen it."""
+    if table.rules.shoe_leads or table.cards or table.waiting or not table.kept:
+        return False
+    unheard = any(KINDS[each.code].lost_draws for each in table.incidents)
+    return unheard or (table.bets_stand and not any(card.seen for card in table.kept))
