@@ -186,14 +186,22 @@ def test_a_chain_of_corrections_can_be_taken_back(reader):
     assert table.state["cards"]["played"] == table.state["cards"]["drawn"] == 12
 
 
-def test_restoring_a_coup_whose_draws_were_lost_leaves_the_next_ones_cards_face_down(reader):
+@pytest.mark.parametrize(
+    ("then", "hold"), [("8H 2C QS 5D", None), ("KH 4C QS 5D", "card-reassigned")]
+)
+def test_restoring_a_coup_that_was_cut_short_waits_until_the_next_cards_are_shown(
+    reader, then, hold
+):
     table = reader(deal="squeeze")
     table.draws("9S 3D")
-    table.power_cycle()  # KH and 4C leave the shoe meanwhile
+    table.power_cycle()  # KH and 4C may leave the shoe meanwhile
     table.rules("void")
-    table.draws("8H 2C QS 5D")
+    table.draws(then)
+    assert refusal(correction(table, 1, "9S KH", "3D 4C")) == "not-now"
+    table.does("reveal")
+    table.does("reveal")
     assert correction(table, 1, "9S KH", "3D 4C")["ok"]
-    assert (table.hold, table.hands) == (None, "? ? / ? ?")
+    assert table.hold == hold
 
 
 def test_a_correction_passes_over_a_burn_and_keeps_it_concealed(reader):

@@ -9,10 +9,12 @@ from dataclasses import replace
 
 from croupier_core import claims
 from croupier_core.cards import Card
+from croupier_core.deciding.draft import require
 from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, WAITING, Cards, ShoeCard
 from croupier_core.state import Finished, Table
 
 Laid = list[ShoeCard | None]  # None stands for a card that the shoe missed
+UNDECIDED = "The next card is face down, and may be that coup's. Correct it once the card is shown."
 
 
 def match(table: Table, past: Finished, faces: Sequence[Card]) -> Laid:
@@ -84,7 +86,7 @@ def _next_card(
 ) -> ShoeCard | None:
     """Only a face that the room has seen is compared, or the outcome would tell of the others."""
     coup, own = past.result.coup, table.ledger.of_coup(past.result.coup)
-    # The rest of a coup that was cut short has left the shoe unheard, or it would be known.
+    # The rest of a coup that was cut short may have left the shoe unheard.
     cut_short = past.result.status == "void" or any(map(was_missed, own))
     sure = True
     for card in following:
@@ -96,8 +98,11 @@ def _next_card(
         if lay.place == BURNED or (lay.place == DISCARDED and card.known_to(coup)):
             continue  # a ruling had it passed over
         if card.seen is None or lay.face is None or (card in own and not lay.exposed):
-            drawn_since = card.id > past.numbered and lay.place != DISCARDED
-            return card if sure and not (cut_short and drawn_since) else None
+            drawn_since = card.id > past.numbered and lay.place != DISCARDED and card not in own
+            if sure and not (cut_short and drawn_since):
+                return card
+            require(card not in (*table.cards, *table.ledger.upcoming), UNDECIDED)
+            return None
         if lay.place != DISCARDED:
             return None
         sure = False
