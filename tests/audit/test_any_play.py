@@ -96,7 +96,7 @@ def test_a_coup_that_was_adjusted_is_not_also_settled_again(tabletop):
     table.does("open_betting")
     assert table.bets("player", 1000, "seat-2")["ok"]
     table.rules("void")
-    table.keys_in("9S")
+    table.keys_in("2C")
 
     def correct(revision, player, banker):
         hands = {"player": player.split(), "banker": banker.split()}

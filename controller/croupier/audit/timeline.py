@@ -33,7 +33,7 @@ from croupier_core.events.table import (
     PinRefused,
     Ruled,
 )
-from croupier_core.ledger import WAITING, ShoeCard
+from croupier_core.ledger import IN_SHOE, WAITING, ShoeCard
 from croupier_core.reports import Report
 from croupier_core.state import Result, Table
 
@@ -159,11 +159,13 @@ def _goes_without_saying(played: Played, step: Step) -> bool:
         case ReportTaken():
             return step.before.queue[0] not in played.before.queue
     _, card = _card_of(step)
-    return card is not None and card.place == WAITING and not _still_waits(card, played)
+    if card is None or card.place not in (WAITING, IN_SHOE):
+        return False
+    return not _still_waits(card, played) or (card.place, card.seen) == (IN_SHOE, None)
 
 
 def _still_waits(card: ShoeCard, played: Played) -> bool:
-    return any(each.id == card.id for each in played.after.waiting)
+    return any(each.id == card.id for each in played.after.ledger.at(card.place))
 
 
 class _Teller:
@@ -197,7 +199,7 @@ class _Teller:
         """Earlier events that led to this one, perhaps while another coup was in progress."""
         step = played.steps[position]
         match step.event:
-            case cards.CardDrawn(card) if _still_waits(card, played):
+            case cards.CardDrawn(card) if card.place == WAITING and _still_waits(card, played):
                 self._waiting[card.id] = (played, position)
             case cards.CardPlaced(number) | cards.CardStruck(number) if number in self._waiting:
                 return [self._waiting.pop(number)]

@@ -18,7 +18,7 @@ from croupier_core.games import game_of
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import IN_SHOE, WAITING, Claim, ShoeCard
 from croupier_core.public.views import result_view
-from croupier_core.standing import cards_complete
+from croupier_core.standing import cards_complete, may_show_shoes_reading
 from croupier_core.state import Result, Table
 from croupier_core.verdicts import checks
 from croupier_drivers.describe import describe
@@ -102,12 +102,14 @@ def _of_cards(step: Step, sealed: bool) -> Told | None:
             text = _drawn(card, sealed)
         case ledger.CardHeard(number):
             text = f"The shoe reports {_named(after, number)}"
-        case ledger.ShoeRead(number, read) | ledger.PersonRead(number, read):
-            who = "The shoe" if isinstance(event, ledger.ShoeRead) else "A person"
+        case ledger.ShoeRead(number, read):
+            hidden = sealed and not may_show_shoes_reading(after, after.ledger[number])
+            text = f"The shoe reads {_named(after, number)} as {face(read, sealed=hidden)}"
+        case ledger.PersonRead(number, None):
+            text = f"No person has read {_named(after, number)}"
+        case ledger.PersonRead(number, read):
             hidden = sealed and not after.ledger[number].shown
-            text = f"{who} reads {_named(after, number)} as {face(read, sealed=hidden)}"
-            if read is None and isinstance(event, ledger.PersonRead):
-                text = f"A person's reading of {_named(after, number)} is taken back"
+            text = f"A person reads {_named(after, number)} as {face(read, sealed=hidden)}"
         case ledger.CardSeen(number, "down", seen):
             how = "is no longer shown" if seen == before.ledger[number].seen else "has been seen"
             text = f"{_named(after, number).capitalize()} {how}"
@@ -141,11 +143,9 @@ def _of_cards(step: Step, sealed: bool) -> Told | None:
 
 
 def _drawn(card: ShoeCard, sealed: bool) -> str:
-    if card.place == IN_SHOE:
-        return "The room has seen the next card in the shoe"
     if card.place == WAITING:
         return f"Waits its turn: {_claimed(card.claim)}: {card_face(card, sealed=sealed)}"
-    return f"{_PLACES.get(card.place.kind, 'A card is added')}: {card_face(card, sealed=sealed)}"
+    return f"{_PLACES[card.place.kind]}: {card_face(card, sealed=sealed)}"
 
 
 def _claimed(claim: Claim | None) -> str:
@@ -162,7 +162,7 @@ def _placed(was: ShoeCard, now: Table, sealed: bool) -> str:
     text += ", face down" * (not card.exposed)
     if card.person:
         text += ", keyed in" if card.keyed else ", by a ruling"
-    if card.overruled and (card.shown or not sealed):
+    if card.overruled and (may_show_shoes_reading(now, card) or not sealed):
         text += f", though the shoe read {card.shoe}"
     if was.place.coup == card.place.coup:
         text += ", laid again"

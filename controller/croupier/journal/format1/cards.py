@@ -19,7 +19,17 @@ from croupier_core.events.cards import (
     ShoeRead,
 )
 from croupier_core.events.shoe import ReportQueued, ReportTaken
-from croupier_core.ledger import DISCARDED, SURPLUS, WAITING, Cards, Loan, Place, ShoeCard, in_hand
+from croupier_core.ledger import (
+    DISCARDED,
+    IN_SHOE,
+    SURPLUS,
+    WAITING,
+    Cards,
+    Loan,
+    Place,
+    ShoeCard,
+    in_hand,
+)
 from croupier_core.reports import CardOut, Drawn, Report
 from croupier_core.state import Queued, Result, Table
 
@@ -151,11 +161,11 @@ class Retelling:
             self.move_behind(card, own)
         spare = [*own, *borrowed]
         for place, face in rows.in_shoe_order(result.coup, result.hands):
-            card = spare.pop(0) if spare else self._add_missed(place)
+            card = spare.pop(0) if spare else self._add_missed(result.coup)
             if card.place != place:
-                loan = Loan(card.place, card.facing, card.person)
-                self.emit(CardPlaced(card.id, place, loan if card in borrowed else card.loan))
-            if card.face != face or card in borrowed:
+                loan = card.loan if card in own else Loan(card.place, card.facing, card.person)
+                self.emit(CardPlaced(card.id, place, loan))
+            if card.face != face or card not in own:
                 self.read_by_person(card, face)
             self.turn_up(card)
         for card in spare:
@@ -169,11 +179,11 @@ class Retelling:
         self.emit(CardDrawn(card, later[0].id if later else None))
         return card
 
-    def _add_missed(self, place: Place) -> ShoeCard:
+    def _add_missed(self, coup: int) -> ShoeCard:
         ledger = self.table.ledger
-        earlier = [card for card in ledger.cards if 0 < card.place.coup <= place.coup]
+        earlier = [card for card in ledger.cards if 0 < card.place.coup <= coup]
         later = ledger.after(earlier[-1]) if earlier else ledger.cards
-        return self._add(place, None, later, of_shoe=NO_SHOE, heard=False)
+        return self._add(IN_SHOE, None, later, of_shoe=NO_SHOE, heard=False)
 
     def _pick_up(self, face: Card | None) -> ShoeCard | None:
         """The card just taken from the backlog, if this is it."""
