@@ -1,5 +1,7 @@
 """What the shoe has said that the table has yet to take, and how that lies against the coup."""
 
+from itertools import takewhile
+
 from croupier_core.angel_eye import OPENING, POSITIONS, Position
 from croupier_core.games.base import Draw
 from croupier_core.hold_kinds import KINDS
@@ -42,6 +44,11 @@ def next_up(table: Table) -> Item | None:
     return waiting[0] if waiting else None
 
 
+def waiting_of_this_shoe(table: Table) -> Cards:
+    """From a burn on, the cards that wait are a new shoe's."""
+    return tuple(takewhile(lambda card: claim_of(card).to not in BURNS, table.waiting))
+
+
 def is_ours(table: Table, deal: int) -> bool:
     """Whether that deal of the Angel Eye's is the coup in progress, or has a kept card to be."""
     if table.kept and not table.cards:
@@ -60,9 +67,10 @@ def opens_a_coup(item: Item) -> bool:
     return position_of(item) == OPENING[0] or claim_of(item).to in BURNS
 
 
-def lost_draws(table: Table) -> bool:
-    """Whether a supervisor has vouched for this coup although draws may have gone unheard."""
-    return any(each.coup == table.coup_id and KINDS[each.code].lost_draws for each in table.ruled)
+def lost_draws(table: Table, coup: int | None = None) -> bool:
+    """Whether a supervisor has vouched for the coup although draws may have gone unheard."""
+    coup = coup or table.coup_id
+    return any(each.coup == coup and KINDS[each.code].lost_draws for each in table.ruled)
 
 
 def skipped(table: Table, position: Position) -> list[Position] | None:
@@ -135,7 +143,7 @@ def _is_due_by_hand(table: Table, item: Item) -> bool:
     if claim.to == "overdraw":
         return not table.cards or cards_complete(table)
     if item.claim and is_spent(table, claim.deal):
-        return True
+        return bool(table.cards)  # or else it may be this coup's first
     return cards_complete(table) and is_ours(table, claim.deal) and _may_be_keyed(table, item)
 
 
@@ -155,7 +163,8 @@ def card_to_key(table: Table, position: Position) -> ShoeCard | None:
 def _may_be_keyed(table: Table, card: ShoeCard) -> bool:
     """Not if the shoe is on another coup, nor if people have already filled that position."""
     claim = claim_of(card)
-    unmatched = table.followed.coup != table.coup_id and not is_spent(table, claim.deal)
+    fresh = not (table.cards and is_spent(table, claim.deal))
+    unmatched = table.followed.coup != table.coup_id and fresh
     if claim.to in BURNS or not (unmatched or is_ours(table, claim.deal)):
         return False
     lying = zip(table.cards, positions(table.cards), strict=True)

@@ -106,11 +106,11 @@ def _misfit(table: Table) -> Found:
 def _may_be_dealt_twice(table: Table) -> Found:
     """A shoe that has lost a coup takes the cards that finish it for the next one's."""
     last = table.last_dealt if table.waiting and not table.cards else None
-    if last is None:
+    if last is None or last.result.shoe != table.shoe.number:
         return
     unheard = (card for card in table.ledger.of_coup(last.result.coup) if not card.heard)
     keyed = any(card.keyed or (card.person and not card.loan) for card in unheard)
-    for card in table.waiting if keyed else ():
+    for card in claims.waiting_of_this_shoe(table) if keyed else ():
         if claims.position_of(card) == OPENING[0] and card.id <= last.numbered:
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
             return

@@ -29,9 +29,11 @@ def layout(table: Table) -> Layout:
 
 
 def may_show_shoes_reading(table: Table, card: ShoeCard) -> bool:
-    """A failing card reader may be out of step with the keypad, and have read another card."""
-    unplaced = card.keyed and card.claim is None and card.place.coup == table.coup_id
-    return bool(card.shown) and not (unplaced and any(not each.exposed for each in table.cards))
+    """A keyed face may be a slip for a card that is face down, or out of step with the reader."""
+    if not (card.shown and card.keyed and card.place.coup == table.coup_id):
+        return bool(card.shown)
+    opened = len(table.cards) >= opening_size(table) or game_of(table).face_up(table.rules, 0)
+    return opened and all(each.exposed for each in table.cards)
 
 
 def opening_size(table: Table) -> int:

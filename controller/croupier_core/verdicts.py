@@ -74,7 +74,8 @@ def misplaced(table: Table) -> bool:
 
 def in_sight(table: Table, hand: str) -> tuple[Card, ...]:
     """What lies in a hand's zone now, but for cards of an earlier coup and dismissed ones."""
-    ignored = (*(table.felt.stale or {}).get(hand, ()), *table.current.dismissed.get(hand, ()))
+    dismissed = table.coup.dismissed.get(hand, ()) if table.coup else ()
+    ignored = (*(table.felt.stale or {}).get(hand, ()), *dismissed)
     return without(table.felt.cards.get(hand, ()), ignored)
 
 

@@ -196,3 +196,34 @@ def test_a_ruling_over_a_concealed_reading_is_checked_when_the_card_is_turned(re
     assert table.hold is None
     table.does("reveal", hand="player")
     assert table.hold == "ruling-contradicted"
+
+
+@pytest.mark.parametrize("faces_at_draw", [True, False])
+@pytest.mark.parametrize("when", ["beside face-down hands", "after the result"])
+def test_nor_one_that_it_saw_at_any_other_time(tabletop, faces_at_draw, when):
+    table = tabletop(camera=True, betting="terminals", deal="squeeze", faces_at_draw=faces_at_draw)
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("9D")
+    if when == "beside face-down hands":
+        table.camera_sees(player="9D")
+        table.camera_sees()
+    table.shoe.keep_overdraw()
+    table.camera_sees(player="9S KH")
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    table.presses_result()
+    if when == "after the result":
+        assert not table.state["free_hand"]
+        table.camera_sees(player="9S KH 9D", banker="3D 4C")
+    assert (table.winners, table.state["free_hand"]) == (["player"], True)
+
+
+def test_a_stray_key_does_not_publish_a_squeezed_card(tabletop):
+    table = tabletop(deal="squeeze")
+    table.burns("AS 5C")
+    table.rules("deal_by_hand")
+    table.draws(PLAYER_NATURAL)
+    table.keys_in("2C ? ? ?")
+    assert "'9S'" not in str(table.heard)
+    table.does("reveal")
+    table.does("reveal")
+    assert table.hold == "entry-contradicted"

@@ -32,15 +32,24 @@ def consult(draft: Draft) -> None:
 
 
 def notice_cards_set_aside(draft: Draft) -> None:
-    """One card too many on the felt may be one of them, face up. A hold does not hide it."""
+    """One is seen if its face is on the felt, or a card too many is. A hold does not hide it."""
     table = draft.table
-    if not (table.uses_camera and table.cards):
+    if not (table.uses_camera and table.ledger.upcoming):
         return
-    zones = game_of(table).hands
-    if any(len(verdicts.in_sight(table, hand)) > len(table.hand(hand)) for hand in zones):
-        overdrawn = (card for card in table.waiting if claims.claim_of(card).to == "overdraw")
-        unseen = (card for card in (*table.kept, *table.surplus, *overdrawn) if card.seen is None)
-        cards.amend(draft, *(replace(card, seen=now(table)) for card in unseen))
+    overdrawn = (card for card in table.waiting if claims.claim_of(card).to == "overdraw")
+    unseen = [card for card in (*table.kept, *table.surplus, *overdrawn) if card.seen is None]
+    for hand in game_of(table).hands if unseen else ():
+        lying, dealt = verdicts.in_sight(table, hand), table.hand(hand)
+        others = without(lying, filter(None, (card.face for card in dealt)))
+        # With its face withheld, any card that came and went beside a concealed hand may be it.
+        gone = without(verdicts.strangers(table, hand), lying) if table.coup else ()
+        glimpsed = gone and not all(card.exposed for card in dealt)
+        seen = (
+            card
+            for card in unseen
+            if len(lying) > len(dealt) or (card.face in others if card.face else glimpsed)
+        )
+        cards.amend(draft, *(replace(card, seen=now(table)) for card in seen))
 
 
 def overrule(draft: Draft, moved: Cards = ()) -> None:

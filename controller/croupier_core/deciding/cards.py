@@ -62,9 +62,10 @@ def next_number(table: Table) -> int:
 def unheard(draft: Draft, *, before: ShoeCard | None = None) -> ShoeCard:
     """A card that left the shoe unreported, ahead of any that are still to be dealt."""
     before = before or next(iter(draft.table.cards_to_come), None)
-    if before and before.place == IN_SHOE:
-        return before
-    draft.emit(CardDrawn(card := _new(draft.table), before.id if before else None))
+    # If the next card was seen in the shoe, either of the two may be that one.
+    seen = before.seen if before and before.known_to(draft.table.coup_id) else None
+    card = replace(_new(draft.table), seen=seen)
+    draft.emit(CardDrawn(card, before.id if before else None))
     return card
 
 
@@ -101,6 +102,13 @@ def move(draft: Draft, place: Place, *cards: ShoeCard) -> None:
     for card in cards:
         facing = "down" if place in (KEPT, DISCARDED) else card.facing
         amend(draft, replace(card, place=place, facing=facing, loan=None))
+
+
+def forget(draft: Draft, card: ShoeCard) -> None:
+    """Strikes the shoe's report of a card, but not that the room has seen it."""
+    strike(draft, card)
+    if card.seen:
+        amend(draft, replace(in_shoe(draft), seen=card.seen))
 
 
 def strike(draft: Draft, *cards: ShoeCard) -> None:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from croupier_core import claims
 from croupier_core.angel_eye import OPENING, POSITIONS
 from croupier_core.cards import Card
-from croupier_core.deciding import amendments, cards, matching
+from croupier_core.deciding import amendments, cards, leading_shoe, matching
 from croupier_core.deciding.draft import Draft, require
 from croupier_core.games import GAMES
 from croupier_core.games.base import Complete, Layout
@@ -59,6 +59,8 @@ def lay(draft: Draft, past: Finished, hands: Hands) -> None:
         card = known or cards.missed(draft, past.result.shoe, before)
         later = draft.table.ledger.after(card)
         borrowed = card.place.coup != coup
+        if card.place == KEPT and table.rules.shoe_leads:
+            leading_shoe.warn_of_played_card(draft)
         loan = Loan(card.place, card.facing, card.person) if borrowed else card.loan
         placed = replace(card, place=in_hand(coup, hand), facing="up", loan=loan)
         if card.shown is None:  # the supervisor has not seen the shoe's reading, so it is a check

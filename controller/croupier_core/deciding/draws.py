@@ -20,6 +20,7 @@ from croupier_core.reports import (
     CutCardOut,
     FaceGiven,
     FaultsCleared,
+    OverdrawKept,
     Report,
     ShoeFault,
     ShoeNotice,
@@ -112,6 +113,8 @@ def _line_up(draft: Draft, report: Report) -> None:
         draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
     if table.by_hand and not table.rules.shoe_leads and _is_out_of_step(table, report):
         _ignore_reader(draft, report)
+    elif isinstance(report, OverdrawKept) and meaning.then == table.eye:
+        pass  # it has only repeated itself
     elif isinstance(report, CardOut):
         cards.hear(draft, None if isinstance(report, Unreadable) else report.card, meaning.claim)
     else:

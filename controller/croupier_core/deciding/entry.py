@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from croupier_core import claims, commands
+from croupier_core.angel_eye import POSITIONS
 from croupier_core.cards import Card
 from croupier_core.deciding import cards, reader, results
 from croupier_core.deciding.draft import Draft, Refused, require
-from croupier_core.deciding.opening import begin_dealing
+from croupier_core.deciding.opening import begin_dealing, discard_surplus
 from croupier_core.events.coup import EntriesChanged
 from croupier_core.events.shoe import CoupsRecounted, CutCardDrawn, PlayResumed, ShoeExtended
 from croupier_core.games import game_of
 from croupier_core.games.base import Draw, Unread
 from croupier_core.inputs import Request
-from croupier_core.ledger import ShoeCard
+from croupier_core.ledger import IN_SHOE, ShoeCard
 from croupier_core.roads import Mark
 from croupier_core.standing import is_burning, next_step, turn
 from croupier_core.state import Finished, Keyed, Table
@@ -102,21 +103,25 @@ def _key_burn(draft: Draft, face: Card | None) -> None:
     """With no face, the whole of the burn is taken as done, as nobody sees those cards."""
     reader.start_burn(draft)
     while True:
-        heard = (c for c in draft.table.waiting if claims.claim_of(c).to not in claims.BURNS)
-        card = next(heard, None) or cards.unheard(draft)
+        out = (*draft.table.waiting, *draft.table.ledger.at(IN_SHOE))
+        card = next(
+            (c for c in out if claims.claim_of(c).to not in claims.BURNS), None
+        ) or cards.unheard(draft)
         reader.burn(draft, replace(card, person=face, keyed=bool(face)))
         if face or draft.table.shoe.stage != "burning":
             return
 
 
 def _key_draw(draft: Draft, face: Card | None) -> None:
+    if not draft.table.cards and any(map(claims.opens_a_coup, draft.table.waiting[:1])):
+        discard_surplus(draft)  # the shoe has begun this coup with another card
     begin_dealing(draft)
     table, step = draft.table, next_step(draft.table)
     if not isinstance(step, Draw):  # a new shoe has begun, under other rules
         return
     out = claims.card_to_key(table, (step.hand, len(table.hand(step.hand))))
     card = out or cards.unheard(draft)
-    trusted = face is None and card.claim  # a leading shoe says which card each face belongs to
+    trusted = face is None and claims.position_of(card) in POSITIONS  # its shoe named its place
     cards.deal(draft, card if trusted else _keyed(card, face), step.hand)
     _remember(draft, Keyed(card.id, out.place if out else None, card.facing))
 

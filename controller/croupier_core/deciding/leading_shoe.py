@@ -6,7 +6,7 @@ Whatever reaches here is due, and fits the coup if cards or bets are at stake.
 from dataclasses import replace
 
 from croupier_core import claims
-from croupier_core.angel_eye import Position
+from croupier_core.angel_eye import OPENING, Position
 from croupier_core.cards import Card
 from croupier_core.deciding import cards, holds, reader
 from croupier_core.deciding.draft import Draft
@@ -19,6 +19,7 @@ from croupier_core.deciding.opening import (
     start_shoe,
 )
 from croupier_core.events.shoe import CardsMissed, DealFollowed, ShoeRemoved, ShoeRuled
+from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Claim, ShoeCard
 from croupier_core.reports import (
     FaceGiven,
@@ -29,7 +30,7 @@ from croupier_core.reports import (
     ShoeResult,
     Unheard,
 )
-from croupier_core.standing import cards_complete
+from croupier_core.standing import cards_complete, now
 from croupier_core.state import Queued, Table
 
 UNHEARD = "The shoe went unheard. Check that no card left it."
@@ -45,11 +46,10 @@ def take_card(draft: Draft, card: ShoeCard) -> None:
     elif not table.follows_shoe and claims.is_ours(table, claim.deal):
         cards.move(draft, SURPLUS, card)  # people have completed the coup without it
     elif not table.follows_shoe:
-        cards.strike(draft, card)  # the dealer keys it in as a new one
+        cards.forget(draft, card)  # the dealer keys it in as a new one
     elif claims.fits(table, card):
-        if claims.opens_a_coup(card) and table.kept:
-            draft.alert("kept-card", "The shoe did not deal the card that it had kept.")
-            cards.move(draft, DISCARDED, *table.kept)
+        if claims.opens_a_coup(card):
+            _drop_kept_card(draft)
         _make_up_lost_draws(draft, claims.position_of(card))
         cards.deal(draft, draft.table.ledger[card.id], claim.to)
     else:
@@ -75,7 +75,10 @@ def take_report(draft: Draft, queued: Queued) -> None:
         case PoweredUp() if table.cards and table.follows_shoe:
             holds.note(draft, "shoe-restarted")
         case PoweredUp() if table.shoe.stage == "ended" and not table.shoe.removed:
+            _drop_kept_card(draft)
             draft.emit(ShoeRemoved())
+        case PoweredUp():
+            _drop_kept_card(draft)
         case SequenceGap():
             _lost_frames(draft, queued.deal, "sequence-gap")
         case Unheard():
@@ -88,13 +91,28 @@ def discard_what_it_cannot_keep(draft: Draft) -> None:
     cards.move(draft, DISCARDED, *(card for card in table.surplus if card.id not in undecided))
 
 
+def warn_of_played_card(draft: Draft) -> None:
+    draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
+
+
+def lost_card(draft: Draft) -> ShoeCard:
+    """A draw that went unheard. The first of a coup may well be an overdraw that was kept."""
+    table = draft.table
+    if table.cards or not table.surplus:
+        return cards.unheard(draft)
+    kept, *others = table.surplus
+    cards.move(draft, DISCARDED, *others)
+    # It may have been discarded unheard instead, so its reading only checks the dealer's.
+    return replace(kept, claim=Claim(table.followed.deal, *OPENING[0]), keyed=bool(kept.shoe))
+
+
 def _make_up_lost_draws(draft: Draft, position: Position) -> None:
     """Begins the coup if need be, and deals blanks for the draws that a supervisor vouched for."""
-    if not draft.table.cards:
+    if position == OPENING[0]:
         discard_surplus(draft)
     begin_dealing(draft)
     for hand, _ in claims.skipped(draft.table, position) or ():
-        cards.deal(draft, cards.unheard(draft), str(hand))
+        cards.deal(draft, lost_card(draft), str(hand))
 
 
 def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
@@ -125,7 +143,7 @@ def _read(draft: Draft, card: ShoeCard, face: Card) -> None:
 def _keep(draft: Draft, card: ShoeCard | None, face: Card | None, deal: int) -> None:
     claim = Claim(deal, "player", 0)
     if card and card.place.coup:
-        draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
+        warn_of_played_card(draft)
         cards.amend(draft, replace(card, claim=claim, shoe=card.shoe or face))
         draft.emit(DealFollowed(deal, None))
         return
@@ -136,7 +154,20 @@ def _keep(draft: Draft, card: ShoeCard | None, face: Card | None, deal: int) -> 
     if card is None or card.of_shoe != draft.table.shoe.number:  # its draw is not in this ledger
         drawn = cards.unheard(draft)
         card = replace(drawn, shoe=card.shoe, seen=card.seen) if card else drawn
+        if _camera_was_overruled(draft.table):  # this may be the card that it saw
+            card = replace(card, seen=card.seen or now(draft.table))
     cards.move(draft, KEPT, replace(card, heard=True, claim=claim, shoe=face or card.shoe))
+
+
+def _camera_was_overruled(table: Table) -> bool:
+    last = table.last_dealt.result.coup if table.last_dealt else None
+    return any(each.coup == last and KINDS[each.code].overrules_camera for each in table.ruled)
+
+
+def _drop_kept_card(draft: Draft) -> None:
+    if kept := draft.table.kept:
+        draft.alert("kept-card", "The shoe did not deal the card that it had kept.")
+        cards.move(draft, DISCARDED, *kept)
 
 
 def _lost_frames(draft: Draft, deal: int, code: str) -> None:
@@ -147,9 +178,10 @@ def _lost_frames(draft: Draft, deal: int, code: str) -> None:
         table = draft.table
     at_stake, followed = bool(table.cards or table.bets_stand), table.followed
     if deal == followed.deal:
-        draft.emit(DealFollowed(deal + 1, followed.coup if _may_go_on(table) else None))
+        draft.emit(DealFollowed(deal + 1, followed.coup if _may_go_on(table, code) else None))
     elif at_stake and deal > followed.deal and followed.coup != table.coup_id:
-        draft.emit(DealFollowed(deal + 1, table.coup_id if _can_be_checked(table) else None))
+        ours = _can_be_checked(table) and (table.cards or _saw_out_the_last_coup(table))
+        draft.emit(DealFollowed(deal + 1, table.coup_id if ours else None))
     if not table.follows_shoe:
         return
     if at_stake:
@@ -160,13 +192,22 @@ def _lost_frames(draft: Draft, deal: int, code: str) -> None:
         draft.alert(code, gap if code == "sequence-gap" else UNHEARD)
 
 
-def _may_go_on(table: Table) -> bool:
+def _saw_out_the_last_coup(table: Table) -> bool:
+    """If the shoe gave no result for it, what comes next may be the rest of that one."""
+    ended = table.followed.coup if table.followed.result else None
+    return not table.history or table.history[-1].result.coup == ended
+
+
+def _may_go_on(table: Table, code: str) -> bool:
     """Whether what follows lost frames may still be about the coup that the shoe was dealing."""
     if table.followed.coup == table.coup_id:
         return _can_be_checked(table)
     last = table.last_dealt
-    latest = last is not None and last.result.coup == table.followed.coup
-    return latest and table.rules.deal == "face-up" and not (table.cards or table.bets_stand)
+    if last is None or last.result.coup != table.followed.coup or table.cards or table.bets_stand:
+        return False
+    # Frames that are known to be lost must be explained by draws of its own that went unheard.
+    unheard = any(not card.heard for card in table.ledger.of_coup(last.result.coup))
+    return table.rules.deal == "face-up" and (unheard or code != "sequence-gap")
 
 
 def _can_be_checked(table: Table) -> bool:

@@ -87,7 +87,8 @@ def _next_card(
     """Only a face that the room has seen is compared, or the outcome would tell of the others."""
     coup, own = past.result.coup, table.ledger.of_coup(past.result.coup)
     # The rest of a coup that was cut short may have left the shoe unheard.
-    cut_short = past.result.status == "void" or any(map(was_missed, own))
+    unheard = claims.lost_draws(table, coup) or any(map(was_missed, own))
+    cut_short = past.result.status == "void" or unheard
     sure = True
     for card in following:
         lay = as_it_lay(card) if card in own else card

@@ -112,8 +112,10 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
     require(table.by_hand != command.enabled, "The table is already so.")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(DealingByHand(command.enabled))
-    if table.coup and not (command.enabled or table.cards):
+    if table.coup and not (command.enabled or table.cards or table.shoe_result):
         draft.emit(CoupTakenOver(by_hand=False))
+        if table.bets_stand:  # nobody was minding whether the shoe could be heard
+            holds.note(draft, "shoe-unheard")
 
 
 def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Request) -> None:

@@ -7,7 +7,7 @@ from croupier_core.deciding import cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.hold_kinds import KINDS
-from croupier_core.ledger import DISCARDED, ShoeCard
+from croupier_core.ledger import DISCARDED
 from croupier_core.state import Table
 
 
@@ -29,12 +29,8 @@ def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
 def discard_waiting_cards(draft: Draft) -> None:
     """A kept card goes with them, as it opened the coup that they were dealt to."""
     table = draft.table
-    dealt: list[ShoeCard] = []
-    for card in table.waiting:
-        if claims.claim_of(card).to in claims.BURNS:  # the rest are a new shoe's
-            break
-        if claims.claim_of(card).to != "overdraw":  # the shoe will say what becomes of that
-            dealt.append(card)
+    # The shoe will say what becomes of an overdraw.
+    dealt = [c for c in claims.waiting_of_this_shoe(table) if claims.claim_of(c).to != "overdraw"]
     cards.move(draft, DISCARDED, *dealt)
     if dealt and not table.cards:
         cards.move(draft, DISCARDED, *table.kept)
