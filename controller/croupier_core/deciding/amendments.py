@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from croupier_core import claims, commands
 from croupier_core.cards import DECK, Card
-from croupier_core.deciding import camera, cards, holds, leading_shoe, reader
+from croupier_core.deciding import camera, cards, holds, lost_frames, reader
 from croupier_core.deciding.draft import Draft, require
 from croupier_core.deciding.opening import deal_kept_cards
 from croupier_core.events.bank import ChoicesRuled
@@ -125,7 +125,7 @@ def _put_card(draft: Draft, ruled: commands.CardAt, finding: Finding) -> None:
     named = table.rules.shoe_leads and claims.lost_draws(table) and ruled.hand == "player"
     bankers_third = table.hand("banker")[2:] if named else ()
     if table.rules.shoe_leads and not bankers_third:
-        card = leading_shoe.lost_card(draft)
+        card = lost_frames.lost_card(draft)
     else:
         card = cards.unheard(draft, before=next(iter(bankers_third), None))
     cards.deal(draft, replace(card, person=ruled.card, keyed=False), ruled.hand)

@@ -1,7 +1,7 @@
 """Takes the shoe's reports in order. A card that has left the shoe is never refused."""
 
 from croupier_core import angel_eye, claims
-from croupier_core.deciding import cards, holds, leading_shoe, reader
+from croupier_core.deciding import cards, holds, leading_shoe, lost_frames, reader
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting, open_coup
 from croupier_core.events.coup import ReaderIgnored
@@ -149,4 +149,4 @@ def _take_report(draft: Draft, queued: Queued) -> None:
         holds.note(draft, "shoe-unheard")
     else:
         close_betting(draft, "card")  # one may have been drawn
-        draft.alert("shoe-unheard", leading_shoe.UNHEARD)
+        draft.alert("shoe-unheard", lost_frames.UNHEARD)

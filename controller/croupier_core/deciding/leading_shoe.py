@@ -6,13 +6,11 @@ Whatever reaches here is due, and fits the coup if cards or bets are at stake.
 from dataclasses import replace
 
 from croupier_core import claims
-from croupier_core.angel_eye import OPENING, Position
 from croupier_core.cards import Card
-from croupier_core.deciding import cards, holds, reader
+from croupier_core.deciding import cards, holds, lost_frames, reader
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import (
     auto_open,
-    begin_dealing,
     close_betting,
     discard_surplus,
     enter_play,
@@ -33,8 +31,6 @@ from croupier_core.reports import (
 from croupier_core.standing import cards_complete, now
 from croupier_core.state import Queued, Table
 
-UNHEARD = "The shoe went unheard. Check that no card left it."
-
 
 def take_card(draft: Draft, card: ShoeCard) -> None:
     table, claim = draft.table, claims.claim_of(card)
@@ -50,7 +46,8 @@ def take_card(draft: Draft, card: ShoeCard) -> None:
     elif claims.fits(table, card):
         if claims.opens_a_coup(card):
             _drop_kept_card(draft)
-        _make_up_lost_draws(draft, claims.position_of(card))
+            discard_surplus(draft)
+        lost_frames.make_up_draws(draft, claims.position_of(card))
         cards.deal(draft, draft.table.ledger[card.id], claim.to)
     else:
         cards.move(draft, DISCARDED, card)
@@ -74,15 +71,14 @@ def take_report(draft: Draft, queued: Queued) -> None:
             cards.move(draft, DISCARDED, card)
         case PoweredUp() if table.cards and table.follows_shoe:
             holds.note(draft, "shoe-restarted")
-        case PoweredUp() if table.shoe.stage == "ended" and not table.shoe.removed:
-            _drop_kept_card(draft)
-            draft.emit(ShoeRemoved())
         case PoweredUp():
             _drop_kept_card(draft)
+            if table.shoe.stage == "ended" and not table.shoe.removed:
+                draft.emit(ShoeRemoved())
         case SequenceGap():
-            _lost_frames(draft, queued.deal, "sequence-gap")
+            lost_frames.take(draft, queued.deal, "sequence-gap")
         case Unheard():
-            _lost_frames(draft, queued.deal, "shoe-unheard")
+            lost_frames.take(draft, queued.deal, "shoe-unheard")
 
 
 def discard_what_it_cannot_keep(draft: Draft) -> None:
@@ -93,26 +89,6 @@ def discard_what_it_cannot_keep(draft: Draft) -> None:
 
 def warn_of_played_card(draft: Draft) -> None:
     draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
-
-
-def lost_card(draft: Draft) -> ShoeCard:
-    """A draw that went unheard. The first of a coup may well be an overdraw that was kept."""
-    table = draft.table
-    if table.cards or not table.surplus:
-        return cards.unheard(draft)
-    kept, *others = table.surplus
-    cards.move(draft, DISCARDED, *others)
-    # It may have been discarded unheard instead, so its reading only checks the dealer's.
-    return replace(kept, claim=Claim(table.followed.deal, *OPENING[0]), keyed=bool(kept.shoe))
-
-
-def _make_up_lost_draws(draft: Draft, position: Position) -> None:
-    """Begins the coup if need be, and deals blanks for the draws that a supervisor vouched for."""
-    if position == OPENING[0]:
-        discard_surplus(draft)
-    begin_dealing(draft)
-    for hand, _ in claims.skipped(draft.table, position) or ():
-        cards.deal(draft, lost_card(draft), str(hand))
 
 
 def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
@@ -126,8 +102,10 @@ def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
     elif card := claims.card_meant(table, told):
         _read(draft, card, told.card)
     elif table.follows_shoe and claims.is_ours(table, deal) and claims.lost_draws(table):
-        _make_up_lost_draws(draft, (told.hand, told.index))
-        cards.deal(draft, replace(cards.unheard(draft), shoe=told.card), told.hand)
+        lost_frames.make_up_draws(draft, (told.hand, told.index))
+        cards.deal(
+            draft, replace(lost_frames.lost_card(draft), shoe=told.card, keyed=False), told.hand
+        )
 
 
 def _read(draft: Draft, card: ShoeCard, face: Card) -> None:
@@ -168,51 +146,6 @@ def _drop_kept_card(draft: Draft) -> None:
     if kept := draft.table.kept:
         draft.alert("kept-card", "The shoe did not deal the card that it had kept.")
         cards.move(draft, DISCARDED, *kept)
-
-
-def _lost_frames(draft: Draft, deal: int, code: str) -> None:
-    """What comes next has a new deal number, and the table decides whose it is."""
-    table = draft.table
-    if table.follows_shoe and table.kept and table.shoe.stage == "playing":
-        begin_dealing(draft)  # the shoe's coup began with that card
-        table = draft.table
-    at_stake, followed = bool(table.cards or table.bets_stand), table.followed
-    if deal == followed.deal:
-        draft.emit(DealFollowed(deal + 1, followed.coup if _may_go_on(table, code) else None))
-    elif at_stake and deal > followed.deal and followed.coup != table.coup_id:
-        ours = _can_be_checked(table) and (table.cards or _saw_out_the_last_coup(table))
-        draft.emit(DealFollowed(deal + 1, table.coup_id if ours else None))
-    if not table.follows_shoe:
-        return
-    if at_stake:
-        holds.note(draft, code)
-    elif code == "sequence-gap" or table.coup:
-        close_betting(draft, "card")  # what was lost may have been a card
-        gap = "Messages from the shoe were lost between coups."
-        draft.alert(code, gap if code == "sequence-gap" else UNHEARD)
-
-
-def _saw_out_the_last_coup(table: Table) -> bool:
-    """If the shoe gave no result for it, what comes next may be the rest of that one."""
-    ended = table.followed.coup if table.followed.result else None
-    return not table.history or table.history[-1].result.coup == ended
-
-
-def _may_go_on(table: Table, code: str) -> bool:
-    """Whether what follows lost frames may still be about the coup that the shoe was dealing."""
-    if table.followed.coup == table.coup_id:
-        return _can_be_checked(table)
-    last = table.last_dealt
-    if last is None or last.result.coup != table.followed.coup or table.cards or table.bets_stand:
-        return False
-    # Frames that are known to be lost must be explained by draws of its own that went unheard.
-    unheard = any(not card.heard for card in table.ledger.of_coup(last.result.coup))
-    return table.rules.deal == "face-up" and (unheard or code != "sequence-gap")
-
-
-def _can_be_checked(table: Table) -> bool:
-    """With no supervisor to vouch for it, a contradiction might show a later coup's secrets."""
-    return table.follows_shoe or table.rules.deal == "face-up"
 
 
 def _let_go_by(draft: Draft, deal: int) -> None:
