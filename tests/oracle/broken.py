@@ -8,6 +8,10 @@ SECRECY = "concealed faces change no output"
 WAY_BACK = "an offered ruling leads back to play"
 
 
+class Declined(Exception):
+    """The table refused cards that a supervisor gave, as it may. Another ruling must do."""
+
+
 class Broken(AssertionError):
     """`how` is the kind of breach, in fixed words. `detail` has the cards and amounts."""
 

@@ -1,6 +1,9 @@
 """The physical cards. A card is its number in shoe order; a layout is (card, hand) pairs."""
 
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+from tests.oracle.broken import Declined
 
 
 class Reading(str):
@@ -34,10 +37,10 @@ class Cards:
     face_up: int | None = None  # the last that was found so in the shoe
     kept: frozenset = frozenset()  # promised to the next coup
     lent: frozenset = frozenset()  # taken from those set aside, by a correction
-    burned: frozenset = frozenset()
+    burned: frozenset = frozenset()  # (card, the last coup that had ended by then)
     seen: frozenset = frozenset()  # by the room
     missed: frozenset = frozenset()  # nothing has told the table that these left the shoe
-    doubled: frozenset = frozenset()  # the table heard of these twice, as cards of two coups
+    muddled: frozenset = frozenset()  # what it was told of these does not show how many they are
     told: frozenset = frozenset()  # (card, face) for each reading that reached the table
 
     def draw(self, hand=None):
@@ -59,13 +62,30 @@ class Cards:
 
     def burn(self, card):
         self.discard(card)
-        self.burned |= {card}
+        self.burned |= {(card, self.swept[-1][0] if self.swept else 0)}
 
     def read(self, card, face=None):
         return Reading(face or self.faces[card], card)
 
     def tell(self, *readings):
         self.told = self.told.union((reading.card, str(reading)) for reading in readings)
+
+    def unsay(self, *cards):
+        self.told = frozenset(each for each in self.told if each[0] not in cards)
+
+    @contextmanager
+    def vouching(self, readings, *, shown=False):
+        """A supervisor's word on a card replaces all before it, unless the table declines it."""
+        before, named = (self.told, self.missed, self.seen), {each.card for each in readings}
+        self.unsay(*named)
+        self.tell(*readings)
+        self.missed -= named
+        self.seen |= named if shown else set()
+        try:
+            yield
+        except Declined:
+            self.told, self.missed, self.seen = before
+            raise
 
     def swap(self, card):
         """The lookalike takes the card's place, and earlier readings were of the other one."""
@@ -103,11 +123,17 @@ class Cards:
         self.aside = tuple(left)
         self._put(coup, layout)
 
+    def taken_from(self, coup):
+        """Those of its cards that a correction has given to an earlier coup."""
+        earlier = (card for n, layout in self.swept if n < coup for card in cards_of(layout))
+        return set(cards_of(self.layout(coup))).intersection(earlier)
+
     def run_from(self, coup):
         """A swept coup's cards, and those that it would have had if it had drawn on."""
         own = cards_of(self.layout(coup))
-        after = range(max(own) + 1, self.drawn) if own else ()
-        return (*own, *(card for card in after if card not in self.burned))
+        gone = self.taken_from(coup).union(card for card, after in self.burned if after < coup)
+        later = range(max(own) + 1, self.drawn) if own else ()
+        return tuple(card for card in (*own, *later) if card not in gone)
 
     def lay_again(self, coup, sizes):
         """Amends a finished coup. A later coup still lists a card that this one takes from it."""
@@ -115,7 +141,7 @@ class Cards:
         layout = tuple(zip(self.run_from(coup), places(sizes), strict=False))
         now = cards_of(layout)
         self.lent |= set(now).intersection(self.aside)
-        returned = () if self.felt else self.lent.intersection(before[len(now) :])
+        returned = () if self.felt else self.lent.intersection(before)
         self.aside = tuple(sorted({*self.aside, *returned}.difference(now)))
         self._put(coup, layout)
 

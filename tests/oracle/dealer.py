@@ -1,6 +1,6 @@
 """A dealer who follows the prompts, or an Angel Eye's lamps, and asks for help when stuck."""
 
-from tests.oracle import rules, supervisor
+from tests.oracle import corrections, rules, supervisor
 from tests.oracle.cards import cards_of
 from tests.oracle.house import SEATS
 from tests.oracle.shoe import burn, draw, end_on_the_shoe, follows_the_eye, hand_due, press_result
@@ -93,9 +93,9 @@ def _confirmations(world):
 
 def _second_looks(world):
     """Mistakes that people may notice by themselves, or may not."""
-    found = supervisor.corrections(world)
+    found = corrections.moves(world)
     wrong = supervisor.wrong_faces(world)
-    if world.slipped in wrong and world.offer("undo_card"):
+    if world.keyed in wrong and world.offer("undo_card"):
         found.append(Move("undo_card", undo_card))
     if wrong and world.screen.prompt.code in ("confirm", "press-result"):
         found.append(Move("query the screen", call, ("dispute",)))
@@ -131,8 +131,10 @@ def _keying(world, card):
 def _unread_card(world):
     hand = world.screen.prompt.to
     lying = zip(cards_of(world.layout, hand), world.screen.readings[hand], strict=False)
-    unread = (card for card, read in lying if not (read.shoe or read.person))
-    return next((card for card in unread if card in world.cards.seen), None)
+    unread = [card for card, read in lying if not (read.shoe or read.person)]
+    # In a French game, a third card may lie face up beside two that do not.
+    shown = [card for card in unread if world.house.french and card in world.cards.seen]
+    return next(iter(shown[:1] if shown[1:] or shown == unread[-1:] else unread), None)
 
 
 def rightful_answers(world):
@@ -158,20 +160,18 @@ def post_bank(world):
 
 def open_and_bet(world):
     world.command(world.offer("open_betting"))
-    bank = world.screen.bank
+    bank, sides = world.screen.bank, world.house.hands[:-1]
     if not bank:
-        bet(world, SEATS[0], "player")
-        bet(world, SEATS[1], ("banker", "tie")[world.ended % 2])
+        bet(world, {SEATS[0]: "player", SEATS[1]: ("banker", "tie")[world.ended % 2]})
     elif bank.amount >= 2 * STAKE:  # so that it covers every stake in full
-        for seat in [seat for seat in SEATS if seat != bank.holder]:
-            sides = world.house.hands[:-1]
-            bet(world, seat, sides[SEATS.index(seat) % len(sides)])
+        bet(world, {s: sides[at % len(sides)] for at, s in enumerate(SEATS) if s != bank.holder})
 
 
-def bet(world, seat, wager):
+def bet(world, wagers):
     coup = world.screen.coup
-    offer = {"type": "place_bet", "coup": coup}
-    world.command(offer, seat, name=f"{seat}.{coup}", wager=wager, stake=STAKE)
+    fields = {"type": "place_bet", "coup": coup, "stake": STAKE}
+    bets = (("command", s, f"{s}.{coup}", fields | {"wager": w}) for s, w in wagers.items())
+    world.tell(*bets)
 
 
 def close_betting(world):
@@ -192,12 +192,13 @@ def key(world, card, slip=None):
     index = cards_of(world.layout, hand).index(card)
     face_up = world.screen.prompt.code == "enter-card" or world.house.deals_face_up(index)
     reading = cards.read(card, slip) if face_up else None
+    cards.show(*[card] * face_up)
     count = world.screen.cards
     if card not in cards.missed and count.on_table + count.waiting == sum(world.sizes.values()):
-        cards.doubled |= {card} if index >= world.sizes[hand] else set()
+        cards.muddled |= {card} if index >= world.sizes[hand] else set()
     cards.missed -= {card}
     cards.tell(*filter(None, [reading]))
-    world.slipped = card if slip else None
+    world.keyed = card
     world.command(world.offer("enter_card"), card=reading)
 
 
@@ -206,10 +207,11 @@ def key_burn_card(world):
 
 
 def undo_card(world):
-    card, world.slipped, dealt = world.slipped, None, world.sizes
+    card, world.keyed, dealt = world.keyed, None, world.sizes
     world.command(world.offer("undo_card"))
-    if world.sizes != dealt and not world.hears_the_shoe:
-        world.cards.missed |= {card}
+    if not world.hears_the_shoe:
+        world.cards.unsay(card)
+        world.cards.missed |= {card} if world.sizes != dealt else set()
 
 
 def reveal(world, hand):

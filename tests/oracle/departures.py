@@ -1,12 +1,12 @@
 """Everything that may go wrong: with the shoe, its line, the camera, the controller and people."""
 
-from tests.oracle import dealer, rules, shoe, supervisor
+from tests.oracle import corrections, dealer, rules, shoe, supervisor
 from tests.oracle.cards import cards_of
 from tests.oracle.house import SEATS
 from tests.oracle.secrecy import disguise
 from tests.oracle.world import Move
 
-SHORT, LONG = 2, 30  # seconds: an Angel Eye's digits are trusted over the one, and not the other
+SHORT, LONG = 2, 30  # seconds
 REST_OF_THE_COUP = 7  # steps
 NAMES = (
     "misread", "second copy", "unreadable card", "slip",
@@ -16,6 +16,7 @@ NAMES = (
     "long restart", "face-up card", "early card",
     "camera down", "camera misreads", "covered card", "swapped card", "wrong hand", "strays",
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
+    "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
 )  # fmt: skip
 
 
@@ -34,9 +35,21 @@ def _departure(name, act, *args, detail=""):
 
 def _under_a_hold(world):
     yield _departure("restart", restart, SHORT, 0)
-    unruled = world.screen.hold.code not in ("face-up-card", "early-card", "cards-waiting")
-    if unruled and _is_heard(world) and _can_deal_blind(world):
+    if not _is_heard(world) or world.screen.hold.code in ("early-card", "cards-waiting"):
+        return
+    if _can_deal_blind(world):
         yield _departure("dealing under a hold", shoe.deal_blind)
+        if len(world.cards.felt) < 2:
+            yield _departure("dealing under a hold", shoe.deal_blind, 4, detail="four cards")
+    if world.house.angel_eye and world.eye.layout == world.cards.felt and not world.eye.due:
+        yield from _overdraws_on_show(world)
+
+
+def _overdraws_on_show(world):
+    """Only a camera could tell the table that the room has seen such a card."""
+    watched = world.house.camera and world.camera.up and not world.screen.without_camera
+    if watched and not (world.eye.kept or world.cards.aside):
+        yield _departure("overdraw on show", shoe.overdraw, world.house.angel_eye, True)
 
 
 def _readings(world, normal):
@@ -55,8 +68,14 @@ def _readings(world, normal):
         yield _departure("misread", move.act, hand, wrong)
     if house.decks == 1 and len(cards.felt) in (2, 3):
         yield _departure("second copy", move.act, hand, cards.faces[cards.felt[0][0]])
-    if house.shoe == "reader" and not world.screen.by_hand:
+    if house.shoe == "reader":
         yield _departure("unreadable card", move.act, hand, shoe.UNREADABLE)
+    if world.screen.by_hand and not (cards.felt or cards.aside):
+        late = _departure("keying late", key_late, None)
+        yield late
+        if house.shoe == "reader":
+            both = ("keying late", "unreadable card")
+            yield late._replace(args=(shoe.UNREADABLE,), detail="unreadable", departures=both)
 
 
 def _eye_errors(world, normal):
@@ -67,6 +86,7 @@ def _eye_errors(world, normal):
         for keep, fate in ((True, "kept"), (False, "discarded")):
             move = _departure("overdraw", shoe.overdraw, keep, detail=fate)
             yield from (move, _losing(move, "overdrawn"))
+        yield from _overdraws_on_show(world)
         yield _departure("wrong result", shoe.press_result, True)
     if "draw" in normal:
         yield _departure("omitted draw", shoe.press_result)
@@ -86,6 +106,7 @@ def _extra_cards(world, normal):
     # After a misread, a dealer who can count draws the card that the table does not want.
     rightly = shoe.hand_due(world) and cards.drawn == cards.felt[-1][0] + 1
     yield Move("overdraw", shoe.overdraw, departures=() if rightly else ("overdraw",))
+    yield from _overdraws_on_show(world)
     if not world.screen.last_hand:
         yield _departure("dealing on unconfirmed", deal_on)
 
@@ -119,6 +140,8 @@ def _exposures(world, normal):
     screen, cards = world.screen, world.cards
     if not world.offer("call_supervisor") or screen.cards.waiting or cards.drawn in cards.seen:
         return
+    if cards.missed.intersection(cards.aside):  # as good as waiting, though nobody has keyed it
+        return
     if len(world.layout) == sum(world.sizes.values()) and not cards.is_swept(screen.coup):
         yield _departure("face-up card", face_up_card)
     if (
@@ -137,7 +160,11 @@ def _camera(world, normal):
     if world.between_coups and "bet" in normal:
         yield _departure("camera down", camera_down)
     shown = [card for card in cards_of(cards.felt) if card in cards.seen]
-    if shown and cards.lookalikes[shown[-1]] and not cards.is_swept(world.screen.coup):
+    if (
+        shown
+        and _has_a_strange_lookalike(cards, shown[-1])
+        and not cards.is_swept(world.screen.coup)
+    ):
         yield _departure("swapped card", lambda world: world.cards.swap(shown[-1]))
     if not camera.strays and ("reveal" in normal or {"confirm", "press result"} & set(normal)):
         zone = normal["reveal"].args[0] if "reveal" in normal else world.house.hands[0]
@@ -146,7 +173,7 @@ def _camera(world, normal):
     own = cards_of(cards.felt, move.args[0]) if move else ()
     if move and (own or move.name == "draw"):
         card = cards.drawn if move.name == "draw" else own[-1]
-        if cards.lookalikes[card]:
+        if _has_a_strange_lookalike(cards, card):
             yield _departure("camera misreads", _fooling, "misread", card, move)
         if len(own) >= 2 - (move.name == "draw"):
             yield _departure("covered card", _fooling, "covered", card, move)
@@ -161,21 +188,11 @@ def _people(world, normal):
         wrong = set(screen.prompt.options).difference(dealer.rightful_answers(world))
         for answer in sorted(wrong):
             yield _departure("wrong answer", dealer.choose, answer, detail=answer)
-    if not (world.results.recent and "bet" in normal):
-        return
-    coup, result = world.results.recent[-1]
-    offer, own = {"coup": coup, "revision": result.revision}, cards_of(cards.layout(coup))
-    if not result.stands:
-        if (hands := supervisor.true_hands(world, coup)) and cards.missed.isdisjoint(own):
-            yield _departure("void taken back", supervisor.correct, offer, hands)
-    elif not result.misread(cards, coup):
-        for card in (card for card in own if cards.lookalikes[card]):
-            hands = supervisor.true_hands(world, coup, mistaken=card)
-            if hands and sum(map(len, hands.values())) != len(own):
-                face = cards.faces[card]
-                yield _departure(
-                    "mistaken correction", supervisor.correct, offer, hands, detail=face
-                )
+    if world.keyed is not None and world.offer("undo_card") and len(cards.felt) == 1:
+        yield _departure("needless undo_card", dealer.undo_card)
+    if world.results.recent and not cards.is_swept(screen.coup):
+        for name, coup, hands, detail in corrections.departures(world):
+            yield _departure(name, corrections.correct, coup, hands, detail=detail)
 
 
 def _is_heard(world):
@@ -205,17 +222,16 @@ def _fooling(world, how, card, move):
 def restart(world, seconds, steps):
     was_up, world.running, world.link.up = world.link.up, False, False
     shoe.deal_blind(world, steps)
-    world.running, world.link.up = True, True
+    world.running = True
     world.camera.up, world.camera.last = True, None
-    world.tell(("start", seconds if was_up else LONG))
+    shoe.reconnect(world, ("start",), seconds if was_up else LONG)
 
 
 def outage(world, state, seconds, steps):
     world.link.up = False
     world.tell(("link", state))
     shoe.deal_blind(world, steps)
-    world.link.up = True
-    world.tell(("link", "ok", seconds))
+    shoe.reconnect(world, ("link", "ok"), seconds)
 
 
 def shoe_dies(world):
@@ -226,6 +242,11 @@ def shoe_dies(world):
 def camera_down(world):
     world.camera.up, world.camera.last = False, None
     world.tell(("camera", "down"))
+
+
+def key_late(world, first_reading):
+    shoe.draw(world, world.house.hands[0], first_reading)
+    shoe.deal_blind(world, 2 * len(world.house.hands) - 1)
 
 
 def deal_on(world):
@@ -250,13 +271,21 @@ def _peek(world):
     """The room sees the next card, and somebody bets on the strength of it."""
     world.cards.show(world.cards.drawn)
     if world.screen.phase == "betting" and not world.house.french:
-        dealer.bet(world, SEATS[2], "player")
+        dealer.bet(world, {SEATS[2]: "player"})
 
 
 def strays(world, zone):
-    """Two cards from nowhere. Nobody could tell them from dealt ones with the same faces."""
-    cards = world.cards
-    near = range(max(0, cards.drawn - 9), min(cards.drawn + 9, len(cards.faces)))
-    faces = {face for card in near for face in (cards.faces[card], cards.lookalikes[card]) if face}
-    unlike = [face for face in rules.DECK if face not in {*faces, *map(disguise, faces)}]
+    near = _faces_near(world.cards)
+    unlike = [face for face in rules.DECK if face not in near]
     world.camera.strays = tuple((face, zone) for face in unlike[-2:])
+
+
+def _has_a_strange_lookalike(cards, card):
+    return cards.lookalikes[card] and cards.lookalikes[card] not in _faces_near(cards, card)
+
+
+def _faces_near(cards, but_for=None):
+    """A camera that sees one of these cannot know that it is not the card lying face down."""
+    near = set(range(max(0, cards.drawn - 9), min(cards.drawn + 9, len(cards.faces)))) - {but_for}
+    faces = {face for card in near for face in (cards.faces[card], cards.lookalikes[card]) if face}
+    return faces.union(map(disguise, faces))

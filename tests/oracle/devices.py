@@ -37,9 +37,10 @@ class AngelEye:
         return [*opening, ("drawn", self._at_draw(reading), hand, index)]
 
     def overdraw(self, reading, *, keep):
+        """What it says of the draw, and what it says once the dealer has decided."""
         self.kept = reading if keep else self.kept
         fate = [] if keep else [("discarded", reading)]
-        return [("error", None), ("overdrawn", self._at_draw(reading)), *fate, ("cleared", None)]
+        return [("error", None), ("overdrawn", self._at_draw(reading))], [*fate, ("cleared", None)]
 
     def give_result(self, wrongly=False):
         hands, faces = self.hands, []
@@ -79,6 +80,8 @@ class Link:
 
     up: bool = True
     lost: int = 0
+    losses: frozenset = frozenset()  # the kinds of message lost since this shoe began
+    spoilt: bool = False  # a reader has failed in this coup, while it was dealt by hand
     doomed: str | None = None  # the next message of this kind fails its checksum
 
     def carry(self, message):
@@ -88,7 +91,7 @@ class Link:
             self.lost = 0
         if not self.up or kind == self.doomed:
             self.doomed = None if self.up else self.doomed
-            self.lost = (self.lost + 1) % DIGITS
+            self.lost, self.losses = (self.lost + 1) % DIGITS, self.losses | {kind}
             return None
         lost, self.lost = self.lost, 0
         return lost

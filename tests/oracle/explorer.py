@@ -6,11 +6,11 @@ import traceback
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
-from tests.oracle import dealer, departures, shoe, supervisor
-from tests.oracle.broken import WAY_BACK, Broken
+from tests.oracle import corrections, dealer, departures, shoe
+from tests.oracle.broken import WAY_BACK, Broken, Declined
 from tests.oracle.house import STACKS, stack
 from tests.oracle.results import words
-from tests.oracle.world import Declined, World
+from tests.oracle.world import World
 
 COUPS_MAX = 5
 STEPS_MAX = 90
@@ -48,13 +48,13 @@ def is_over(world):
 def moves(world, departed=False):
     """Things go wrong in the first coup, and in the second until it has two cards."""
     if is_over(world):
-        return supervisor.corrections(world)
+        return corrections.moves(world)
     normal = dealer.moves(world)
-    if world.ended > 1 or (world.ended == 1 and len(world.cards.felt) > 1):
-        return normal
-    found = departures.moves(world, normal)
+    in_time = world.ended == 0 or (world.ended == 1 and len(world.cards.felt) <= 1)
+    found = departures.moves(world, normal) if in_time else []
     if world.ended and departed and not _lingers(world):
         found = [move for move in found if move.name in REOPENING]
+        normal = [move for move in normal if move.name != "close betting"] or normal
     return normal + found
 
 

@@ -51,7 +51,7 @@ def stack(text):
 NATURALS = "9S>7S KH QC 9H 8C JS TD 8S 9D KC QH 9C 8H JD TS AD AC 5S 5H 5D 5C 7H 7D 7C"
 # Player draws the 8 and Banker stands. The mistakes give that 8 to Banker, make a natural that
 # leaves it over, change a suit alone, and call for a sixth card.
-PUNTO_BANCO = f"2S>4S KD 3H>6H 3C>3S 8D>4D {NATURALS}"
+PUNTO_BANCO = f"2S>4S KD 3H>6H 3C>3S 8D>4D {NATURALS} {NATURALS}"
 # The ponte chooses on 5, and the banker on 3 against a 9.
 CHEMIN_DE_FER = f"2S>4S KD 3H>6H 3C>3S {NATURALS}"
 # Right draws, left chooses on 5, and the banker chooses between them.
@@ -64,6 +64,8 @@ def _tables():
         # Each kind of shoe meets both remedies for a card that the room has seen.
         remedies = {"exposed_card": "burn", "face_up_card": "free-hand"} if camera else {}
         # With one deck a second copy is impossible, which a hold must not betray too early.
+        if not (squeezed or camera):
+            remedies = {"face_up_card": "burn-by-value"}
         decks = 1 if squeezed and not camera else 8
         yield House(shoe=shoe, squeezed=squeezed, camera=camera, decks=decks, **remedies)
     for game, shoe, camera in product(("chemin-de-fer", "banque"), SHOES[2:], (False, True)):

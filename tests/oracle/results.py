@@ -53,17 +53,20 @@ class Results:
         if news.outcomes != rules.outcomes(hands) or not marked:
             raise Broken(TRUE_RESULT, "it has the wrong winner", detail)
 
-    def check(self, cards):
-        """What must hold whenever the table is not held."""
-        placed = [*cards_of(cards.felt), *cards.aside]
+    def check(self, cards, dealt_again):
+        """What must hold unless the table is held. It has `dealt_again` cards that were swept."""
+        placed = [*cards_of(cards.felt), *cards.aside, *dealt_again]
         for coup, result in self.recent:
             if not result.stands:
                 continue
-            placed += cards_of(cards.layout(coup))
-            for card, face in result.misread(cards, coup):
+            misread = dict(result.misread(cards, coup))
+            for card, face in misread.items():
                 if (card, cards.faces[card]) in cards.told:
                     detail = f"Coup {coup} has {face} for the {cards.faces[card]}"
                     raise Broken(TRUE_RESULT, "it stands though the true face came later", detail)
+            # A correction that names the wrong face does not say which card it means.
+            unmeant = misread if result.revision > 1 else ()
+            placed += [card for card in cards_of(cards.layout(coup)) if card not in unmeant]
         if len(placed) != len(set(placed)):
             twice = {cards.faces[card] for card in placed if placed.count(card) > 1}
             raise Broken(ONE_PLACE, "one card is in two coups", twice)
@@ -77,19 +80,17 @@ class Results:
         return self.earlier + sum((_faces_in(result) for _, result in self.recent), ())
 
 
-def check_count(count, cards):
-    """Between coups, the table's count of the cards is the room's."""
+def check_count(count, cards, kept_unheard):
+    """Between coups, the table's count of the cards is the room's, as far as it can know."""
     if count.drawn != count.burned + count.played + count.discarded + count.on_table:
         raise Broken(ONE_PLACE, "the count does not add up", count)
-    drawn = count.drawn + count.waiting
-    if not cards.drawn - len(cards.missed) <= drawn <= cards.drawn + len(cards.doubled):
-        detail = f"{cards.drawn} have left the shoe, not {count}"
-        raise Broken(ONE_PLACE, f"it counts too {'many' if drawn > cards.drawn else 'few'}", detail)
-    if (
-        not len(set(cards.aside) - cards.missed)
-        <= count.on_table + count.waiting
-        <= len(cards.aside)
-    ):
+    detail = f"{cards.drawn} have left the shoe, not {count}"
+    if count.drawn + count.waiting > cards.drawn + len(cards.muddled):
+        raise Broken(ONE_PLACE, "it counts too many", detail)
+    if count.drawn + count.waiting < cards.drawn - len(cards.missed | cards.muddled):
+        raise Broken(ONE_PLACE, "it counts too few", detail)
+    least, most = len(set(cards.aside) - cards.missed), len(cards.aside) + kept_unheard
+    if not least <= count.on_table + count.waiting <= most:
         aside = [cards.faces[card] for card in cards.aside]
         raise Broken(ONE_PLACE, "it is wrong about the cards set aside", f"{aside}, not {count}")
 

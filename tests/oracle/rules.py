@@ -54,6 +54,8 @@ def hand_due(game, hands):
     fewest = min(hands, key=lambda hand: len(hands[hand]))
     if len(hands[fewest]) < 2:
         return fewest
+    if len(hands["banker"]) == 3:
+        return None
     due = (h for h in hands if len(hands[h]) == 2 and may_draw(game, hands, h) == {True})
     return next(due, None)
 

@@ -1,9 +1,12 @@
 """What hands do to the shoe, and what each kind of shoe then reports."""
 
+from itertools import chain
+
 from tests.oracle import rules
 from tests.oracle.cards import cards_of
 
 UNREADABLE = "unreadable"
+TRUSTED_SECONDS = 10  # of silence, after which an Angel Eye's digits prove nothing
 
 
 def follows_the_eye(world):
@@ -41,28 +44,65 @@ def draw(world, hand, misread=None):
     return card
 
 
-def report(world, card, misread=None, *, keep=False):
+def report(world, card, misread=None):
     """A card passes through the shoe, which makes of it what it can."""
     cards, eye = world.cards, world.eye
     reading = cards.read(card, misread)
-    if misread == UNREADABLE:
-        world.hear([("unreadable", None)], card)
-    elif world.house.shoe == "reader":
-        world.hear([("drawn", reading)], card)
+    if world.house.shoe == "reader":
+        message = ("unreadable", None) if misread == UNREADABLE else ("drawn", reading)
+        if not world.screen.by_hand:
+            world.hear([message], card)
+            return
+        if misread == UNREADABLE or cards.missed.intersection(cards_of(cards.felt)) - {card}:
+            spoil_the_check(world)
+        # By hand a reader is only a check, so its mistakes excuse nothing.
+        world.hear([message], card, credible=not (misread or world.link.spoilt))
+        cards.missed |= {card} if world.link.spoilt else set()
     elif world.house.angel_eye:
-        messages = eye.draw(reading, eye.due) if eye.due else eye.overdraw(reading, keep=keep)
+        if eye.due:
+            messages = eye.draw(reading, eye.due)
+        else:
+            messages = list(chain(*eye.overdraw(reading, keep=False)))
         in_step = _in_step(world, cards.felt)
-        cards.doubled |= set() if in_step else {card}
+        cards.muddled |= {card} if world.link.losses or not in_step else set()
         world.hear(messages, card, credible=in_step)
 
 
-def overdraw(world, keep=False):
-    card = world.cards.draw()
-    if keep:
-        world.cards.kept |= {card}
-    report(world, card, keep=keep)
-    if world.house.angel_eye and not keep:
-        world.cards.discard(card)
+def spoil_the_check(world):
+    """A reader that has failed in a coup dealt by hand can no longer be lined up with its cards."""
+    cards = world.cards
+    if world.house.shoe == "reader" and world.screen.by_hand:
+        world.link.spoilt = True
+        felt = cards_of(cards.felt)
+        if not cards.seen.issuperset(felt):  # so none has been compared yet
+            cards.unsay(*felt)
+
+
+def reconnect(world, given, seconds):
+    world.link.up = True
+    world.link.losses |= {"unknown"} if seconds > TRUSTED_SECONDS else set()
+    spoil_the_check(world)
+    world.tell((*given, seconds))
+
+
+def overdraw(world, keep=False, shown=False):
+    """If `shown`, it lies face up in Player's zone before it is set aside."""
+    cards, camera = world.cards, world.camera
+    card = cards.draw()
+    cards.kept |= {card} if keep else set()
+    reading = cards.read(card)
+    drawn, *fate = (
+        world.eye.overdraw(reading, keep=keep) if world.house.angel_eye else [[("drawn", reading)]]
+    )
+    world.hear(drawn, card)
+    if shown:
+        cards.show(card)
+        strays, camera.strays = camera.strays, ((cards.faces[card], world.house.hands[0]),)
+        world.look()
+        camera.strays = strays
+    for messages in fate:
+        world.hear(messages)
+        cards.discard(*[card] * (not keep))
 
 
 def press_result(world, wrongly=False):
@@ -148,7 +188,7 @@ def _open_with_cards_set_aside(world):
     for at, card in enumerate(cards.aside):
         cards.felt += ((card, names[at % len(names)]),)
         _turn_as_dealt(world, card, names[at % len(names)])
-    cards.aside = ()
+    cards.kept, cards.aside = frozenset(cards.aside), ()
 
 
 def _turn_as_dealt(world, card, hand):

@@ -1,12 +1,13 @@
 """A supervisor who tells the truth about the physical cards, and rules in any way on offer."""
 
-from tests.oracle import rules
+from tests.oracle import corrections
 from tests.oracle.cards import cards_of
 from tests.oracle.shoe import follows_the_eye, report
-from tests.oracle.world import Declined, Move
+from tests.oracle.world import Move
 
 REMEDIES = (
-    "void", "void and discard", "void a finished coup", "correct", "rebuild", "rescan",
+    "void", "void and discard", "void a finished coup", "correct", "correct a later coup",
+    "rebuild", "rescan",
     "resume", "resume with cards", "resume with every face", "resume a finished coup",
     "dispose_card: keep", "dispose_card: burn", "dispose_card: free-hand",
     "deal_by_hand", "play_without_camera", "undo_card", "confirm late",
@@ -15,7 +16,7 @@ REMEDIES = (
 
 def rulings(world):
     hold = world.screen.hold
-    found = [*voids(world), *corrections(world), *_disposals(world), *_resumptions(world)]
+    found = [*voids(world), *corrections.moves(world), *_disposals(world), *_resumptions(world)]
     if (offer := world.offer("rebuild")) and not wrong_faces(world):
         found.append(Move("rebuild", rebuild, (offer,)))
     if hold.code == "unreadable-card" and not world.screen.cards.waiting and world.link.up:
@@ -34,24 +35,8 @@ def voids(world):
         waiting = world.screen.cards.waiting
         if waiting:
             found.append(Move("void and discard", void, (offer, True)))
-        if not waiting or (waiting <= _cards_beyond_the_coup(world) and not world.screen.last_hand):
+        if not (waiting and world.screen.last_hand):
             found.append(Move("void", void, (offer, False)))
-    return found
-
-
-def corrections(world):
-    """For each standing result that names a wrong face."""
-    found = []
-    for coup, result in world.results.recent:
-        if result.stands and result.misread(world.cards, coup):
-            offer = {"coup": coup, "revision": result.revision}
-            if hands := true_hands(world, coup):
-                found.append(Move("correct", correct, (offer, hands), f"coup {coup}"))
-            elif not world.screen.bank or world.between_coups:
-                offer |= {"type": "void"}
-                found += [
-                    Move("void a finished coup", sign, (offer,), str(coup))
-                ] * world.between_coups
     return found
 
 
@@ -64,22 +49,6 @@ def wrong_faces(world):
         for card, read in zip(cards_of(world.layout, hand), readings, strict=False)
         if (read.person or read.shoe) not in (None, cards.faces[card])
     ]
-
-
-def true_hands(world, coup, mistaken=None):
-    """A finished coup as shoe order would have dealt it. None if its cards are not all out."""
-    cards, layout = world.cards, world.cards.layout(coup)
-    run = [
-        cards.read(c, cards.lookalikes[c] if c == mistaken else None) for c in cards.run_from(coup)
-    ]
-    drew = {hand for hand in world.house.hands if len(cards_of(layout, hand)) == 3}
-    hands = rules.deal(world.house.game, run, drew)
-    added = run[len(layout) : sum(map(len, hands.values()))] if hands else ()
-    # The table can tell which card is meant only if it heard it leave, and has its face right.
-    doubtful = cards.missed.union(card for card, face in cards.told if face != cards.faces[card])
-    if added and cards.missed.intersection(cards_of(cards.felt)):
-        return None
-    return None if any(reading.card in doubtful for reading in added) else hands
 
 
 def _resumptions(world):
@@ -140,6 +109,7 @@ def _disposals(world):
         offers = [o for o in offers if o["remedy"] != "keep" or extra not in cards.seen]
     elif code == "face-up-card":
         extra = cards.face_up if cards.face_up in cards.aside else None
+        offers = [o for o in offers if o["remedy"] == "free-hand" or extra is not None]
     else:
         extra = None
     if extra is None and code == "extra-card":
@@ -151,35 +121,28 @@ def _house_burns_it(world):
     return world.house.face_up_card != "free-hand" and not follows_the_eye(world)
 
 
-def _cards_beyond_the_coup(world):
-    """Those that a void could leave for the next coup. None can, if one of its own is waiting."""
-    cards = world.cards
-    if len(set(cards_of(world.layout)) - cards.missed) > sum(world.sizes.values()):
-        return 0
-    return len(cards.aside) + len(cards.felt) * cards.is_swept(world.screen.coup)
-
-
 def sign(world, offer):
     world.command(offer)
 
 
 def void(world, offer, discard_waiting):
     cards = world.cards
-    if discard_waiting and cards.is_swept(offer["coup"]):
-        cards.sweep()
-    if discard_waiting and cards.face_up in cards.aside:
-        cards.burn(cards.face_up)
+    if discard_waiting:
+        if cards.is_swept(offer["coup"]):
+            cards.sweep()
+        if cards.face_up in cards.aside:
+            cards.burn(cards.face_up)
+        cards.discard(*set(cards.aside) - cards.kept)
+    elif world.screen.cards.waiting and not cards.is_swept(offer["coup"]):
+        shown = {c for hand, size in world.sizes.items() for c in cards_of(cards.felt, hand)[:size]}
+        cards.pick_up(set(cards_of(cards.felt)) - shown - cards.missed)  # they open the next coup
     world.command(offer, discard_waiting=discard_waiting)
 
 
 def resume(world, offer, ruled):
     _tidy(world)
-    _vouch(world, [each["card"] for each in ruled], offer, cards=ruled, relays=bool(ruled))
-
-
-def correct(world, offer, hands):
-    readings = [reading for own in hands.values() for reading in own]
-    _vouch(world, readings, {"type": "correct", **offer}, hands=hands)
+    with world.cards.vouching([each["card"] for each in ruled]):
+        world.command(offer, cards=ruled, relays=bool(ruled))
 
 
 def rebuild(world, offer):
@@ -211,19 +174,3 @@ def dispose(world, offer, card):
 def _tidy(world):
     world.camera.tidy()
     world.look()
-
-
-def _vouch(world, readings, offer, **fields):
-    """What a supervisor says of a card replaces all that was said before, unless it is declined."""
-    cards, before = world.cards, (world.cards.told, world.cards.missed, world.cards.seen)
-    named = {reading.card for reading in readings}
-    cards.told = frozenset(each for each in cards.told if each[0] not in named)
-    cards.tell(*readings)
-    cards.missed -= named
-    if "hands" in fields:
-        cards.show(*named)
-    try:
-        world.command(offer, **fields)
-    except Declined:
-        cards.told, cards.missed, cards.seen = before
-        raise

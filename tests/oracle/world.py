@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tests.oracle.broken import WAY_BACK, Broken
-from tests.oracle.cards import Cards, cards_of
+from tests.oracle import rules
+from tests.oracle.broken import WAY_BACK, Broken, Declined
+from tests.oracle.cards import Cards, cards_of, places
 from tests.oracle.controller import Controller
 from tests.oracle.devices import AngelEye, Camera, Link
 from tests.oracle.money import Wallet
@@ -27,10 +28,6 @@ class Move(NamedTuple):
         return f"{self.name} {self.detail}".strip()
 
 
-class Declined(Exception):
-    """The table refused cards that a supervisor gave, as it may. Another ruling must do."""
-
-
 class World:
     def __init__(self, house, faces, lookalikes, tap=None):
         self.house, self.tap = house, tap
@@ -40,7 +37,7 @@ class World:
         self.running = True  # the controller
         self.ended = 0  # coups
         self.called = False  # the dealer has already asked for help with this coup
-        self.slipped = None  # the card last keyed in, if it was keyed wrongly
+        self.keyed = None  # the card last keyed in
         self.tell(("start", 0))
 
     def copy(self):
@@ -51,21 +48,22 @@ class World:
 
     def key(self):
         parts = (value for name in _PARTS for value in vars(getattr(self, name)).values())
-        people = (self.ended, self.called, self.slipped)
+        people = (self.ended, self.called, self.keyed)
         return (self.controller.fingerprint, self.eye.layout, *people, *parts)
 
     def change_cards(self, faces, lookalikes):
         """For a new shoe. The oracle follows no correction to the old one."""
         self.cards, self.results, self.twin = Cards(faces, lookalikes), Results(), Twin()
-        self.wallet.bets = ()
+        self.wallet.bets, self.link.losses = (), frozenset()
 
     def play(self, move):
         move.act(self, *move.args)
         self.look()
         if not self.screen.hold:
-            self.results.check(self.cards)
-        if self.between_coups:
-            check_count(self.screen.cards, self.cards)
+            again = any(self.sizes.values()) and not (self.layout or self.cards.aside)
+            self.results.check(self.cards, cards_of(self.eye.layout) if again else ())
+        if self.between_coups and self.screen.phase != "shoe-ended":
+            check_count(self.screen.cards, self.cards, "kept" in self.link.losses)
 
     # What people can see
 
@@ -99,10 +97,9 @@ class World:
 
     # What reaches the table
 
-    def command(self, offer, client="console", *, name="", relays=False, **fields):
+    def command(self, offer, client="console", *, relays=False, **fields):
         """Sends an offer. After a ruling that `relays`, the staff lay the cards as it shows."""
-        given = ("command", client, name, {**offer, **fields})
-        self.tell(given, relays=relays)
+        self.tell(("command", client, "", {**offer, **fields}), relays=relays)
 
     def hear(self, messages, card=None, *, credible=True):
         """The shoe speaks of `card`. Its faces are `credible` if it has the right coup."""
@@ -137,11 +134,11 @@ class World:
         self.controller, published = before.give(inputs)
         if self.tap:
             self.tap(inputs, self.screen, published)
-        if published and published[0].type == "refusal":
+        if refusals := [message for message in published if message.type == "refusal"]:
             fields = inputs[0][-1]
             if fields.get("cards") or "hands" in fields:
                 raise Declined
-            raise Broken(WAY_BACK, f"{fields['type']} was offered and refused", published[0])
+            raise Broken(WAY_BACK, f"{fields['type']} was offered and refused", refusals[0])
         for message in published:
             if message.type == "result":
                 self._take_result(message, shown, relays and message.coup == before.screen.coup)
@@ -171,13 +168,16 @@ class World:
     def _end_coup(self, news, size):
         cards = self.cards
         if not cards.is_swept(news.coup):
-            if news.status == "void":  # the table may not know that the kept card was laid
+            if (
+                news.status == "void" and not self.house.angel_eye
+            ):  # the table may not know that the kept card was laid
                 cards.pick_up(cards.kept.intersection(cards_of(cards.felt)[size:]))
             cards.sweep(news.coup)
             self.camera.forget_coup()
         if news.status == "void":
             cards.kept = frozenset()
-        self.ended, self.called, self.slipped = self.ended + 1, False, None
+        self.link.spoilt = False
+        self.ended, self.called, self.keyed = self.ended + 1, False, None
         if len(self.results.recent) >= COUPS_REMEMBERED:
             coup = self.results.forget_oldest()
             self.wallet.forget(coup)
@@ -196,13 +196,24 @@ class World:
     def _lay(self, coup, sizes, relays):
         """A card that was set aside goes where the screen puts it, turned if the deal turns it."""
         cards = self.cards
-        if not (relays or self._wants_aside(coup, sizes)):
+        if not (self._wants_aside(coup, sizes) or (relays and self._is_mislaid(coup, sizes))):
             return
         cards.lay(coup, sizes)
         cards.kept = cards.kept.intersection(cards.aside)
         for hand in sizes:
             own = cards_of(cards.layout(coup), hand)
             cards.show(*(c for index, c in enumerate(own) if self.house.deals_face_up(index)))
+
+    def _is_mislaid(self, coup, sizes):
+        """Not if the screen only lags behind cards that were rightly dealt."""
+        layout, shown = self.cards.layout(coup), places(sizes)
+        if shown != [hand for _, hand in layout[: len(shown)]]:
+            return True
+        for at in range(max(len(shown), 2 * len(sizes)), len(layout)):
+            hands = self.cards.hands(layout[:at], self.house.hands)
+            if rules.may_draw(self.house.game, hands, layout[at][1]) != {True}:
+                return True
+        return False
 
     def _wants_aside(self, coup, sizes):
         later = self.cards.aside or (self.cards.is_swept(coup) and self.cards.felt)

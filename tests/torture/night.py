@@ -4,10 +4,10 @@ import random
 from collections import Counter, defaultdict, deque
 
 from tests.oracle import dealer, departures, rules, shoe, supervisor
-from tests.oracle.broken import WAY_BACK, Broken
+from tests.oracle.broken import WAY_BACK, Broken, Declined
 from tests.oracle.explorer import describe
 from tests.oracle.house import SHOES, House
-from tests.oracle.world import Declined, Move, World
+from tests.oracle.world import Move, World
 
 GAMES = ("punto-banco", "punto-banco", "chemin-de-fer", "punto-banco", "banque")
 REMEDIES = ("free-hand", "burn", "burn-by-value")
@@ -131,8 +131,7 @@ def cut_card(world):
 
 
 def mend_shoe(world):
-    world.link.up = True
-    world.tell(("link", "ok", departures.LONG))
+    shoe.reconnect(world, ("link", "ok"), departures.LONG)
     if world.house.angel_eye:
         shoe.restart_shoe(world)
 

@@ -1,0 +1,78 @@
+"""A supervisor's word on a finished coup: the truth by shoe order, or now and then a mistake."""
+
+from tests.oracle import rules
+from tests.oracle.cards import cards_of
+from tests.oracle.world import Move
+
+
+def moves(world):
+    """For each standing result that names a wrong face, or a card that an earlier one now has."""
+    cards, found = world.cards, []
+    for coup, result in world.results.recent:
+        if not (result.stands and (result.misread(cards, coup) or cards.taken_from(coup))):
+            continue
+        if hands := true_hands(world, coup):
+            name = "correct" if result.misread(cards, coup) else "correct a later coup"
+            found.append(Move(name, correct, (coup, hands), f"coup {coup}"))
+        elif world.between_coups:
+            found.append(Move("void a finished coup", void, (coup,), str(coup)))
+    return found
+
+
+def departures(world):
+    """(name, coup, hands, detail) for each way to rule on the last coup that nobody asked for."""
+    cards, (coup, result) = world.cards, world.results.recent[-1]
+    own, hands = cards_of(cards.layout(coup)), true_hands(world, coup)
+    if not hands or cards.taken_from(coup):
+        return
+    if not result.stands:
+        yield "void taken back", coup, hands, ""
+    elif result.misread(cards, coup):
+        last = max(_readings(hands), key=lambda reading: reading.card)
+        if last.card not in own and _is_on_show(world, last.card):
+            other_suit = last[0] + ("H" if last[1] != "H" else "D")
+            yield "slip in a correction", coup, true_hands(world, coup, {last.card: other_suit}), ""
+    elif world.between_coups and world.screen.coup is None:
+        for card in (card for card in own if cards.lookalikes[card]):
+            hands = true_hands(world, coup, {card: cards.lookalikes[card]})
+            if hands and len(_readings(hands)) != len(own):
+                yield "mistaken correction", coup, hands, cards.faces[card]
+
+
+def true_hands(world, coup, mistakes=None):
+    """A finished coup as shoe order would have dealt it. None if that cannot be told."""
+    cards, layout = world.cards, world.cards.layout(coup)
+    run = [cards.read(card, (mistakes or {}).get(card)) for card in cards.run_from(coup)]
+    drew = {hand for hand in world.house.hands if len(cards_of(layout, hand)) == 3}
+    hands = rules.deal(world.house.game, run, drew)
+    added = {reading.card for reading in _readings(hands or {})}.difference(cards_of(layout))
+    # The table can tell which card is meant only if it heard each leave, and has its face right.
+    misread = {card for card, face in cards.told if face != cards.faces[card]}
+    unheard = cards.missed.intersection((*cards_of(layout), *cards_of(cards.felt), *added))
+    return None if added and (unheard or added & misread) else hands
+
+
+def correct(world, coup, hands):
+    cards = world.cards
+    added = [each for each in _readings(hands) if each.card not in cards_of(cards.layout(coup))]
+    cards.muddled |= {each.card for each in added if each != cards.faces[each.card]}
+    with world.cards.vouching(_readings(hands), shown=True):
+        world.command(_ruling(world, "correct", coup), hands=hands)
+
+
+def void(world, coup):
+    world.command(_ruling(world, "void", coup))
+
+
+def _ruling(world, kind, coup):
+    return {"type": kind, "coup": coup, "revision": dict(world.results.recent)[coup].revision}
+
+
+def _readings(hands):
+    return [reading for own in hands.values() for reading in own]
+
+
+def _is_on_show(world, card):
+    face = world.cards.faces[card]
+    readings = (reading for own in world.screen.readings.values() for reading in own)
+    return card in cards_of(world.cards.felt) and any(face in (r.shoe, r.person) for r in readings)
