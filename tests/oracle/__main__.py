@@ -5,23 +5,25 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from tests.oracle import departures, supervisor
 from tests.oracle.explorer import Explorer, replay, report
 from tests.oracle.house import TABLES
 
 
-def explore(house, k):
+def explore(house, k, unabridged):
+    k = k or (1 if house.french else 2)
     started = time.process_time()
-    found = Explorer(house, k or (1 if house.french else 2)).run()
+    found = Explorer(house, k, abridged=k > 1 and not unabridged).run()
     return found, time.process_time() - started
 
 
-def explore_all(houses, k, processes):
+def explore_all(houses, options):
     """Whether no invariant was broken, and the moves that were taken."""
     sound, states, seconds, taken, holds = True, 0, 0, Counter(), Counter()
-    with ProcessPoolExecutor(processes) as pool:
-        runs = pool.map(explore, houses, [k] * len(houses))
+    with ProcessPoolExecutor(options.processes) as pool:
+        runs = pool.map(partial(explore, k=options.k, unabridged=options.unabridged), houses)
         for house, (found, spent) in zip(houses, runs, strict=True):
             print(f"{house.name:32} {found.states:9,} states in {spent:4.0f} s", flush=True)
             if found.breaches:
@@ -39,6 +41,9 @@ def main():
     parser.add_argument("tables", nargs="*", help="such as reader/squeezed, or banque")
     parser.add_argument("-k", type=int, help="departures: by default 2, or 1 in a French game")
     parser.add_argument("--processes", type=int, default=2)
+    parser.add_argument(
+        "--unabridged", action="store_true", help="deals on after every history, even a like one"
+    )
     parser.add_argument("--replay", metavar="STEPS", help="shows one trace, on one table")
     options = parser.parse_args()
     houses = [h for name, h in TABLES.items() if any(w in name for w in options.tables or [""])]
@@ -47,7 +52,7 @@ def main():
     if options.replay:
         print(*replay(houses[0], options.replay.split("; ")), sep="\n")
         return
-    sound, taken = explore_all(houses, options.k, options.processes)
+    sound, taken = explore_all(houses, options)
     if not sound:
         sys.exit("An invariant was broken.")
     untaken = [name for name in (*departures.NAMES, *supervisor.REMEDIES) if not taken[name]]

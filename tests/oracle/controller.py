@@ -40,6 +40,7 @@ REPORTS = {
 _REMEMBERED = [
     f.name for f in dataclasses.fields(Table) if f.name not in ("alerts", "alerts_raised")
 ]
+_PLACES_FOR_GOOD = ("hand", "burned", "discarded")
 _ABRIDGED = {
     Rules: lambda _: (tuple, ()),
     Ledger: lambda ledger: (tuple, ((ledger.numbered, ledger.shoe),)),
@@ -79,11 +80,20 @@ class Controller:
     @cached_property
     def fingerprint(self):
         """Of all that the core remembers, but for its alerts, which decide nothing."""
+        return self._table.ledger.cards, self._digest(_REMEMBERED)
+
+    @cached_property
+    def outlook(self):
+        """The same, without its record of the coups that have ended."""
+        out = (card for card in self._table.ledger.cards if card.place.kind not in _PLACES_FOR_GOOD)
+        return tuple(out), self._digest(n for n in _REMEMBERED if n not in ("history", "ruled"))
+
+    def _digest(self, names):
         pickler = pickle.Pickler(stream := io.BytesIO())
         pickler.fast = True  # equal values must give equal bytes, shared or not
         pickler.dispatch_table = _ABRIDGED
-        pickler.dump([getattr(self._table, name) for name in _REMEMBERED])
-        return self._table.ledger.cards, hashlib.blake2b(stream.getvalue(), digest_size=16).digest()
+        pickler.dump([getattr(self._table, name) for name in names])
+        return hashlib.blake2b(stream.getvalue(), digest_size=16).digest()
 
     def _translate(self, table, given):
         house = self.house

@@ -17,6 +17,7 @@ NAMES = (
     "camera down", "camera misreads", "covered card", "swapped card", "wrong hand", "strays",
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
     "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
+    "bets before the shoe is ended", "kept card on show",
 )  # fmt: skip
 
 
@@ -80,13 +81,21 @@ def _readings(world, normal):
 
 def _eye_errors(world, normal):
     eye, felt = world.eye, world.cards.felt
-    if not (shoe.follows_the_eye(world) and len(felt) >= 4 and eye.layout == felt):
+    if "end the coup on the shoe" in normal and world.offer("open_betting"):
+        yield _departure("bets before the shoe is ended", dealer.open_and_bet)
+    if not (world.house.angel_eye and world.link.up and len(felt) >= 4 and eye.layout == felt):
+        return
+    if not (eye.due or eye.kept):
+        yield from _overdraws_on_show(world)
+    if "press result" in normal and not eye.kept:
+        discarded = _departure("overdraw", shoe.overdraw, detail="discarded")
+        yield from (discarded, _losing(discarded, "overdrawn"))
+        yield _losing(discarded, "discarded", "cleared")
+    if world.screen.by_hand:
         return
     if "press result" in normal and not eye.kept:
-        for keep, fate in ((True, "kept"), (False, "discarded")):
-            move = _departure("overdraw", shoe.overdraw, keep, detail=fate)
-            yield from (move, _losing(move, "overdrawn"))
-        yield from _overdraws_on_show(world)
+        kept = _overdraw(world, True)._replace(detail="kept")
+        yield from (kept, _losing(kept, "overdrawn"))
         yield _departure("wrong result", shoe.press_result, True)
     if "draw" in normal:
         yield _departure("omitted draw", shoe.press_result)
@@ -96,6 +105,13 @@ def _eye_errors(world, normal):
         yield _departure("wrong draw", shoe.draw, "banker")
 
 
+def _overdraw(world, *args):
+    """After a misread, a dealer who can count rightly draws a card that the table does not want."""
+    cards = world.cards
+    rightly = shoe.hand_due(world) and cards.drawn == cards.felt[-1][0] + 1
+    return Move("overdraw", shoe.overdraw, args, departures=() if rightly else ("overdraw",))
+
+
 def _extra_cards(world, normal):
     """At a card reader, when the coup is ready to be confirmed."""
     cards = world.cards
@@ -103,9 +119,7 @@ def _extra_cards(world, normal):
         return
     if cards.felt != world.layout or cards.aside:
         return
-    # After a misread, a dealer who can count draws the card that the table does not want.
-    rightly = shoe.hand_due(world) and cards.drawn == cards.felt[-1][0] + 1
-    yield Move("overdraw", shoe.overdraw, departures=() if rightly else ("overdraw",))
+    yield _overdraw(world)
     yield from _overdraws_on_show(world)
     if not world.screen.last_hand:
         yield _departure("dealing on unconfirmed", deal_on)
@@ -130,6 +144,9 @@ def _line(world, normal):
             yield _departure("long restart", restart, LONG, 1)
             yield _departure("garbled link", outage, "garbled", SHORT, REST_OF_THE_COUP)
         yield _departure("unplugged", outage, "down", LONG, 0)
+        if world.between_coups and world.screen.phase == "dealing":
+            for meanwhile in ("for the deal", "and voided", "and by hand for a moment"):
+                yield _departure("unplugged", unheard_deal, meanwhile, detail=meanwhile)
     if house.angel_eye and world.eye.layout:
         yield _departure("shoe restarts", shoe.restart_shoe)
     if offer := world.offer("deal_by_hand", enabled=True):
@@ -142,14 +159,11 @@ def _exposures(world, normal):
         return
     if cards.missed.intersection(cards.aside):  # as good as waiting, though nobody has keyed it
         return
-    if len(world.layout) == sum(world.sizes.values()) and not cards.is_swept(screen.coup):
+    unkeyed = screen.by_hand and len(world.layout) > sum(world.sizes.values())
+    if not (unkeyed or cards.is_swept(screen.coup)):
         yield _departure("face-up card", face_up_card)
-    if (
-        screen.phase == "betting"
-        and "draw" in normal
-        and world.between_coups
-        and not world.link.lost
-    ):
+    awaited = screen.phase == "betting" and world.between_coups and not world.link.lost
+    if awaited and "draw" in normal:
         yield _departure("early card", early_card, normal["draw"])
 
 
@@ -159,6 +173,8 @@ def _camera(world, normal):
         return
     if world.between_coups and "bet" in normal:
         yield _departure("camera down", camera_down)
+        for card in set(cards.aside[:1]) - cards.seen:
+            yield _departure("kept card on show", shoe.show_to_the_camera, card)
     shown = [card for card in cards_of(cards.felt) if card in cards.seen]
     if (
         shown
@@ -205,12 +221,12 @@ def _can_deal_blind(world):
     return not tangled and shoe.can_deal_blind(world)
 
 
-def _losing(move, kind):
+def _losing(move, *kinds):
     def act(world):
-        world.link.doomed = kind
+        world.link.doomed = frozenset(kinds)
         move.act(world, *move.args)
 
-    detail = f"({kind}) at {move}"
+    detail = f"({', '.join(kinds)}) at {move}"
     return Move("lost frame", act, (), detail, (*move.departures, "lost frame"))
 
 
@@ -232,6 +248,22 @@ def outage(world, state, seconds, steps):
     world.tell(("link", state))
     shoe.deal_blind(world, steps)
     shoe.reconnect(world, ("link", "ok"), seconds)
+
+
+def unheard_deal(world, meanwhile):
+    """The link is down for all the draws, and back before the result button is pressed."""
+    shoe_dies(world)
+    while shoe.can_deal_blind(world) and (world.eye.due or not world.house.angel_eye):
+        shoe.deal_blind(world)
+    if meanwhile == "and voided":
+        supervisor.void(world, world.offer("void"), False)
+    if by_hand := meanwhile == "and by hand for a moment":
+        world.command(world.offer("deal_by_hand"))
+    shoe.reconnect(world, ("link", "ok"), LONG)
+    if by_hand and world.eye.coup:
+        shoe.press_result(world)
+    if by_hand and (offer := world.offer("deal_by_hand", enabled=False)):
+        world.command(offer)
 
 
 def shoe_dies(world):

@@ -82,15 +82,15 @@ class Link:
     lost: int = 0
     losses: frozenset = frozenset()  # the kinds of message lost since this shoe began
     spoilt: bool = False  # a reader has failed in this coup, while it was dealt by hand
-    doomed: str | None = None  # the next message of this kind fails its checksum
+    doomed: frozenset = frozenset()  # the next message of each of these kinds fails its checksum
 
     def carry(self, message):
         """How many were lost just before this one, or None if it is lost too."""
         kind = message[0]
         if kind == "started":
             self.lost = 0
-        if not self.up or kind == self.doomed:
-            self.doomed = None if self.up else self.doomed
+        if not self.up or kind in self.doomed:
+            self.doomed -= {kind}
             self.lost, self.losses = (self.lost + 1) % DIGITS, self.losses | {kind}
             return None
         lost, self.lost = self.lost, 0

@@ -69,8 +69,8 @@ def _lingers(world):
 class Explorer:
     """Breadth first, and all that takes fewer departures before any that takes more."""
 
-    def __init__(self, house, k):
-        self.house, self.k, self.found = house, k, Findings()
+    def __init__(self, house, k, *, abridged=False):
+        self.house, self.k, self.abridged, self.found = house, k, abridged, Findings()
         self._numbers, self._paths = {}, []
         self._sources = defaultdict(list)  # of each state, by moves that are no departure
         self._ends = []
@@ -118,7 +118,7 @@ class Explorer:
             self._sources[reached].append(number)
 
     def _visit(self, world, path, used):
-        number = self._numbers.setdefault(world.key(), len(self._paths))
+        number = self._numbers.setdefault(self._key(world, used), len(self._paths))
         if number < len(self._paths):
             return number
         self._paths.append(path)
@@ -131,6 +131,11 @@ class Explorer:
             if (cost := used + len(move.departures)) <= self.k:
                 self._queues[cost].append((number, world, move))
         return number
+
+    def _key(self, world, used):
+        """Once all is cleared away and no more can go wrong, the past is left out of account."""
+        clear = used == self.k and world.ended and world.between_coups and not _lingers(world)
+        return world.outlook() if clear and self.abridged and not is_over(world) else world.key()
 
     def _find_dead_ends(self):
         alive, frontier = set(self._ends), list(self._ends)
@@ -166,6 +171,9 @@ def replay(house, trace):
             return
         try:
             world.play(possible[step])
+        except Declined:
+            yield f"The table declines to {step}"
+            return
         except Exception as error:
             yield describe(step, world)
             yield str(error) if isinstance(error, Broken) else traceback.format_exc()

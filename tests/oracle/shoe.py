@@ -87,7 +87,7 @@ def reconnect(world, given, seconds):
 
 def overdraw(world, keep=False, shown=False):
     """If `shown`, it lies face up in Player's zone before it is set aside."""
-    cards, camera = world.cards, world.camera
+    cards = world.cards
     card = cards.draw()
     cards.kept |= {card} if keep else set()
     reading = cards.read(card)
@@ -96,13 +96,18 @@ def overdraw(world, keep=False, shown=False):
     )
     world.hear(drawn, card)
     if shown:
-        cards.show(card)
-        strays, camera.strays = camera.strays, ((cards.faces[card], world.house.hands[0]),)
-        world.look()
-        camera.strays = strays
+        show_to_the_camera(world, card)
     for messages in fate:
         world.hear(messages)
         cards.discard(*[card] * (not keep))
+
+
+def show_to_the_camera(world, card):
+    cards, camera = world.cards, world.camera
+    cards.show(card)
+    strays, camera.strays = camera.strays, ((cards.faces[card], world.house.hands[0]),)
+    world.look()
+    camera.strays = strays
 
 
 def press_result(world, wrongly=False):

@@ -110,8 +110,8 @@ def _disposals(world):
     elif code == "face-up-card":
         extra = cards.face_up if cards.face_up in cards.aside else None
         offers = [o for o in offers if o["remedy"] == "free-hand" or extra is not None]
-    else:
-        extra = None
+    else:  # an early card, which only a free hand plays
+        extra = cards.felt[0][0] if len(cards.felt) == 1 else None
     if extra is None and code == "extra-card":
         return []
     return [Move(f"dispose_card: {o['remedy']}", dispose, (o, extra), code) for o in offers]
@@ -161,7 +161,11 @@ def draw_face_up_card(world):
 
 def dispose(world, offer, card):
     cards, remedy = world.cards, offer["remedy"]
-    if card is not None and remedy in ("keep", "free-hand"):
+    if card in cards_of(cards.felt):
+        if remedy != "free-hand":
+            cards.pick_up({card})
+            cards.burn(card)
+    elif card is not None and remedy in ("keep", "free-hand"):
         cards.kept |= {card}
         cards.show(*[card] * (remedy == "free-hand"))
     elif card is not None:

@@ -12,6 +12,7 @@ from tests.oracle.results import Results, check_count
 from tests.oracle.secrecy import Twin
 
 COUPS_REMEMBERED = 6
+_FATES = {"kept", "discarded"}  # without these messages, the table cannot place an overdraw
 _PARTS = ("cards", "eye", "link", "camera", "wallet", "results")
 
 
@@ -51,6 +52,10 @@ class World:
         people = (self.ended, self.called, self.keyed)
         return (self.controller.fingerprint, self.eye.layout, *people, *parts)
 
+    def outlook(self):
+        devices = (*vars(self.link).values(), *vars(self.camera).values())
+        return (self.controller.outlook, self.ended, self.cards.drawn, *devices)
+
     def change_cards(self, faces, lookalikes):
         """For a new shoe. The oracle follows no correction to the old one."""
         self.cards, self.results, self.twin = Cards(faces, lookalikes), Results(), Twin()
@@ -63,7 +68,7 @@ class World:
             again = any(self.sizes.values()) and not (self.layout or self.cards.aside)
             self.results.check(self.cards, cards_of(self.eye.layout) if again else ())
         if self.between_coups and self.screen.phase != "shoe-ended":
-            check_count(self.screen.cards, self.cards, "kept" in self.link.losses)
+            check_count(self.screen.cards, self.cards, bool(self.link.losses & _FATES))
 
     # What people can see
 

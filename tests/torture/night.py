@@ -94,7 +94,7 @@ class Night:
         world, screen = self.world, self.world.screen
         left = len(world.cards.faces) - world.cards.drawn
         idle = world.between_coups and screen.coup is None
-        if idle and (screen.phase == "shoe-ended" or left < CUT_DEPTH // 3):
+        if screen.phase == "shoe-ended" or (idle and left < CUT_DEPTH // 3):
             return Move("new shoe", self._change_shoe)
         if left < CUT_DEPTH and not screen.hold and world.offer("cut_card"):
             return Move("cut card", cut_card)
