@@ -140,8 +140,8 @@ def _is_due_by_hand(table: Table, item: Item) -> bool:
     claim = claim_of(item)
     if claim.to in BURNS:
         return not table.cards
-    if claim.to == "overdraw":
-        return not table.cards or cards_complete(table)
+    if claim.to == "overdraw":  # it calls the cards of a ruling's burn that too
+        return not is_burning(table) and (not table.cards or cards_complete(table))
     if item.claim and is_spent(table, claim.deal):
         return bool(table.cards)  # or else it may be this coup's first
     return cards_complete(table) and is_ours(table, claim.deal) and _may_be_keyed(table, item)

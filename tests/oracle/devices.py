@@ -81,6 +81,7 @@ class Link:
     up: bool = True
     lost: int = 0
     losses: frozenset = frozenset()  # the kinds of message lost since this shoe began
+    fates_lost: int = 0  # without these messages, the table cannot place an overdraw
     spoilt: bool = False  # a reader has failed in this coup, while it was dealt by hand
     doomed: frozenset = frozenset()  # the next message of each of these kinds fails its checksum
 
@@ -92,6 +93,7 @@ class Link:
         if not self.up or kind in self.doomed:
             self.doomed -= {kind}
             self.lost, self.losses = (self.lost + 1) % DIGITS, self.losses | {kind}
+            self.fates_lost += kind in ("kept", "discarded")
             return None
         lost, self.lost = self.lost, 0
         return lost

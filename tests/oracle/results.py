@@ -80,7 +80,7 @@ class Results:
         return self.earlier + sum((_faces_in(result) for _, result in self.recent), ())
 
 
-def check_count(count, cards, fate_unheard):
+def check_count(count, cards, fates_lost):
     """Between coups, the table's count of the cards is the room's, as far as it can know."""
     if count.drawn != count.burned + count.played + count.discarded + count.on_table:
         raise Broken(ONE_PLACE, "the count does not add up", count)
@@ -89,7 +89,7 @@ def check_count(count, cards, fate_unheard):
         raise Broken(ONE_PLACE, "it counts too many", detail)
     if count.drawn + count.waiting < cards.drawn - len(cards.missed | cards.muddled):
         raise Broken(ONE_PLACE, "it counts too few", detail)
-    least, most = len(set(cards.aside) - cards.missed), len(cards.aside) + fate_unheard
+    least, most = len(set(cards.aside) - cards.missed), len(cards.aside) + fates_lost
     if not least <= count.on_table + count.waiting <= most:
         aside = [cards.faces[card] for card in cards.aside]
         raise Broken(ONE_PLACE, "it is wrong about the cards set aside", f"{aside}, not {count}")

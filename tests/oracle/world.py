@@ -12,7 +12,6 @@ from tests.oracle.results import Results, check_count
 from tests.oracle.secrecy import Twin
 
 COUPS_REMEMBERED = 6
-_FATES = {"kept", "discarded"}  # without these messages, the table cannot place an overdraw
 _PARTS = ("cards", "eye", "link", "camera", "wallet", "results")
 
 
@@ -59,7 +58,7 @@ class World:
     def change_cards(self, faces, lookalikes):
         """For a new shoe. The oracle follows no correction to the old one."""
         self.cards, self.results, self.twin = Cards(faces, lookalikes), Results(), Twin()
-        self.wallet.bets, self.link.losses = (), frozenset()
+        self.wallet.bets, self.link.losses, self.link.fates_lost = (), frozenset(), 0
 
     def play(self, move):
         move.act(self, *move.args)
@@ -68,7 +67,7 @@ class World:
             again = any(self.sizes.values()) and not (self.layout or self.cards.aside)
             self.results.check(self.cards, cards_of(self.eye.layout) if again else ())
         if self.between_coups and self.screen.phase != "shoe-ended":
-            check_count(self.screen.cards, self.cards, bool(self.link.losses & _FATES))
+            check_count(self.screen.cards, self.cards, self.link.fates_lost)
 
     # What people can see
 

@@ -165,3 +165,17 @@ def test_a_kept_card_is_discarded_with_the_rest_of_its_deal(reader):
     table.draws("3D KH 4C")
     table.rules("void", discard_waiting=True)
     assert (table.hands, table.state["cards"]["discarded"]) == (" / ", 4)
+
+
+def test_an_overdraw_that_the_camera_took_for_a_third_card_makes_a_free_hand(tabletop):
+    table = tabletop(betting="terminals", deal="squeeze", faces_at_draw=False, camera=True)
+    table.draws("2S KD 3H 3C")
+    table.camera_sees(player="2S 3H")
+    table.camera_sees(player="2S 3H", banker="KD 3C")
+    table.draws("8D")
+    table.shoe.overdraw("9S")
+    table.camera_sees(player="2S 3H 9S", banker="KD 3C")
+    table.shoe.keep_overdraw()
+    table.camera_sees(player="2S 3H 8D", banker="KD 3C")
+    table.presses_result()
+    assert (table.winners, table.state["free_hand"]) == (["tie"], True)

@@ -229,3 +229,19 @@ def test_a_burn_is_keyed_in_before_a_hands_unread_card(tabletop):
     table.rules("dispose_card")
     table.keys_in("2C ?")
     assert (table.state["cards"]["burned"], table.prompt) == (2, "Key in the card for Player")
+
+
+def test_a_burn_that_the_shoe_takes_for_overdraws_is_counted_once(tabletop):
+    table = tabletop(face_up_card="burn-by-value")
+    table.burns("AD JD")
+    table.draws("9S 3D KH 4C")
+    table.rules("deal_by_hand")
+    table.does("call_supervisor", cause="face-up-card")
+    table.shoe.overdraw("AC")
+    table.shoe.discard_overdraw()
+    table.rules("dispose_card")
+    table.shoe.overdraw("5C")
+    table.shoe.discard_overdraw()
+    table.keys_in("?")
+    counts = table.state["cards"]
+    assert (counts["burned"], counts["drawn"]) == (3, 8)

@@ -43,7 +43,8 @@ def notice_cards_set_aside(draft: Draft) -> None:
         others = without(lying, filter(None, (card.face for card in dealt)))
         # With its face withheld, any card that came and went beside a concealed hand may be it.
         gone = without(verdicts.strangers(table, hand), lying) if table.coup else ()
-        glimpsed = gone and not all(card.exposed for card in dealt)
+        replaced = len(gone) + len(lying) > len(dealt)  # or it was taken for one of the hand's
+        glimpsed = gone and (replaced or not all(card.exposed for card in dealt))
         seen = (
             card
             for card in unseen
