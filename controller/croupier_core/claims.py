@@ -3,9 +3,10 @@
 from itertools import takewhile
 
 from croupier_core.angel_eye import OPENING, POSITIONS, Position
+from croupier_core.cards import Card
 from croupier_core.games.base import Draw
 from croupier_core.hold_kinds import KINDS
-from croupier_core.ledger import IN_SHOE, KEPT, WAITING, Cards, Claim, ShoeCard
+from croupier_core.ledger import DISCARDED, IN_SHOE, KEPT, WAITING, Cards, Claim, ShoeCard
 from croupier_core.reports import (
     CutCardOut,
     FaceGiven,
@@ -49,6 +50,13 @@ def waiting_of_this_shoe(table: Table) -> Cards:
     return tuple(takewhile(lambda card: claim_of(card).to not in BURNS, table.waiting))
 
 
+def waiting_as(table: Table, position: Position, face: Card) -> ShoeCard | None:
+    """The next waiting card, if it is that one. By position alone it may be a later coup's."""
+    card = next(iter(table.waiting), None)
+    named = card and position_of(card) == position and is_ours(table, claim_of(card).deal)
+    return card if card and named and table.rules.deal == "face-up" and card.shoe == face else None
+
+
 def is_ours(table: Table, deal: int) -> bool:
     """Whether that deal of the Angel Eye's is the coup in progress, or has a kept card to be."""
     if table.kept and not table.cards:
@@ -73,6 +81,21 @@ def lost_draws(table: Table, coup: int | None = None) -> bool:
     return any(each.coup == coup and KINDS[each.code].lost_draws for each in table.ruled)
 
 
+def may_have_lost_draws(table: Table) -> bool:
+    """Whether that has yet to be ruled on."""
+    return any(KINDS[each.code].lost_draws for each in table.incidents)
+
+
+def unheard_in_last_coup(table: Table) -> Cards:
+    """The cards that only people gave it, even if a correction has since dropped them."""
+    last = table.last_dealt
+    own = table.ledger.of_coup(last.result.coup) if last else ()
+    if not (last and own):
+        return ()
+    dropped = (c for c in table.ledger.after(own[0]) if c.place == DISCARDED and c.keyed)
+    return tuple(card for card in (*own, *dropped) if card.id <= last.numbered and not card.heard)
+
+
 def skipped(table: Table, position: Position) -> list[Position] | None:
     """The unheard draws that came before this one. None if it cannot come next."""
     dealt = positions(table.cards) or [*OPENING[: len(table.kept)]]
@@ -84,8 +107,10 @@ def skipped(table: Table, position: Position) -> list[Position] | None:
 
 def card_meant(table: Table, face: FaceGiven) -> ShoeCard | None:
     """The followed deal's card at that position, even if a ruling has moved it since."""
-    cards, position = table.ledger.of_coup(table.followed.coup or 0), (face.hand, face.index)
-    for card in (cards[0], *table.ledger.after(cards[0])) if cards else ():
+    coup, position = table.followed.coup or 0, (face.hand, face.index)
+    cards = table.ledger.of_coup(coup)
+    first = next(iter((table.ledger.lent_by(coup) if coup else ()) + cards), None)
+    for card in (first, *table.ledger.after(first)) if first else ():
         if position_of(card) == position and claim_of(card).deal <= table.followed.deal:
             return card
     lying = zip(cards, positions(cards), strict=True)

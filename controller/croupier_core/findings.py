@@ -25,7 +25,7 @@ Found = Iterator[Finding]
 def reconcile(table: Table) -> list[Finding]:
     """Every finding that lacks a ruling. The one that the room was told of stays first."""
     checks = (
-        *(_reassigned, _unreadable, _contradicted, _may_be_dealt_twice),
+        *(_reassigned, _unreadable, _contradicted, _waiting_may_be_played, _dealt_twice),
         *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
         *(_wrong_result, _misfit),
     )
@@ -103,17 +103,33 @@ def _misfit(table: Table) -> Found:
         yield Finding(code, table.coup_id)
 
 
-def _may_be_dealt_twice(table: Table) -> Found:
+def _waiting_may_be_played(table: Table) -> Found:
     """A shoe that has lost a coup takes the cards that finish it for the next one's."""
     last = table.last_dealt if table.waiting and not table.cards else None
     if last is None or last.result.shoe != table.shoe.number:
         return
-    unheard = (card for card in table.ledger.of_coup(last.result.coup) if not card.heard)
+    unheard = claims.unheard_in_last_coup(table)
     keyed = any(card.keyed or (card.person and not card.loan) for card in unheard)
     for card in claims.waiting_of_this_shoe(table) if keyed else ():
         if claims.position_of(card) == OPENING[0] and card.id <= last.numbered:
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
             return
+
+
+def _dealt_twice(table: Table) -> Found:
+    """People gave a card that the shoe had missed, and then the shoe reported the same face."""
+    if not table.cards:
+        return
+    given: list[ShoeCard] = []
+    for card in table.ledger.before(table.cards[0])[-opening_size(table) :] + table.cards:
+        if card.person and not card.shoe:
+            given.append(card)
+            continue
+        # Further back, only those that were put in ahead of it while it waited.
+        alike = [each.shown for each in given if each is given[-1] or each.id > card.id]
+        if card.shown and card.shown in alike and card.place.coup == table.coup_id:
+            yield from _unless_ruled(table, Finding("dealt-twice", table.coup_id, (card.id,)))
+        given = []
 
 
 def _wrong_result(table: Table) -> Found:

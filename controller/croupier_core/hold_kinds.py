@@ -37,6 +37,7 @@ KINDS: Mapping[str, Kind] = {
     "unfinished-coup": Kind("The shoe left this coup before it was complete.", loses_shoe=True),
     "ended-by-force": Kind("The coup was ended by force on the shoe.", loses_shoe=True),
     "cards-waiting": Kind("Cards are waiting that may have been played in the last coup."),
+    "dealt-twice": Kind("A card that was keyed in may have come from the shoe as well."),
     "card-reassigned": Kind("A correction has given this coup's first card to the last.", "never"),
     "face-up-card": Kind("A card is face up in the shoe. Draw it and set it aside.", "never"),
     "early-card": Kind("A card was exposed while betting was open.", "never"),

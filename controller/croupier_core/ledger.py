@@ -167,6 +167,10 @@ class Ledger:
         """The few that a person has read differently from the shoe, or moved by a correction."""
         return self._index.amended
 
+    def lent_by(self, coup: int) -> Cards:
+        """Its cards that a correction has given to an earlier coup."""
+        return tuple([card for card in self.amended if card.loan and card.loan.place.coup == coup])
+
     def count(self, *kinds: str) -> int:
         """How many of this shoe's cards are in these kinds of place."""
         return sum([self._index.counts.get(kind, 0) for kind in kinds])

@@ -26,7 +26,9 @@ def departures(world):
     if not hands or cards.taken_from(coup):
         return
     if not result.stands:
-        yield "void taken back", coup, hands, ""
+        burned = {card for card, _ in cards.burned}
+        if burned.isdisjoint(reading.card for reading in _readings(hands)):
+            yield "void taken back", coup, hands, ""
     elif result.misread(cards, coup):
         last = max(_readings(hands), key=lambda reading: reading.card)
         if last.card not in own and _is_on_show(world, last.card):

@@ -196,6 +196,8 @@ def key(world, card, slip=None):
     count = world.screen.cards
     if card not in cards.missed and count.on_table + count.waiting == sum(world.sizes.values()):
         cards.muddled |= {card} if index >= world.sizes[hand] else set()
+    if card in cards.missed and world.eye.kept and world.eye.kept.card == card:
+        cards.muddled |= {card}  # the shoe will speak of it as a card that it has kept
     cards.missed -= {card}
     cards.tell(*filter(None, [reading]))
     world.keyed = card

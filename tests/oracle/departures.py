@@ -49,7 +49,11 @@ def _under_a_hold(world):
 def _overdraws_on_show(world):
     """Only a camera could tell the table that the room has seen such a card."""
     watched = world.house.camera and world.camera.up and not world.screen.without_camera
-    if watched and not (world.eye.kept or world.cards.aside):
+    cards = world.cards
+    down = {cards.faces[card] for card in cards_of(cards.felt) if card not in cards.seen}
+    # No camera can tell a copy of the card that lies face down from that card.
+    unlike = cards.faces[cards.drawn] not in down.union(map(disguise, down))
+    if watched and unlike and not (world.eye.kept or cards.aside):
         yield _departure("overdraw on show", shoe.overdraw, world.house.angel_eye, True)
 
 
@@ -100,7 +104,7 @@ def _eye_errors(world, normal):
     if "draw" in normal:
         yield _departure("omitted draw", shoe.press_result)
         yield _departure("ended by force", lambda world: world.hear(world.eye.end_by_force()))
-    banker_stands = len(eye.hands["banker"]) == 2 and eye.due != "banker"
+    banker_stands = len(eye.hands["banker"]) == 2 and eye.due != "banker" and not eye.kept
     if banker_stands and ("draw" in normal or "press result" in normal):
         yield _departure("wrong draw", shoe.draw, "banker")
 
@@ -159,6 +163,8 @@ def _exposures(world, normal):
         return
     if cards.missed.intersection(cards.aside):  # as good as waiting, though nobody has keyed it
         return
+    if world.house.angel_eye and screen.by_hand and screen.prompt.action == "burn":
+        return  # it would take the burn for a deal, and hold before the dealer could key it in
     unkeyed = screen.by_hand and len(world.layout) > sum(world.sizes.values())
     if not (unkeyed or cards.is_swept(screen.coup)):
         yield _departure("face-up card", face_up_card)
@@ -189,7 +195,7 @@ def _camera(world, normal):
     own = cards_of(cards.felt, move.args[0]) if move else ()
     if move and (own or move.name == "draw"):
         card = cards.drawn if move.name == "draw" else own[-1]
-        if _has_a_strange_lookalike(cards, card):
+        if card not in cards.seen and _has_a_strange_lookalike(cards, card):
             yield _departure("camera misreads", _fooling, "misread", card, move)
         if len(own) >= 2 - (move.name == "draw"):
             yield _departure("covered card", _fooling, "covered", card, move)
@@ -302,7 +308,7 @@ def early_card(world, draw):
 def _peek(world):
     """The room sees the next card, and somebody bets on the strength of it."""
     world.cards.show(world.cards.drawn)
-    if world.screen.phase == "betting" and not world.house.french:
+    if world.screen.phase == "betting" and not (world.house.french or world.cards.felt):
         dealer.bet(world, {SEATS[2]: "player"})
 
 

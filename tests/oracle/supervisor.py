@@ -106,7 +106,8 @@ def _disposals(world):
         return [Move("draw the face-up card", draw_face_up_card)]
     if code == "extra-card":
         extra = next((card for card in cards.aside if card not in cards.kept), None)
-        offers = [o for o in offers if o["remedy"] != "keep" or extra not in cards.seen]
+        unknown = extra in cards.seen and not _is_watched(world)  # or the table should not offer it
+        offers = [o for o in offers if o["remedy"] != "keep" or not unknown]
     elif code == "face-up-card":
         extra = cards.face_up if cards.face_up in cards.aside else None
         offers = [o for o in offers if o["remedy"] == "free-hand" or extra is not None]
@@ -115,6 +116,10 @@ def _disposals(world):
     if extra is None and code == "extra-card":
         return []
     return [Move(f"dispose_card: {o['remedy']}", dispose, (o, extra), code) for o in offers]
+
+
+def _is_watched(world):
+    return world.house.camera and world.camera.up and not world.screen.without_camera
 
 
 def _house_burns_it(world):
@@ -135,7 +140,8 @@ def void(world, offer, discard_waiting):
         cards.discard(*set(cards.aside) - cards.kept)
     elif world.screen.cards.waiting and not cards.is_swept(offer["coup"]):
         shown = {c for hand, size in world.sizes.items() for c in cards_of(cards.felt, hand)[:size]}
-        cards.pick_up(set(cards_of(cards.felt)) - shown - cards.missed)  # they open the next coup
+        waiting = set(cards_of(cards.felt)) - shown - cards.missed - cards.taken_from(offer["coup"])
+        cards.pick_up(waiting)  # they open the next coup
     world.command(offer, discard_waiting=discard_waiting)
 
 

@@ -179,7 +179,10 @@ class World:
             cards.sweep(news.coup)
             self.camera.forget_coup()
         if news.status == "void":
-            cards.kept = frozenset()
+            self._clear_away()  # those that nobody promised to keep go first
+            promised, cards.kept = cards.kept, frozenset()
+            self._clear_away()
+            cards.kept = promised.intersection(() if self.house.angel_eye else cards.aside)
         self.link.spoilt = False
         self.ended, self.called, self.keyed = self.ended + 1, False, None
         if len(self.results.recent) >= COUPS_REMEMBERED:
@@ -229,6 +232,7 @@ class World:
         loose = [card for card in cards.aside if card not in cards.kept]
         if loose:
             out = {*cards_of(self.layout), *cards_of(cards.felt), *cards.aside} - cards.missed
+            out -= cards.taken_from(self.screen.coup) if self.screen.coup else set()
             cards.discard(*loose[: max(0, len(out) - count.on_table - count.waiting)])
 
     def _shoe_kept_a_used_card(self):

@@ -179,3 +179,30 @@ def test_an_overdraw_that_the_camera_took_for_a_third_card_makes_a_free_hand(tab
     table.camera_sees(player="2S 3H 8D", banker="KD 3C")
     table.presses_result()
     assert (table.winners, table.state["free_hand"]) == (["tie"], True)
+
+
+def test_a_readers_extra_card_that_the_camera_saw_cannot_be_kept(reader):
+    table = reader(camera=True)
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.camera_sees(player="9S KH 6H", banker="3D 4C")
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    remedies = [offer.get("remedy") for offer in table.state["offers"] if "remedy" in offer]
+    assert remedies == ["free-hand", "burn"]
+
+
+def test_the_extra_card_of_a_void_coup_stays_concealed_and_takes_no_wagers(reader):
+    table = reader()
+    table.draws(f"{PLAYER_NATURAL} 6H")
+    table.rules("void")
+    assert ("6H" in str(table.heard), table.state["free_hand"]) == (False, True)
+    table.draws("3D")
+    assert table.hands == "6H / 3D"
+
+
+def test_the_extra_card_of_a_void_last_hand_does_not_start_a_new_shoe(tabletop):
+    table = tabletop("bee-tek")
+    table.draws("AS 5C")
+    table.does("cut_card")
+    table.draws(f"{PLAYER_NATURAL} 3H")
+    table.rules("void")
+    assert table.prompt == "Shuffle and start a new shoe"

@@ -241,3 +241,73 @@ def test_a_kept_card_is_given_back_although_a_later_extra_one_was_burned(reader)
     table.does("confirm")
     assert all(correction(table, 1, *hands)["ok"] for hands in (AS_IT_WAS, AS_READ))
     assert (table.hands, table.state["free_hand"]) == ("? / ", True)
+
+
+@pytest.mark.parametrize("read", ["9S 9S 3D KH", "9S 3D KH KH"])
+def test_a_correction_for_a_card_read_twice_takes_the_next_coups_first(reader, read):
+    table = reader(confirm="auto")
+    table.draws(f"{read} 4C 8D")
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+    assert (table.hold, table.hands) == ("card-reassigned", " / 8D")
+
+
+def test_a_correction_for_a_card_read_twice_takes_the_kept_card(reader):
+    table = reader(betting="terminals")
+    table.draws("9S 9S 3D KH 4C")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+    assert (table.hands, table.state["cards"]["on_table"]) == (" / ", 0)
+
+
+@pytest.mark.parametrize(("player", "banker"), [("9S KH", "3D 2S"), ("9S QC", "3D KH")])
+def test_a_misread_or_swapped_last_card_takes_nothing_from_the_next_coup(reader, player, banker):
+    table = reader(confirm="auto")
+    table.draws("9S 3D KH QC 2S")
+    assert correction(table, 1, player, banker)["ok"]
+    assert (table.hold, table.hands) == (None, "2S / ")
+
+
+def test_correcting_the_later_coup_first_also_moves_its_cards(reader):
+    table = reader(confirm="auto")
+    table.draws(f"{MISREAD} 4D 9S 8H KH QC 8C 9D JC")
+    assert correction(table, 2, "9S KH", "8H QC")["ok"]
+    assert (table.hold, table.state["hold"]["coup"]) == ("card-reassigned", 3)
+    table.rules("void", coup=3)
+    assert correction(table, 1, *AS_IT_WAS)["ok"]
+    assert standing_layouts(table) == ["2S 3H 4D / KD 7C", "9S KH / 8H QC"]
+    assert (table.hold, table.state["cards"]["drawn"]) == (None, 12)
+
+
+def test_a_withheld_face_checks_the_correction_that_took_its_card(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.deals(MISREAD)
+    table.draws("4D 8D 4H QC")
+    assert correction(table, 1, "2S 3H 5D", "KD 7C")["ok"]
+    table.rules("void")
+    table.presses_result()
+    assert (table.hold, table.state["hold"]["coup"]) == ("ruling-contradicted", 1)
+
+
+def test_a_void_coups_withheld_faces_stay_secret_and_check_its_restoring(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.draws(PLAYER_NATURAL)
+    table.rules("void")
+    table.presses_result()
+    assert "'4C'" not in str(table.heard)
+    assert correction(table, 1, "9S KH", "3D 6C")["ok"]
+    assert table.hold == "ruling-contradicted"
+
+
+def test_the_cameras_sight_of_a_card_that_was_taken_does_not_expose_its_copy(reader):
+    table = reader(deal="squeeze", camera=True)
+    table.draws("2S KD 6H 7C")
+    table.camera_sees(player="2S 6H", banker="KD 7C")
+    table.does("confirm")
+    table.camera_sees()
+    table.draws("4D 7H AS KC")
+    table.camera_sees(player="4D AS", banker="7H KC")
+    table.draws("4D")
+    assert correction(table, 1, *AS_IT_WAS)["ok"]
+    assert table.hold == "card-reassigned"
+    assert [reading["shoe"] for reading in table.state["readings"]["player"]] == ["AS", None]

@@ -227,3 +227,31 @@ def test_a_stray_key_does_not_publish_a_squeezed_card(tabletop):
     table.does("reveal")
     table.does("reveal")
     assert table.hold == "entry-contradicted"
+
+
+def test_a_ruling_on_a_misplaced_card_does_not_dismiss_a_misread_one(reader):
+    table = reader(camera=True)
+    table.draws(PLAYER_NATURAL)
+    table.camera_sees(player="6S KH 4C", banker="3D")
+    assert table.hold == "misplaced-card"
+    table.camera_sees(player="6S KH", banker="3D 4C")
+    table.rules("resume")
+    assert (table.hold, table.state["readings"]["player"][0]["camera"]) == ("mismatch", "6S")
+
+
+def test_the_camera_holds_a_misread_although_the_dealer_has_drawn_on(reader):
+    table = reader(camera=True, confirm="auto")
+    table.draws(f"{PLAYER_NATURAL} KD")
+    table.camera_sees(player="2S KH KD", banker="3D 4C")
+    assert table.hold == "mismatch"
+    table.rules("resume", cards=[card("player", 0, "2S")])
+    assert (table.hold, table.hands) == (None, "2S KH KD / 3D 4C")
+
+
+def test_a_cut_card_under_a_hold_came_during_that_coup_although_it_is_voided(tabletop):
+    table = tabletop(last_hand="finish")
+    table.draws("9S 3D")
+    table.does("call_supervisor", cause="dispute")
+    table.shoe.cut_card()
+    table.rules("void")
+    assert table.state["phase"] == "shoe-ended"

@@ -245,3 +245,28 @@ def test_a_burn_that_the_shoe_takes_for_overdraws_is_counted_once(tabletop):
     table.keys_in("?")
     counts = table.state["cards"]
     assert (counts["burned"], counts["drawn"]) == (3, 8)
+
+
+def test_betting_does_not_open_on_cards_that_a_failing_reader_reported(reader):
+    table = reader(betting="terminals", auto_open=True)
+    table.does("new_shoe")
+    table.rules("deal_by_hand")
+    table.shoe.draw_unreadable("9S", "player", 0)
+    table.wait(2)
+    table.draws("3D KH 4C")
+    table.keys_in(PLAYER_NATURAL)
+    table.draws(BANKER_NATURAL)
+    table.does("confirm")
+    assert (table.state["cards"]["waiting"], table.state["phase"] == "betting") == (4, False)
+
+
+def test_a_burn_that_is_keyed_in_too_early_is_not_matched_to_the_coup(tabletop):
+    table = tabletop("bee-tek")
+    table.does("new_shoe")
+    table.rules("deal_by_hand")
+    table.draws("3S 7C")
+    table.keys_in("3S ?")
+    table.draws("7D 7H 9S")
+    table.keys_in("9S")
+    assert (table.hold, "'7D'" in str(table.heard)) == (None, False)
+    assert (table.state["cards"]["drawn"], table.state["cards"]["waiting"]) == (5, 0)

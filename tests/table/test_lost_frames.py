@@ -173,3 +173,29 @@ def test_a_new_shoes_cards_are_not_suspected_of_finishing_the_last_coup(tabletop
     table.keys_in("4C")
     table.does("confirm")
     assert (table.hold, table.state["shoe"], table.hands) == (None, 2, "2S / ")
+
+
+def test_a_correction_waits_while_the_shoe_may_have_dealt_its_card_unheard(tabletop):
+    table = tabletop(betting="terminals")
+    keeps_the_4d(table)
+    with_a_bet(table)
+    with lost(table):
+        table.draws("4D")
+    table.draws("9H")
+    assert refusal(correction(table, 1, "2S 3H 4D", "KD 7C")) == "not-now"
+    table.rules("resume")
+    assert correction(table, 1, "2S 3H 4D", "KD 7C")["ok"]
+    assert table.hold == "card-reassigned"
+
+
+def test_a_first_card_that_passes_for_a_repeat_settles_no_bet(tabletop):
+    table = tabletop(betting="terminals", faces_at_draw=False)
+    table.draws("9S")
+    table.rules("void")
+    with lost(table):  # eight frames, after which the next first card has the same bytes
+        for _ in range(8):
+            table.shoe.cut_card()
+    table.abandons_coup()
+    with_a_bet(table)
+    table.deals(BANKER_NATURAL)
+    assert (table.hold, nets(table)) == ("out-of-order", [])

@@ -14,6 +14,8 @@ REMEDIES = ("free-hand", "burn", "burn-by-value")
 DEPARTURE_RATES = (0.02, 0.06, 0.12)  # for each step
 # These must never hold the table.
 HARMLESS = {"camera down", "covered card", "needless deal_by_hand", "shoe dies"}
+# A misread card stays in the count until its shoe ends, and a mended shoe may repeat a keyed face.
+HELD_BY_CHANCE = ("impossible-card", "dealt-twice")
 COUPS_TO_CALM_DOWN = 3
 CUT_DEPTH = 45
 STEPS_MAX = 150  # for one coup
@@ -70,8 +72,7 @@ class Night:
             self.recent.append((move, world.copy()))
         self.tally[move.name] += 1
         hold = world.screen.hold
-        # A misread card stays in the count until its shoe ends.
-        if hold and world.ended >= self.calm_from and hold.code != "impossible-card":
+        if hold and world.ended >= self.calm_from and hold.code not in HELD_BY_CHANCE:
             raise Broken(WAY_BACK, "the table holds though nothing went wrong", hold.code)
 
     def _choose(self):

@@ -136,6 +136,7 @@ class Wire(Tabletop):
         if not self.house.angel_eye:
             (self.shoe.draw if face else self.shoe.draw_unreadable)(face, "player", 0)
             return
+        lost = min(lost, 7)  # after eight, a like frame passes for a repeat: see test_lost_frames
         self._digit = 0 if kind == "started" else (self._digit + lost) % 9 + 1
         frame = str(self._digit).encode() + _payload(kind, face, *details) + b"\x03"
         self.line((b"\x05" + frame + b"%02X" % reduce(xor, frame)) * 3)

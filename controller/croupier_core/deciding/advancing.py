@@ -11,7 +11,7 @@ def advance(draft: Draft) -> None:
     while True:
         camera.notice_cards_set_aside(draft)
         if was_held := draft.table.hold is not None:
-            draws.take_late_word(draft)
+            draws.take_under_a_hold(draft)
         else:
             camera.consult(draft)
         if holds.is_held(draft):

@@ -124,7 +124,9 @@ def _put_card(draft: Draft, ruled: commands.CardAt, finding: Finding) -> None:
     # A leading shoe named Banker's third card itself, so Player's lost one came before it.
     named = table.rules.shoe_leads and claims.lost_draws(table) and ruled.hand == "player"
     bankers_third = table.hand("banker")[2:] if named else ()
-    if table.rules.shoe_leads and not bankers_third:
+    if waiting := claims.waiting_as(table, (ruled.hand, ruled.index), ruled.card):
+        card = waiting
+    elif table.rules.shoe_leads and not bankers_third:
         card = lost_frames.lost_card(draft)
     else:
         card = cards.unheard(draft, before=next(iter(bankers_third), None))
@@ -135,7 +137,7 @@ def _may_add_a_card(table: Table, finding: Finding) -> bool:
     """Not if it could be one that is already out, which would then be dealt again."""
     if table.kept or finding.code == "extra-card":
         return False
-    if table.surplus:
+    if table.surplus or (table.waiting and not table.rules.shoe_leads):
         return KINDS[finding.code].lost_draws
     return not table.waiting or claims.lost_draws(table)
 

@@ -9,18 +9,18 @@ from croupier_core.events.coup import CameraOverruled, CameraRead, HandExposed
 from croupier_core.games import game_of
 from croupier_core.games.base import Reveal
 from croupier_core.ledger import Cards
-from croupier_core.multiset import either, without
-from croupier_core.standing import camera_counts, next_step, now
-from croupier_core.state import Table
+from croupier_core.multiset import common, either, without
+from croupier_core.standing import camera_counts, cards_complete, next_step, now, opening_size
+from croupier_core.state import Hands, Table
 
 
 def consult(draft: Draft) -> None:
     table = draft.table
-    if not (table.uses_camera and table.cards):
+    if not (table.uses_camera and table.cards) or table.ledger.lent_by(table.coup_id):
         return
     # Once later cards have left the shoe, the felt may be showing the next coup.
     dealt_on = any(claims.claim_of(card).to != "overdraw" for card in table.waiting)
-    if dealt_on and not isinstance(next_step(table), Reveal):
+    if dealt_on and not (isinstance(next_step(table), Reveal) or _still_lies(table)):
         return
     if (seen := verdicts.merge_sight(table)) != table.current.seen:
         draft.emit(CameraRead(seen))
@@ -36,7 +36,14 @@ def notice_cards_set_aside(draft: Draft) -> None:
     table = draft.table
     if not (table.uses_camera and table.ledger.upcoming):
         return
-    overdrawn = (card for card in table.waiting if claims.claim_of(card).to == "overdraw")
+    overdrawn = [card for card in table.waiting if claims.claim_of(card).to == "overdraw"]
+    if (
+        table.waiting
+        and not table.rules.shoe_leads
+        and cards_complete(table)
+        and _still_lies(table)
+    ):
+        overdrawn = list(table.waiting)
     unseen = [card for card in (*table.kept, *table.surplus, *overdrawn) if card.seen is None]
     for hand in game_of(table).hands if unseen else ():
         lying, dealt = verdicts.in_sight(table, hand), table.hand(hand)
@@ -55,17 +62,39 @@ def notice_cards_set_aside(draft: Draft) -> None:
 
 def overrule(draft: Draft, moved: Cards = ()) -> None:
     """Dismisses what it saw that the hands do not show, and the `moved` cards' old places."""
+    _dismiss(draft, _strangers(draft.table), moved)
+
+
+def overrule_zones(draft: Draft) -> None:
+    """Dismisses only the coup's own cards. A face that no hand shows is another finding."""
+    table = draft.table
+    faces = [card.shown for card in table.cards if card.shown]
+    _dismiss(draft, {hand: common(seen, faces) for hand, seen in _strangers(table).items()})
+
+
+def _strangers(table: Table) -> Hands:
+    judged = (h for h in game_of(table).hands if all(card.shown for card in table.hand(h)))
+    return {hand: verdicts.strangers(table, hand) for hand in judged}
+
+
+def _dismiss(draft: Draft, sightings: Hands, moved: Cards = ()) -> None:
     table = draft.table
     if not table.rules.camera:
         return
     coup, seen, dismissed = table.current, {}, {}
     for hand in game_of(table).hands:
-        judged = all(card.shown for card in table.hand(hand))
-        wrong = verdicts.strangers(table, hand) if judged else ()
+        wrong = sightings.get(hand, ())
         seen[hand] = without(coup.seen.get(hand, ()), wrong)
         left = [card.shown for card in moved if card.shown and card.hand == hand]
         dismissed[hand] = (*coup.dismissed.get(hand, ()), *either(wrong, left))
     draft.emit(CameraOverruled(seen, dismissed))
+
+
+def _still_lies(table: Table) -> bool:
+    """Whether the felt shows this coup's opening cards or more, allowing for one misread."""
+    hands = game_of(table).hands
+    found = sum(len(common(verdicts.shown(table, h), verdicts.in_sight(table, h))) for h in hands)
+    return found >= max(len(table.cards), opening_size(table)) - 1
 
 
 def _lies_face_up(table: Table, hand: str) -> bool:

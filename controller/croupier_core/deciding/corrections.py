@@ -11,7 +11,7 @@ from croupier_core.deciding.draft import Draft, require
 from croupier_core.games import GAMES
 from croupier_core.games.base import Complete, Layout
 from croupier_core.games.french import CARD, STAND
-from croupier_core.ledger import BURNED, DISCARDED, KEPT, Loan, ShoeCard, in_hand
+from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Loan, ShoeCard, in_hand
 from croupier_core.multiset import without
 from croupier_core.state import Finished, Hands, Table
 
@@ -36,10 +36,14 @@ def check(table: Table, past: Finished, hands: Hands) -> None:
         "A correction gave the next card to a later coup. Correct that one back, or void this.",
         "invalid",
     )
-    lost = [card for card in table.ledger.amended if card.loan and card.loan.place.coup == coup]
+    unheard = table.rules.shoe_leads and claims.may_have_lost_draws(table)
+    require(
+        not (unheard and any(card.place == SURPLUS for card in laid)),
+        "The shoe may have opened the next coup with that card. Rule on the hold first.",
+    )
     unexplained = without(faces, filter(None, (card.shown for card in laid)))
     require(
-        not any(card.shown in unexplained for card in lost),
+        not any(card.shown in unexplained for card in table.ledger.lent_by(coup)),
         "A correction gave that card to an earlier coup. Leave it out, or void this coup.",
         "invalid",
     )

@@ -1,5 +1,7 @@
 """Takes the shoe's reports in order. A card that has left the shoe is never refused."""
 
+from dataclasses import replace
+
 from croupier_core import angel_eye, claims
 from croupier_core.deciding import cards, holds, leading_shoe, lost_frames, reader
 from croupier_core.deciding.draft import Draft
@@ -14,10 +16,12 @@ from croupier_core.events.shoe import (
     ReportTaken,
 )
 from croupier_core.inputs import ShoeBack
+from croupier_core.ledger import BURNED, ShoeCard
 from croupier_core.reports import (
     Burned,
     CardOut,
     CutCardOut,
+    Drawn,
     FaceGiven,
     FaultsCleared,
     OverdrawKept,
@@ -28,7 +32,7 @@ from croupier_core.reports import (
     Unheard,
     Unreadable,
 )
-from croupier_core.standing import awaits_cut_card, is_burning
+from croupier_core.standing import awaits_cut_card, cards_complete, is_burning
 from croupier_core.state import Queued, Table
 
 BACKLOG_MAX = 2000  # about two whole shoes
@@ -80,14 +84,15 @@ def take_next(draft: Draft) -> bool:
     return True
 
 
-def take_late_word(draft: Draft) -> None:
-    """Under a hold too, so that a ruling on a finished coup is made knowing all of its faces."""
+def take_under_a_hold(draft: Draft) -> None:
+    """What a ruling must be made knowing: the cut card, and the faces of a finished coup."""
     while isinstance(item := claims.next_up(table := draft.table), Queued):
         late = item.deal == table.followed.deal and table.finished(table.followed.coup or 0)
-        if not (late and isinstance(item.report, FaceGiven | ShoeResult)):
+        cut = isinstance(item.report, CutCardOut) and claims.is_due(table, item)
+        if not (cut or (late and isinstance(item.report, FaceGiven | ShoeResult))):
             return
         draft.emit(ReportTaken())
-        leading_shoe.take_report(draft, item)
+        _take_report(draft, item)
 
 
 def cut_card(draft: Draft) -> None:
@@ -113,6 +118,9 @@ def _line_up(draft: Draft, report: Report) -> None:
         draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
     if table.by_hand and not table.rules.shoe_leads and _is_out_of_step(table, report):
         _ignore_reader(draft, report)
+    elif isinstance(report, Drawn) and (burned := _burned_in_advance(table)):
+        close_betting(draft, "card")
+        cards.amend(draft, replace(burned, shoe=report.card, heard=True))
     elif isinstance(report, OverdrawKept) and meaning.then == table.eye:
         pass  # it has only repeated itself
     elif isinstance(report, CardOut):
@@ -124,8 +132,22 @@ def _line_up(draft: Draft, report: Report) -> None:
 
 def _is_out_of_step(table: Table, report: Report) -> bool:
     """A reader's cards are matched to keyed ones by their order, which a failure puts in doubt."""
-    ignored = table.coup is not None and table.coup.reader_ignored
+    ignored = table.coup is not None and table.coup.reader_ignored and not cards_complete(table)
     return isinstance(report, Unreadable | Unheard) or (ignored and isinstance(report, CardOut))
+
+
+def _burned_in_advance(table: Table) -> ShoeCard | None:
+    """The next card of a burn that the dealer keyed in as done, while the reader was working."""
+    card = None
+    for each in (
+        reversed(table.ledger.cards) if table.by_hand and not table.rules.shoe_leads else ()
+    ):
+        if each.heard or each.of_shoe != table.shoe.number:
+            break
+        if each.place != BURNED or each.person:
+            return None
+        card = each
+    return card
 
 
 def _ignore_reader(draft: Draft, report: Report) -> None:

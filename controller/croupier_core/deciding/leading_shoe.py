@@ -110,11 +110,11 @@ def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
 
 def _read(draft: Draft, card: ShoeCard, face: Card) -> None:
     past = draft.table.finished(card.place.coup)
-    if past and past.result.status == "void":
-        return
-    if card.shoe is None:
-        cards.amend(draft, replace(card, shoe=face))
-    elif card.shoe != face and card.place.coup:
+    void = past is not None and past.result.status == "void"
+    if card.shoe is None:  # a void coup's is kept unshown, as a check on any correction
+        facing = "down" if void and not card.face else card.facing
+        cards.amend(draft, replace(card, shoe=face, facing=facing))
+    elif card.shoe != face and card.place.coup and not void:
         holds.note(draft, "face-changed", card, coup=card.place.coup)
 
 

@@ -22,6 +22,8 @@ def match(table: Table, past: Finished, faces: Sequence[Card]) -> Laid:
     shown = [card.shown for card in own]
     if (kept := _find_within(faces, shown)) is not None:  # some were never the coup's
         return [own[at] for at in kept]
+    if shifted := _shifted(table, past, own, faces):
+        return shifted
     misread = _extend(table, past, list(own[: len(faces)]), faces)
     found = _find_within(shown, faces)
     if found is None or all(card and card.seen for card in misread[len(own) :]):
@@ -59,6 +61,22 @@ def _find_within(some: Sequence[Card | None], more: Sequence[Card | None]) -> li
     turns = iter(range(len(more)))
     found = [next((at for at in turns if more[at] == face), None) for face in some]
     return None if None in found else [at for at in found if at is not None]
+
+
+def _shifted(table: Table, past: Finished, own: list[ShoeCard], faces: Sequence[Card]) -> Laid:
+    """The coup without some of its cards and with the next ones, if that beats misreadings."""
+    shown = [card.shown for card in own]
+    misreads = sum(face != was for face, was in zip(faces, shown, strict=False))
+    for size in reversed(range(1, min(len(own), len(faces)))):
+        kept, dropped = _find_within(faces[: size - 1], shown[:-1]), len(own) - size
+        if kept is None or faces[size - 1] != shown[-1] or dropped > misreads:
+            continue
+        laid = _extend(table, past, [*(own[at] for at in kept), own[-1]], faces)
+        # A face that only changed places is no sign of the next card, unless that is on show.
+        plain = dropped < misreads and not set(faces[size:]).intersection(shown)
+        if all(card and (plain or card.shown) for card in laid[size:]):
+            return laid
+    return []
 
 
 def _extend(table: Table, past: Finished, laid: Laid, faces: Sequence[Card]) -> Laid:

@@ -49,7 +49,9 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
     left_over = amendments.put_cards(draft, command.cards, finding)
-    if kind.overrules_camera:
+    if finding.code == "misplaced-card":
+        camera.overrule_zones(draft)
+    elif kind.overrules_camera:
         camera.overrule(draft)
     if draft.table.follows_shoe and (kind.loses_shoe or _has_parted_from_shoe(draft.table)):
         _take_from_shoe(draft)
@@ -69,7 +71,11 @@ def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     require(finding.code == "unreadable-card", "No card is unread.")
     read = [card for card in table.waiting if card.shoe]
     require(table.waiting, "Pass the card through the reader again first.")
-    require(len(read) <= 1, "Other cards have been read since. Resume and key it in, or void.")
+    require(
+        len(read) <= 1,
+        "Other cards have been read since. If this one was passed through again, void. If not, "
+        "resume and key it in.",
+    )
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
     # Any pass may have failed too.

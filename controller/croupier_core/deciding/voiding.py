@@ -6,8 +6,8 @@ from croupier_core import claims
 from croupier_core.deciding import cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
-from croupier_core.hold_kinds import KINDS
-from croupier_core.ledger import DISCARDED
+from croupier_core.ledger import DISCARDED, KEPT
+from croupier_core.standing import now, opening_size
 from croupier_core.state import Table
 
 
@@ -15,8 +15,10 @@ def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
     table = draft.table
     if table.hold and table.hold.code == "cards-waiting":
         _merge_with_keyed_cards(draft)
-    elif discard_waiting:
+    elif discard_waiting or (table.hold and table.hold.code == "dealt-twice"):
         discard_waiting_cards(draft)
+    elif _has_extra_cards(table):  # nobody has said whether they lie face down
+        cards.move(draft, KEPT, *(replace(c, seen=c.seen or now(table)) for c in table.waiting))
     elif table.rules.shoe_leads and table.by_hand and table.cards:
         # What the shoe dealt to this coup must not be taken for the next one's keyed cards.
         own = (card for card in table.waiting if claims.is_ours(table, claims.claim_of(card).deal))
@@ -41,9 +43,8 @@ def discard_waiting_cards(draft: Draft) -> None:
 def _merge_with_keyed_cards(draft: Draft) -> None:
     """The supervisor says that they finished the last coup, so they are the shoe's word on it."""
     table = draft.table
-    last = table.ledger.of_coup(table.last_dealt.result.coup) if table.last_dealt else ()
-    waiting = table.waiting
-    keyed = [card for card in last if card.keyed and not card.heard and card.id > waiting[0].id]
+    waiting, unheard = table.waiting, claims.unheard_in_last_coup(table)
+    keyed = [card for card in unheard if card.keyed and card.id > waiting[0].id]
     discard_waiting_cards(draft)
     for card, heard in zip(keyed, waiting, strict=False):
         if draft.table.ledger[heard.id].place == DISCARDED:
@@ -51,9 +52,15 @@ def _merge_with_keyed_cards(draft: Draft) -> None:
             cards.strike(draft, heard)
 
 
+def _has_extra_cards(table: Table) -> bool:
+    """A whole further deal is the next coup's, and goes on waiting."""
+    too_few = len(table.kept + table.waiting) < opening_size(table)
+    return too_few and table.hold is not None and table.hold.code == "extra-card"
+
+
 def _may_have_laid_kept_cards(table: Table) -> bool:
     """A card reader does not see a kept card being laid, and the room may now have seen it."""
     if table.rules.shoe_leads or table.cards or table.waiting or not table.kept:
         return False
-    unheard = any(KINDS[each.code].lost_draws for each in table.incidents)
+    unheard = claims.may_have_lost_draws(table)
     return unheard or (table.bets_stand and not any(card.seen for card in table.kept))

@@ -76,6 +76,11 @@ export default {
     "輸入的牌與牌靴的讀數不符。",
     "La carte saisie n’est pas celle que le sabot a lue.",
   ],
+  "A card that was keyed in may have come from the shoe as well.": [
+    "手动输入的牌可能也已由牌靴读出。",
+    "手動輸入的牌可能也已由牌靴讀出。",
+    "Une carte saisie a peut-être aussi été lue par le sabot.",
+  ],
   "A correction has given this coup's first card to the last.": [
     "更正已将本局的第一张牌归入上一局。",
     "更正已將本局的第一張牌歸入上一局。",
