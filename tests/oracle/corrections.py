@@ -29,11 +29,13 @@ def departures(world):
         burned = {card for card, _ in cards.burned}
         if burned.isdisjoint(reading.card for reading in _readings(hands)):
             yield "void taken back", coup, hands, ""
+            if world.house.shoe == "withholding" and own:
+                yield "slip in a correction", coup, _in_another_suit(world, coup, own[0]), "void"
     elif result.misread(cards, coup):
         last = max(_readings(hands), key=lambda reading: reading.card)
-        if last.card not in own and _is_on_show(world, last.card):
-            other_suit = last[0] + ("H" if last[1] != "H" else "D")
-            yield "slip in a correction", coup, true_hands(world, coup, {last.card: other_suit}), ""
+        withheld = world.house.shoe == "withholding" and last.card in cards_of(cards.felt)
+        if last.card not in own and (withheld or _is_on_show(world, last.card)):
+            yield "slip in a correction", coup, _in_another_suit(world, coup, last.card), ""
     elif world.between_coups and world.screen.coup is None:
         for card in (card for card in own if cards.lookalikes[card]):
             hands = true_hands(world, coup, {card: cards.lookalikes[card]})
@@ -68,6 +70,11 @@ def void(world, coup):
 
 def _ruling(world, kind, coup):
     return {"type": kind, "coup": coup, "revision": dict(world.results.recent)[coup].revision}
+
+
+def _in_another_suit(world, coup, card):
+    rank, suit = world.cards.faces[card]
+    return true_hands(world, coup, {card: rank + ("H" if suit != "H" else "D")})
 
 
 def _readings(hands):

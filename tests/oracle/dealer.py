@@ -134,7 +134,8 @@ def _unread_card(world):
     unread = [card for card, read in lying if not (read.shoe or read.person)]
     # In a French game, a third card may lie face up beside two that do not.
     shown = [card for card in unread if world.house.french and card in world.cards.seen]
-    return next(iter(shown[:1] if shown[1:] or shown == unread[-1:] else unread), None)
+    third = shown == list(cards_of(world.layout, hand)[2:])
+    return next(iter(shown if shown and third else unread), None)
 
 
 def rightful_answers(world):

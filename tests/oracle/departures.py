@@ -17,7 +17,7 @@ NAMES = (
     "camera down", "camera misreads", "covered card", "swapped card", "wrong hand", "strays",
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
     "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
-    "bets before the shoe is ended", "kept card on show",
+    "bets before the shoe is ended", "kept card on show", "waiting card ruled in",
 )  # fmt: skip
 
 
@@ -38,6 +38,8 @@ def _under_a_hold(world):
     yield _departure("restart", restart, SHORT, 0)
     if not _is_heard(world) or world.screen.hold.code in ("early-card", "cards-waiting"):
         return
+    if ruled := supervisor.with_waiting_cards(world):
+        yield _departure("waiting card ruled in", supervisor.rule_in, ruled)
     if _can_deal_blind(world):
         yield _departure("dealing under a hold", shoe.deal_blind)
         if len(world.cards.felt) < 2:

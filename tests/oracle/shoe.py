@@ -171,7 +171,8 @@ def burn(world):
     """What the prompt asks of a reader or a keypad: one card, or all that go unseen."""
     cards, screen = world.cards, world.screen
     turned = screen.prompt.code == "turn-burn-card"
-    keyed = screen.by_hand
+    keyed, promised = screen.by_hand, cards.kept
+    cards.kept = promised.union(cards.aside)  # these stay out, as the burn passes them by
     burning = [
         cards.draw()
         for _ in range(int(screen.prompt.text.split()[-1]) if keyed and not turned else 1)
@@ -184,6 +185,7 @@ def burn(world):
         world.command(world.offer("enter_card"), card=cards.read(burning[0]) if turned else None)
     for card in burning:
         cards.burn(card)
+    cards.kept = promised
 
 
 def _open_with_cards_set_aside(world):

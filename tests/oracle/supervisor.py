@@ -81,6 +81,21 @@ def _resumptions(world):
     return found
 
 
+def with_waiting_cards(world):
+    """Every face-up card that the screen lacks, if the table has heard some of them."""
+    cards, layout = world.cards, world.layout
+    unshown = {c for hand, size in world.sizes.items() for c in cards_of(layout, hand)[size:]}
+    plain = layout == cards.felt and cards.seen.issuperset(cards_of(layout)) and not cards.aside
+    if not (plain and unshown - cards.missed and _resumptions(world) and world.offer("resume")):
+        return ()
+    return _name(world, layout, {*unshown, *wrong_faces(world)})
+
+
+def rule_in(world, ruled):
+    world.cards.muddled |= {each["card"].card for each in ruled} - world.cards.missed
+    resume(world, world.offer("resume"), ruled)
+
+
 def _blank_faces(world):
     """Cards that lie face up, of which the screen has no reading."""
     return [

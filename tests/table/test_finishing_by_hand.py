@@ -270,3 +270,14 @@ def test_a_burn_that_is_keyed_in_too_early_is_not_matched_to_the_coup(tabletop):
     table.keys_in("9S")
     assert (table.hold, "'7D'" in str(table.heard)) == (None, False)
     assert (table.state["cards"]["drawn"], table.state["cards"]["waiting"]) == (5, 0)
+
+
+def test_a_burn_card_can_be_keyed_in_after_going_back_to_the_shoe(tabletop):
+    table = tabletop(face_up_card="burn-by-value")
+    table.burns("AD JD")
+    table.rules("deal_by_hand")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    table.rules("deal_by_hand", enabled=False)
+    table.keys_in("2C")
+    assert table.prompt == "Burn 2"

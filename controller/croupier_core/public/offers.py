@@ -52,7 +52,7 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         yield from (c.OpenBetting(), c.NewShoe())
         if not table.rules.shoe_leads:  # a leading shoe is joined by its next coup
             yield c.NewShoe(join=True)
-    if not (table.follows_shoe or table.hold):
+    if not table.hold and (table.shoe.stage == "unread" or not table.follows_shoe):
         now = turn(table)
         yield from (c.EnterCard(now, DECK[0]), c.EnterCard(now, None), c.UndoCard(now))
         yield c.EnterResult(now, "tie")
