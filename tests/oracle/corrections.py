@@ -29,7 +29,7 @@ def departures(world):
         burned = {card for card, _ in cards.burned}
         if burned.isdisjoint(reading.card for reading in _readings(hands)):
             yield "void taken back", coup, hands, ""
-            if world.house.shoe == "withholding" and own:
+            if world.house.shoe == "withholding" and own and cards.missed.isdisjoint(own):
                 yield "slip in a correction", coup, _in_another_suit(world, coup, own[0]), "void"
     elif result.misread(cards, coup):
         last = max(_readings(hands), key=lambda reading: reading.card)

@@ -178,7 +178,7 @@ class World:
                 cards.pick_up(cards.kept.intersection(cards_of(cards.felt)[size:]))
             cards.sweep(news.coup)
             self.camera.forget_coup()
-        if news.status == "void":
+        if news.status == "void" and cards.kept:
             self._clear_away()  # those that nobody promised to keep go first
             promised, cards.kept = cards.kept, frozenset()
             self._clear_away()

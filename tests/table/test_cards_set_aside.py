@@ -167,6 +167,17 @@ def test_a_kept_card_is_discarded_with_the_rest_of_its_deal(reader):
     assert (table.hands, table.state["cards"]["discarded"]) == (" / ", 4)
 
 
+def test_an_overdraw_that_the_camera_took_for_a_covered_card_makes_a_free_hand(tabletop):
+    table = tabletop(betting="terminals", faces_at_draw=False, camera=True)
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("2S")
+    table.camera_sees(player="9S 2S", banker="3D 4C")
+    table.shoe.keep_overdraw()
+    table.presses_result()
+    table.rules("void")
+    assert table.state["free_hand"]
+
+
 def test_an_overdraw_that_the_camera_took_for_a_third_card_makes_a_free_hand(tabletop):
     table = tabletop(betting="terminals", deal="squeeze", faces_at_draw=False, camera=True)
     table.draws("2S KD 3H 3C")

@@ -199,3 +199,15 @@ def test_a_first_card_that_passes_for_a_repeat_settles_no_bet(tabletop):
     with_a_bet(table)
     table.deals(BANKER_NATURAL)
     assert (table.hold, nets(table)) == ("out-of-order", [])
+
+
+def test_restoring_an_unheard_coup_takes_no_card_from_a_later_deal(tabletop):
+    table = with_a_bet(tabletop(betting="terminals", faces_at_draw=False))
+    with lost(table):
+        table.deals(BOTH_STAND)
+    table.rules("void")
+    table.does("call_supervisor", cause="dispute")
+    table.draws("2S")
+    table.rules("void", discard_waiting=True)
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+    assert table.state["cards"]["drawn"] == 5

@@ -8,7 +8,7 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.events.coup import CameraOverruled, CameraRead, HandExposed
 from croupier_core.games import game_of
 from croupier_core.games.base import Reveal
-from croupier_core.ledger import Cards
+from croupier_core.ledger import Cards, ShoeCard
 from croupier_core.multiset import common, either, without
 from croupier_core.standing import camera_counts, cards_complete, next_step, now, opening_size
 from croupier_core.state import Hands, Table
@@ -46,17 +46,7 @@ def notice_cards_set_aside(draft: Draft) -> None:
         overdrawn = list(table.waiting)
     unseen = [card for card in (*table.kept, *table.surplus, *overdrawn) if card.seen is None]
     for hand in game_of(table).hands if unseen else ():
-        lying, dealt = verdicts.in_sight(table, hand), table.hand(hand)
-        others = without(lying, filter(None, (card.face for card in dealt)))
-        # With its face withheld, any card that came and went beside a concealed hand may be it.
-        gone = without(verdicts.strangers(table, hand), lying) if table.coup else ()
-        replaced = len(gone) + len(lying) > len(dealt)  # or it was taken for one of the hand's
-        glimpsed = gone and (replaced or not all(card.exposed for card in dealt))
-        seen = (
-            card
-            for card in unseen
-            if len(lying) > len(dealt) or (card.face in others if card.face else glimpsed)
-        )
+        seen = (card for card in unseen if _may_have_lain_in(table, hand, card))
         cards.amend(draft, *(replace(card, seen=now(table)) for card in seen))
 
 
@@ -88,6 +78,21 @@ def _dismiss(draft: Draft, sightings: Hands, moved: Cards = ()) -> None:
         left = [card.shown for card in moved if card.shown and card.hand == hand]
         dismissed[hand] = (*coup.dismissed.get(hand, ()), *either(wrong, left))
     draft.emit(CameraOverruled(seen, dismissed))
+
+
+def _may_have_lain_in(table: Table, hand: str, card: ShoeCard) -> bool:
+    """If its face is withheld, it may be any card that the camera saw and that is not the hand's."""
+    lying, dealt = verdicts.in_sight(table, hand), table.hand(hand)
+    if len(lying) > len(dealt):
+        return True
+    if card.face:
+        return card.face in without(lying, filter(None, (each.face for each in dealt)))
+    strangers = verdicts.strangers(table, hand) if table.coup else ()
+    if all(each.shown for each in dealt):
+        return bool(strangers)
+    gone = len(without(strangers, lying))
+    replaced = gone + len(lying) > len(dealt)
+    return bool(gone) and (replaced or not all(each.exposed for each in dealt))
 
 
 def _still_lies(table: Table) -> bool:

@@ -117,7 +117,8 @@ def _next_card(
         if lay.place == BURNED or (lay.place == DISCARDED and card.known_to(coup)):
             continue  # a ruling had it passed over
         if card.seen is None or lay.face is None or (card in own and not lay.exposed):
-            drawn_since = card.id > past.numbered and lay.place != DISCARDED and card not in own
+            let_go = lay.place == DISCARDED and not claims.opens_a_coup(card)  # the rest of it
+            drawn_since = card.id > past.numbered and not let_go and card not in own
             if sure and not (cut_short and drawn_since):
                 return card
             require(card not in (*table.cards, *table.ledger.upcoming), UNDECIDED)

@@ -7,6 +7,7 @@ from croupier_core.deciding import cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.ledger import DISCARDED, KEPT
+from croupier_core.reports import OverdrawDiscarded
 from croupier_core.standing import now, opening_size
 from croupier_core.state import Table
 
@@ -33,7 +34,8 @@ def discard_waiting_cards(draft: Draft) -> None:
     table = draft.table
     # The shoe will say what becomes of an overdraw.
     dealt = [c for c in claims.waiting_of_this_shoe(table) if claims.claim_of(c).to != "overdraw"]
-    cards.move(draft, DISCARDED, *dealt)
+    thrown = [each.card for each in table.queue if isinstance(each.report, OverdrawDiscarded)]
+    cards.move(draft, DISCARDED, *dealt, *(card for card in table.waiting if card.id in thrown))
     if dealt and not table.cards:
         cards.move(draft, DISCARDED, *table.kept)
     if dealt and table.rules.shoe_leads:
