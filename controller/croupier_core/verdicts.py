@@ -67,9 +67,14 @@ def extras(table: Table) -> int:
 
 def misplaced(table: Table) -> bool:
     """Whether a card that is missing from its own zone lies in another."""
+    lost = missing(table)
+    return any(card in lost for hand in table.current.seen for card in strangers(table, hand))
+
+
+def missing(table: Table) -> tuple[Card, ...]:
+    """The shown cards that the camera has not seen in their own zones."""
     seen = table.current.seen
-    missing = {card for hand in seen for card in without(shown(table, hand), seen[hand])}
-    return any(card in missing for hand in seen for card in strangers(table, hand))
+    return tuple(card for hand in seen for card in without(shown(table, hand), seen[hand]))
 
 
 def in_sight(table: Table, hand: str) -> tuple[Card, ...]:

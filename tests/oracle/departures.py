@@ -171,7 +171,7 @@ def _exposures(world, normal):
     if not (unkeyed or cards.is_swept(screen.coup)):
         yield _departure("face-up card", face_up_card)
     awaited = screen.phase == "betting" and world.between_coups and not world.link.lost
-    if awaited and "draw" in normal:
+    if awaited and "draw" in normal and not _seems_impossible(world, cards.drawn):
         yield _departure("early card", early_card, normal["draw"])
 
 
@@ -217,6 +217,12 @@ def _people(world, normal):
     if world.results.recent and not cards.is_swept(screen.coup):
         for name, coup, hands, detail in corrections.departures(world):
             yield _departure(name, corrections.correct, coup, hands, detail=detail)
+
+
+def _seems_impossible(world, card):
+    """Misreads have used up the copies of its face, so the table holds as soon as it is shown."""
+    face = world.cards.faces[card]
+    return sum(told == face for _, told in world.cards.told) >= world.house.decks
 
 
 def _is_heard(world):

@@ -99,3 +99,15 @@ def test_a_ruled_card_does_not_tell_whether_it_matches_a_face_down_one(tabletop)
         return table.state["by_hand"]
 
     assert by_hand("9S") == by_hand("2S")
+
+
+def test_a_card_in_the_wrong_zone_does_not_expose_its_copy(reader):
+    table = reader(deal="squeeze", camera=True)
+    table.draws("3S 7H 2C 3H")
+    table.does("reveal", hand="player")
+    table.does("reveal", hand="banker")
+    table.draws("TD")
+    table.does("reveal", hand="player")
+    table.draws("2C")
+    table.camera_sees(player="3S TD", banker="7H 3H 2C")
+    assert [reading["shoe"] for reading in table.state["readings"]["banker"]] == ["7H", "3H", None]

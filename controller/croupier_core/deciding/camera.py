@@ -81,7 +81,7 @@ def _dismiss(draft: Draft, sightings: Hands, moved: Cards = ()) -> None:
 
 
 def _may_have_lain_in(table: Table, hand: str, card: ShoeCard) -> bool:
-    """If its face is withheld, it may be any card that the camera saw and that is not the hand's."""
+    """If its face is withheld, it may be any card that the camera saw beside the hand."""
     lying, dealt = verdicts.in_sight(table, hand), table.hand(hand)
     if len(lying) > len(dealt):
         return True
@@ -108,7 +108,8 @@ def _lies_face_up(table: Table, hand: str) -> bool:
     faces = [card.face for card in dealt if not card.exposed]
     if not faces or len(table.current.seen.get(hand, ())) < len(dealt):
         return False
-    if without(filter(None, faces), verdicts.strangers(table, hand)):
+    turned = without(verdicts.strangers(table, hand), verdicts.missing(table))
+    if without(filter(None, faces), turned):
         return False
     if None not in faces:
         return True
