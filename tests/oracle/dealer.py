@@ -212,7 +212,7 @@ def key_burn_card(world):
 def undo_card(world):
     card, world.keyed, dealt = world.keyed, None, world.sizes
     world.command(world.offer("undo_card"))
-    if not world.hears_the_shoe:
+    if world.link.spoilt or not world.hears_the_shoe:
         world.cards.unsay(card)
         world.cards.missed |= {card} if world.sizes != dealt else set()
 

@@ -75,13 +75,14 @@ def spoil_the_check(world):
         world.link.spoilt = True
         felt = cards_of(cards.felt)
         if not cards.seen.issuperset(felt):  # so none has been compared yet
-            cards.unsay(*felt)
+            cards.told -= {(card, cards.faces[card]) for card in felt}
 
 
 def reconnect(world, given, seconds):
     world.link.up = True
     world.link.losses |= {"unknown"} if seconds > TRUSTED_SECONDS else set()
-    spoil_the_check(world)
+    if world.screen.coup:
+        spoil_the_check(world)
     world.tell((*given, seconds))
 
 

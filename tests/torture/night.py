@@ -105,6 +105,8 @@ class Night:
             return Move("mend the shoe", mend_shoe)
         if not world.camera.up:
             return Move("mend the camera", mend_camera)
+        if world.cards.missed.intersection(world.cards.aside):  # only keying it in can place it
+            return None
         for kind in ("deal_by_hand", "play_without_camera"):
             if offer := world.offer(kind, enabled=False):
                 return Move(f"end {kind}", supervisor.sign, (offer,))
