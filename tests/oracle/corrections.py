@@ -60,6 +60,11 @@ def correct(world, coup, hands):
     cards = world.cards
     added = [each for each in _readings(hands) if each.card not in cards_of(cards.layout(coup))]
     cards.muddled |= {each.card for each in added if each != cards.faces[each.card]}
+    own = set(cards_of(cards.layout(coup)))
+    if world.house.shoe == "withholding" and dict(world.results.recent)[coup].free_hand:
+        # It cannot tell a face-up card that was discarded with the coup from one that was burned.
+        cards.muddled |= {each.card for each in added}
+    cards.muddled |= own & cards.missed if own - cards.missed else set()  # it heard only some
     with world.cards.vouching(_readings(hands), shown=True):
         world.command(_ruling(world, "correct", coup), hands=hands)
 

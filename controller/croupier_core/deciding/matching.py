@@ -114,8 +114,7 @@ def _next_card(
             return card if card.known_to(coup) and not past.result.free else None
         if card.seen and face in (card.face, lay.face):
             return card
-        unfit = card.known_to(coup) and (lay.face or not past.result.free)
-        if lay.place == BURNED or (lay.place == DISCARDED and unfit):
+        if lay.place == BURNED or (lay.place == DISCARDED and card.known_to(coup)):
             continue  # a ruling had it passed over
         if card.seen is None or lay.face is None or (card in own and not lay.exposed):
             let_go = lay.place == DISCARDED and not claims.opens_a_coup(card)  # the rest of it
