@@ -34,20 +34,18 @@ def consult(draft: Draft) -> None:
 def notice_cards_set_aside(draft: Draft) -> None:
     """One is seen if its face is on the felt, or a card too many is. A hold does not hide it."""
     table = draft.table
-    if not (table.uses_camera and table.ledger.upcoming):
-        return
-    overdrawn = [card for card in table.waiting if claims.claim_of(card).to == "overdraw"]
-    if (
-        table.waiting
-        and not table.rules.shoe_leads
-        and cards_complete(table)
-        and _still_lies(table)
-    ):
-        overdrawn = list(table.waiting)
-    unseen = [card for card in (*table.kept, *table.surplus, *overdrawn) if card.seen is None]
+    unseen = _unseen_cards_set_aside(table)
     for hand in game_of(table).hands if unseen else ():
         seen = (card for card in unseen if _may_have_lain_in(table, hand, card))
         cards.amend(draft, *(replace(card, seen=now(table)) for card in seen))
+
+
+def doubt_cards_set_aside(draft: Draft) -> None:
+    """In a void coup, no face will come to show that the camera saw only the hands' own cards."""
+    table = draft.table
+    if any(verdicts.strangers(table, hand) for hand in table.current.seen):
+        withheld = (card for card in _unseen_cards_set_aside(table) if not card.face)
+        cards.amend(draft, *(replace(card, seen=now(table)) for card in withheld))
 
 
 def overrule(draft: Draft, moved: Cards = ()) -> None:
@@ -78,6 +76,16 @@ def _dismiss(draft: Draft, sightings: Hands, moved: Cards = ()) -> None:
         left = [card.shown for card in moved if card.shown and card.hand == hand]
         dismissed[hand] = (*coup.dismissed.get(hand, ()), *either(wrong, left))
     draft.emit(CameraOverruled(seen, dismissed))
+
+
+def _unseen_cards_set_aside(table: Table) -> Cards:
+    if not (table.uses_camera and table.ledger.upcoming):
+        return ()
+    if table.rules.shoe_leads:
+        extra = tuple(card for card in table.waiting if claims.claim_of(card).to == "overdraw")
+    else:
+        extra = table.waiting if cards_complete(table) and _still_lies(table) else ()
+    return tuple(card for card in table.kept + table.surplus + extra if card.seen is None)
 
 
 def _may_have_lain_in(table: Table, hand: str, card: ShoeCard) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import claims
-from croupier_core.deciding import cards
+from croupier_core.deciding import camera, cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.ledger import DISCARDED, KEPT
@@ -13,6 +13,7 @@ from croupier_core.state import Table
 
 
 def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
+    camera.doubt_cards_set_aside(draft)
     table = draft.table
     if table.hold and table.hold.code == "cards-waiting":
         _merge_with_keyed_cards(draft)
