@@ -165,8 +165,8 @@ def _exposures(world, normal):
         return
     if cards.missed.intersection(cards.aside):  # as good as waiting, though nobody has keyed it
         return
-    if world.house.angel_eye and screen.by_hand and "burn" in screen.prompt.code:
-        return  # it would take the burn for a deal, and hold before the dealer could key it in
+    if screen.by_hand and "burn" in screen.prompt.code:
+        return  # the card is burned with the rest, in one step
     unkeyed = screen.by_hand and len(world.layout) > sum(world.sizes.values())
     if not (unkeyed or cards.is_swept(screen.coup)):
         yield _departure("face-up card", face_up_card)

@@ -211,3 +211,10 @@ def test_restoring_an_unheard_coup_takes_no_card_from_a_later_deal(tabletop):
     table.rules("void", discard_waiting=True)
     assert correction(table, 1, "9S KH", "3D 4C")["ok"]
     assert table.state["cards"]["drawn"] == 5
+
+
+def test_a_shoe_that_restarts_has_forgotten_the_card_that_it_kept(tabletop):
+    table = tabletop()
+    keeps_the_4d(table)
+    table.shoe.power_up()
+    assert (table.state["cards"]["on_table"], table.state["cards"]["discarded"]) == (0, 1)

@@ -73,6 +73,8 @@ def take_report(draft: Draft, queued: Queued) -> None:
             holds.note(draft, "shoe-restarted")
         case PoweredUp():
             _drop_kept_card(draft)
+            if not table.cards:
+                discard_surplus(draft)
             if table.shoe.stage == "ended" and not table.shoe.removed:
                 draft.emit(ShoeRemoved())
         case SequenceGap():
