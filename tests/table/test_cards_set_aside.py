@@ -219,11 +219,14 @@ def test_the_extra_card_of_a_void_last_hand_does_not_start_a_new_shoe(tabletop):
     assert table.prompt == "Shuffle and start a new shoe"
 
 
-def test_an_overdraw_that_the_camera_may_have_seen_in_a_void_coup_makes_a_free_hand(tabletop):
+@pytest.mark.parametrize("held", [False, True])
+def test_an_overdraw_that_the_camera_may_have_seen_in_a_void_coup_frees_a_hand(tabletop, held):
     table = tabletop(betting="terminals", deal="squeeze", faces_at_draw=False, camera=True)
     table.draws(PLAYER_NATURAL)
     table.shoe.overdraw("2S")
     table.shoe.keep_overdraw()
+    if held:
+        table.does("call_supervisor", cause="dispute")
     table.camera_sees(player="9S 2S")
     table.rules("void")
     table.presses_result()

@@ -96,6 +96,8 @@ def _may_have_lain_in(table: Table, hand: str, card: ShoeCard) -> bool:
     if card.face:
         return card.face in without(lying, filter(None, (each.face for each in dealt)))
     strangers = verdicts.strangers(table, hand) if table.coup else ()
+    if table.hold and without(lying, (*strangers, *verdicts.shown(table, hand))):
+        return True  # a held coup keeps no record of what the camera sees
     if all(each.shown for each in dealt):
         return bool(strangers)
     gone = len(without(strangers, lying))
