@@ -216,6 +216,28 @@ def test_a_correction_passes_over_a_burn_and_keeps_it_concealed(reader):
     assert (table.hold, "'QS'" in str(table.heard)) == ("card-reassigned", False)
 
 
+@pytest.mark.parametrize(
+    ("hands", "hold", "burned"),
+    [(("2S 3H AD", "KD 2C 4S"), None, 0), (("2S 3H 4D", "KD 7C"), "card-reassigned", 1)],
+)
+def test_a_later_burn_goes_with_the_card_that_called_for_it(reader, hands, hold, burned):
+    table = reader(face_up_card="burn-by-value")
+    table.draws(MISREAD)
+    table.does("confirm")
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("AD")
+    table.rules("dispose_card")
+    table.draws("4S")
+    if hold:
+        table.draws("4D")
+    drawn = table.state["cards"]["drawn"]
+
+    assert correction(table, 1, *hands)["ok"]
+
+    count = table.state["cards"]
+    assert (table.hold, count["drawn"], count["burned"]) == (hold, drawn, burned)
+
+
 def test_a_correction_may_not_use_a_face_up_card_that_is_still_in_the_shoe(tabletop):
     table = with_a_bet(tabletop("manual", betting="terminals", face_up_card="free-hand"))
     table.keys_in(MISREAD)

@@ -114,7 +114,10 @@ def _next_card(
             return card if card.known_to(coup) and not past.result.free else None
         if card.seen and face in (card.face, lay.face):
             return card
-        if lay.place == BURNED or (lay.place == DISCARDED and card.known_to(coup)):
+        # A later burn is passed over with the card that called for it, unless the coup took that.
+        uncalled_for = card is following[0] and card.id > past.numbered and not lay.exposed
+        burned = lay.place == BURNED and not uncalled_for
+        if burned or (lay.place == DISCARDED and card.known_to(coup)):
             continue  # a ruling had it passed over
         if card.seen is None or lay.face is None or (card in own and not lay.exposed):
             let_go = lay.place == DISCARDED and not claims.opens_a_coup(card)  # the rest of it
