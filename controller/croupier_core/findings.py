@@ -25,7 +25,8 @@ Found = Iterator[Finding]
 def reconcile(table: Table) -> list[Finding]:
     """Every finding that lacks a ruling. The one that the room was told of stays first."""
     checks = (
-        *(_reassigned, _unreadable, _contradicted, _waiting_may_be_played, _dealt_twice),
+        *(_reassigned, _unreadable, _contradicted, _waiting_may_be_played),
+        *(_dealt_twice, _ruled_a_card_early),
         *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
         *(_wrong_result, _misfit),
     )
@@ -70,6 +71,10 @@ def _has_standing_result(table: Table, coup: int, card: ShoeCard) -> bool:
     return past is not None and past.result.status != "void" and card.id in past.result.cards
 
 
+def _counts(table: Table, card: ShoeCard) -> bool:
+    return card.place.coup == table.coup_id or _has_standing_result(table, card.place.coup, card)
+
+
 def _reassigned(table: Table) -> Found:
     for card in table.ledger.amended:
         coup = card.loan.place.coup if card.loan else 0
@@ -79,9 +84,7 @@ def _reassigned(table: Table) -> Found:
 
 def _contradicted(table: Table) -> Found:
     for card in table.ledger.amended:
-        coup = card.place.coup
-        counts = coup == table.coup_id or _has_standing_result(table, coup, card)
-        if counts and card.overruled and may_show_shoes_reading(table, card):
+        if _counts(table, card) and card.overruled and may_show_shoes_reading(table, card):
             yield from _unless_ruled(table, contradiction(card))
 
 
@@ -130,6 +133,19 @@ def _dealt_twice(table: Table) -> Found:
         if card.shown and card.shown in alike and card.place.coup == table.coup_id:
             yield from _unless_ruled(table, Finding("dealt-twice", table.coup_id, (card.id,)))
         given = []
+
+
+def _ruled_a_card_early(table: Table) -> Found:
+    """A ruled face is also the next card's, as when the shoe read an earlier card twice."""
+    for card in table.ledger.amended:
+        if card.keyed or not (card.shown and (card.overruled or not card.shoe)):
+            continue
+        for later in table.ledger.after(card)[:1]:
+            ruled_together = later.person and later.place.coup == card.place.coup
+            alike = later.shown == card.shown and later.of_shoe == card.of_shoe
+            if alike and not ruled_together and _counts(table, card) and _counts(table, later):
+                finding = Finding("dealt-twice", later.place.coup, (later.id,))
+                yield from _unless_ruled(table, finding)
 
 
 def _wrong_result(table: Table) -> Found:

@@ -60,6 +60,7 @@ class Coup:
     camera_waited: int = 0  # how far the coup had come when the camera's time last ran out
     by_hand: bool = False  # people finish it, and the shoe only checks them
     reader_ignored: bool = False  # it has failed in this coup, so it is out of step
+    cards_ignored: bool = False  # it has since read cards, which the ledger does not have
     entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
 
     def all_bets(self) -> Iterator[Bet]:
@@ -223,6 +224,11 @@ class Table:
     @property
     def bets_stand(self) -> bool:
         return bool(self.coup and self.coup.bets)
+
+    @property
+    def coup_is_empty(self) -> bool:
+        """Whether a coup is open that has neither bets nor, as far as we know, cards."""
+        return bool(self.coup and not (self.cards or self.coup.bets or self.coup.cards_ignored))
 
     @property
     def cards_drawn(self) -> int:

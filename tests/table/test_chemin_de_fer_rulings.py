@@ -228,3 +228,13 @@ def test_a_free_hands_refund_does_not_make_a_correction_forget_a_posted_bank(tab
     table.corrects(1, player="6S KH", banker="3D 4C")
 
     assert (table.bank["holder"], table.transfers("seat-2")) == ("seat-1", [("correction", 5000)])
+
+
+def test_a_void_leaves_the_card_that_a_rebuild_freed_to_open_a_free_hand(chemmy):
+    table = chemmy()
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays("6S 7D KH KC 9H", "card")
+    table.rules("rebuild")
+    assert table.hold == "extra-card"
+    table.rules("void")
+    assert (table.state["free_hand"], "open_betting" in table.offers) == (True, False)

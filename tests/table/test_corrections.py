@@ -282,12 +282,14 @@ def test_a_correction_for_a_card_read_twice_takes_the_kept_card(reader):
     assert (table.hands, table.state["cards"]["on_table"]) == (" / ", 0)
 
 
-@pytest.mark.parametrize(("player", "banker"), [("9S KH", "3D 2S"), ("9S QC", "3D KH")])
-def test_a_misread_or_swapped_last_card_takes_nothing_from_the_next_coup(reader, player, banker):
+@pytest.mark.parametrize(
+    ("hands", "hold"), [(("9S KH", "3D 2S"), "dealt-twice"), (("9S QC", "3D KH"), None)]
+)
+def test_a_misread_or_swapped_last_card_takes_nothing_from_the_next_coup(reader, hands, hold):
     table = reader(confirm="auto")
     table.draws("9S 3D KH QC 2S")
-    assert correction(table, 1, player, banker)["ok"]
-    assert (table.hold, table.hands) == (None, "2S / ")
+    assert correction(table, 1, *hands)["ok"]
+    assert (table.hold, table.hands) == (hold, "2S / ")
 
 
 def test_correcting_the_later_coup_first_also_moves_its_cards(reader):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.table.coups import PLAYER_NATURAL, with_a_bet
-from tests.table.rulings import card, correction, layouts, resumes
+from tests.table.rulings import card, correction, layouts, nets, resumes, standing_layouts
 from tests.tabletop import refusal
 
 
@@ -92,3 +92,58 @@ def test_an_angel_eyes_waiting_card_that_a_ruling_names_is_dealt_once(tabletop):
     assert resumes(table, card("banker", 0, "2D"), card("player", 1, "2H"))["ok"]
     table.deals("AC 4S 5H")
     assert (layouts(table), table.state["cards"]["drawn"]) == (["AS 2H 4S / 2D AC 5H"], 6)
+
+
+READ_TWICE = "9S 3D KH KH 4C"  # the felt has 9S KH / 3D 4C
+
+
+def test_a_kept_card_that_a_correction_names_holds_the_coup_that_it_opens(reader):
+    table = reader(betting="terminals")
+    table.draws(READ_TWICE)
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+    with_a_bet(table).draws("8D")
+    assert table.hold == "dealt-twice"
+    table.rules("void")
+    assert (standing_layouts(table), nets(table)) == (["9S KH / 3D 4C"], [0])
+
+
+def test_if_it_is_face_down_the_hold_comes_when_it_is_turned(reader):
+    table = reader(deal="squeeze", confirm="auto")
+    table.draws(READ_TWICE)
+    for hand in ("player", "banker"):
+        table.does("reveal", hand=hand)
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+    table.draws("8D 2S KC")
+    assert table.hold is None
+    table.does("reveal", hand="player")
+    assert table.hold == "dealt-twice"
+
+
+def test_a_camera_ruling_that_names_the_waiting_card_holds_the_next_coup(reader):
+    table = reader(camera=True, confirm="auto")
+    table.draws(READ_TWICE)
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    assert resumes(table, card("banker", 1, "4C"))["ok"]
+    table.does("confirm")
+    assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)
+
+
+@pytest.mark.parametrize(("ruling", "standing"), [("void", 1), ("resume", 2)])
+@pytest.mark.parametrize(
+    ("read", "corrections"),
+    [
+        ("9S 9S 3H KH 4C 8D 2S KC", [(1, "9S KH", "3D 4C")]),
+        ("2S KD 6H 7C 4H 9H 5S KC", [(1, "2S 3H 4D", "KD 7C"), (2, "4D 5S", "9H KC")]),
+    ],
+)
+def test_corrections_that_leave_a_card_in_two_results_hold_the_later(
+    reader, read, corrections, ruling, standing
+):
+    table = reader(confirm="auto")
+    table.draws(read)
+    assert all(correction(table, *each)["ok"] for each in corrections)
+    assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)
+    table.rules(ruling)
+    assert (table.hold, len(standing_layouts(table))) == (None, standing)

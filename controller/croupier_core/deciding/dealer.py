@@ -56,7 +56,7 @@ def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> No
     table = draft.table
     coup = table.coup
     # A window that closed on nothing may be opened again, as a new coup.
-    if coup and not (coup.betting or table.cards or coup.bets or table.hold):
+    if coup and table.coup_is_empty and not (coup.betting or table.hold):
         table = CoupDropped().apply(table)
     obstacle = opening.why_betting_cannot_open(table)
     require(not obstacle, obstacle or "")

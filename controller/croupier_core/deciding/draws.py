@@ -155,8 +155,9 @@ def _ignore_reader(draft: Draft, report: Report) -> None:
         close_betting(draft, "card")
         if not is_burning(draft.table):
             open_coup(draft)
-    if draft.table.coup and not draft.table.coup.reader_ignored:
-        draft.emit(ReaderIgnored())
+    coup, read = draft.table.coup, isinstance(report, Drawn)
+    if coup and (read or not coup.reader_ignored) and not coup.cards_ignored:
+        draft.emit(ReaderIgnored(cards=read))
 
 
 def _take_report(draft: Draft, queued: Queued) -> None:

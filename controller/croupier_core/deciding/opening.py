@@ -47,6 +47,13 @@ def end_shoe(draft: Draft) -> None:
         banking.end_shoe(draft, draft.table.bank)
 
 
+def leave_shoe(draft: Draft) -> None:
+    """Ends it early. A coup that has no card or bet on record goes with it."""
+    if draft.table.coup and not (draft.table.cards or draft.table.bets_stand):
+        draft.emit(CoupDropped())
+    end_shoe(draft)
+
+
 def _clear_away(draft: Draft) -> None:
     """What was left of a shoe is no part of the next."""
     cards.move(draft, DISCARDED, *draft.table.kept, *draft.table.surplus)
@@ -62,8 +69,7 @@ def _begin_shoe(draft: Draft, stage: Stage, burn: int = 0, *, partial: bool = Fa
 
 def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
     close_betting(draft, "new-shoe")
-    drop_if_empty(draft)
-    end_shoe(draft)
+    leave_shoe(draft)
     if draft.table.bets_stand:
         draft.alert("bets-before-shoe", "Bets placed before this shoe stand, unless voided.")
     # Bets that stand were taken under the old pay table.
@@ -100,8 +106,7 @@ def open_coup(draft: Draft) -> None:
 
 
 def drop_if_empty(draft: Draft) -> None:
-    coup = draft.table.coup
-    if coup and not (draft.table.cards or coup.bets):
+    if draft.table.coup_is_empty:
         draft.emit(CoupDropped())
 
 

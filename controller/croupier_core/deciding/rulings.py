@@ -13,6 +13,7 @@ from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import Request
 from croupier_core.ledger import ShoeCard
 from croupier_core.roads import Mark
+from croupier_core.standing import cards_complete
 from croupier_core.state import Finding, Finished, Hands, Table
 
 REASON_LENGTH_MAX = 500
@@ -73,8 +74,8 @@ def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     require(table.waiting, "Pass the card through the reader again first.")
     require(
         len(read) <= 1,
-        "Other cards have been read since. If this one was passed through again, void. If not, "
-        "resume and key it in.",
+        "Other cards have been read since. If this one was passed through again, void and discard "
+        "the waiting cards. If not, resume and key it in.",
     )
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
@@ -118,10 +119,14 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
     require(table.by_hand != command.enabled, "The table is already so.")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(DealingByHand(command.enabled))
-    if table.coup and not (command.enabled or table.cards or table.shoe_result):
+    if command.enabled or table.coup is None or table.shoe_result:
+        return
+    if not table.cards:
         draft.emit(CoupTakenOver(by_hand=False))
-        if table.bets_stand:  # nobody was minding whether the shoe could be heard
-            holds.note(draft, "shoe-unheard")
+    # Nobody was minding whether the shoe could be heard, and a reader cannot say what it missed.
+    reader_deals_on = not (table.rules.shoe_leads or cards_complete(table))
+    if reader_deals_on if table.cards else not table.coup_is_empty:
+        holds.note(draft, "shoe-unheard")
 
 
 def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Request) -> None:

@@ -2,7 +2,7 @@
 
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import note
-from croupier_core.deciding.opening import adopt, close_betting, drop_if_empty, end_shoe
+from croupier_core.deciding.opening import adopt, close_betting, leave_shoe
 from croupier_core.rules import Rules
 from croupier_core.standing import can_go_on_with
 
@@ -21,8 +21,7 @@ def follow(draft: Draft, rules: Rules) -> None:
     elif table.hold:
         adopt(draft, table.rules, rules)
     else:
-        drop_if_empty(draft)
-        end_shoe(draft)
+        leave_shoe(draft)
         adopt(draft, rules)
         draft.alert("shoe-withdrawn", "The new settings have ended the last shoe.")
 

@@ -6,9 +6,9 @@ from croupier_core import claims
 from croupier_core.deciding import camera, cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
-from croupier_core.ledger import DISCARDED, KEPT
+from croupier_core.ledger import DISCARDED, KEPT, Cards
 from croupier_core.reports import OverdrawDiscarded
-from croupier_core.standing import now, opening_size
+from croupier_core.standing import cards_complete, now, opening_size
 from croupier_core.state import Table
 
 
@@ -17,14 +17,13 @@ def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
     table = draft.table
     if table.hold and table.hold.code == "cards-waiting":
         _merge_with_keyed_cards(draft)
-    elif discard_waiting or (table.hold and table.hold.code == "dealt-twice"):
+    elif discard_waiting or _is_dealt_twice(table):
         discard_waiting_cards(draft)
     elif _has_extra_cards(table):  # nobody has said whether they lie face down
-        cards.move(draft, KEPT, *(replace(c, seen=c.seen or now(table)) for c in table.waiting))
-    elif table.rules.shoe_leads and table.by_hand and table.cards:
-        # What the shoe dealt to this coup must not be taken for the next one's keyed cards.
-        own = (card for card in table.waiting if claims.is_ours(table, claims.claim_of(card).deal))
-        cards.move(draft, DISCARDED, *own)
+        extra = table.surplus + table.waiting
+        cards.move(draft, KEPT, *(replace(card, seen=card.seen or now(table)) for card in extra))
+    elif table.by_hand and table.cards:  # or they would be taken for the next coup's keyed cards
+        cards.move(draft, DISCARDED, *_not_yet_keyed(table))
     if _may_have_laid_kept_cards(draft.table):
         cards.move(draft, DISCARDED, *draft.table.kept)
         draft.alert("kept-card", "The kept card goes with the void coup. Discard it.")
@@ -55,9 +54,21 @@ def _merge_with_keyed_cards(draft: Draft) -> None:
             cards.strike(draft, heard)
 
 
+def _not_yet_keyed(table: Table) -> Cards:
+    """The waiting cards that the shoe dealt to this coup."""
+    if table.rules.shoe_leads:
+        return tuple(c for c in table.waiting if claims.is_ours(table, claims.claim_of(c).deal))
+    return () if cards_complete(table) else table.waiting
+
+
+def _is_dealt_twice(table: Table) -> bool:
+    hold = table.hold
+    return hold is not None and (hold.code, hold.coup) == ("dealt-twice", table.coup_id)
+
+
 def _has_extra_cards(table: Table) -> bool:
     """A whole further deal is the next coup's, and goes on waiting."""
-    too_few = len(table.kept + table.waiting) < opening_size(table)
+    too_few = len(table.kept + table.surplus + table.waiting) < opening_size(table)
     return too_few and table.hold is not None and table.hold.code == "extra-card"
 
 

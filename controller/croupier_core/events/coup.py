@@ -90,8 +90,10 @@ class CoupTakenOver(Event):
 
 @dataclass(frozen=True)
 class ReaderIgnored(Event):
+    cards: bool = False  # it has read one, so the coup has begun
+
     def apply(self, table: Table) -> Table:
-        return table.with_coup(reader_ignored=True)
+        return table.with_coup(reader_ignored=True, cards_ignored=self.cards)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,58 @@
+"""Under `deal_by_hand`, a card reader may be ahead of the dealer, or have missed cards."""
+
+import pytest
+
+from tests.table.coups import TIE, with_a_bet
+from tests.table.rulings import layouts
+
+
+@pytest.fixture
+def ignored(reader):
+    table = reader(betting="terminals")
+    table.draws(TIE)
+    table.does("confirm")
+    table.rules("deal_by_hand")
+    table.shoe.draw_unreadable("9S", "player", 0)
+    return table
+
+
+def test_betting_cannot_open_on_cards_that_an_ignored_reader_has_read(ignored):
+    assert "open_betting" in ignored.offers  # a failing reader may report a card that is not there
+    ignored.draws("3D KH 4C")
+    assert "open_betting" not in ignored.offers
+    ignored.does("call_supervisor", cause="equipment")
+    ignored.rules("resume")
+    assert "open_betting" not in ignored.offers
+    ignored.keys_in("9S 3D KH 4C")
+    ignored.does("confirm")
+    assert (layouts(ignored)[-1], "open_betting" in ignored.offers) == ("9S KH / 3D 4C", True)
+
+
+def test_going_back_to_a_reader_whose_cards_were_ignored_holds(ignored):
+    ignored.draws("3D")
+    ignored.rules("deal_by_hand")
+    assert ignored.hold == "shoe-unheard"
+
+
+@pytest.mark.parametrize(("keyed", "hold"), [("3D", "shoe-unheard"), ("3D KH 4C", None)])
+def test_going_back_to_the_reader_holds_a_coup_that_is_not_complete(reader, keyed, hold):
+    table = with_a_bet(reader(betting="terminals"))
+    table.draws("9S")
+    table.unplug()
+    table.rules("deal_by_hand")
+    table.keys_in(keyed)
+    table.plug()
+    table.rules("deal_by_hand")
+    assert table.hold == hold
+
+
+def test_a_void_takes_with_it_the_cards_that_were_not_keyed_in_yet(chemmy):
+    table = chemmy()
+    table.rules("deal_by_hand")
+    table.stakes(("seat-2", "banco", 1000))
+    table.draws("QS JD QH JC")
+    table.keys_in("? ?")
+    table.does("call_supervisor", cause="dropped-card")
+    table.rules("void")
+    count = table.state["cards"]
+    assert (count["drawn"], count["waiting"], "'QH'" in str(table.heard)) == (4, 0, False)
