@@ -69,7 +69,7 @@ def main():
             tally += night
             if number % 100 == 0:
                 print(f"{number * COUPS_PER_NIGHT:,} coups", flush=True)
-    final, void, wired = (tally.pop(name, 0) for name in ("final", "void", "wired"))
+    final, void, wired = (tally.pop(name, 0) for name in ("final", "voided", "wired"))
     print(f"{final + void:,} coups broke no invariant: {final:,} final and {void:,} void.")
     print(f"{wired:,} of them also went through bytes, the loop and SQLite.")
     print(f"Taken: {dict(tally.most_common())}")

@@ -55,7 +55,7 @@ class Night:
             else:
                 raise Broken(WAY_BACK, "play goes round in circles")
             for _, result in world.results.recent[ended - world.ended :]:
-                self.tally["final" if result.stands else "void"] += 1
+                self.tally["final" if result.stands else "voided"] += 1
 
     def story(self):
         return "\n".join([str(self.house), *(describe(*step) for step in self.recent)])
