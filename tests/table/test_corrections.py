@@ -255,6 +255,16 @@ def test_a_void_coup_may_not_be_given_the_face_up_card_that_it_discarded(reader)
     assert refusal(correction(table, 1, "9S KH", "3D 4C")) == "invalid"
 
 
+@pytest.mark.parametrize("faces_at_draw", [True, False])
+def test_nor_one_that_an_angel_eye_dealt_to_it_under_the_hold(tabletop, faces_at_draw):
+    table = with_a_bet(tabletop(betting="terminals", faces_at_draw=faces_at_draw))
+    table.draws("3S 7D 8C TS")
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("4D")
+    table.rules("void")
+    assert refusal(correction(table, 1, "3S 8C 4D", "7D TS")) == "invalid"
+
+
 def test_a_kept_card_is_given_back_although_a_later_extra_one_was_burned(reader):
     table = reader()
     table.draws(f"{MISREAD} 4D QS")
