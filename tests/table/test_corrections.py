@@ -256,12 +256,13 @@ def test_a_void_coup_may_not_be_given_the_face_up_card_that_it_discarded(reader)
 
 
 @pytest.mark.parametrize("faces_at_draw", [True, False])
-def test_nor_one_that_an_angel_eye_dealt_to_it_under_the_hold(tabletop, faces_at_draw):
+@pytest.mark.parametrize(("before", "held"), [("3S 7D 8C TS", "4D"), ("", "3S 7D 8C TS 4D")])
+def test_nor_one_that_an_angel_eye_dealt_under_the_hold(tabletop, faces_at_draw, before, held):
     table = with_a_bet(tabletop(betting="terminals", faces_at_draw=faces_at_draw))
-    table.draws("3S 7D 8C TS")
+    table.draws(before)
     table.does("call_supervisor", cause="face-up-card")
-    table.draws("4D")
-    table.rules("void")
+    table.draws(held)
+    table.rules("void", discard_waiting=True)
     assert refusal(correction(table, 1, "3S 8C 4D", "7D TS")) == "invalid"
 
 

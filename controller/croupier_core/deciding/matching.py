@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from croupier_core import claims
-from croupier_core.angel_eye import POSITIONS
 from croupier_core.cards import Card
 from croupier_core.deciding.draft import require
 from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, WAITING, Cards, ShoeCard
@@ -119,7 +118,7 @@ def _next_card(
         uncalled_for = card is following[0] and card.id > past.numbered and not lay.exposed
         burned = lay.place == BURNED and not uncalled_for
         thrown_out = lay.place == DISCARDED and card.known_to(coup)
-        if burned or (thrown_out and not _went_with_the_void(past, own, lay)):
+        if burned or (thrown_out and not _may_have_gone_with_the_void(past, lay)):
             continue  # a ruling had it passed over
         if card.seen is None or lay.face is None or (card in own and not lay.exposed):
             let_go = lay.place == DISCARDED and not claims.opens_a_coup(card)  # the rest of it
@@ -134,11 +133,9 @@ def _next_card(
     return None
 
 
-def _went_with_the_void(past: Finished, own: Cards, card: ShoeCard) -> bool:
-    """The shoe dealt it to that coup, and has not given the face that would show as much."""
-    same_deal = any(claims.claim_of(each).deal == claims.claim_of(card).deal for each in own)
-    withheld = card.face is None and claims.position_of(card) in POSITIONS
-    return past.result.status == "void" and same_deal and withheld
+def _may_have_gone_with_the_void(past: Finished, card: ShoeCard) -> bool:
+    """Only its face could show that the coup did not have it, and wagers would be settled on it."""
+    return past.result.status == "void" and not past.result.free and card.heard and not card.face
 
 
 def as_it_lay(card: ShoeCard) -> ShoeCard:
