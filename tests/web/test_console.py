@@ -221,19 +221,24 @@ def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table
     table.supervisor.voids()
     expect(page.locator(".dialog")).to_have_count(0)
 
+    verdicts = page.locator(".verdict")
+    dealer.draws("2S KD")
+    expect(verdicts).to_have_text(["✓Match"] * 2)
     # Or the camera might object before the third card is out.
     table.supervisor.rules("play_without_camera", enabled=True)
-    dealer.draws("2S KD")
     dealer.swaps_next("6H")
     dealer.draws("3H 7C 4D")
     table.supervisor.rules("play_without_camera", enabled=False)
     expect(prompt(page)).to_contain_text("The camera and the shoe disagree about a card.")
-    expect(page.locator(".verdict")).to_have_text(["✓Match", "✕Mismatch"] + ["✓Match"] * 3)
+    # The hold begins as soon as the 6H is read, which may be before the 4D and the 7C are.
+    later = re.compile("Match|Unsure")
+    expect(verdicts).to_have_text(["✓Match", "✕Mismatch", later, "✓Match", later])
     expect(board.locator(".phase")).to_have_text("Please wait for the supervisor")
 
     press(page, "Enter")
     lists_cards(page, "td[data-hand=player][data-witness=shoe]", "2S 3H 4D")
-    lists_cards(page, "td[data-hand=player][data-witness=camera]", "2S 6H 4D")
+    seen = "2S 6H 4D" if "Match" in verdicts.nth(2).text_content() else "2S 6H"
+    lists_cards(page, "td[data-hand=player][data-witness=camera]", seen)
     expect(page.locator(".picture img")).to_have_count(0)
     press(page, "*")
     pick(page, "Sam")
