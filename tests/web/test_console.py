@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from croupier.journal.codec import decode_events
+from croupier_core.events.table import FeltChanged
 from tests.web.helpers import (
     BOUNCE_MS,
     LAN_NAME,
@@ -19,6 +21,7 @@ from tests.web.helpers import (
     pick,
     press,
     shows_cards,
+    until,
 )
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -41,9 +44,20 @@ def prompt(page):
     return page.locator(".prompt")
 
 
+def opened_journal(table):
+    return closing(sqlite3.connect(f"file:{table.journal}?mode=ro", uri=True))
+
+
 def journalled(table):
-    with closing(sqlite3.connect(f"file:{table.journal}?mode=ro", uri=True)) as journal:
+    with opened_journal(table) as journal:
         return "\n".join(journal.iterdump())
+
+
+def in_sight(table):
+    with opened_journal(table) as journal:
+        rows = journal.execute("SELECT events FROM entries ORDER BY id").fetchall()
+    felts = [each for (row,) in rows for each in decode_events(row) if type(each) is FeltChanged]
+    return {card for zone in felts[-1].cards.values() for card in zone}
 
 
 @pytest.mark.croupier(
@@ -228,17 +242,16 @@ def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table
     table.supervisor.rules("play_without_camera", enabled=True)
     dealer.swaps_next("6H")
     dealer.draws("3H 7C 4D")
+    # A hold keeps the verdicts that it began with, so the camera must have read every card.
+    until(lambda: in_sight(table) == {"2S", "6H", "4D", "KD", "7C"})
     table.supervisor.rules("play_without_camera", enabled=False)
     expect(prompt(page)).to_contain_text("The camera and the shoe disagree about a card.")
-    # The hold begins as soon as the 6H is read, which may be before the 4D and the 7C are.
-    later = re.compile("Match|Unsure")
-    expect(verdicts).to_have_text(["✓Match", "✕Mismatch", later, "✓Match", later])
+    expect(verdicts).to_have_text(["✓Match", "✕Mismatch"] + ["✓Match"] * 3)
     expect(board.locator(".phase")).to_have_text("Please wait for the supervisor")
 
     press(page, "Enter")
     lists_cards(page, "td[data-hand=player][data-witness=shoe]", "2S 3H 4D")
-    seen = "2S 6H 4D" if "Match" in verdicts.nth(2).text_content() else "2S 6H"
-    lists_cards(page, "td[data-hand=player][data-witness=camera]", seen)
+    lists_cards(page, "td[data-hand=player][data-witness=camera]", "2S 6H 4D")
     expect(page.locator(".picture img")).to_have_count(0)
     press(page, "*")
     pick(page, "Sam")
