@@ -66,19 +66,22 @@ def _unless_ruled(table: Table, finding: Finding) -> Found:
         yield finding
 
 
-def _has_standing_result(table: Table, coup: int, card: ShoeCard) -> bool:
+def _counts_in(table: Table, coup: int, card: ShoeCard) -> bool:
+    """Whether that coup is in progress, or has the card in a result that stands."""
+    if coup == table.coup_id:
+        return True
     past = table.finished(coup)
     return past is not None and past.result.status != "void" and card.id in past.result.cards
 
 
 def _counts(table: Table, card: ShoeCard) -> bool:
-    return card.place.coup == table.coup_id or _has_standing_result(table, card.place.coup, card)
+    return _counts_in(table, card.place.coup, card)
 
 
 def _reassigned(table: Table) -> Found:
     for card in table.ledger.amended:
         coup = card.loan.place.coup if card.loan else 0
-        if coup and (coup == table.coup_id or _has_standing_result(table, coup, card)):
+        if coup and _counts_in(table, coup, card):
             yield Finding("card-reassigned", coup)
 
 

@@ -121,11 +121,13 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
     draft.emit(DealingByHand(command.enabled))
     if command.enabled or table.coup is None or table.shoe_result:
         return
-    if not table.cards:
-        draft.emit(CoupTakenOver(by_hand=False))
     # Nobody was minding whether the shoe could be heard, and a reader cannot say what it missed.
-    reader_deals_on = not (table.rules.shoe_leads or cards_complete(table))
-    if reader_deals_on if table.cards else not table.coup_is_empty:
+    if table.cards:
+        may_have_missed_cards = not (table.rules.shoe_leads or cards_complete(table))
+    else:
+        draft.emit(CoupTakenOver(by_hand=False))
+        may_have_missed_cards = not table.coup_is_empty
+    if may_have_missed_cards:
         holds.note(draft, "shoe-unheard")
 
 
