@@ -38,7 +38,15 @@ def shared_data():
 
 
 @pytest.fixture
-def tabletop(tmp_path):
+def quick_pins():
+    from tests.tabletop import quick_pin_hash
+
+    with quick_pin_hash():
+        yield
+
+
+@pytest.fixture
+def tabletop(tmp_path, quick_pins):
     """Makes in-process tables, each in its own folder."""
     from tests.tabletop import Tabletop
 

@@ -4,9 +4,11 @@ It has no threads, so a test can stop it between any two bytes. Tests of the who
 its ports and broker, use `croupier_sim`'s table instead.
 """
 
+import hashlib
 import itertools
 import json
 from pathlib import Path
+from unittest import mock
 
 from croupier.journal.writing import Journal
 from croupier.messages import Device
@@ -24,6 +26,11 @@ from croupier_sim.shoes import make_shoe
 
 SUPERVISOR = {"staff": "Supervisor", "pin": "2468"}
 SEATS = [f"seat-{n}" for n in range(1, 7)]
+
+
+def quick_pin_hash():
+    """The real hash is slow on purpose. The tests of the staff and of whole tables use it."""
+    return mock.patch("croupier.staff._hash", lambda pin, _: hashlib.md5(pin.encode()).digest())
 
 
 class Tabletop:

@@ -36,8 +36,3 @@ def filmed(tabletop):
         return table
 
     return make
-
-
-@pytest.fixture
-def quick_pins(monkeypatch):
-    monkeypatch.setattr("croupier.staff._hash", lambda pin, _salt: pin.encode())

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from croupier_core.cards import DECK
 from tests.tabletop import Tabletop
 
+pytestmark = pytest.mark.usefixtures("quick_pins")
+
 CARDS = st.lists(st.sampled_from(DECK), min_size=9, max_size=9)
 TABLES = {
     "reader": {"protocol": "bee-tek", "deal": "squeeze"},

@@ -2,15 +2,14 @@
 
 import argparse
 import gc
-import hashlib
 import itertools
 import logging
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from unittest import mock
 
+from tests.tabletop import quick_pin_hash
 from tests.torture.night import Night
 from tests.torture.wire import Wire
 
@@ -34,11 +33,8 @@ def play_night(seed, coups=COUPS_PER_NIGHT):
 
 
 def _play_wired(night, seed, coups):
-    # The real PIN hash is slow on purpose, and is not what is being tortured.
-    quick_hash = mock.patch(
-        "croupier.staff._hash", lambda pin, _: hashlib.md5(pin.encode()).digest()
-    )
-    with tempfile.TemporaryDirectory(dir=MEMORY if MEMORY.is_dir() else None) as folder, quick_hash:
+    scratch = MEMORY if MEMORY.is_dir() else None
+    with tempfile.TemporaryDirectory(dir=scratch) as folder, quick_pin_hash():
         wire = Wire(folder, night.house, seed)
         try:
             night.play(coups, wire.follow)
