@@ -22,6 +22,8 @@ Choices = Mapping[str, str]  # answers, by question
 
 # absent: no shoe yet. turning: the burn's first card is due. unread: it is out, but unreadable.
 Stage = Literal["absent", "turning", "unread", "burning", "playing", "ended"]
+# failed: in this coup, so it is ignored. ahead: it has since read cards that the ledger lacks.
+ReaderStep = Literal["in-step", "failed", "ahead"]
 Status = Literal["final", "void", "corrected"]
 
 
@@ -59,8 +61,7 @@ class Coup:
     muddled: tuple[str, ...] = ()  # hands whose third card the camera cannot tell from the rest
     camera_waited: int = 0  # how far the coup had come when the camera's time last ran out
     by_hand: bool = False  # people finish it, and the shoe only checks them
-    reader_ignored: bool = False  # it has failed in this coup, so it is out of step
-    cards_ignored: bool = False  # it has since read cards, which the ledger does not have
+    reader: ReaderStep = "in-step"
     entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
 
     def all_bets(self) -> Iterator[Bet]:
@@ -228,7 +229,7 @@ class Table:
     @property
     def coup_is_empty(self) -> bool:
         """Whether a coup is open that has neither bets nor, as far as we know, cards."""
-        return bool(self.coup and not (self.cards or self.coup.bets or self.coup.cards_ignored))
+        return bool(self.coup and not (self.cards or self.coup.bets or self.coup.reader == "ahead"))
 
     @property
     def cards_drawn(self) -> int:

@@ -33,7 +33,7 @@ from croupier_core.reports import (
     Unreadable,
 )
 from croupier_core.standing import awaits_cut_card, cards_complete, is_burning
-from croupier_core.state import Queued, Table
+from croupier_core.state import Queued, ReaderStep, Table
 
 BACKLOG_MAX = 2000  # about two whole shoes
 # The sequence digits repeat after nine reports, which is one short coup.
@@ -132,8 +132,10 @@ def _line_up(draft: Draft, report: Report) -> None:
 
 def _is_out_of_step(table: Table, report: Report) -> bool:
     """A reader's cards are matched to keyed ones by their order, which a failure puts in doubt."""
-    ignored = table.coup is not None and table.coup.reader_ignored and not cards_complete(table)
-    return isinstance(report, Unreadable | Unheard) or (ignored and isinstance(report, CardOut))
+    if isinstance(report, Unreadable | Unheard):
+        return True
+    failed = table.coup is not None and table.coup.reader != "in-step"
+    return failed and isinstance(report, CardOut) and not cards_complete(table)
 
 
 def _burned_in_advance(table: Table) -> ShoeCard | None:
@@ -155,9 +157,9 @@ def _ignore_reader(draft: Draft, report: Report) -> None:
         close_betting(draft, "card")
         if not is_burning(draft.table):
             open_coup(draft)
-    coup, read = draft.table.coup, isinstance(report, Drawn)
-    if coup and (read or not coup.reader_ignored) and not coup.cards_ignored:
-        draft.emit(ReaderIgnored(cards=read))
+    step: ReaderStep = "ahead" if isinstance(report, Drawn) else "failed"
+    if (coup := draft.table.coup) and coup.reader not in (step, "ahead"):
+        draft.emit(ReaderIgnored(step))
 
 
 def _take_report(draft: Draft, queued: Queued) -> None:

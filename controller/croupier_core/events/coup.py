@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from croupier_core.events.base import Event
-from croupier_core.state import Coup, Finished, Hands, Keyed, Result, Table
+from croupier_core.state import Coup, Finished, Hands, Keyed, ReaderStep, Result, Table
 
 HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
 
@@ -90,10 +90,10 @@ class CoupTakenOver(Event):
 
 @dataclass(frozen=True)
 class ReaderIgnored(Event):
-    cards: bool = False  # it has read one, so the coup has begun
+    step: ReaderStep
 
     def apply(self, table: Table) -> Table:
-        return table.with_coup(reader_ignored=True, cards_ignored=self.cards)
+        return table.with_coup(reader=self.step)
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ def carried_over(table: Table, flags: Flags) -> Table:
     table = _with_known_cards(with_claims(table, flags), flags)
     if table.coup:
         table = table.with_coup(camera_waited=progress(table) if flags.camera_waited else 0)
-    if table.by_hand and table.cards:  # format 1 dropped what the shoe sent meanwhile
-        table = table.with_coup(reader_ignored=not table.rules.shoe_leads)
+    if table.by_hand and table.cards and not table.rules.shoe_leads:
+        table = table.with_coup(reader="failed")  # format 1 dropped what it sent meanwhile
     if table.coup and table.rules.camera and flags.camera_overruled:
         table = _with_sightings_dismissed(table)
     table = _with_rulings(table)
