@@ -18,6 +18,7 @@ NAMES = (
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
     "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
     "bets before the shoe is ended", "kept card on show", "waiting card ruled in",
+    "coup run out on the shoe",
 )  # fmt: skip
 
 
@@ -89,6 +90,8 @@ def _eye_errors(world, normal):
     eye, felt = world.eye, world.cards.felt
     if "end the coup on the shoe" in normal and world.offer("open_betting"):
         yield _departure("bets before the shoe is ended", dealer.open_and_bet)
+    if "end the coup on the shoe" in normal and eye.coup and eye.due and not world.cards.aside:
+        yield _departure("coup run out on the shoe", shoe.run_out_on_the_shoe)
     if not (world.house.angel_eye and world.link.up and len(felt) >= 4 and eye.layout == felt):
         return
     if not (eye.due or eye.kept):

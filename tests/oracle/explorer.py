@@ -15,7 +15,10 @@ from tests.oracle.world import World
 COUPS_MAX = 5
 STEPS_MAX = 90
 # What may still go wrong once an earlier trouble has been cleared away with its coup.
-REOPENING = ("lost frame", "garbled link", "mistaken correction", "void taken back")
+REOPENING = (
+    "lost frame", "garbled link", "mistaken correction", "void taken back",
+    "coup run out on the shoe",
+)  # fmt: skip
 
 
 @dataclass

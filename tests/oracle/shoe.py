@@ -125,6 +125,19 @@ def end_on_the_shoe(world):
     world.hear(eye.end_by_force() if eye.due else eye.give_result(), credible=credible)
 
 
+def run_out_on_the_shoe(world):
+    """The dealer draws what the shoe still wants for a swept coup, and discards it unseen."""
+    cards, eye = world.cards, world.eye
+    while eye.due:
+        card = cards.draw()
+        cards.burn(card)
+        if world.screen.by_hand:  # for all the table knows, it is the next coup's first
+            cards.muddled |= {card}
+            world.link.fates_lost += 1
+        world.hear(eye.draw(cards.read(card), eye.due), card, credible=False)
+    end_on_the_shoe(world)
+
+
 def can_deal_blind(world):
     """Whether the dealer can tell what comes next without the screen."""
     cards = world.cards

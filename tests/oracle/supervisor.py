@@ -153,7 +153,7 @@ def void(world, offer, discard_waiting):
         if cards.face_up in cards.aside:
             cards.burn(cards.face_up)
         cards.discard(*set(cards.aside) - cards.kept)
-    elif world.screen.cards.waiting and not cards.is_swept(offer["coup"]):
+    elif world.screen.cards.waiting and not (cards.is_swept(offer["coup"]) or world.screen.by_hand):
         shown = {c for hand, size in world.sizes.items() for c in cards_of(cards.felt, hand)[:size]}
         waiting = set(cards_of(cards.felt)) - shown - cards.missed - cards.taken_from(offer["coup"])
         cards.pick_up(waiting)  # they open the next coup
