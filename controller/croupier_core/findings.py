@@ -139,9 +139,9 @@ def _dealt_twice(table: Table) -> Found:
 
 
 def _ruled_a_card_early(table: Table) -> Found:
-    """A ruled face is also the next card's, as when the shoe read an earlier card twice."""
+    """A person's face is also the next card's, as when the shoe read an earlier card twice."""
     for card in table.ledger.amended:
-        if card.keyed or not (card.shown and (card.overruled or not card.shoe)):
+        if not (may_show_shoes_reading(table, card) and (card.overruled or not card.shoe)):
             continue
         for later in table.ledger.after(card)[:1]:
             ruled_together = later.person and later.place.coup == card.place.coup

@@ -17,7 +17,7 @@ Moment = int
 
 @dataclass(frozen=True)
 class Place:
-    kind: Literal["in-shoe", "waiting", "burned", "hand", "kept", "surplus", "discarded"]
+    kind: Literal["in-shoe", "waiting", "burned", "hand", "kept", "surplus", "discarded", "left"]
     coup: int = 0
     hand: str = ""
 
@@ -28,6 +28,7 @@ BURNED = Place("burned")
 KEPT = Place("kept")  # it opens the next coup
 SURPLUS = Place("surplus")  # its fate is undecided
 DISCARDED = Place("discarded")
+LEFT = Place("left")  # seen in the shoe, which ended before it was drawn
 
 
 def in_hand(coup: int, hand: str) -> Place:

@@ -229,7 +229,8 @@ class Table:
     @property
     def coup_is_empty(self) -> bool:
         """Whether a coup is open that has neither bets nor, as far as we know, cards."""
-        return bool(self.coup and not (self.cards or self.coup.bets or self.coup.reader == "ahead"))
+        coup = self.coup
+        return bool(coup and coup.reader == "in-step" and not (self.cards or coup.bets))
 
     @property
     def cards_drawn(self) -> int:

@@ -123,6 +123,22 @@ def test_a_correction_may_not_use_a_card_that_was_seen_before_the_wagers(reader)
     assert refusal(correction(table, 1, *AS_IT_WAS)) == "invalid"
 
 
+@pytest.mark.parametrize("dealt", [MISREAD, ""])
+@pytest.mark.parametrize("new_shoe", [False, True])
+def test_nor_if_the_shoe_ended_with_that_card_still_in_it(reader, dealt, new_shoe):
+    table = reader(betting="terminals", confirm="dealer")
+    table.draws(TIE)
+    table.does("confirm")
+    table.does("cut_card")
+    with_a_bet(table).draws(dealt)
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("void")
+    if new_shoe:
+        table.does("new_shoe", join=False)
+        assert "open_betting" in table.offers
+    assert refusal(correction(table, 2, *AS_IT_WAS)) == "invalid"
+
+
 def test_the_shoes_reading_of_a_kept_card_checks_the_correction_that_plays_it(kept):
     assert correction(kept, 1, "2S 3H 5D", "KD 7C")["ok"]
     assert (kept.hold, kept.state["hold"]["coup"]) == ("ruling-contradicted", 1)

@@ -147,3 +147,15 @@ def test_corrections_that_leave_a_card_in_two_results_hold_the_later(
     assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)
     table.rules(ruling)
     assert (table.hold, len(standing_layouts(table))) == (None, standing)
+
+
+def test_so_does_a_card_read_twice_in_a_coup_that_was_keyed_in(reader):
+    table = reader(confirm="auto")
+    table.rules("deal_by_hand")
+    table.draws(READ_TWICE)
+    table.keys_in(PLAYER_NATURAL)
+    assert table.hold == "entry-contradicted"
+    table.rules("resume")
+    table.does("confirm")
+    table.rules("deal_by_hand", enabled=False)
+    assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)

@@ -272,6 +272,56 @@ def test_a_burn_that_is_keyed_in_too_early_is_not_matched_to_the_coup(tabletop):
     assert (table.state["cards"]["drawn"], table.state["cards"]["waiting"]) == (5, 0)
 
 
+def test_nor_is_it_if_the_turned_card_was_unreadable(tabletop):
+    table = tabletop("bee-tek")
+    table.rules("deal_by_hand")
+    table.shoe.draw_unreadable("3S", "player", 0)
+    table.keys_in("3S ?")
+    table.draws("7C 7D 7H 9S")
+    table.keys_in("9S")
+    assert (table.hold, "'7C'" in str(table.heard)) == (None, False)
+    assert (table.state["cards"]["drawn"], table.state["cards"]["waiting"]) == (5, 0)
+
+
+@pytest.fixture
+def squeezed_by_hand(tabletop):
+    table = tabletop(deal="squeeze", betting="terminals")
+    table.burns("AS 2C")
+    table.rules("deal_by_hand")
+    return with_a_bet(table)
+
+
+def turns_both_hands(table):
+    for hand in ("player", "banker"):
+        table.does("reveal", hand=hand)
+
+
+def test_a_coup_that_is_voided_before_any_card_is_keyed_in_is_not_dealt_again(squeezed_by_hand):
+    table = squeezed_by_hand
+    table.draws(PLAYER_NATURAL)
+    table.rules("void")
+    table.presses_result()
+    table.deals(BANKER_NATURAL)
+    table.keys_in("? ? ? ?")
+    turns_both_hands(table)
+    table.does("confirm")
+    assert (layouts(table), "'9S'" in str(table.heard)) == (["2S 3H / 8D KC"], False)
+
+
+def test_a_card_drawn_to_end_a_void_coup_on_the_shoe_does_not_open_the_next(squeezed_by_hand):
+    table = squeezed_by_hand
+    table.draws("2S 7D 3H KC")
+    table.keys_in("? ? ? ?")
+    table.rules("void")
+    table.deals("4D")
+    table.draws(PLAYER_NATURAL)
+    table.keys_in("? ? ? ?")
+    turns_both_hands(table)
+    table.keys_in("9S KH 3D 4C")
+    table.does("confirm")
+    assert (layouts(table), "'4D'" in str(table.heard)) == (["9S KH / 3D 4C"], False)
+
+
 def test_a_burn_card_can_be_keyed_in_after_going_back_to_the_shoe(tabletop):
     table = tabletop(face_up_card="burn-by-value")
     table.burns("AD JD")

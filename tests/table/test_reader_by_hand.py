@@ -56,3 +56,45 @@ def test_a_void_takes_with_it_the_cards_that_were_not_keyed_in_yet(chemmy):
     table.rules("void")
     count = table.state["cards"]
     assert (count["drawn"], count["waiting"], "'QH'" in str(table.heard)) == (4, 0, False)
+
+
+@pytest.mark.parametrize(("keyed", "back_to_the_reader"), [("", False), ("? ?", True)])
+def test_a_void_takes_them_however_far_the_keying_had_come(reader, keyed, back_to_the_reader):
+    table = reader(deal="squeeze", betting="terminals")
+    table.rules("deal_by_hand")
+    with_a_bet(table).draws("QS JD QH JC")
+    table.keys_in(keyed)
+    if back_to_the_reader:
+        table.rules("deal_by_hand", enabled=False)
+    table.rules("void")
+    count = table.state["cards"]
+    assert (count["drawn"], count["waiting"], count["on_table"]) == (4, 0, 0)
+
+
+def test_going_back_to_a_reader_that_failed_on_the_first_card_holds(ignored):
+    ignored.rules("deal_by_hand", enabled=False)
+    assert ignored.hold == "shoe-unheard"
+
+
+def test_a_hold_does_not_put_a_reader_that_failed_on_the_first_card_back_in_step(ignored):
+    ignored.does("call_supervisor", cause="equipment")
+    ignored.rules("resume")
+    ignored.draws("3D KH 4C")
+    ignored.keys_in("9S 3D KH 4C")
+    ignored.does("confirm")
+    assert layouts(ignored)[-1] == "9S KH / 3D 4C"
+
+
+@pytest.mark.parametrize("protocol", ["bee-tek", "manual"])
+def test_betting_does_not_open_by_itself_after_a_hold_where_cards_are_keyed_in(tabletop, protocol):
+    table = tabletop(protocol, burn="none", betting="terminals", auto_open=True)
+    if protocol != "manual":
+        table.rules("deal_by_hand")
+    table.does("open_betting")
+    table.does("close_betting")
+    table.keys_in("9H")
+    table.does("undo_card")  # a slip for the 9S, which lies face up
+    table.does("call_supervisor")
+    table.rules("resume")
+    assert table.state["phase"] != "betting"
+    assert {"open_betting", "enter_card"} <= table.offers

@@ -2,7 +2,7 @@
 
 from croupier.audit.archive import Archive, Checkpoint, Played, has_backlog
 from croupier_core.events.shoe import ShoeEnded
-from croupier_core.ledger import BURNED, IN_SHOE
+from croupier_core.ledger import BURNED, IN_SHOE, LEFT
 from croupier_core.state import Table
 
 
@@ -26,7 +26,7 @@ def conceals(table: Table) -> bool:
     for card in reversed(table.ledger.cards):
         if card.of_shoe != table.shoe.number or card.place.coup not in (0, table.coup_id):
             break  # the earlier ones have been swept
-        if not (card.exposed or card.place in (BURNED, IN_SHOE)):
+        if not (card.exposed or card.place in (BURNED, IN_SHOE, LEFT)):
             return True
     return any(not card.exposed for card in table.kept + table.surplus)
 

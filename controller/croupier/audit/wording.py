@@ -37,6 +37,7 @@ _PLACES = {
     "discarded": "Discarded",
     "waiting": "Waits its turn",
     "in-shoe": "Still in the shoe",
+    "left": "Left in the shoe",
 }
 
 

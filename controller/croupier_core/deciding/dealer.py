@@ -55,6 +55,8 @@ def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
 def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> None:
     table = draft.table
     coup = table.coup
+    if coup and coup.reader == "failed":  # the dealer can see that it reported no real card
+        table = table.with_coup(reader="in-step")
     # A window that closed on nothing may be opened again, as a new coup.
     if coup and table.coup_is_empty and not (coup.betting or table.hold):
         table = CoupDropped().apply(table)

@@ -139,12 +139,12 @@ def _is_out_of_step(table: Table, report: Report) -> bool:
 
 
 def _burned_in_advance(table: Table) -> ShoeCard | None:
-    """The next card of a burn that the dealer keyed in as done, while the reader was working."""
+    """The next card of a burn that the dealer keyed in as done, if the reader may yet read it."""
     card = None
     for each in (
         reversed(table.ledger.cards) if table.by_hand and not table.rules.shoe_leads else ()
     ):
-        if each.heard or each.of_shoe != table.shoe.number:
+        if each.heard or each.of_shoe != table.shoe.number or (card and each.person):
             break
         if each.place != BURNED or each.person:
             return None

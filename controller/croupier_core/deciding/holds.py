@@ -35,7 +35,8 @@ def is_held(draft: Draft) -> bool:
         draft.alert(first.code, KINDS[first.code].text, "hold")
     elif shown and not first:  # a coup that was opened only to be held gives way to one for bets
         drop_if_empty(draft)
-        auto_open(draft)
+        if not draft.table.keyed:  # or only the dealer knows whether a card is out
+            auto_open(draft)
     return first is not None
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from croupier_core import claims
 from croupier_core.cards import Card
 from croupier_core.deciding.draft import require
-from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, WAITING, Cards, ShoeCard
+from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, LEFT, WAITING, Cards, ShoeCard
 from croupier_core.state import Finished, Table
 
 Laid = list[ShoeCard | None]  # None stands for a card that the shoe missed
@@ -51,7 +51,8 @@ def cards_after(table: Table, past: Finished) -> Cards:
     earlier = max((each.numbered for each in table.history if each.result.coup < coup), default=0)
     for turn, card in enumerate(ledger.cards):
         set_aside_since = card.place == DISCARDED and card.id > earlier
-        if set_aside_since or card.place.coup >= coup or card in ledger.upcoming:
+        undealt = card in ledger.upcoming or (card.place, card.of_shoe) == (LEFT, past.result.shoe)
+        if set_aside_since or card.place.coup >= coup or undealt:
             return ledger.cards[turn:]
     return ()
 
@@ -110,8 +111,12 @@ def _next_card(
     sure = True
     for card in following:
         lay = as_it_lay(card) if card in own else card
+        if lay.place in (IN_SHOE, LEFT) and card.known_to(coup) and not past.result.free:
+            return card
         if lay.place == IN_SHOE:
-            return card if card.known_to(coup) and not past.result.free else None
+            return None
+        if lay.place == LEFT:  # if the shoe was dealt from after all, it has a new number
+            continue
         if card.seen and face in (card.face, lay.face):
             return card
         # A later burn is passed over with the card that called for it, unless the coup took that.

@@ -7,7 +7,7 @@ from croupier_core.events.coup import CoupDropped, CoupOpened
 from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
 from croupier_core.events.table import DealingByHand, RulesAdopted
 from croupier_core.games import game_of
-from croupier_core.ledger import DISCARDED, IN_SHOE
+from croupier_core.ledger import DISCARDED, IN_SHOE, LEFT
 from croupier_core.rules import Rules
 from croupier_core.standing import is_burning, is_free_hand
 from croupier_core.state import Stage, Table
@@ -57,7 +57,7 @@ def leave_shoe(draft: Draft) -> None:
 def _clear_away(draft: Draft) -> None:
     """What was left of a shoe is no part of the next."""
     cards.move(draft, DISCARDED, *draft.table.kept, *draft.table.surplus)
-    cards.strike(draft, *draft.table.ledger.at(IN_SHOE))
+    cards.move(draft, LEFT, *draft.table.ledger.at(IN_SHOE))
 
 
 def _begin_shoe(draft: Draft, stage: Stage, burn: int = 0, *, partial: bool = False) -> None:

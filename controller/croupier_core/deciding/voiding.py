@@ -17,12 +17,12 @@ def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
     table = draft.table
     if table.hold and table.hold.code == "cards-waiting":
         _merge_with_keyed_cards(draft)
-    elif discard_waiting or _is_dealt_twice(table):
+    elif discard_waiting or _is_dealt_twice(table) or (table.keyed and not table.cards):
         discard_waiting_cards(draft)
     elif _has_extra_cards(table):  # nobody has said whether they lie face down
         extra = table.surplus + table.waiting
         cards.move(draft, KEPT, *(replace(card, seen=card.seen or now(table)) for card in extra))
-    elif table.by_hand and table.cards:  # or they would be taken for the next coup's keyed cards
+    elif table.keyed:  # or they would be taken for the next coup's keyed cards
         cards.move(draft, DISCARDED, *_not_yet_keyed(table))
     if _may_have_laid_kept_cards(draft.table):
         cards.move(draft, DISCARDED, *draft.table.kept)
