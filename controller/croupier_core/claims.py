@@ -188,7 +188,9 @@ def card_to_key(table: Table, position: Position) -> ShoeCard | None:
 def _may_be_keyed(table: Table, card: ShoeCard) -> bool:
     """Not if the shoe is on another coup, nor if people have already filled that position."""
     claim = claim_of(card)
-    unmatched = table.followed.coup != table.coup_id and not is_spent(table, claim.deal)
+    # If the shoe has since ended a spent deal, the card may have been drawn only to end it.
+    fresh = not is_spent(table, claim.deal) or (not table.cards and claim.deal == table.eye.deal)
+    unmatched = table.followed.coup != table.coup_id and fresh
     if claim.to in BURNS or not (unmatched or is_ours(table, claim.deal)):
         return False
     lying = zip(table.cards, positions(table.cards), strict=True)

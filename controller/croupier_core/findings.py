@@ -139,11 +139,12 @@ def _dealt_twice(table: Table) -> Found:
 
 
 def _ruled_a_card_early(table: Table) -> Found:
-    """A person's face is also the next card's, as when the shoe read an earlier card twice."""
-    for card in table.ledger.amended:
-        if not (may_show_shoes_reading(table, card) and (card.overruled or not card.shoe)):
-            continue
-        for later in table.ledger.after(card)[:1]:
+    """A person's face is also a later card's, as when the shoe read an earlier card twice."""
+    on_show = (card for card in table.ledger.amended if may_show_shoes_reading(table, card))
+    given = [card for card in on_show if card.overruled or not card.shoe]
+    for card in given:
+        repeats_max = sum(each.place.coup == card.place.coup for each in given)
+        for later in table.ledger.after(card)[:repeats_max]:
             ruled_together = later.person and later.place.coup == card.place.coup
             alike = later.shown == card.shown and later.of_shoe == card.of_shoe
             if alike and not ruled_together and _counts(table, card) and _counts(table, later):

@@ -91,6 +91,9 @@ class ShoeCard:
     def overruled(self) -> bool:
         return bool(self.person and self.shoe and self.person != self.shoe)
 
+    def is_left_in(self, shoe: int) -> bool:
+        return self.place == LEFT and self.of_shoe == shoe
+
     def known_to(self, coup: int) -> bool:
         """Whether a bet on that coup could have been made knowing this card."""
         return self.seen is not None and self.seen <= coup
@@ -199,7 +202,7 @@ class Ledger:
         for card in self.cards:
             if card.place in (WAITING, IN_SHOE):
                 cards.append(replace(card, of_shoe=shoe))
-            elif cards or card.place.coup >= oldest_coup:
+            elif cards or card.place.coup >= oldest_coup or card.is_left_in(self.shoe):
                 cards.append(card)
         return Ledger(tuple(cards), self.numbered, shoe)
 

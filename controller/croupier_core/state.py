@@ -22,8 +22,6 @@ Choices = Mapping[str, str]  # answers, by question
 
 # absent: no shoe yet. turning: the burn's first card is due. unread: it is out, but unreadable.
 Stage = Literal["absent", "turning", "unread", "burning", "playing", "ended"]
-# failed: in this coup, so it is ignored. ahead: it has since read cards that the ledger lacks.
-ReaderStep = Literal["in-step", "failed", "ahead"]
 Status = Literal["final", "void", "corrected"]
 
 
@@ -61,7 +59,6 @@ class Coup:
     muddled: tuple[str, ...] = ()  # hands whose third card the camera cannot tell from the rest
     camera_waited: int = 0  # how far the coup had come when the camera's time last ran out
     by_hand: bool = False  # people finish it, and the shoe only checks them
-    reader: ReaderStep = "in-step"
     entries: tuple[Keyed, ...] = ()  # since the last hold, in the order keyed
 
     def all_bets(self) -> Iterator[Bet]:
@@ -132,6 +129,15 @@ class Followed:
 
 
 @dataclass(frozen=True)
+class Lapse:
+    """A card reader has failed while cards are keyed in, so its reports are only counted."""
+
+    since: int  # the latest card's number when it did
+    failed: int = 0  # reads, which may each have been of no card at all
+    read: int = 0
+
+
+@dataclass(frozen=True)
 class Felt:
     """The camera's latest sight, and which of those cards are left from an earlier coup."""
 
@@ -170,6 +176,7 @@ class Table:
     queue: tuple[Queued, ...] = ()
     eye: AngelEye = field(default_factory=AngelEye)
     followed: Followed = field(default_factory=Followed)
+    lapse: Lapse | None = None
     garbled: bool = False  # the shoe has sent something that could not be understood
     incidents: tuple[Finding, ...] = ()  # told by the dealer or a device, and not yet ruled on
     ruled: tuple[Finding, ...] = ()
@@ -229,8 +236,21 @@ class Table:
     @property
     def coup_is_empty(self) -> bool:
         """Whether a coup is open that has neither bets nor, as far as we know, cards."""
-        coup = self.coup
-        return bool(coup and coup.reader == "in-step" and not (self.cards or coup.bets))
+        return bool(self.coup and not (self.cards or self.coup.bets or self.unkeyed_draws))
+
+    @property
+    def unkeyed_draws(self) -> int:
+        """How many more draws a lapsed reader has reported than the dealer has keyed in."""
+        if self.lapse is None:
+            return 0
+        since = (card for card in self.ledger.cards if card.id > self.lapse.since)
+        keyed = sum(not (card.heard or card.loan or card.place == IN_SHOE) for card in since)
+        return max(self.lapse.failed + self.lapse.read - keyed, 0)
+
+    @property
+    def cards_are_out(self) -> bool:
+        """Whether any has surely left the shoe that the table has yet to place."""
+        return bool(self.waiting or (self.lapse and self.unkeyed_draws > self.lapse.failed))
 
     @property
     def cards_drawn(self) -> int:

@@ -139,6 +139,36 @@ def test_nor_if_the_shoe_ended_with_that_card_still_in_it(reader, dealt, new_sho
     assert refusal(correction(table, 2, *AS_IT_WAS)) == "invalid"
 
 
+def test_nor_if_that_was_the_first_coup_ever(reader):
+    table = with_a_bet(reader(betting="terminals"))
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("void")
+    table.does("new_shoe", join=True)
+    assert refusal(correction(table, 1, *AS_IT_WAS)) == "invalid"
+
+
+def test_nor_if_an_angel_eye_has_since_burned_a_new_shoe(tabletop):
+    table = tabletop(betting="terminals")
+    table.burns("AS 2C")
+    with_a_bet(table).draws("2S KD 3H 7C")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("void")
+    table.burns("AD 5C")
+    assert refusal(correction(table, 1, *AS_IT_WAS)) == "invalid"
+
+
+def test_nor_if_it_was_drawn_before_the_void_of_the_last_hand(reader):
+    table = reader(betting="terminals")
+    table.does("new_shoe", join=False)
+    table.does("cut_card")
+    with_a_bet(table).draws(MISREAD)
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("4D")
+    table.rules("void")
+    assert table.state["phase"] == "shoe-ended"
+    assert refusal(correction(table, 1, *AS_IT_WAS)) == "invalid"
+
+
 def test_the_shoes_reading_of_a_kept_card_checks_the_correction_that_plays_it(kept):
     assert correction(kept, 1, "2S 3H 5D", "KD 7C")["ok"]
     assert (kept.hold, kept.state["hold"]["coup"]) == ("ruling-contradicted", 1)

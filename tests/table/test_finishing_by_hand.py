@@ -315,7 +315,10 @@ def test_a_card_drawn_to_end_a_void_coup_on_the_shoe_does_not_open_the_next(sque
     table.rules("void")
     table.deals("4D")
     table.draws(PLAYER_NATURAL)
-    table.keys_in("? ? ? ?")
+    table.keys_in("?")
+    assert table.hold == "out-of-order"
+    table.rules("resume")
+    table.keys_in("? ? ?")
     turns_both_hands(table)
     table.keys_in("9S KH 3D 4C")
     table.does("confirm")

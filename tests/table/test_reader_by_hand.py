@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.table.coups import TIE, with_a_bet
+from tests.table.coups import PLAYER_NATURAL, TIE, with_a_bet
 from tests.table.rulings import layouts
+from tests.tabletop import refusal
 
 
 @pytest.fixture
@@ -98,3 +99,74 @@ def test_betting_does_not_open_by_itself_after_a_hold_where_cards_are_keyed_in(t
     table.rules("resume")
     assert table.state["phase"] != "betting"
     assert {"open_betting", "enter_card"} <= table.offers
+
+
+def test_a_face_up_card_cannot_be_called_while_an_ignored_reader_is_ahead(ignored):
+    ignored.draws("3D KH 4C")
+    call = {"coup": ignored.state["coup"], "cause": "face-up-card"}
+    assert refusal(ignored.command("call_supervisor", **call)) == "not-now"
+    ignored.keys_in(PLAYER_NATURAL)
+    assert ignored.command("call_supervisor", **call)["ok"]
+
+
+def deals(table, cards):
+    """`?` is a card that the reader fails on."""
+    for face in cards.split():
+        table.shoe.draw_unreadable("5D", "player", 0) if face == "?" else table.draws(face)
+        table.wait(2)
+
+
+@pytest.mark.parametrize(
+    ("before_keying", "after", "one_too_many"),
+    [("? 8D 4H QC", "", False), ("? 8D 4H QC 9S", "", True), (TIE, "?", True)],
+)
+def test_a_draw_that_nobody_keyed_in_outlasts_its_coup(reader, before_keying, after, one_too_many):
+    table = reader(betting="terminals", auto_open=True)
+    table.rules("deal_by_hand")
+    deals(table, before_keying)
+    table.keys_in(TIE)
+    deals(table, after)
+    table.does("confirm")
+    assert table.state["phase"] == ("ready" if one_too_many else "betting")
+    assert ("shoe-unheard" in table.alerts) == one_too_many
+    table.rules("deal_by_hand", enabled=False)
+    assert table.hold == ("shoe-unheard" if one_too_many else None)
+
+
+def test_the_reader_checks_cards_again_once_the_dealer_has_opened_betting(ignored):
+    with_a_bet(ignored).draws("8S")
+    ignored.keys_in("6S")
+    assert ignored.hold == "entry-contradicted"
+
+
+def test_so_does_one_that_was_dead_for_the_whole_burn(tabletop):
+    table = tabletop("bee-tek")
+    table.unplug()
+    table.rules("deal_by_hand")
+    table.keys_in("KS ?")
+    table.plug()
+    table.draws(PLAYER_NATURAL)
+    table.keys_in("6S")
+    assert table.hold == "entry-contradicted"
+
+
+def test_a_burn_that_the_reader_failed_in_is_finished_by_hand(tabletop):
+    table = tabletop("bee-tek")
+    table.rules("deal_by_hand")
+    deals(table, "? 7C")
+    assert "deal_by_hand" not in table.offers
+    table.keys_in("AS ?")
+    table.rules("deal_by_hand", enabled=False)
+    assert (table.hold, "'7C'" in str(table.heard)) == (None, False)
+
+
+def test_a_correction_does_not_call_off_a_coup_that_an_ignored_reader_has_read(chemmy):
+    table = chemmy()
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays("9S 7D KH KC", "natural")
+    table.says("post_bank", "seat-2", amount=700)
+    table.rules("deal_by_hand")
+    table.stakes(("seat-3", "player", 700))
+    deals(table, "? 3D KS 4C")
+    table.corrects(1, player="7S KH", banker="8D KC")
+    assert (table.state["coup"], "open_betting" in table.offers) == (2, False)

@@ -19,7 +19,17 @@ from croupier_core.events.cards import (
 from croupier_core.events.coup import CameraMuddled
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.games import game_of
-from croupier_core.ledger import DISCARDED, IN_SHOE, KEPT, WAITING, Claim, Place, ShoeCard, in_hand
+from croupier_core.ledger import (
+    DISCARDED,
+    IN_SHOE,
+    KEPT,
+    LEFT,
+    WAITING,
+    Claim,
+    Place,
+    ShoeCard,
+    in_hand,
+)
 from croupier_core.standing import now
 from croupier_core.state import Table
 
@@ -48,6 +58,8 @@ def amend(draft: Draft, *cards: ShoeCard) -> None:
 
 def hear(draft: Draft, face: Card | None, claim: Claim | None) -> None:
     """The shoe reports a draw: of the card that was seen in it, if one was."""
+    if claim and claim.to in claims.BURNS:  # this is another shoe
+        move(draft, LEFT, *draft.table.ledger.at(IN_SHOE))
     if seen := draft.table.ledger.at(IN_SHOE):
         amend(draft, replace(seen[0], place=WAITING, shoe=face, heard=True, claim=claim))
     else:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from croupier_core import commands
-from croupier_core.deciding import cards, draws, holds, opening, results, voiding
+from croupier_core.deciding import cards, draws, holds, lapses, opening, results, voiding
 from croupier_core.deciding.draft import Draft, current_coup, require
 from croupier_core.events.betting import BettingExtended
 from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
+from croupier_core.events.shoe import LapseChanged
 from croupier_core.events.table import AlertsCleared, DealerChanged, Paused
 from croupier_core.findings import reconcile
 from croupier_core.games import game_of
@@ -55,13 +56,16 @@ def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
 def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> None:
     table = draft.table
     coup = table.coup
-    if coup and coup.reader == "failed":  # the dealer can see that it reported no real card
-        table = table.with_coup(reader="in-step")
+    # The dealer can see that a failed read was of no card.
+    if mistaken := table.unkeyed_draws and not table.cards_are_out:
+        table = LapseChanged(None).apply(table)
     # A window that closed on nothing may be opened again, as a new coup.
     if coup and table.coup_is_empty and not (coup.betting or table.hold):
         table = CoupDropped().apply(table)
     obstacle = opening.why_betting_cannot_open(table)
     require(not obstacle, obstacle or "")
+    if mistaken:
+        lapses.end(draft)
     if coup:
         draft.emit(CoupDropped())
     opening.open_betting(draft)
@@ -124,7 +128,7 @@ def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) 
     require(table.rules.source != "results", "This table records only outcomes.")
     require(table.coup or table.shoe.stage == "playing", "No shoe is in play.")
     require(  # or the ruling could not tell that card from these
-        command.cause != "face-up-card" or not table.waiting,
+        command.cause != "face-up-card" or not table.cards_are_out,
         "Earlier cards are waiting. Leave that one in the shoe, follow the prompt, then call.",
     )
     opening.open_coup(draft)

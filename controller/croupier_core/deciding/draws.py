@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from croupier_core import angel_eye, claims
-from croupier_core.deciding import cards, holds, leading_shoe, lost_frames, reader
+from croupier_core.deciding import cards, holds, lapses, leading_shoe, lost_frames, reader
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.opening import close_betting, open_coup
-from croupier_core.events.coup import ReaderIgnored
+from croupier_core.deciding.opening import close_betting
 from croupier_core.events.shoe import (
     CardsMissed,
     CutCardDrawn,
@@ -32,8 +31,8 @@ from croupier_core.reports import (
     Unheard,
     Unreadable,
 )
-from croupier_core.standing import awaits_cut_card, cards_complete, is_burning
-from croupier_core.state import Queued, ReaderStep, Table
+from croupier_core.standing import awaits_cut_card
+from croupier_core.state import Queued, Table
 
 BACKLOG_MAX = 2000  # about two whole shoes
 # The sequence digits repeat after nine reports, which is one short coup.
@@ -116,8 +115,8 @@ def _line_up(draft: Draft, report: Report) -> None:
     table, meaning = draft.table, _tell_eye(draft, report)
     if table.by_hand and not isinstance(report, Burned | Unheard | CutCardOut):
         draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
-    if table.by_hand and not table.rules.shoe_leads and _is_out_of_step(table, report):
-        _ignore_reader(draft, report)
+    if lapses.is_out_of_step(table, report):
+        lapses.count(draft, report)
     elif isinstance(report, Drawn) and (burned := _burned_in_advance(table)):
         close_betting(draft, "card")
         cards.amend(draft, replace(burned, shoe=report.card, heard=True))
@@ -130,36 +129,18 @@ def _line_up(draft: Draft, report: Report) -> None:
         draft.emit(ReportQueued(Queued(report, behind, meaning.deal, meaning.card)))
 
 
-def _is_out_of_step(table: Table, report: Report) -> bool:
-    """A reader's cards are matched to keyed ones by their order, which a failure puts in doubt."""
-    if isinstance(report, Unreadable | Unheard):
-        return True
-    failed = table.coup is not None and table.coup.reader != "in-step"
-    return failed and isinstance(report, CardOut) and not cards_complete(table)
-
-
 def _burned_in_advance(table: Table) -> ShoeCard | None:
-    """The next card of a burn that the dealer keyed in as done, if the reader may yet read it."""
+    """The next card of a burn that the dealer keyed in as done, while the reader was working."""
     card = None
     for each in (
         reversed(table.ledger.cards) if table.by_hand and not table.rules.shoe_leads else ()
     ):
-        if each.heard or each.of_shoe != table.shoe.number or (card and each.person):
+        if each.heard or each.of_shoe != table.shoe.number:
             break
         if each.place != BURNED or each.person:
             return None
         card = each
     return card
-
-
-def _ignore_reader(draft: Draft, report: Report) -> None:
-    if isinstance(report, CardOut):
-        close_betting(draft, "card")
-        if not is_burning(draft.table):
-            open_coup(draft)
-    step: ReaderStep = "ahead" if isinstance(report, Drawn) else "failed"
-    if (coup := draft.table.coup) and coup.reader not in (step, "ahead"):
-        draft.emit(ReaderIgnored(step))
 
 
 def _take_report(draft: Draft, queued: Queued) -> None:

@@ -38,6 +38,8 @@ def end_shoe(draft: Draft) -> None:
     if draft.table.shoe.stage in ("absent", "ended"):
         return
     _clear_away(draft)
+    # Any other card that waits may be the next shoe's.
+    cards.move(draft, DISCARDED, *(card for card in draft.table.waiting if card.seen))
     draft.emit(ShoeEnded())
     if draft.table.by_hand:
         draft.emit(DealingByHand(enabled=False))
@@ -124,7 +126,7 @@ def why_betting_cannot_open(table: Table) -> str | None:
         return "The shoe has ended. Start a new shoe first."
     if stage not in ("absent", "playing") and not table.rules.shoe_leads:
         return "The burn is not finished. Finish it first."
-    if table.waiting:
+    if table.cards_are_out:
         return "Cards have already left the shoe."
     if table.bank and table.bank.holder is None:
         return "Nobody holds the bank yet."
@@ -143,7 +145,7 @@ def auto_open(draft: Draft) -> None:
     table = draft.table
     wanted = table.rules.auto_open and not table.paused and table.shoe.stage == "playing"
     may_pass = table.bank is not None and table.bank.coups > 0  # so wait for `keep_bank`
-    if wanted and not may_pass and not why_betting_cannot_open(table):
+    if wanted and not (may_pass or table.unkeyed_draws or why_betting_cannot_open(table)):
         open_betting(draft)
 
 

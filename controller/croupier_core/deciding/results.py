@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import verdicts
-from croupier_core.deciding import banking, leading_shoe
+from croupier_core.deciding import banking, lapses, leading_shoe
 from croupier_core.deciding.banking import Bets
 from croupier_core.deciding.draft import Draft, require
 from croupier_core.deciding.opening import auto_open, close_betting, discard_surplus, end_shoe
@@ -108,7 +108,8 @@ def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None)
 def _bank_can_go_back(table: Table, past: Finished) -> bool:
     """Until the next deal."""
     unchanged = past.rules.with_equipment_of(table.rules) == table.rules
-    return unchanged and not (table.cards or table.waiting) and past in banking.reversible(table)
+    dealt_on = table.cards or table.cards_are_out
+    return unchanged and not dealt_on and past in banking.reversible(table)
 
 
 def _call_off(draft: Draft) -> None:
@@ -176,6 +177,7 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
         leading_shoe.discard_what_it_cannot_keep(draft)
     else:
         discard_surplus(draft)
+    lapses.end(draft, 0 if result.status == "void" else table.unkeyed_draws)
     coups_left = table.shoe.coups_left
     counts = bool(result.cards) or result.status == "final"
     draft.emit(CoupFinished(result, coups_left - 1 if coups_left and counts else coups_left))

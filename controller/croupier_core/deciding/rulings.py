@@ -13,7 +13,7 @@ from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import Request
 from croupier_core.ledger import ShoeCard
 from croupier_core.roads import Mark
-from croupier_core.standing import cards_complete
+from croupier_core.standing import cards_complete, is_burning
 from croupier_core.state import Finding, Finished, Hands, Table
 
 REASON_LENGTH_MAX = 500
@@ -117,8 +117,12 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
     table = draft.table
     require(table.rules.source in ("leading-shoe", "reader"), "This table has no reader.")
     require(table.by_hand != command.enabled, "The table is already so.")
+    unburned = table.unkeyed_draws and is_burning(table)
+    require(not unburned, "The reader has failed during the burn. Key the burn in first.")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(DealingByHand(command.enabled))
+    if table.unkeyed_draws:
+        holds.note(draft, "shoe-unheard")
     if command.enabled or table.coup is None or table.shoe_result:
         return
     # Nobody was minding whether the shoe could be heard, and a reader cannot say what it missed.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from croupier_core.events.base import Event
-from croupier_core.state import Coup, Finished, Hands, Keyed, ReaderStep, Result, Table
+from croupier_core.state import Coup, Finished, Hands, Keyed, Result, Table
 
 HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
 
@@ -86,14 +86,6 @@ class CoupTakenOver(Event):
 
     def apply(self, table: Table) -> Table:
         return table.with_coup(by_hand=self.by_hand)
-
-
-@dataclass(frozen=True)
-class ReaderIgnored(Event):
-    step: ReaderStep
-
-    def apply(self, table: Table) -> Table:
-        return table.with_coup(reader=self.step)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from croupier_core.angel_eye import AngelEye
 from croupier_core.cards import Card
 from croupier_core.events.base import Event
 from croupier_core.reports import ShoeResult
-from croupier_core.state import Followed, Queued, Shoe, Stage, Table
+from croupier_core.state import Followed, Lapse, Queued, Shoe, Stage, Table
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,14 @@ class LinkGarbled(Event):
 
     def apply(self, table: Table) -> Table:
         return replace(table, garbled=self.garbled)
+
+
+@dataclass(frozen=True)
+class LapseChanged(Event):
+    lapse: Lapse | None
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, lapse=self.lapse)
 
 
 @dataclass(frozen=True)

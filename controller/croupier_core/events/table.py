@@ -144,7 +144,7 @@ class DealingByHand(Event):
     enabled: bool
 
     def apply(self, table: Table) -> Table:
-        return replace(table, by_hand=self.enabled)
+        return replace(table, by_hand=self.enabled, lapse=None)
 
 
 @dataclass(frozen=True)

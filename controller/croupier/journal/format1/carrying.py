@@ -13,7 +13,7 @@ from croupier_core.games import game_of
 from croupier_core.ledger import IN_SHOE, Cards, ShoeCard
 from croupier_core.multiset import either, without
 from croupier_core.standing import progress
-from croupier_core.state import Finding, Table
+from croupier_core.state import Finding, Lapse, Table
 
 
 def carried_over(table: Table, flags: Flags) -> Table:
@@ -21,7 +21,7 @@ def carried_over(table: Table, flags: Flags) -> Table:
     if table.coup:
         table = table.with_coup(camera_waited=progress(table) if flags.camera_waited else 0)
     if table.by_hand and table.cards and not table.rules.shoe_leads:
-        table = table.with_coup(reader="failed")  # format 1 dropped what it sent meanwhile
+        table = table.with_(lapse=Lapse(table.ledger.numbered))  # format 1 dropped what it sent
     if table.coup and table.rules.camera and flags.camera_overruled:
         table = _with_sightings_dismissed(table)
     table = _with_rulings(table)
