@@ -132,9 +132,18 @@ class Followed:
 class Lapse:
     """A card reader has failed while cards are keyed in, so its reports are only counted."""
 
-    since: int  # the latest card's number when it did
+    first: int  # the next card's number when it did
     failed: int = 0  # reads, which may each have been of no card at all
     read: int = 0
+    carried: bool = False  # it is left over from the coup or the burn before
+
+    def keyed(self, ledger: Ledger) -> Cards:
+        since = (card for card in ledger.cards if card.id >= self.first and not card.heard)
+        return tuple(card for card in since if not (card.loan or card.place == IN_SHOE))
+
+    def balance(self, ledger: Ledger) -> int:
+        """The draws that the reader has reported, less those that the dealer has keyed in."""
+        return self.failed + self.read - len(self.keyed(ledger))
 
 
 @dataclass(frozen=True)
@@ -241,11 +250,7 @@ class Table:
     @property
     def unkeyed_draws(self) -> int:
         """How many more draws a lapsed reader has reported than the dealer has keyed in."""
-        if self.lapse is None:
-            return 0
-        since = (card for card in self.ledger.cards if card.id > self.lapse.since)
-        keyed = sum(not (card.heard or card.loan or card.place == IN_SHOE) for card in since)
-        return max(self.lapse.failed + self.lapse.read - keyed, 0)
+        return max(self.lapse.balance(self.ledger), 0) if self.lapse else 0
 
     @property
     def cards_are_out(self) -> bool:

@@ -101,11 +101,12 @@ def test_betting_does_not_open_by_itself_after_a_hold_where_cards_are_keyed_in(t
     assert {"open_betting", "enter_card"} <= table.offers
 
 
-def test_a_face_up_card_cannot_be_called_while_an_ignored_reader_is_ahead(ignored):
-    ignored.draws("3D KH 4C")
+@pytest.mark.parametrize("read", ["", "3D KH 4C"])
+def test_a_face_up_card_cannot_be_called_while_an_ignored_reader_is_ahead(ignored, read):
+    ignored.draws(read)
     call = {"coup": ignored.state["coup"], "cause": "face-up-card"}
     assert refusal(ignored.command("call_supervisor", **call)) == "not-now"
-    ignored.keys_in(PLAYER_NATURAL)
+    ignored.keys_in(f"9S {read}")
     assert ignored.command("call_supervisor", **call)["ok"]
 
 
@@ -170,3 +171,69 @@ def test_a_correction_does_not_call_off_a_coup_that_an_ignored_reader_has_read(c
     deals(table, "? 3D KS 4C")
     table.corrects(1, player="7S KH", banker="8D KC")
     assert (table.state["coup"], "open_betting" in table.offers) == (2, False)
+
+
+def test_a_failed_read_of_no_card_does_not_stop_the_checking_of_later_coups(reader):
+    table = reader()
+    table.rules("deal_by_hand")
+    deals(table, f"? {TIE}")
+    table.keys_in(TIE)
+    table.does("confirm")
+    table.draws("9S")
+    table.keys_in("6S")
+    assert table.hold == "entry-contradicted"
+
+
+def test_betting_cannot_open_on_a_further_deal_that_an_ignored_reader_has_read(ignored):
+    ignored.draws(f"3D KH 4C {TIE}")
+    ignored.keys_in(PLAYER_NATURAL)
+    ignored.does("confirm")
+    assert "open_betting" not in ignored.offers
+    ignored.keys_in(TIE)
+    ignored.does("confirm")
+    assert "open_betting" in ignored.offers
+
+
+def test_voiding_a_complete_coup_does_not_explain_a_later_failed_read(reader):
+    table = reader(betting="terminals", auto_open=True)
+    table.rules("deal_by_hand")
+    table.draws(TIE)
+    table.keys_in(TIE)
+    deals(table, "?")
+    table.rules("void")
+    assert (table.state["phase"], "shoe-unheard" in table.alerts) == ("ready", True)
+
+
+@pytest.fixture
+def burning(tabletop):
+    table = tabletop("bee-tek", betting="terminals")
+    table.rules("deal_by_hand")
+    return table
+
+
+def test_burned_cards_that_went_unheard_do_not_explain_a_coups(burning):
+    deals(burning, "?")
+    burning.keys_in("KS ?")
+    burning.draws(PLAYER_NATURAL)
+    assert "open_betting" not in burning.offers
+
+
+def test_a_reader_that_reported_the_whole_burn_checks_the_first_coup(burning):
+    deals(burning, "2S ? 7C")
+    burning.keys_in("2S ?")
+    burning.draws("9S")
+    burning.keys_in("6S")
+    assert burning.hold == "entry-contradicted"
+
+
+def test_a_card_that_was_seen_in_the_shoe_explains_its_own_failed_read(reader):
+    table = reader(face_up_card="free-hand")
+    table.does("new_shoe", join=False)
+    table.rules("deal_by_hand")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("dispose_card")
+    deals(table, "? 3D KH 4C")
+    table.keys_in(PLAYER_NATURAL)
+    table.does("confirm")
+    table.rules("deal_by_hand", enabled=False)
+    assert (table.hold, table.state["cards"]["drawn"]) == (None, 4)

@@ -128,7 +128,7 @@ def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) 
     require(table.rules.source != "results", "This table records only outcomes.")
     require(table.coup or table.shoe.stage == "playing", "No shoe is in play.")
     require(  # or the ruling could not tell that card from these
-        command.cause != "face-up-card" or not table.cards_are_out,
+        command.cause != "face-up-card" or not (table.waiting or table.unkeyed_draws),
         "Earlier cards are waiting. Leave that one in the shoe, follow the prompt, then call.",
     )
     opening.open_coup(draft)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from croupier_core import claims, commands
 from croupier_core.angel_eye import POSITIONS
 from croupier_core.cards import Card
-from croupier_core.deciding import cards, reader, results
+from croupier_core.deciding import cards, lapses, reader, results
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.deciding.opening import begin_dealing, discard_surplus
 from croupier_core.events.coup import EntriesChanged
@@ -35,6 +35,8 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
             reader.set_burn(draft, 0)
     elif table.keyed and is_burning(table):
         _key_burn(draft, face)
+        if not (is_burning(draft.table) or draft.table.cards):
+            lapses.end_with_burn(draft)
     elif isinstance(step, Unread) and not table.follows_shoe:
         require(face, NO_FACE, "invalid")
         # An unread third card may lie beside two that are still face down.

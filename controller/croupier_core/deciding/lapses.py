@@ -6,6 +6,7 @@ coup is complete its reports are only counted, to tell whether a card is out tha
 
 from dataclasses import replace
 
+from croupier_core.deciding import cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.lost_frames import UNHEARD
 from croupier_core.deciding.opening import close_betting, open_coup
@@ -20,29 +21,52 @@ def is_out_of_step(table: Table, report: Report) -> bool:
         return False
     if isinstance(report, Unreadable | Unheard):
         return True
-    return bool(table.lapse) and isinstance(report, CardOut) and not cards_complete(table)
+    lapse = table.lapse
+    ignored = lapse is not None and (lapse.read > 0 or not lapse.carried)
+    return ignored and isinstance(report, CardOut) and not cards_complete(table)
 
 
 def count(draft: Draft, report: Report) -> None:
     table = draft.table
-    lapse = table.lapse or Lapse(table.ledger.numbered)
+    lapse = table.lapse or Lapse(cards.next_number(table))
     if isinstance(report, Unreadable):
-        draft.emit(LapseChanged(replace(lapse, failed=lapse.failed + 1)))
+        _change(draft, replace(lapse, failed=lapse.failed + 1, carried=False))
     elif isinstance(report, CardOut):
-        draft.emit(LapseChanged(replace(lapse, read=lapse.read + 1)))
-    elif table.coup and not table.lapse:
-        draft.emit(LapseChanged(lapse))
+        _change(draft, replace(lapse, read=lapse.read + 1))
+    elif table.coup:
+        _change(draft, replace(lapse, carried=False))
     if isinstance(report, CardOut):
         close_betting(draft, "card")
         if draft.table.unkeyed_draws and not is_burning(draft.table):
             open_coup(draft)
 
 
-def end(draft: Draft, unexplained: int = 0) -> None:
-    """The reader is in step again, unless draws that it reported are still `unexplained`."""
-    table = draft.table
-    if unexplained:
-        draft.emit(LapseChanged(Lapse(table.ledger.numbered, failed=unexplained)))
-        draft.alert("shoe-unheard", UNHEARD)
-    elif table.lapse:
-        draft.emit(LapseChanged(None))
+def end(draft: Draft) -> None:
+    _change(draft, None)
+
+
+def end_with_coup(draft: Draft) -> None:
+    """Draws that nobody has keyed in may open the next coup. After that one, they were no cards."""
+    table, lapse = draft.table, draft.table.lapse
+    if lapse is None or lapse.carried or not table.unkeyed_draws:
+        end(draft)
+        return
+    failed = min(lapse.failed, table.unkeyed_draws)
+    read = table.unkeyed_draws - failed
+    _change(draft, Lapse(cards.next_number(table), failed, read, carried=True))
+    draft.alert("shoe-unheard", UNHEARD)
+
+
+def end_with_burn(draft: Draft) -> None:
+    """If the reader has reported too few, its next cards may be the burn's or the coup's."""
+    table, lapse = draft.table, draft.table.lapse
+    if lapse and lapse.balance(table.ledger) < 0:
+        _change(draft, Lapse(cards.next_number(table)))
+    elif lapse:
+        end_with_coup(draft)
+        cards.amend(draft, *(replace(card, heard=True) for card in lapse.keyed(table.ledger)))
+
+
+def _change(draft: Draft, lapse: Lapse | None) -> None:
+    if lapse != draft.table.lapse:
+        draft.emit(LapseChanged(lapse))

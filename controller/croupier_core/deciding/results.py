@@ -16,7 +16,13 @@ from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Choose, Draw
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
-from croupier_core.standing import camera_agrees, is_free_hand, next_step, opening_size
+from croupier_core.standing import (
+    camera_agrees,
+    cards_complete,
+    is_free_hand,
+    next_step,
+    opening_size,
+)
 from croupier_core.state import Bet, Finished, Hands, Result, Status, Table
 from croupier_core.wagers import settle
 
@@ -177,7 +183,8 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
         leading_shoe.discard_what_it_cannot_keep(draft)
     else:
         discard_surplus(draft)
-    lapses.end(draft, 0 if result.status == "void" else table.unkeyed_draws)
+    # The rest of an unfinished coup is swept away with it.
+    (lapses.end_with_coup if table.lapse and cards_complete(table) else lapses.end)(draft)
     coups_left = table.shoe.coups_left
     counts = bool(result.cards) or result.status == "final"
     draft.emit(CoupFinished(result, coups_left - 1 if coups_left and counts else coups_left))

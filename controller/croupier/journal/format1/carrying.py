@@ -21,7 +21,8 @@ def carried_over(table: Table, flags: Flags) -> Table:
     if table.coup:
         table = table.with_coup(camera_waited=progress(table) if flags.camera_waited else 0)
     if table.by_hand and table.cards and not table.rules.shoe_leads:
-        table = table.with_(lapse=Lapse(table.ledger.numbered))  # format 1 dropped what it sent
+        # Format 1 dropped what the reader sent meanwhile.
+        table = table.with_(lapse=Lapse(table.ledger.numbered + 1))
     if table.coup and table.rules.camera and flags.camera_overruled:
         table = _with_sightings_dismissed(table)
     table = _with_rulings(table)
