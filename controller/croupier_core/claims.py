@@ -188,8 +188,7 @@ def card_to_key(table: Table, position: Position) -> ShoeCard | None:
 def _may_be_keyed(table: Table, card: ShoeCard) -> bool:
     """Not if the shoe is on another coup, nor if people have already filled that position."""
     claim = claim_of(card)
-    # If the shoe has since ended a spent deal, the card may have been drawn only to end it.
-    fresh = not is_spent(table, claim.deal) or (not table.cards and claim.deal == table.eye.deal)
+    fresh = not (table.cards and is_spent(table, claim.deal))
     unmatched = table.followed.coup != table.coup_id and fresh
     if claim.to in BURNS or not (unmatched or is_ours(table, claim.deal)):
         return False

@@ -6,7 +6,7 @@ Only faces that are shown are compared: a hold must not betray a concealed card.
 from collections.abc import Iterator
 
 from croupier_core import claims, verdicts
-from croupier_core.angel_eye import OPENING
+from croupier_core.angel_eye import OPENING, POSITIONS
 from croupier_core.games import game_of
 from croupier_core.games.base import Complete, Draw, Reveal
 from croupier_core.ledger import ShoeCard
@@ -26,7 +26,7 @@ def reconcile(table: Table) -> list[Finding]:
     """Every finding that lacks a ruling. The one that the room was told of stays first."""
     checks = (
         *(_reassigned, _unreadable, _contradicted, _waiting_may_be_played),
-        *(_dealt_twice, _ruled_a_card_early),
+        *(_waiting_may_be_run_out, _dealt_twice, _ruled_a_card_early),
         *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
         *(_wrong_result, _misfit),
     )
@@ -120,6 +120,15 @@ def _waiting_may_be_played(table: Table) -> Found:
         if claims.position_of(card) == OPENING[0] and card.id <= last.numbered:
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
             return
+
+
+def _waiting_may_be_run_out(table: Table) -> Found:
+    """The shoe has ended a void coup with a card that may be its last, or the next coup's first."""
+    for card in table.waiting[:1] if table.by_hand and not table.cards else ():
+        deal = claims.claim_of(card).deal
+        ended = claims.is_spent(table, deal) and deal < table.eye.deal
+        if ended and claims.position_of(card) in POSITIONS:
+            yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
 
 
 def _dealt_twice(table: Table) -> Found:

@@ -131,9 +131,6 @@ def run_out_on_the_shoe(world):
     while eye.due:
         card = cards.draw()
         cards.burn(card)
-        if world.screen.by_hand:  # for all the table knows, it is the next coup's first
-            cards.muddled |= {card}
-            world.link.fates_lost += 1
         world.hear(eye.draw(cards.read(card), eye.due), card, credible=False)
     end_on_the_shoe(world)
 

@@ -314,15 +314,25 @@ def test_a_card_drawn_to_end_a_void_coup_on_the_shoe_does_not_open_the_next(sque
     table.keys_in("? ? ? ?")
     table.rules("void")
     table.deals("4D")
-    table.draws(PLAYER_NATURAL)
-    table.keys_in("?")
-    assert table.hold == "out-of-order"
-    table.rules("resume")
-    table.keys_in("? ? ?")
+    assert table.hold == "cards-waiting"
+    table.rules("void")
+    with_a_bet(table).deals(PLAYER_NATURAL)
+    table.keys_in("? ? ? ?")
     turns_both_hands(table)
-    table.keys_in("9S KH 3D 4C")
     table.does("confirm")
     assert (layouts(table), "'4D'" in str(table.heard)) == (["9S KH / 3D 4C"], False)
+
+
+def test_unless_a_supervisor_says_that_it_does_and_then_it_checks_the_keyed_card(tabletop):
+    table = tabletop()
+    table.rules("deal_by_hand")
+    table.draws("2S 7D 3H KC")
+    table.keys_in("2S 7D 3H KC")
+    table.rules("void")
+    table.deals("9S")
+    table.rules("resume")
+    table.keys_in("6S")
+    assert table.hold == "entry-contradicted"
 
 
 def test_a_burn_card_can_be_keyed_in_after_going_back_to_the_shoe(tabletop):

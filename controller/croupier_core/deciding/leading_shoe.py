@@ -42,9 +42,6 @@ def take_card(draft: Draft, card: ShoeCard) -> None:
     elif not table.follows_shoe and claims.is_ours(table, claim.deal):
         cards.move(draft, SURPLUS, card)  # people have completed the coup without it
     elif not table.follows_shoe:
-        # It may have only ended a void coup, so its face can neither be shown nor check another.
-        if table.cards and card.id < table.cards[0].id and claims.is_spent(table, claim.deal):
-            holds.note(draft, "out-of-order")
         cards.forget(draft, card)  # the dealer keys it in as a new one
     elif claims.fits(table, card):
         if claims.opens_a_coup(card):
