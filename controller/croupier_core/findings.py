@@ -9,7 +9,7 @@ from croupier_core import claims, verdicts
 from croupier_core.angel_eye import OPENING, POSITIONS
 from croupier_core.games import game_of
 from croupier_core.games.base import Complete, Draw, Reveal
-from croupier_core.ledger import ShoeCard
+from croupier_core.ledger import DISCARDED, ShoeCard
 from croupier_core.standing import (
     cards_complete,
     layout,
@@ -123,11 +123,14 @@ def _waiting_may_be_played(table: Table) -> Found:
 
 
 def _waiting_may_be_run_out(table: Table) -> Found:
-    """The shoe has ended a void coup with a card that may be its last, or the next coup's first."""
+    """The shoe has ended a deal that we gave up. Its last cards may open our next coup, or not."""
     for card in table.waiting[:1] if table.by_hand and not table.cards else ():
         deal = claims.claim_of(card).deal
-        ended = claims.is_spent(table, deal) and deal < table.eye.deal
-        if ended and claims.position_of(card) in POSITIONS:
+        thrown_out = (each for each in table.ledger.before(card)[-1:] if each.place == DISCARDED)
+        given_up = claims.is_spent(table, deal) or any(
+            claims.claim_of(each).deal == deal for each in thrown_out
+        )
+        if given_up and deal < table.eye.deal and claims.position_of(card) in POSITIONS:
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
 
 

@@ -323,6 +323,15 @@ def test_a_card_drawn_to_end_a_void_coup_on_the_shoe_does_not_open_the_next(sque
     assert (layouts(table), "'4D'" in str(table.heard)) == (["9S KH / 3D 4C"], False)
 
 
+def test_nor_do_those_drawn_to_end_a_deal_whose_first_card_was_burned(squeezed_by_hand):
+    table = squeezed_by_hand
+    table.does("call_supervisor", cause="face-up-card")
+    table.draws("9S")
+    table.rules("dispose_card", remedy="burn")
+    table.deals("3D KH 4C")
+    assert table.hold == "cards-waiting"
+
+
 def test_unless_a_supervisor_says_that_it_does_and_then_it_checks_the_keyed_card(tabletop):
     table = tabletop()
     table.rules("deal_by_hand")
