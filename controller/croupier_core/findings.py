@@ -155,8 +155,10 @@ def _ruled_a_card_early(table: Table) -> Found:
     on_show = (card for card in table.ledger.amended if may_show_shoes_reading(table, card))
     given = [card for card in on_show if card.overruled or not card.shoe]
     for card in given:
-        repeats_max = sum(each.place.coup == card.place.coup for each in given)
-        for later in table.ledger.after(card)[:repeats_max]:
+        # After two such repeats, the card before it comes again first.
+        ahead, behind = table.ledger.after(card)[:2], table.ledger.before(card)[-1:]
+        twice = ahead and behind and behind[0] in given and behind[0].shown == ahead[0].shown
+        for later in ahead if twice else ahead[:1]:
             ruled_together = later.person and later.place.coup == card.place.coup
             alike = later.shown == card.shown and later.of_shoe == card.of_shoe
             if alike and not ruled_together and _counts(table, card) and _counts(table, later):

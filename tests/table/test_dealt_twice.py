@@ -161,3 +161,11 @@ def test_so_does_a_card_read_twice_in_a_coup_that_was_keyed_in(reader, read):
     table.does("confirm")
     table.rules("deal_by_hand", enabled=False)
     assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)
+
+
+def test_a_corrected_face_that_merely_comes_up_in_the_next_coup_does_not(reader):
+    table = reader(confirm="auto")
+    table.draws("2S 9D 3H KC")
+    assert correction(table, 1, "9D KC", "2S 3H")["ok"]
+    table.draws("2S 9D 3H KC")
+    assert (table.hold, len(standing_layouts(table))) == (None, 2)
