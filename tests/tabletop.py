@@ -29,7 +29,7 @@ SEATS = [f"seat-{n}" for n in range(1, 7)]
 
 
 def quick_pin_hash():
-    """The real hash is slow on purpose. The tests of the staff and of whole tables use it."""
+    """Stands in for scrypt, which is slow on purpose and has tests of its own."""
     return mock.patch("croupier.staff._hash", lambda pin, _: hashlib.md5(pin.encode()).digest())
 
 

@@ -291,9 +291,11 @@ def squeezed_by_hand(tabletop):
     return with_a_bet(table)
 
 
-def turns_both_hands(table):
+def finishes_a_natural(table):
+    table.keys_in("? ? ? ?")
     for hand in ("player", "banker"):
         table.does("reveal", hand=hand)
+    table.does("confirm")
 
 
 def test_a_coup_that_is_voided_before_any_card_is_keyed_in_is_not_dealt_again(squeezed_by_hand):
@@ -302,9 +304,7 @@ def test_a_coup_that_is_voided_before_any_card_is_keyed_in_is_not_dealt_again(sq
     table.rules("void")
     table.presses_result()
     table.deals(BANKER_NATURAL)
-    table.keys_in("? ? ? ?")
-    turns_both_hands(table)
-    table.does("confirm")
+    finishes_a_natural(table)
     assert (layouts(table), "'9S'" in str(table.heard)) == (["2S 3H / 8D KC"], False)
 
 
@@ -317,9 +317,7 @@ def test_a_card_drawn_to_end_a_void_coup_on_the_shoe_does_not_open_the_next(sque
     assert table.hold == "cards-waiting"
     table.rules("void")
     with_a_bet(table).deals(PLAYER_NATURAL)
-    table.keys_in("? ? ? ?")
-    turns_both_hands(table)
-    table.does("confirm")
+    finishes_a_natural(table)
     assert (layouts(table), "'4D'" in str(table.heard)) == (["9S KH / 3D 4C"], False)
 
 

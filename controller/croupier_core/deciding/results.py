@@ -183,8 +183,10 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
         leading_shoe.discard_what_it_cannot_keep(draft)
     else:
         discard_surplus(draft)
-    # The rest of an unfinished coup is swept away with it.
-    (lapses.end_with_coup if table.lapse and cards_complete(table) else lapses.end)(draft)
+    if table.lapse and cards_complete(table):
+        lapses.end_with_coup(draft)
+    else:  # the rest of an unfinished coup is swept away with it
+        lapses.end(draft)
     coups_left = table.shoe.coups_left
     counts = bool(result.cards) or result.status == "final"
     draft.emit(CoupFinished(result, coups_left - 1 if coups_left and counts else coups_left))
