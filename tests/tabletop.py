@@ -7,6 +7,7 @@ its ports and broker, use `croupier_sim`'s table instead.
 import hashlib
 import itertools
 import json
+from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -17,6 +18,7 @@ from croupier.staff import Staff
 from croupier.table.clock import Clock
 from croupier.table.inbox import DeviceReport, Signal
 from croupier.table.loop import TableLoop
+from croupier.table.pace import Pace
 from croupier_core.cards import Card, parse_cards
 from croupier_core.inputs import CameraSees, ShoeSays
 from croupier_drivers.frames import Frame
@@ -52,6 +54,8 @@ class Tabletop:
         self.protocol, self.has_camera = protocol, camera
         self.now = 1000.0
         self.clock_offset = 1_800_000_000
+        self.boot = "first-boot"
+        self.checks_timing = False  # most tests draw a whole coup in an instant
         self.heard = []  # (topic, payload)
         self.latest = {}
         self.journal = self.loop = None
@@ -67,12 +71,15 @@ class Tabletop:
     def start(self):
         self.settings = Settings.model_validate(self.document, context={"folder": self.folder})
         self.journal = Journal(self.settings.journal_path, "t1")
-        clock = Clock(wall=lambda: self.clock_offset + self.now, mono=lambda: self.now)
+        clock = Clock(
+            wall=lambda: self.clock_offset + self.now, mono=lambda: self.now, boot=self.boot
+        )
         self.loop = TableLoop(self.settings, self.journal, clock)
         self.loop.transports.append(self)
         self.loop.step([])
         if self.protocol in PROTOCOLS:
             options = DecoderOptions(self.journal.heard.last_frame, clock=lambda: self.now)
+            self._pace = Pace(lambda: self.now)
             self._decoder = PROTOCOLS[self.protocol].decoder(options)
             self.device("shoe", "ok" if self.plugged_in else "down")
         if self.has_camera:
@@ -89,6 +96,22 @@ class Tabletop:
     def power_cycle(self, seconds=2):
         self.crash()
         self.now += seconds
+        self.start()
+
+    def reboot(self, seconds=2):
+        """A power cut, after which both clocks happen to go on from where they stopped."""
+        self.boot = f"boot-{next(self._ids)}"
+        self.power_cycle(seconds)
+
+    @contextmanager
+    def losing_its_log(self):
+        """What is committed meanwhile is lost with the -wal file, and the table then starts."""
+        path = self.settings.journal_path
+        self.journal.db.execute("PRAGMA wal_checkpoint")
+        before = path.read_bytes()
+        yield
+        self.crash()
+        path.write_bytes(before)
         self.start()
 
     def wait(self, seconds):
@@ -119,7 +142,8 @@ class Tabletop:
         if self.loop and self.plugged_in:
             for found in self._decoder.feed(data):
                 if isinstance(found, Frame):
-                    self.loop.step([Signal("shoe", ShoeSays(found.reports), found.raw)])
+                    bunched = self._pace.is_bunched(found.reports) and self.checks_timing
+                    self.loop.step([Signal("shoe", ShoeSays(found.reports, bunched), found.raw)])
 
     def camera_sees(self, picture=None, **zones):
         cards = {h: tuple(sorted(parse_cards(zones.get(h, "")))) for h in self.state["hands"]}

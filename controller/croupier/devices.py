@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from croupier.messages import Device, Message
 from croupier.settings import Settings
-from croupier.settings.sections import KEYBOARD, CameraSection, ShoeSection
+from croupier.settings.sections import KEYBOARD, CameraSection
 from croupier.table.inbox import DeviceReport, Inbox, Signal
+from croupier.table.pace import Pace
 from croupier_core.games import GAMES
 from croupier_core.inputs import CameraSees, ShoeSays
 from croupier_drivers.frames import Frame, Noise
@@ -22,8 +23,10 @@ SQUEEZE_REST_SECONDS = 0.5
 
 
 class Shoe:
-    def __init__(self, settings: ShoeSection, inbox: Inbox, last_frame: bytes) -> None:
+    def __init__(self, table: Settings, inbox: Inbox, last_frame: bytes) -> None:
+        settings = table.shoe
         self._inbox = inbox
+        self._pace = Pace() if table.checks_timing else None
         self._noise_at = float("-inf")
         protocol = PROTOCOLS[settings.protocol]
         self._decoder = protocol.decoder(
@@ -55,7 +58,8 @@ class Shoe:
                 self._noise(found)
 
     def _frame(self, frame: Frame) -> None:
-        self._inbox.signal(Signal("shoe", ShoeSays(frame.reports), frame.raw))
+        bunched = self._pace is not None and self._pace.is_bunched(frame.reports)
+        self._inbox.signal(Signal("shoe", ShoeSays(frame.reports, bunched), frame.raw))
 
     def _health(self, health: LinkHealth) -> None:
         self._inbox.signal(DeviceReport("shoe", Device(health.state, health.detail)))

@@ -78,7 +78,7 @@ class Service:
             self._launch(eye.camera)
         table.step([])  # so that the broker is given a state from the first
         if settings.shoe.port:
-            self.shoe = Shoe(settings.shoe, table.inbox, journal.heard.last_frame)
+            self.shoe = Shoe(settings, table.inbox, journal.heard.last_frame)
         self._launch(pages)
         self.addresses = pages.addresses | self.addresses
         self._launch(link)

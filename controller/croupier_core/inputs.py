@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from croupier_core.commands import Command, Role
+from croupier_core.events.table import Forked
 from croupier_core.reports import Report
 from croupier_core.rules import Rules
 from croupier_core.state import Hands
@@ -14,18 +15,20 @@ class Start:
     """The controller has started, with these rules in its settings."""
 
     rules: Rules
+    forked: Forked | None = None  # if its journal is behind what it once published
 
 
 @dataclass(frozen=True)
 class ShoeSays:
     reports: tuple[Report, ...]
+    bunched: bool = False  # it tells of a draw sooner after the last than a hand could make one
 
 
 @dataclass(frozen=True)
 class ShoeBack:
     """The shoe can be heard again."""
 
-    unheard_ms: int
+    unheard_ms: int | None  # None if no clock can tell
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,13 @@ class Health:
     working: bool
     trouble: str = ""
     garbled: bool = False  # it is sending, but nothing that can be understood
+
+
+@dataclass(frozen=True)
+class TwinHeard:
+    """Whether another controller is `live` under this table's id."""
+
+    live: bool
 
 
 @dataclass(frozen=True)
@@ -60,4 +70,4 @@ class Request:
     command: Command
 
 
-Input = Start | ShoeSays | ShoeBack | CameraSees | Health | Timer | Request
+Input = Start | ShoeSays | ShoeBack | CameraSees | Health | TwinHeard | Timer | Request

@@ -94,6 +94,7 @@ class ShoeFault:
 
     code: str
     text: str
+    pulled: bool = False  # a card has come out, or part of the way, with no report of its draw
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,10 @@ class Rules:
     def shoe_leads(self) -> bool:
         return self.source == "leading-shoe"
 
+    @property
+    def has_reader(self) -> bool:
+        return self.source in ("leading-shoe", "reader")
+
     def with_equipment_of(self, other: Self) -> Self:
         """Takes what cannot wait for the next shoe and changes nobody's odds."""
         return replace(

@@ -23,6 +23,7 @@ Choices = Mapping[str, str]  # answers, by question
 # absent: no shoe yet. turning: the burn's first card is due. unread: it is out, but unreadable.
 Stage = Literal["absent", "turning", "unread", "burning", "playing", "ended"]
 Status = Literal["final", "void", "corrected"]
+Doubt = Literal["twin", "shoe-down", "card-pulled", "card-in-sight"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Coup:
     betting_seconds: int = 0
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)  # by client
     staked: Mapping[str, int] = field(default_factory=dict)  # by wager
+    # The latest card's number when betting opened, until somebody vouches that the bets came first.
+    timed_from: int | None = None
     free: bool = False
     carried: bool = False  # its bets were left up after a tie
     choices: Choices = field(default_factory=dict)
@@ -187,6 +190,7 @@ class Table:
     followed: Followed = field(default_factory=Followed)
     lapse: Lapse | None = None
     garbled: bool = False  # the shoe has sent something that could not be understood
+    doubts: tuple[Doubt, ...] = ()  # those that a device has raised
     incidents: tuple[Finding, ...] = ()  # told by the dealer or a device, and not yet ruled on
     ruled: tuple[Finding, ...] = ()
     hold: Finding | None = None  # the one that the room has been told of

@@ -34,8 +34,8 @@ def test_a_restored_table_plays_on_under_a_new_id_and_the_old_journal_is_kept(ta
 
     table.start()
     assert table.journal.id != old_id
-    assert table.state["last_result"]["coup"] == 1
     table.deals(BANKER_WINS)
+    assert table.state["last_result"]["coup"] == 2
     assert "Results: 2." in journal("verify", table)
     (aside,) = path.parent.glob("t1-replaced-*.db")
     assert f"journal {old_id}" in croupier("journal", "show", aside).out

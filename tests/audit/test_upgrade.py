@@ -88,7 +88,7 @@ def test_a_format_1_backup_restores_and_is_left_as_it_was(tmp_path):
     backup = copy_of("backup", shelf)
     stored = backup.read_bytes()
     ran = croupier("journal", "restore", backup, tmp_path / "t1.db")
-    assert "Coup 3 was in progress" in ran.out
+    assert "seat-1 had 200 on" in ran.out
     table = UpgradedTable("backup", tmp_path)
     table.follows("draw 9S 3D KH 4C; result")
     table.crash()

@@ -95,9 +95,18 @@ def banque(tabletop):
     return table
 
 
+def rewound(tabletop):
+    table = tabletop(betting="terminals")
+    table.does("open_betting")
+    table.bets("banker", 1000)
+    with table.losing_its_log():
+        table.deals(BANKER_NATURAL)
+    return table
+
+
 def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
     samples = {}
-    for play in (punto_banco, with_a_camera, chemin_de_fer, banque):
+    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound):
         table = play(tabletop)
         if "confirm" in table.offers:
             table.does("confirm")

@@ -2,6 +2,7 @@ import ast
 import re
 from pathlib import Path
 
+from croupier_core.doubts import REASONS
 from croupier_core.hold_kinds import KINDS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,7 +24,7 @@ def alert_texts(source):
 def test_every_fixed_sentence_of_an_alert_is_in_the_phrase_book():
     sources = [*ROOT.glob("controller/**/*.py"), *ROOT.glob("drivers/**/*.py")]
     texts = [text for path in sources for text in alert_texts(path.read_text("utf-8"))]
-    texts += [kind.text for kind in KINDS.values()]
+    texts += [*(kind.text for kind in KINDS.values()), *REASONS.values()]
     sentences = {sentence for text in texts for sentence in re.split(r"(?<=\.) ", text)}
     phrases = ROOT.glob("controller/croupier/web/static/shared/phrases/*.js")
     book = "".join(path.read_text("utf-8") for path in phrases)

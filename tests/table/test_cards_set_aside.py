@@ -7,7 +7,7 @@ import pytest
 from tests.audit.helpers import corrects, journal
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, TIE, with_a_bet
 from tests.table.rulings import card, layouts, nets, resumes
-from tests.tabletop import refusal
+from tests.tabletop import layout, refusal
 
 # In these coups the 9S is really a 2S, so Player rightly draws.
 MISREAD = card("player", 0, "2S")
@@ -148,12 +148,17 @@ def test_a_kept_card_that_may_have_been_laid_goes_with_the_void_coup(reader, hol
     table.does("confirm")
     table.does("open_betting")
     table.bets("player", 1000)
-    table.unplug()  # the dealer lays the 6H face up, and deals on
-    table.plug() if hold == "outage" else table.does("call_supervisor")
+    if hold == "outage":  # which closes betting, and so puts the 6H on the screen
+        table.unplug()
+        table.plug()
+    else:  # the dealer has laid it face up
+        table.does("call_supervisor")
 
     table.rules("void")
 
-    assert (with_a_bet(table).hands, "kept-card" in table.alerts) == (" / ", True)
+    told = layout(table.results[-1]), "kept-card" in table.alerts
+    assert told == (("6H / ", False) if hold == "outage" else (" / ", True))
+    assert with_a_bet(table).hands == " / "
 
 
 def test_a_kept_card_is_discarded_with_the_rest_of_its_deal(reader):

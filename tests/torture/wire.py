@@ -27,7 +27,7 @@ RULINGS = {
 }  # fmt: skip
 # An alert may be about the journal, which the core alone does not have.
 UNCOMPARED = ("alert", "table_changed", "reply")
-ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "alerts")
+ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "id", "alerts")
 
 
 class Wire(Tabletop):

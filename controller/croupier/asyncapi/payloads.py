@@ -32,6 +32,9 @@ SHARED = {
     "id": described("string", "The command's id, chosen by its sender and never used again.")
     | {"minLength": 1, "maxLength": ID_LENGTH_MAX},
 }
+_PAYMENT_ID = described(
+    "string", "The same in every copy and repeat of this payment. Those made by 0.1.0 have none."
+)
 _RECEIPTS = {
     letters.BetAccepted: "The bet was taken.",
     letters.BetCancelled: "The bet was taken back: refund its stake.",
@@ -45,6 +48,8 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
         f"client.{kind.type}": _typed(catalogue, kind, "client_seq")
         for kind in _kinds(letters.Letter)
     }
+    for kind in get_args(letters.Payment):
+        numbered[f"client.{kind.type}"]["properties"]["id"] = _PAYMENT_ID
     numbered |= {
         f"reply.{kind.type}": _receipt(catalogue, kind) for kind in get_args(letters.Receipt)
     }

@@ -8,7 +8,13 @@ from croupier.audit.archive import Archive, Played
 from croupier.journal.records import Step
 from croupier_core.events import Event
 from croupier_core.events.bank import BankPosted, StakesCarried, Transferred
-from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled, Settled
+from croupier_core.events.betting import (
+    BetCancelled,
+    BetPlaced,
+    CommissionCalled,
+    Settled,
+    Unreconciled,
+)
 from croupier_core.events.coup import CoupDropped, CoupFinished, CoupOpened, ResultRevised
 from croupier_core.ledger import Cards
 from croupier_core.state import Result, Table
@@ -127,6 +133,10 @@ class Accounts:
                     cancelled.status, cancelled.returned = "cancelled", cancelled.stake
             case Settled(coup=coup) if record := self._coups.get(coup):
                 _settle(record, event, at)
+            case Unreconciled(client, int(coup), bets) if record := self._coups.get(coup):
+                for bet in bets:
+                    if left := record.bets.get((client, bet.id)):
+                        left.status = "unreconciled"
             case StakesCarried():
                 self._move_bets(step.before.history[-1].result.coup, step.before.current.id)
             case CoupDropped() if step.before.current.carried:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from croupier.journal.mark import mark_path, read_mark
 from croupier.journal.reading import JournalReader, Row
 from croupier.journal.records import Entry, Step
 from croupier.journal.replaying import Replay
@@ -50,6 +51,7 @@ class Archive(JournalReader):
     """What a running table commits after this is opened stays out of sight."""
 
     def __init__(self, path: Path, progress: Progress = lambda done, total: None) -> None:
+        self.mark = read_mark(mark_path(path))  # first, or a running table would take it past us
         super().__init__(path)
         self.progress = progress
         # SQLite's own complaint about bad UTF-8 would quote the entry.

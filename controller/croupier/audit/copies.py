@@ -4,18 +4,20 @@ import os
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from croupier.audit import table_files
 from croupier.audit.archive import Archive
 from croupier.errors import UserError
+from croupier.journal import forks, mark
 from croupier.journal.evidence import evidence_folder
 from croupier.journal.writing import lock
 
 PAGES_PER_STEP = 4096
-_COMPANIONS = ("", "-wal", "-shm")
+_COMPANIONS = ("", "-wal", "-shm", mark.SUFFIX)
 
 
 def stamped(path: Path, label: str) -> Path:
@@ -26,11 +28,14 @@ def stamped(path: Path, label: str) -> Path:
     return free
 
 
-def back_up(archive: Archive, copy: Path) -> None:
+def back_up(archive: Archive, copy: Path, files: Sequence[table_files.Saved]) -> None:
     taken = UserError(f"{copy} already exists, and a backup never overwrites. Give another name.")
     if _in_use(copy):
         raise taken
     with _draft_of(archive, copy) as draft:
+        with closing(sqlite3.connect(draft)) as db, db:
+            forks.note_as_copy(db)
+            table_files.store(db, files)
         if _in_use(copy):
             raise taken
         _put_in_place(draft, copy)
@@ -38,11 +43,11 @@ def back_up(archive: Archive, copy: Path) -> None:
 
 def restore(backup: Archive, journal: Path, *, replace: bool) -> tuple[str, Path | None]:
     """Gives the journal's new id, and where the one that it replaces was moved to."""
-    journal, new_id, aside = journal.resolve(), uuid.uuid4().hex, None
+    journal, aside = journal.resolve(), None
     if journal == backup.path.resolve():
         raise UserError(f"{journal} is the backup itself. Give the path of the table's journal.")
     if journal.is_dir():
-        raise UserError(f"{journal} is a folder. Give the table file, or the path of its journal.")
+        raise UserError(f"{journal} is a folder. Move it, or correct journal.path.")
     with _writing(journal), closing(lock(journal)):
         if _in_use(journal) and not replace:
             raise UserError(
@@ -50,11 +55,11 @@ def restore(backup: Archive, journal: Path, *, replace: bool) -> tuple[str, Path
             )
         with _draft_of(backup, journal) as draft:
             with closing(sqlite3.connect(draft)) as db, db:
-                # Under a new id, consumers would take an old settlement for a new one.
-                sent = "(SELECT coalesce(max(id), 0) FROM messages)"
-                db.execute(f"UPDATE journal SET id = ?, published = {sent}", (new_id,))
+                table_files.erase(db)
+                new_id = forks.take_new_id(db, "restored")
             if _in_use(journal):
                 aside = _move_aside(journal)
+            mark.mark_path(journal).unlink(missing_ok=True)
             _put_in_place(draft, journal)
     return new_id, aside
 

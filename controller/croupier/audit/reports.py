@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from croupier.audit import wording
 from croupier.audit.accounts import Accounts, CoupRecord, Span, transfer
 from croupier.audit.archive import Archive
+from croupier.audit.forks import forks
 from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
@@ -35,6 +36,7 @@ def summary(archive: Archive) -> Iterator[str]:
     yield f"Shoes: {table.shoe.number}. Coups: {table.coups_opened}."
     held = f". {KINDS[table.hold.code].text}" if table.hold else ""
     yield f"Last state: {state_view(table).phase}{held}"
+    yield from forks(archive)
     starts = {each.shoe: each.at for each in reversed(archive.checkpoints) if each.shoe}
     if starts:
         yield ""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played
 from croupier.audit.recounting import recount
+from croupier.journal.forks import pending_fork
 from croupier.journal.format1.checkpoints import gist
 from croupier.journal.reading import UNREADABLE, Row
 from croupier.journal.records import UPGRADE
@@ -37,6 +38,7 @@ class Verifier:
             yield from self._entries()
             yield from self._messages()
             yield from self._anchored()
+            yield from self._marked()
             if self._archive.db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 yield "The file is damaged: SQLite's integrity check fails."
         except sqlite3.Error as error:
@@ -121,6 +123,15 @@ class Verifier:
             yield (
                 f"Entry {anchor.entry} does not have the anchor's hash: the journal was "
                 "rewritten or cut short, or the anchor is another journal's."
+            )
+
+    def _marked(self) -> Iterator[str]:
+        archive, mark = self._archive, self._archive.mark
+        if mark and mark.is_past(archive.id, archive.length) and not pending_fork(archive.db):
+            yield (
+                f"It ends at entry {archive.length}, but the table has published up to entry "
+                f"{mark.entry} of journal {mark.journal}. Its -wal file was lost or damaged, "
+                "or an older copy was put in its place."
             )
 
 

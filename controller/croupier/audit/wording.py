@@ -55,6 +55,13 @@ def tell(step: Step, *, sealed: bool) -> Told:
     return Told("event", name if sealed or not vars(event) else f"{name}: {_spell(event)}")
 
 
+def unreconciled(left: betting.Unreconciled) -> str:
+    parts = [f"{b.stake} on {b.wager} in coup {left.coup} (bet {b.id})" for b in left.bets]
+    parts += [f"{left.commission_owed} owed in commission"] * bool(left.commission_owed)
+    parts += [f"{left.banked} in the bank"] * bool(left.banked)
+    return f"{left.client} had {'; '.join(parts)}"
+
+
 def face(card: Card | None, *, sealed: bool) -> str:
     """Of a card that has not been exposed."""
     return MASK if sealed else card or UNKNOWN
@@ -224,6 +231,10 @@ def _of_money(event: Event) -> Told | None:
             return Told("settlement", f"{client}, revision {revision}, {status}: {paid}{debt}")
         case betting.CommissionCalled(client, amount):
             return Told("settlement", f"Commission of {amount} called in from {client}")
+        case betting.BetsVouched():
+            return Told("bet", "The bets are taken to have come before any card")
+        case betting.Unreconciled():
+            return Told("settlement", f"Left to reconcile: {unreconciled(event)}")
     return None
 
 
@@ -264,6 +275,11 @@ def _of_table(event: Event) -> Told | None:
             return Told("device", detail or f"{device.title()}: {state}")
         case table.ControllerStarted():
             return Told("device", "The controller started")
+        case table.Forked(parent, entry, _, cause):
+            return Told("device", f"The journal was {cause}, to entry {entry} of journal {parent}")
+        case table.DoubtRaised(doubt) | table.DoubtLifted(doubt):
+            change = "raised" if isinstance(event, table.DoubtRaised) else "lifted"
+            return Told("device", f"Doubt {change} ({doubt})")
         case table.RulesAdopted(rules):
             return Told("rules", f"{rules.game}, {rules.decks} decks, {rules.betting}")
         case table.DealerChanged(dealer):

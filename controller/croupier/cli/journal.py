@@ -134,7 +134,8 @@ def backup(
     ] = None,
     pictures: Annotated[bool, typer.Option(help="Copy the evidence pictures too.")] = True,
 ) -> None:
-    """Copy a journal, even while its table runs, and verify the copy."""
+    """Copy a table's journal, table file and staff, even while it runs, and verify the copy."""
+    from croupier.audit import table_files
     from croupier.audit.copies import back_up, copy_pictures, stamped
 
     if to and to.endswith(("/", os.sep)) and not Path(to).is_dir():
@@ -143,10 +144,16 @@ def backup(
         source = archive.path
         target = Path(to or source.parent)
         copy = stamped(target / source.name, "backup") if target.is_dir() else target
-        back_up(archive, copy)
-    print(f"Wrote {copy}. It holds concealed cards, so only its owner can read it.")
+        table_file = path if _is_table_file(path) else table_files.table_file_of(source)
+        files = table_files.gather(table_file) if table_file else []
+        back_up(archive, copy, files)
+        names = [file.name for file in files or table_files.saved_in(archive)]
+    print(f"Wrote {copy}. It holds concealed cards and secrets, so only its owner can read it.")
     print(f"Pictures copied: {copy_pictures(source, copy) if pictures else 'none, as asked'}.")
-    print("The table file and the staff file are not in it. Copy them separately.")
+    if names:
+        _say([f"Also in it: {', '.join(names)}."])
+    else:
+        print("The table file and the staff file are not in it. Give the table file as PATH.")
     _verify(copy)
 
 
@@ -155,36 +162,52 @@ def restore(
     backup: Annotated[Path, typer.Argument(metavar="BACKUP", help="The backup to bring back.")],
     to: Annotated[
         Path | None,
-        typer.Argument(help="The table's .toml file, or its journal's path. By default, ID.db."),
+        typer.Argument(
+            help="The table's .toml file, its folder, or the path of the journal alone.",
+            show_default="this folder",
+        ),
     ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Move a journal that is there aside.")
     ] = False,
 ) -> None:
-    """Make a backup the table's journal, under a new id. Stop the table first."""
-    from croupier.audit import copies
-    from croupier.settings import load_settings
+    """Make a backup the table's journal, under a new id. Stop the table first.
 
-    if backup.suffix.lower() == ".toml":
+    The table file and the staff file come back too, unless they are there.
+    """
+    from croupier.audit import copies, table_files
+    from croupier.audit.forks import forks
+
+    if _is_table_file(backup):
         raise UserError(f"{backup} is a table file. Give the backup first, then the table file.")
     with _open(backup) as archive:
-        target = _journal_of(to) if to else Path(f"{archive.table_id}.db")
-        if to and to != target and (table := load_settings(to).table.id) != archive.table_id:
-            raise UserError(
-                f"{backup} is a backup of table {archive.table_id}, not {table}. Choose another."
-            )
+        files, table_id, source = table_files.saved_in(archive), archive.table_id, archive.path
+    to = to or Path()
+    if to.is_dir():
+        to /= next((file.name for file in files if file.kind == "table"), f"{table_id}.db")
+    if _is_table_file(to) and (to.exists() or not files):
+        _require_table(to, table_id, backup)
     _verify(backup, if_broken="Nothing was restored. Try an earlier backup.")
+    for file, path in table_files.bring_back(files, to) if _is_table_file(to) else ():
+        advice = " Remove anybody who has left since." if file.kind == "staff" else ""
+        _say([f"Restored {path}.{advice}"])
+    target = _journal_of(to)
     with _open(backup, "Copying") as archive:
         new_id, aside = copies.restore(archive, target, replace=replace)
-        source, until, coup = archive.path, archive.time_of(archive.length), archive.table.coup
     if aside:
         print(f"The journal that was there is now {aside}, with its pictures.")
     print(
         f"Restored {target} as journal {new_id}. Pictures: {copies.copy_pictures(source, target)}."
     )
-    print(f"Play after {until} is not in it. Reconcile that with the wallet's own records.")
-    if coup:
-        print(f"Coup {coup.id} was in progress, and may have been paid since. Check before ruling.")
+    with _open(target) as archive:
+        _say(list(forks(archive)))
+
+
+def _require_table(table_file: Path, table_id: str, backup: Path) -> None:
+    from croupier.settings import load_settings
+
+    if (other := load_settings(table_file).table.id) != table_id:
+        raise UserError(f"{backup} is a backup of table {table_id}, not {other}. Choose another.")
 
 
 def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> None:
@@ -214,7 +237,11 @@ def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> 
 def _journal_of(path: Path) -> Path:
     from croupier.settings import load_settings
 
-    return load_settings(path).journal_path if path.suffix.lower() == ".toml" else path
+    return load_settings(path).journal_path if _is_table_file(path) else path
+
+
+def _is_table_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 @contextmanager

@@ -46,7 +46,8 @@ class JournalReader:
             yield
         except UNREADABLE as error:
             # Only SQLite's own text is safe to show: the others may quote a concealed card.
-            cause = error if isinstance(error, sqlite3.Error) else "an entry is damaged"
+            from_sqlite = getattr(error, "sqlite_errorcode", None) is not None
+            cause = error if from_sqlite else "an entry is damaged"
             raise JournalError(f"Cannot read the journal {self.path}: {cause}. {RESTORE}") from None
 
     def head(self) -> tuple[int, str]:
@@ -110,7 +111,8 @@ class JournalReader:
 
     def last_seq(self, topic: str) -> int:
         query = "SELECT max(seq) FROM messages WHERE topic = ?"
-        return self.db.execute(query, (topic,)).fetchone()[0] or 0
+        with self.reading():
+            return self.db.execute(query, (topic,)).fetchone()[0] or 0
 
     def since(self, topic: str, seq: int, limit: int) -> list[str]:
         query = "SELECT body FROM messages WHERE topic = ? AND seq > ? ORDER BY seq LIMIT ?"
@@ -118,7 +120,8 @@ class JournalReader:
 
     def outbox(self, after: int, limit: int) -> list[tuple[int, str, str]]:
         query = "SELECT id, topic, body FROM messages WHERE id > ? ORDER BY id LIMIT ?"
-        return self.db.execute(query, (after, limit)).fetchall()
+        with self.reading():
+            return self.db.execute(query, (after, limit)).fetchall()
 
     def _first_message(self, entry: int) -> int:
         """Messages are in entry order, so bisection spares every commit an index."""

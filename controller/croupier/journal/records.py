@@ -16,7 +16,8 @@ SCHEMA = """
 CREATE TABLE journal (
     id TEXT NOT NULL, table_id TEXT NOT NULL,
     head INTEGER NOT NULL, head_hash TEXT NOT NULL, published INTEGER NOT NULL,
-    last_frame BLOB NOT NULL, heard_wall REAL NOT NULL, heard_mono REAL NOT NULL
+    last_frame BLOB NOT NULL, heard_wall REAL NOT NULL, heard_mono REAL NOT NULL,
+    heard_boot TEXT NOT NULL DEFAULT ''
 );
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY, at TEXT NOT NULL, mono_ms INTEGER NOT NULL, shoe INTEGER NOT NULL,
@@ -69,6 +70,7 @@ class Heard(NamedTuple):
     last_frame: bytes = b""
     wall: float = 0.0
     mono: float = 0.0
+    boot: str = ""  # the computer's name for that boot, if it gives one
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,13 @@ import logging
 import os
 import sqlite3
 import uuid
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from croupier.journal import forks
+from croupier.journal.mark import Mark, mark_path, read_mark, write_mark
+from croupier.journal.presence import Presence
 from croupier.journal.reading import JournalReader
 from croupier.journal.records import (
     APPLICATION_ID,
@@ -25,7 +28,7 @@ log = logging.getLogger(__name__)
 
 class Journal(JournalReader):
     def __init__(self, path: Path, table_id: str) -> None:
-        self.path = path
+        self.path, self._mark = path, mark_path(path)
         try:
             if not path.parent.exists():  # the journal may be on a disk that is not mounted
                 raise JournalError(
@@ -54,23 +57,41 @@ class Journal(JournalReader):
             # A short log is soon being overwritten, which syncs faster than growing it.
             db.execute("PRAGMA wal_autocheckpoint = 250")
             self._head = self.head()
-            query = "SELECT published, last_frame, heard_wall, heard_mono FROM journal"
-            published, *heard = db.execute(query).fetchone()
-            self.published: int = published
-            self.heard = Heard(*heard)
+            self.fork = forks.pending_fork(db)
         if self.table_id != table_id:
             raise JournalError(
                 f"{path} is the journal of table {self.table_id}. "
                 f"Give table {table_id} its own journal.path."
             )
+        self._presence = Presence(path)
         if self.format < FORMAT:
             self._upgrade()
+        self._leave_parent_if_behind()
+        query = "SELECT published, last_frame, heard_wall, heard_mono, heard_boot FROM journal"
+        with self.reading():
+            published, *heard = db.execute(query).fetchone()
+        self.published: int = published
+        self.heard = Heard(*heard)
 
     def _upgrade(self) -> None:
         with self.reading():
             entries = [upgrade_entry(self)] if self.length else []
-        self.append(entries, [], self.heard, self.published)
+        with self._commit():
+            head = self._insert(entries)
+            self.db.execute("ALTER TABLE journal ADD heard_boot TEXT NOT NULL DEFAULT ''")
+            self.db.execute("UPDATE journal SET head = ?, head_hash = ?", head)
+            self.db.execute(f"PRAGMA user_version = {FORMAT}")
+        self._head, self.format = head, FORMAT
         log.info("Journal: %s is now in format %d.", self.path, FORMAT)
+
+    def _leave_parent_if_behind(self) -> None:
+        mark = read_mark(self._mark)
+        is_copy = self.fork is not None and self.fork.parent == self.id
+        if is_copy or (mark and mark.is_past(self.id, self.length)):
+            self.recover()  # one that is damaged must be left as it is
+            with self._commit():
+                self.id = forks.take_new_id(self.db, "rewound")
+                self.fork = forks.pending_fork(self.db)
 
     def close(self) -> None:
         super().close()
@@ -80,56 +101,69 @@ class Journal(JournalReader):
     def length(self) -> int:
         return self._head[0]
 
+    def check(self) -> None:
+        """Raises `JournalError` if what was committed is no longer where a start would look."""
+        if not self._presence.has(self._head):
+            write_mark(self._mark, Mark(self.id, self.length))  # it may have gone with them
+            raise JournalError(
+                "The journal's files were deleted, moved or cut short. "
+                "Put them back, or restart the controller."
+            )
+
     def append(
         self, entries: Sequence[Entry], replies: Sequence[Reply], heard: Heard, published: int
     ) -> None:
-        """Commits all of it or, raising `JournalError`, none."""
-        db, (number, digest) = self.db, self._head
-        try:
-            db.execute("BEGIN IMMEDIATE")
-            for e in entries:
-                number += 1
-                digest = e.hash(number, digest)
-                db.execute(
-                    "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    (
-                        number,
-                        e.at,
-                        e.mono_ms,
-                        e.shoe,
-                        e.source,
-                        e.raw,
-                        e.events,
-                        e.checkpoint,
-                        digest,
-                    ),
-                )
-                db.executemany(
-                    "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?)",
-                    [(number, *message) for message in e.messages],
-                )
+        """Commits all of it or, raising `JournalError`, none. The first entry records any fork."""
+        self.check()
+        with self._commit():
+            head = self._insert(entries)
             if replies:
-                db.executemany("REPLACE INTO replies VALUES (?, ?, ?, ?, ?)", replies)
-            db.execute(
+                self.db.executemany("REPLACE INTO replies VALUES (?, ?, ?, ?, ?)", replies)
+            if entries and self.fork:
+                forks.note_as_recorded(self.db)
+            self.db.execute(
                 "UPDATE journal SET head = ?, head_hash = ?, published = ?,"
-                " last_frame = ?, heard_wall = ?, heard_mono = ?",
-                (number, digest, published, *heard),
+                " last_frame = ?, heard_wall = ?, heard_mono = ?, heard_boot = ?",
+                (*head, published, *heard),
             )
-            if self.format < FORMAT:  # in the same commit as the first entry that needs it
-                db.execute(f"PRAGMA user_version = {FORMAT}")
-            db.execute("COMMIT")
+        self._head, self.heard, self.published = head, heard, published
+        if entries:
+            self.fork = None
+            write_mark(self._mark, Mark(self.id, self.length))
+
+    @contextmanager
+    def _commit(self) -> Iterator[None]:
+        try:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield
+            self.db.execute("COMMIT")
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):  # SQLite may have rolled back already
-                db.execute("ROLLBACK")
+                self.db.execute("ROLLBACK")
             raise JournalError(
                 f"The journal cannot be written: {error}. Free disk space or mend the disk."
             ) from None
-        self._head, self.heard, self.published = (number, digest), heard, published
-        self.format = FORMAT
+
+    def _insert(self, entries: Sequence[Entry]) -> tuple[int, str]:
+        """Gives the head that they lead to."""
+        number, digest = self._head
+        for e in entries:
+            number += 1
+            digest = e.hash(number, digest)
+            self.db.execute(
+                "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (number, e.at, e.mono_ms, e.shoe, e.source, e.raw, e.events, e.checkpoint, digest),
+            )
+            self.db.executemany(
+                "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?)",
+                [(number, *message) for message in e.messages],
+            )
+        return number, digest
 
     def reply(self, client: str, command_id: str, since_shoe: int) -> Reply | None:
         query = "SELECT * FROM replies WHERE client = ? AND id = ? AND shoe >= ?"
-        row = self.db.execute(query, (client, command_id, since_shoe)).fetchone()
+        with self.reading():
+            row = self.db.execute(query, (client, command_id, since_shoe)).fetchone()
         return Reply(*row) if row else None
 
     def forget_replies(self, before_shoe: int) -> None:
@@ -161,6 +195,7 @@ def _create(path: Path, table_id: str) -> None:
             f"{path} is missing, but its -wal file is there. Put the journal back, "
             "or remove that file to start a new one."
         )
+    mark_path(path).unlink(missing_ok=True)
     draft = path.with_name(f"{path.name}-new")
     draft.unlink(missing_ok=True)
     draft.touch(mode=0o600)
@@ -170,7 +205,8 @@ def _create(path: Path, table_id: str) -> None:
             f"PRAGMA user_version = {FORMAT}; {SCHEMA}"
         )
         db.execute(
-            "INSERT INTO journal VALUES (?, ?, 0, '', 0, x'', 0, 0)", (uuid.uuid4().hex, table_id)
+            "INSERT INTO journal VALUES (?, ?, 0, '', 0, x'', 0, 0, '')",
+            (uuid.uuid4().hex, table_id),
         )
         db.commit()
     draft.replace(path)

@@ -52,7 +52,7 @@ class Connection(ABC):
         self._tasks: deque[Task] = deque()
         self._bell, self._ear = socket.socketpair()
         self._bell.setblocking(False)
-        self._stopping = threading.Event()
+        self.stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
         self._subscribed = False
 
@@ -60,9 +60,10 @@ class Connection(ABC):
         self._thread.start()
 
     def stop(self) -> None:
-        self._stopping.set()
+        self.stopping.set()
         self.soon(lambda: None)
-        self._thread.join(HANDSHAKE_SECONDS)
+        if self._thread.is_alive():
+            self._thread.join(HANDSHAKE_SECONDS)
         self._bell.close()
         self._ear.close()
 
@@ -106,6 +107,10 @@ class Connection(ABC):
     def prepare(self, client: paho.Client) -> None:  # noqa: B027
         """Before connecting."""
 
+    def attend(self, client: paho.Client) -> None:
+        """Serves one connection, for as long as it is wanted."""
+        self.work_until(client, self.stopping.is_set, float("inf"))
+
     def leave(self, client: paho.Client) -> None:  # noqa: B027
         """Before a clean disconnection."""
 
@@ -115,13 +120,13 @@ class Connection(ABC):
                 self._serve(broker)
             except Lost as lost:
                 self.disconnected(str(lost))
-            if self._stopping.wait(RETRY_SECONDS):
+            if self.stopping.wait(RETRY_SECONDS):
                 return
 
     def _serve(self, broker: BrokerAddress) -> None:
         self._tasks.clear()
         self._subscribed = False
-        client, stopping = self._dial(broker), self._stopping.is_set
+        client, stopping = self._dial(broker), self.stopping.is_set
         self._socket: Any = client.socket()
         self._selector = selectors.DefaultSelector()
         try:
@@ -133,8 +138,8 @@ class Connection(ABC):
                 client, lambda: self._subscribed or stopping(), HANDSHAKE_SECONDS
             ):
                 raise Lost(f"{broker} does not answer as an MQTT broker. Check mqtt.url.")
-            self.work_until(client, stopping, float("inf"))
             if self._subscribed:
+                self.attend(client)
                 self.leave(client)
         finally:
             self._selector.close()

@@ -1,6 +1,5 @@
 """A table's topics on the broker. Numbered messages go out from the journal, in order."""
 
-import json
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -10,8 +9,10 @@ from functools import partial
 import paho.mqtt.client as paho
 
 from croupier.journal.reading import JournalReader
+from croupier.journal.records import JournalError
 from croupier.messages import RETAINED, ROOT, Device, Message
 from croupier.mqtt.connection import Connection, Lost
+from croupier.mqtt.scout import Scout, overheard
 from croupier.settings import Settings
 from croupier.settings.values import NAME_LENGTH_MAX, BrokerAddress
 from croupier.table.inbox import DeviceReport
@@ -22,6 +23,9 @@ IN_FLIGHT_MAX = 64
 TWIN_SECONDS = 5
 ECHO_SECONDS = 5
 LEAVING_SECONDS = 2
+TWIN = Device(
+    "duplicate", "Another controller is publishing as this table. Give each its own table.id."
+)
 
 
 class MqttLink(Connection):
@@ -46,8 +50,20 @@ class MqttLink(Connection):
         # A broker acknowledges even what its access rules drop. Only an echo shows delivery.
         self._echoed = False
         self._echo_due: float | None = None
+        self._scout = None
+        if settings.mqtt.brokers:  # no other controller can be on the embedded one
+            ca_file = settings.mqtt.ca_file
+            self._scout = Scout(brokers, ca_file, table.envelope, self._report, super().start)
+
+    def start(self) -> None:
+        if self._scout:
+            self._scout.start()
+        else:
+            super().start()
 
     def stop(self) -> None:
+        if self._scout:
+            self._scout.stop()
         super().stop()
         self._outbox.close()
 
@@ -113,7 +129,11 @@ class MqttLink(Connection):
         client, room = self._client, IN_FLIGHT_MAX - len(self._in_flight)
         if client is None or not self._echoed or room < IN_FLIGHT_MAX // 2:
             return
-        for number, topic, text in self._outbox.outbox(self._sent, room):
+        try:
+            rows = self._outbox.outbox(self._sent, room)
+        except JournalError as error:
+            raise Lost(str(error)) from None
+        for number, topic, text in rows:
             for message in self._table.envelope.stored(topic, text):
                 sent = self._publish(client, message)
                 if sent.rc != paho.MQTT_ERR_SUCCESS:
@@ -143,15 +163,13 @@ class MqttLink(Connection):
 
     def _overhear(self, kind: str, payload: bytes, retained: bool) -> None:
         """Our own topics show our echo, a second controller, or a dead one's late will."""
-        try:
-            heard = dict(json.loads(payload))
-        except (ValueError, TypeError, RecursionError):
-            return
+        heard = overheard(payload)
         if kind == "heartbeat":
             if heard.get("instance") == self._table.instance:
                 self._note_echo()
-            else:
+            elif heard and not retained:
                 self._twin_heard = time.monotonic()
+                self._report(TWIN)
         elif status := self._retained.get("status"):
             if payload == status.payload.encode() and not retained:
                 self._note_echo()
@@ -165,11 +183,8 @@ class MqttLink(Connection):
         if not self._echoed:
             self._echoed = True
             self._pump()
-        if time.monotonic() - self._twin_heard < TWIN_SECONDS:
-            twin = "Another controller is publishing as this table. Give each its own table.id."
-            self._report(Device("duplicate", twin))
-        else:
-            self._report(Device("ok", self._broker))
+        twinned = time.monotonic() - self._twin_heard < TWIN_SECONDS
+        self._report(TWIN if twinned else Device("ok", self._broker))
 
     def _report(self, health: Device) -> None:
         if health != self._health:

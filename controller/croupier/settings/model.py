@@ -51,6 +51,11 @@ class Settings(Section):
                 'shoe.protocol = "results" knows no cards, so it cannot settle bets or use a '
                 'camera. Use "manual", or remove table.betting and [camera].'
             )
+        if "timing_checks" in table.model_fields_set and not table.simulated:
+            raise ValueError(
+                "table.timing_checks is for a simulated table, as a real one always has them. "
+                "Remove it."
+            )
         if table.auto_open and table.betting != "terminals":
             raise ValueError('table.auto_open needs table.betting = "terminals". Set both.')
         if table.early_card == "discard" and self.shoe.source == "leading-shoe":
@@ -68,6 +73,18 @@ class Settings(Section):
     @property
     def staff_path(self) -> Path:
         return self.staff.path or self._folder / "staff.db"
+
+    @property
+    def named_files(self) -> list[Path]:
+        """Those that the table file needs in order to load, beside the journal and the staff."""
+        codes = self._folder / self.shoe.codes if self.shoe.codes else None
+        camera = self.camera.source_file if self.camera else None
+        return list(filter(None, (codes, camera, self.mqtt.password_file, self.mqtt.ca_file)))
+
+    @property
+    def checks_timing(self) -> bool:
+        """A simulated dealer may draw faster than any hand."""
+        return self.table.timing_checks or not self.table.simulated
 
     @property
     def zones(self) -> dict[str, Zone]:

@@ -73,6 +73,7 @@ class TableSection(Section):
     currency: str = Field("USD", min_length=1, max_length=8)
     minor_digits: int = Field(2, ge=0, le=8)
     simulated: bool = False
+    timing_checks: bool = False
 
     @field_validator("game")
     @classmethod

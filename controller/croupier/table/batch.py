@@ -1,5 +1,6 @@
 """Inputs that share one commit: what they would journal and publish. Nothing is sent from here."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -109,8 +110,10 @@ class Batch:
 
     def _deliver(self, letter: letters.Letter, command_id: str | None) -> list[Stored]:
         """The wallets' copies, then the terminal's own."""
-        stored = [self._letter(wallet, letter, type=letter.type) for wallet in self.wallets]
         own: dict[str, Any] = {"type": letter.type}
+        if isinstance(letter, letters.Payment):
+            own["id"] = uuid.uuid4().hex
+        stored = [self._letter(wallet, letter, **own) for wallet in self.wallets]
         if isinstance(letter, letters.Receipt):
             own = {"type": "reply", "id": command_id, "ok": True}
             own["cancelled"] = isinstance(letter, letters.BetCancelled)

@@ -2,17 +2,27 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from croupier_core.deciding import timers
 from croupier_core.inputs import Timer
 from croupier_core.state import Table
 
 
+def boot_id() -> str:
+    """Empty on a system that does not name its boots."""
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text("ascii").strip()
+    except OSError:
+        return ""
+
+
 @dataclass(frozen=True)
 class Clock:
     wall: Callable[[], float] = time.time
     mono: Callable[[], float] = time.monotonic
+    boot: str = field(default_factory=boot_id)
 
 
 class Countdowns:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from croupier.errors import UserError
-from croupier.journal.records import Reply
+from croupier.journal.records import JournalError, Reply
 from croupier.journal.writing import Journal
 from croupier.messages import Envelope, OpenBet, body
 from croupier.staff import PinRefused, Staff
@@ -24,12 +24,25 @@ from croupier_core.state import Coup
 log = logging.getLogger(__name__)
 CATCH_UP_MAX = 500
 SEQ_MAX = 2**62
+DAMAGED = table_events.AlertRaised(
+    "journal-damaged", "Part of the journal is damaged. Have it verified against a backup."
+)
 
 
 def reply(order: Order, at: str, refusal: Refused | None = None, **more: Any) -> str:
     if refusal:
         more["error"] = {"code": refusal.code, "message": refusal.message}
     return body(more, type="reply", id=order.id, ok=refusal is None, at=at)
+
+
+def _note_damage(batch: Batch) -> Refused:
+    """Play goes on, as it needs no old message."""
+    table = batch.now.table
+    if all(alert.code != DAMAGED.code for alert in table.alerts):
+        batch.record("journal", [(DAMAGED, DAMAGED.apply(table))])
+    return Refused(
+        DAMAGED.code, "Some of those messages are damaged. Ask for later ones, and tell the staff."
+    )
 
 
 class Desk:
@@ -52,7 +65,10 @@ class Desk:
         if isinstance(command, Snapshot):
             return reply(order, batch.at, **self._snapshot(batch, order))
         if isinstance(command, CatchUp):
-            return reply(order, batch.at, **self._catch_up(batch, order, command))
+            try:
+                return reply(order, batch.at, **self._catch_up(batch, order, command))
+            except JournalError:
+                return reply(order, batch.at, _note_damage(batch))
         if earlier := self._earlier(batch, order):
             if earlier.digest == order.digest:
                 return earlier.body
@@ -155,8 +171,9 @@ class Desk:
     def _since(self, topic: str, seq: int | None, limit: int) -> list[Any]:
         if seq is None:
             return []
-        bodies = self._journal.since(topic, min(max(seq, 0), SEQ_MAX), limit)
-        return [self._opened(text) for text in bodies]
+        with self._journal.reading():
+            bodies = self._journal.since(topic, min(max(seq, 0), SEQ_MAX), limit)
+            return [self._opened(text) for text in bodies]
 
     def _opened(self, text: str) -> Any:
         return json.loads(self._envelope.seal(text))

@@ -6,13 +6,14 @@ from croupier.journal.records import Heard
 from croupier.messages import Device
 from croupier.table.clock import Clock
 from croupier.table.inbox import DeviceReport, Signal
-from croupier_core.inputs import Health, ShoeBack
+from croupier_core.inputs import Health, ShoeBack, TwinHeard
 
 log = logging.getLogger(__name__)
 OK = Device("ok")
 STARTING = Device("starting")
 # A camera that has been knocked still reads cards.
 WORKING = ("ok", "moved")
+CLOCKS_APART_SECONDS_MAX = 1
 
 
 class Vitals:
@@ -24,7 +25,7 @@ class Vitals:
 
     def heard(self, last_frame: bytes) -> Heard:
         if self._listening:
-            self._heard = Heard(b"", self._clock.wall(), self._clock.mono())
+            self._heard = Heard(b"", self._clock.wall(), self._clock.mono(), self._clock.boot)
         return self._heard._replace(last_frame=last_frame)
 
     def note(self, report: DeviceReport) -> list[Signal]:
@@ -39,6 +40,8 @@ class Vitals:
             trouble = f"{name.title()}: {device.detail}"
             log.warning("%s", trouble)
         signals = [Signal(name, Health(name, working, trouble, device.state == "garbled"))]
+        if name == "broker" and device.state in ("duplicate", "ok"):
+            signals.append(Signal(name, TwinHeard(live=device.state == "duplicate")))
         if name == "shoe" and working != self._listening:
             if working:
                 signals.append(Signal(name, ShoeBack(self._unheard_ms())))
@@ -46,7 +49,9 @@ class Vitals:
             self._listening = working
         return signals
 
-    def _unheard_ms(self) -> int:
-        """Either clock may have been reset meanwhile, so the longer silence is believed."""
-        wall = abs(self._clock.wall() - self._heard.wall)
-        return round(max(wall, self._clock.mono() - self._heard.mono) * 1000)
+    def _unheard_ms(self) -> int | None:
+        """None unless it is surely the same boot: a clock may start again where it stopped."""
+        heard, clock = self._heard, self._clock
+        wall, mono = clock.wall() - heard.wall, clock.mono() - heard.mono
+        clocks_agree = mono >= 0 and abs(wall - mono) < CLOCKS_APART_SECONDS_MAX
+        return round(mono * 1000) if clocks_agree and heard.boot in ("", clock.boot) else None

@@ -21,7 +21,7 @@ from croupier.table.orders import Order
 from croupier.table.photographer import Photographer
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import Event
-from croupier_core.events.table import AlertRaised
+from croupier_core.events.table import AlertRaised, Forked
 from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import ShoeSays, Start
 from croupier_core.public.types import Prompt
@@ -55,7 +55,7 @@ class TableLoop:
         devices = ["shoe"] * bool(settings.shoe.port) + ["camera"] * bool(settings.camera)
         self._vitals = Vitals((*devices, "broker"), journal.heard, self._clock)
         self._countdowns = Countdowns()
-        self._unwritten = [Signal("controller", Start(settings.rules()))]
+        self._unwritten = [Signal("controller", Start(settings.rules(), self._forked()))]
         self._told: object = None
         self._next_beat = 0.0
 
@@ -101,6 +101,16 @@ class TableLoop:
         text = reply(order, utc(self._clock.wall()), order.command)
         return self.envelope.message(f"client/{order.client}", text)
 
+    def _forked(self) -> Forked | None:
+        if (fork := self._journal.fork) is None:
+            return None
+        log.warning(
+            "Journal: it lacks what journal %s published after entry %d, so it is now journal %s. "
+            "`croupier journal show` lists the bets and debts to reconcile.",
+            fork.parent, fork.entry, self._journal.id,
+        )  # fmt: skip
+        return Forked(fork.parent, fork.entry, self._now.seq, fork.cause)
+
     @property
     def _writable(self) -> bool:
         return self._vitals.devices["journal"].state == OK.state
@@ -122,16 +132,18 @@ class TableLoop:
         batch, last_frame = self._new_batch(), self._journal.heard.last_frame
         if not self._writable:  # if this commit succeeds, the journal records the outage
             signals = [*signals, Signal("journal", JOURNAL_BACK)]
-        for signal in signals:
-            self._take(batch, signal)
-            if isinstance(signal.given, ShoeSays):
-                last_frame = signal.raw
-        for order in orders:
-            self._desk.answer(batch, order)
         try:
+            for signal in signals:
+                self._take(batch, signal)
+                if isinstance(signal.given, ShoeSays):
+                    last_frame = signal.raw
+            for order in orders:
+                self._desk.answer(batch, order)
             if batch.entries or batch.replies or keep_time:
                 heard, replies = self._vitals.heard(last_frame), list(batch.replies.values())
                 self._journal.append(batch.entries, replies, heard, self.published())
+            else:
+                self._journal.check()
         except JournalError as error:
             self._unwritten = [s for s in signals if s.source not in ("clock", "journal")]
             self._stall(str(error))
@@ -187,7 +199,9 @@ class TableLoop:
         batch = self._new_batch()
         busy = Refused("busy", f"{self._vitals.devices['journal'].detail} Then send this again.")
         for order in orders:
-            text = self._desk.answer_unwritten(batch, order) or reply(order, batch.at, busy)
+            text = reply(order, batch.at, busy)
+            with suppress(JournalError):
+                text = self._desk.answer_unwritten(batch, order) or text
             self._send([(f"client/{order.client}", text)])
 
     def _beat(self) -> None:

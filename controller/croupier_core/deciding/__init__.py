@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, assert_never
 
 from croupier_core import commands, verdicts
-from croupier_core.deciding import bets, dealer, draws, entry, rulings, seats, settings
+from croupier_core.deciding import bets, dealer, doubting, draws, entry, rulings, seats, starting
 from croupier_core.deciding.advancing import advance
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
 from croupier_core.events.shoe import LinkGarbled
-from croupier_core.events.table import ControllerStarted, DeviceChanged, FeltChanged
+from croupier_core.events.table import DeviceChanged, FeltChanged
 from croupier_core.inputs import (
     CameraSees,
     Health,
@@ -21,6 +21,7 @@ from croupier_core.inputs import (
     ShoeSays,
     Start,
     Timer,
+    TwinHeard,
 )
 from croupier_core.standing import awaits_camera, progress
 from croupier_core.state import Table
@@ -67,30 +68,28 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
     """Each event, with the table as it leaves it. Only a `Request` can raise `Refused`."""
     draft = Draft(table)
     match given:
-        case Start(rules):
-            draft.emit(ControllerStarted())
-            settings.follow(draft, rules)
-        case ShoeSays(reports):
+        case Start():
+            starting.start(draft, given)
+        case ShoeSays(reports, bunched):
             if table.garbled:
                 draws.shoe_back(draft, ShoeBack(0))
+            if bunched:
+                doubting.note_bunched_draw(draft)
             for report in reports:
                 draws.receive(draft, report)
                 advance(draft)
             return draft.steps
         case ShoeBack():
+            doubting.lift_doubt(draft, "shoe-down")
             draws.shoe_back(draft, given)
         case CameraSees(cards):
             change = FeltChanged(cards, verdicts.stale_in_sight(table, cards))
             if change.apply(table).felt != table.felt:
                 draft.emit(change)
-        case Health(device, working, trouble, garbled):
-            draft.emit(DeviceChanged(device, working, trouble))
-            if garbled and device == "shoe":
-                draft.emit(LinkGarbled(garbled=True))
-            if trouble:
-                draft.alert(f"{device}-fault", trouble, device)
-            else:
-                draft.clear_alerts(device)
+        case Health():
+            _note_health(draft, given)
+        case TwinHeard(live):
+            (doubting.raise_doubt if live else doubting.lift_doubt)(draft, "twin")
         case Timer(kind) if given in timers(table):
             if kind == "betting":
                 close_betting(draft, "time")
@@ -134,6 +133,19 @@ class _Accepted(Exception):
 class _Trial(Draft):
     def emit(self, event: Event) -> None:
         raise _Accepted
+
+
+def _note_health(draft: Draft, health: Health) -> None:
+    device = health.device
+    draft.emit(DeviceChanged(device, health.working, health.trouble))
+    if device == "shoe" and not health.working:
+        doubting.raise_doubt(draft, "shoe-down")
+    if device == "shoe" and health.garbled:
+        draft.emit(LinkGarbled(garbled=True))
+    if health.trouble:
+        draft.alert(f"{device}-fault", health.trouble, device)
+    else:
+        draft.clear_alerts(device)
 
 
 def _carry_out(draft: Draft, request: Request) -> None:

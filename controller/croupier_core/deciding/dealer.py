@@ -87,6 +87,7 @@ def close_betting(draft: Draft, command: commands.CloseBetting, _: Request) -> N
     coup = current_coup(draft.table, command.coup)
     require(coup.betting, "Betting is already closed.", "betting-closed")
     opening.close_betting(draft, "dealer")
+    opening.vouch_for_bets(draft)
 
 
 def pause(draft: Draft, command: commands.Pause, _: Request) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import angel_eye, claims
-from croupier_core.deciding import cards, holds, lapses, leading_shoe, lost_frames, reader
+from croupier_core.deciding import cards, doubting, holds, lapses, leading_shoe, lost_frames, reader
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.shoe import (
@@ -42,9 +42,13 @@ UNHEARD_MS_MAX = 10_000
 def receive(draft: Draft, report: Report) -> None:
     table = draft.table
     backlog = len(table.queue) + len(table.waiting)
+    if isinstance(report, CardOut):
+        doubting.lift_doubt(draft, "card-pulled")
     match report:
-        case ShoeFault(code, text):
+        case ShoeFault(code, text, pulled):
             draft.alert(code, text, "shoe-fault")
+            if pulled:  # clearing the error does not undo what the room may have seen
+                doubting.raise_doubt(draft, "card-pulled")
         case FaultsCleared():
             draft.clear_alerts("shoe-fault")
             _tell_eye(draft, report)
@@ -63,7 +67,8 @@ def shoe_back(draft: Draft, back: ShoeBack) -> None:
     table = draft.table
     if table.garbled:
         draft.emit(LinkGarbled(garbled=False))
-    follows_on = table.rules.shoe_leads and back.unheard_ms < UNHEARD_MS_MAX and not table.garbled
+    brief = back.unheard_ms is not None and back.unheard_ms < UNHEARD_MS_MAX
+    follows_on = table.rules.shoe_leads and brief and not table.garbled
     if not follows_on and (table.bets_stand or table.shoe.stage not in ("absent", "ended")):
         receive(draft, Unheard())
 

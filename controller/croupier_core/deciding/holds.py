@@ -47,6 +47,8 @@ def may_resume(table: Table, code: str) -> bool:
         return table.rules.two_cards == "fix-order"
     if code == "equipment-changed":  # once the table file has been put right
         return can_go_on_with(table, table.next_rules or table.rules)
+    if code == "twin":  # or both controllers could settle them
+        return "twin" not in table.doubts
     return KINDS[code].resume != "never"
 
 

@@ -2,7 +2,8 @@
 
 from croupier_core.deciding import banking, cards
 from croupier_core.deciding.draft import Draft
-from croupier_core.events.betting import BettingClosed, BettingOpened, CommissionCalled
+from croupier_core.doubts import REASONS, doubt
+from croupier_core.events.betting import BetsVouched, BettingClosed, BettingOpened, CommissionCalled
 from croupier_core.events.coup import CoupDropped, CoupOpened
 from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
 from croupier_core.events.table import DealingByHand, RulesAdopted
@@ -132,7 +133,7 @@ def why_betting_cannot_open(table: Table) -> str | None:
         return "Nobody holds the bank yet."
     if table.bank and is_burning(table):
         return "The shoe has not been burned. Burn it first."
-    return None
+    return REASONS[cause] if (cause := doubt(table)) else None
 
 
 def open_betting(draft: Draft) -> None:
@@ -152,8 +153,14 @@ def auto_open(draft: Draft) -> None:
 def close_betting(draft: Draft, cause: str) -> None:
     if draft.table.coup and draft.table.coup.betting:
         draft.emit(BettingClosed(cause))
-        if draft.table.bank and cause in ("time", "dealer", "restart"):
+        if draft.table.bank and cause in ("time", "dealer", "restart", *REASONS):
             drop_if_empty(draft)  # the banker may call again, or pass
+
+
+def vouch_for_bets(draft: Draft) -> None:
+    coup = draft.table.coup
+    if coup and coup.bets and coup.timed_from is not None:
+        draft.emit(BetsVouched())
 
 
 def deal_kept_cards(draft: Draft) -> None:

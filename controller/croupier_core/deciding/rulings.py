@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 from croupier_core import claims, commands
-from croupier_core.deciding import amendments, camera, cards, corrections, holds, results, voiding
+from croupier_core.deciding import (
+    amendments,
+    camera,
+    cards,
+    corrections,
+    doubting,
+    holds,
+    results,
+    voiding,
+)
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.coup import CoupTakenOver
@@ -33,6 +42,8 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
         return
     _record(draft, command, command.coup)
     close_betting(draft, "void")
+    doubting.rule_on_the_shoe(draft)
+    doubting.rule_on_the_felt(draft)
     withdraw = hold is not None and KINDS[hold.code].ends_shoe
     voiding.clear_cards(draft, discard_waiting=command.discard_waiting or withdraw)
     results.void(draft, withdraw_shoe=withdraw)
@@ -49,6 +60,9 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
         return
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
+    doubting.rule_on_the_shoe(draft)
+    if not (draft.table.bets_stand or command.cards):  # or the camera must yet check that card
+        doubting.rule_on_the_felt(draft)
     left_over = amendments.put_cards(draft, command.cards, finding)
     if finding.code == "misplaced-card":
         camera.overrule_zones(draft)
@@ -115,7 +129,7 @@ def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
 
 def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None:
     table = draft.table
-    require(table.rules.source in ("leading-shoe", "reader"), "This table has no reader.")
+    require(table.rules.has_reader, "This table has no reader.")
     require(table.by_hand != command.enabled, "The table is already so.")
     unburned = table.unkeyed_draws and is_burning(table)
     require(not unburned, "The reader has failed during the burn. Key the burn in first.")

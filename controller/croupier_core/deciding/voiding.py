@@ -6,6 +6,7 @@ from croupier_core import claims
 from croupier_core.deciding import camera, cards
 from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
+from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import DISCARDED, KEPT, Cards
 from croupier_core.reports import OverdrawDiscarded
 from croupier_core.standing import cards_complete, now, opening_size
@@ -17,7 +18,7 @@ def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
     table = draft.table
     if table.hold and table.hold.code == "cards-waiting":
         _merge_with_keyed_cards(draft)
-    elif discard_waiting or _is_dealt_twice(table) or (table.keyed and not table.cards):
+    elif discard_waiting or _waiting_cards_are_its_own(table) or (table.keyed and not table.cards):
         discard_waiting_cards(draft)
     elif _has_extra_cards(table):  # nobody has said whether they lie face down
         extra = table.surplus + table.waiting
@@ -61,9 +62,9 @@ def _not_yet_keyed(table: Table) -> Cards:
     return () if cards_complete(table) else table.waiting
 
 
-def _is_dealt_twice(table: Table) -> bool:
+def _waiting_cards_are_its_own(table: Table) -> bool:
     hold = table.hold
-    return hold is not None and (hold.code, hold.coup) == ("dealt-twice", table.coup_id)
+    return hold is not None and hold.coup == table.coup_id and KINDS[hold.code].discards_waiting
 
 
 def _has_extra_cards(table: Table) -> bool:

@@ -25,7 +25,8 @@ class BettingOpened(Event):
     seconds: int
 
     def apply(self, table: Table) -> Table:
-        return table.with_coup(betting=True, betting_seconds=self.seconds)
+        numbered = table.ledger.numbered
+        return table.with_coup(betting=True, betting_seconds=self.seconds, timed_from=numbered)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,14 @@ class BettingClosed(Event):
 
     def apply(self, table: Table) -> Table:
         return table.with_coup(betting=False)
+
+
+@dataclass(frozen=True)
+class BetsVouched(Event):
+    """They were placed before any card was out, however late the shoe's reports may come."""
+
+    def apply(self, table: Table) -> Table:
+        return table.with_coup(timed_from=None)
 
 
 @dataclass(frozen=True)
@@ -107,3 +116,14 @@ class CommissionCalled(Event):
 
     def apply(self, table: Table) -> Table:
         return _owe(table, self.client, -self.amount)
+
+
+@dataclass(frozen=True)
+class Unreconciled(Event):
+    """What a client had staked, owed and banked when the journal forked."""
+
+    client: str
+    coup: int | None
+    bets: tuple[Bet, ...]
+    commission_owed: int
+    banked: int

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from croupier_core.events.base import Event
+from croupier_core.ledger import Ledger
 from croupier_core.rules import Rules
-from croupier_core.state import Alert, Finding, Hands, Table
+from croupier_core.state import Alert, Doubt, Finding, Hands, Shoe, Table
 
 ALERTS_MAX = 20
 RULED_MAX = 5000
@@ -15,6 +17,28 @@ RULED_MAX = 5000
 class ControllerStarted(Event):
     def apply(self, table: Table) -> Table:
         return table.with_felt(up=False, cards={})
+
+
+@dataclass(frozen=True)
+class Forked(Event):
+    """Journal `parent` went on past this `entry` and `seq`, and what it did there is lost.
+
+    The table keeps its settings and its counters, and forgets every card, coup and sum of money.
+    """
+
+    parent: str
+    entry: int
+    seq: int
+    cause: Literal["restored", "rewound"]
+
+    def apply(self, table: Table) -> Table:
+        return Table(
+            rules=table.rules,
+            shoe=Shoe(table.shoe.number, "ended"),
+            ledger=Ledger(numbered=table.ledger.numbered, shoe=table.shoe.number),
+            coups_opened=table.coups_opened,
+            alerts_raised=table.alerts_raised,
+        )
 
 
 @dataclass(frozen=True)
@@ -36,6 +60,22 @@ class DeviceChanged(Event):
         if self.device != "camera":
             return table
         return table.with_felt(up=self.working, cards=table.felt.cards if self.working else {})
+
+
+@dataclass(frozen=True)
+class DoubtRaised(Event):
+    doubt: Doubt
+
+    def apply(self, table: Table) -> Table:
+        return table.with_(doubts=(*table.doubts, self.doubt))
+
+
+@dataclass(frozen=True)
+class DoubtLifted(Event):
+    doubt: Doubt
+
+    def apply(self, table: Table) -> Table:
+        return table.with_(doubts=tuple(each for each in table.doubts if each != self.doubt))
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,22 @@ class Transfer(Letter):
     coup: int | None
 
 
+@dataclass(frozen=True)
+class Unreconciled(Letter):
+    """What stood when the journal forked. The table will never settle it, and it moves no money.
+
+    `banked` is the client's bank or bid.
+    """
+
+    type = "unreconciled"
+    coup: int | None
+    bets: tuple[BetView, ...]
+    commission_owed: int
+    banked: int
+
+
+# The service gives each of these an `id`, as nothing else tells one from its repeat.
+Payment = CommissionDue | Transfer
 # A terminal gets these as the numbered reply to its own command.
 Receipt = BetAccepted | BetCancelled | BankPosted
 
@@ -119,4 +135,7 @@ def _write(event: Event) -> Letter | None:
             return Settlement(client, coup, revision, status, net, owed, bets)
         case betting.CommissionCalled(client, amount):
             return CommissionDue(client, amount)
+        case betting.Unreconciled(client, coup, standing, owed, banked):
+            views = tuple(BetView(bet.id, bet.wager, bet.stake) for bet in standing)
+            return Unreconciled(client, coup, views, owed, banked)
     return None

@@ -71,7 +71,11 @@ class BettingExtended(News):
 
 @dataclass(frozen=True)
 class BettingClosed(News):
-    """No more bets. Causes: time, dealer, card, hold, void, new-shoe, restart."""
+    """No more bets.
+
+    Causes: time, dealer, card, hold, void, new-shoe, restart, shoe-down, card-pulled,
+    card-in-sight, twin.
+    """
 
     type = "betting_closed"
     coup: int
@@ -128,6 +132,19 @@ class AlertRaised(News):
 
 
 @dataclass(frozen=True)
+class JournalForked(News):
+    """Events up to `parent_seq` are journal `parent`'s, whose later ones are lost.
+
+    Causes: restored, rewound.
+    """
+
+    type = "journal_forked"
+    parent: str
+    parent_seq: int
+    cause: str
+
+
+@dataclass(frozen=True)
 class ResultGiven(ResultView, News):
     """The same as the `result` topic's message."""
 
@@ -174,6 +191,8 @@ def announce(event: Event, after: Table) -> News | None:
             return Chose(after.current.id, question, choice)
         case table.Held(finding):
             return Held(finding.coup, finding.code, KINDS[finding.code].text)
+        case table.Forked(parent, _, seq, cause):
+            return JournalForked(parent, seq, cause)
         case table.Ruled():
             return Ruled(event.coup, event.ruling)
         case table.AlertRaised(code, text):

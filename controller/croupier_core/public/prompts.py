@@ -4,6 +4,7 @@ from croupier_core import standing, verdicts
 from croupier_core.bank import Bank
 from croupier_core.cards import total
 from croupier_core.deciding.opening import why_betting_cannot_open
+from croupier_core.doubts import REASONS, doubt
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Draw, Reveal, Unread
 from croupier_core.games.french import CARD, NATURAL, NO_NATURAL, STAND
@@ -54,20 +55,24 @@ def _shoe_prompt(table: Table) -> Prompt | None:
 
 
 def _between_coups(table: Table) -> Prompt | None:
+    cause = doubt(table)
+    no_betting = _say("wait", "no-betting", REASONS[cause]) if cause else None
     if table.coup:
-        return None if table.cards else _kept_card_prompt(table)
+        return (no_betting if table.coup_is_empty else None) or _kept_card_prompt(table)
     bank = None if standing.is_free_hand(table) else table.bank
     if bank and (about_bank := _bank_prompt(table, bank)):
         return about_bank
-    if not why_betting_cannot_open(table):
+    if not (obstacle := why_betting_cannot_open(table)):
         if table.paused:
             return _say("wait", "paused", "Paused")
         return _say("open-betting", "open-betting", "Open betting")
+    if no_betting and obstacle == no_betting.text:
+        return no_betting
     return _kept_card_prompt(table)
 
 
 def _kept_card_prompt(table: Table) -> Prompt | None:
-    if table.kept:
+    if table.kept and not table.cards:
         game = game_of(table)
         first, hand = game.hands[0], game.hands[len(table.kept) % len(game.hands)]
         text = f"Kept card to {game.title(first)}. Card to {game.title(hand)}"

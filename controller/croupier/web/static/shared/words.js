@@ -3,6 +3,7 @@
 import dealing from "./phrases/dealing.js";
 import french from "./phrases/french.js";
 import players from "./phrases/players.js";
+import safety from "./phrases/safety.js";
 import staff from "./phrases/staff.js";
 import { recall, remember } from "./storage.js";
 
@@ -12,7 +13,9 @@ export const LANGUAGES = {
   "zh-Hant": "繁體中文",
   fr: "Français",
 };
-export const PHRASES = new Map(Object.entries({ ...players, ...dealing, ...staff, ...french }));
+export const PHRASES = new Map(
+  Object.entries({ ...players, ...dealing, ...safety, ...staff, ...french }),
+);
 const COLUMNS = ["zh-Hans", "zh-Hant", "fr"];
 const VARIABLE = /\d+|\b(?:Player|Ponte|Banker|Right|Left)\b/g;
 const root = document.documentElement;

@@ -1,0 +1,36 @@
+"""Notices that an open journal's files have gone. SQLite would go on committing to nowhere."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+from croupier.journal.reading import JournalReader
+from croupier.journal.records import JournalError
+
+
+class Presence:
+    def __init__(self, journal: Path) -> None:
+        self._journal = journal
+        self._paths = (journal, Path(f"{journal.resolve()}-wal"))
+        self._files = [path.stat() for path in self._paths]
+
+    def has(self, head: tuple[int, str]) -> bool:
+        """Whether a start from these paths would find that head."""
+        try:
+            files = [path.stat() for path in self._paths]
+        except OSError:
+            return False
+        for was, now in zip(self._files, files, strict=True):
+            # Another program's checkpoint may rightly empty the log.
+            shrunk = now.st_size < was.st_size
+            if not os.path.samestat(was, now) or (shrunk and not self._reads_back(head)):
+                return False
+        self._files = files
+        return True
+
+    def _reads_back(self, head: tuple[int, str]) -> bool:
+        try:
+            with closing(JournalReader(self._journal)) as reader, reader.reading():
+                return reader.head() == head
+        except JournalError:
+            return False

@@ -1,0 +1,41 @@
+"""Why the table cannot be sure that a terminal's bet would be a fair one, and so takes none."""
+
+from collections.abc import Mapping
+
+from croupier_core import verdicts
+from croupier_core.ledger import BURNED
+from croupier_core.multiset import without
+from croupier_core.state import Doubt, Table
+
+REASONS: Mapping[Doubt, str] = {
+    "twin": "No bets while another controller has this table's id. Call the supervisor.",
+    "shoe-down": "No bets while the shoe cannot be heard. Reconnect it, or call the supervisor.",
+    "card-pulled": "A card was pulled. Deal without bets, or call the supervisor.",
+    "card-in-sight": "The camera sees a new card. Clear the felt, or call the supervisor.",
+}
+
+
+def doubt(table: Table) -> Doubt | None:
+    """With chips, the dealer sees for themselves whether a card is out."""
+    if table.rules.betting != "terminals":
+        return None
+    if "twin" in table.doubts:
+        return "twin"
+    if table.doubts and not table.keyed:
+        return table.doubts[0]
+    return "card-in-sight" if sees_a_new_card(table) else None
+
+
+def sees_a_new_card(table: Table) -> bool:
+    """One that neither the shoe nor the dealer has told of."""
+    if not table.uses_camera or table.cards or table.waiting:
+        return False
+    new = [card for hand in table.felt.cards for card in verdicts.in_sight(table, hand)]
+    if not new:
+        return False
+    just_burned = table.shoe.burn_card and table.ledger.cards[-1].place == BURNED
+    new = list(without(new, filter(None, [table.shoe.burn_card] if just_burned else [])))
+    last = table.last_dealt.result.cards if table.last_dealt else ()
+    # The last coup may still lie there, with one of its cards now read as another.
+    misread = len(new) == 1 and sum(map(len, table.felt.cards.values())) == len(last)
+    return bool(new) and not misread
