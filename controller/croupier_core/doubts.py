@@ -23,19 +23,18 @@ def doubt(table: Table) -> Doubt | None:
         return "twin"
     if table.doubts and not table.keyed:
         return table.doubts[0]
-    return "card-in-sight" if sees_a_new_card(table) else None
+    return "card-in-sight" if new_cards_in_sight(table) else None
 
 
-def sees_a_new_card(table: Table) -> bool:
-    """One that neither the shoe nor the dealer has told of."""
+def new_cards_in_sight(table: Table) -> int:
+    """How many the camera sees before a coup, that neither the shoe nor the dealer has told of."""
     if not table.uses_camera or table.cards or table.waiting:
-        return False
-    new = [card for hand in table.felt.cards for card in verdicts.in_sight(table, hand)]
-    if not new:
-        return False
-    just_burned = table.shoe.burn_card and table.ledger.cards[-1].place == BURNED
-    new = list(without(new, filter(None, [table.shoe.burn_card] if just_burned else [])))
+        return 0
+    seen = (card for hand in table.felt.cards for card in verdicts.in_sight(table, hand))
+    turned = table.shoe.burn_card
+    just_burned = [turned] if turned and table.ledger.cards[-1].place == BURNED else []
+    new = len(without(seen, just_burned))
     last = table.last_dealt.result.cards if table.last_dealt else ()
     # The last coup may still lie there, with one of its cards now read as another.
-    misread = len(new) == 1 and sum(map(len, table.felt.cards.values())) == len(last)
-    return bool(new) and not misread
+    misread = new == 1 and sum(map(len, table.felt.cards.values())) == len(last)
+    return 0 if misread else new

@@ -1,5 +1,7 @@
 from contextlib import closing
 
+import pytest
+
 from croupier.journal.writing import Journal
 from tests.audit.helpers import BANKER_WINS, PLAYER_WINS, croupier, journal, refused, tamper
 
@@ -81,3 +83,51 @@ def test_pictures_go_with_the_backup_and_come_back(filmed, tmp_path):
 
 def test_a_table_file_is_not_taken_for_a_backup(tmp_path):
     assert "Give the backup first" in refused("journal", "restore", tmp_path / "table.toml")
+
+
+TABLE_FILE = (
+    "table.id = 't1'\n[shoe]\nprotocol = 'lines'\nport = 'COM1'\ncodes = 'decks/tags.csv'\n"
+)
+
+
+@pytest.fixture
+def whole_backup(tabletop, tmp_path):
+    table = tabletop()
+    table.signature()
+    (table.folder / "decks").mkdir()
+    (table.folder / "decks/tags.csv").write_text("code,card\nA1,AS\n")
+    (table.folder / "pit.toml").write_text(TABLE_FILE)
+    (table.folder / "other.toml").write_text("not = 'a table'")
+    assert "Also in it: pit.toml, decks/tags.csv, staff.db." in journal(
+        "backup", table, tmp_path / "whole.db"
+    )
+    (tmp_path / "new").mkdir()
+    return tmp_path / "whole.db"
+
+
+@pytest.mark.parametrize("to", [(), (".",), ("pit.toml",)])
+def test_a_backup_brings_back_a_whole_table(whole_backup, monkeypatch, to):
+    monkeypatch.chdir(folder := whole_backup.with_name("new"))
+    ran = croupier("journal", "restore", whole_backup, *to)
+    assert (ran.code, "Remove anybody who has left" in ran.out) == (0, True)
+    assert (folder / "pit.toml").read_text() == TABLE_FILE
+    assert croupier("staff", "list", "pit.toml").out.startswith("Supervisor\tsupervisor")
+    assert croupier("journal", "verify", "pit.toml").code == 0
+    assert b"tags.csv" not in (folder / "t1.db").read_bytes()
+    assert (folder / "staff.db").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_restore_replaces_neither_the_staff_nor_the_table_file(whole_backup):
+    file = whole_backup.with_name("new") / "pit.toml"
+    file.write_text(text := "table.id = 't1'\nshoe.protocol = 'manual'")
+    croupier("staff", "add", file, "Mei", "--role", "dealer", "--pin", "1357")
+    assert croupier("journal", "restore", whole_backup, file, "--replace").code == 0
+    assert (file.read_text(), "Supervisor" in croupier("staff", "list", file).out) == (text, False)
+
+
+@pytest.mark.parametrize("name", ["../escaped", "/tmp/escaped", "..\\escaped"])
+def test_a_backup_cannot_write_outside_the_tables_folder(whole_backup, name):
+    tamper(whole_backup, f"UPDATE files SET name = '{name}' WHERE kind = 'named'")
+    folder = whole_backup.with_name("new")
+    assert "outside the table's folder" in refused("journal", "restore", whole_backup, folder)
+    assert not list(folder.iterdir())

@@ -125,6 +125,9 @@ class JournalReader:
 
     def _first_message(self, entry: int) -> int:
         """Messages are in entry order, so bisection spares every commit an index."""
+        if entry >= self.last_checkpoint():  # a start must not trip on damage in an old shoe
+            query = "SELECT id FROM messages WHERE entry < ? ORDER BY id DESC LIMIT 1"
+            return int((self.db.execute(query, (entry,)).fetchone() or [0])[0]) + 1
         low, high = 1, (self.db.execute("SELECT max(id) FROM messages").fetchone()[0] or 0) + 1
         while low < high:
             middle = (low + high) // 2

@@ -86,6 +86,7 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
             change = FeltChanged(cards, verdicts.stale_in_sight(table, cards))
             if change.apply(table).felt != table.felt:
                 draft.emit(change)
+                doubting.note_unheard_deal(draft)
         case Health():
             _note_health(draft, given)
         case TwinHeard(live):

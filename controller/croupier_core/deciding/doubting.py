@@ -1,10 +1,12 @@
 """Closes betting when a card may be out, and holds the bets that may have followed one."""
 
+from croupier_core import claims
 from croupier_core.deciding import holds
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting, vouch_for_bets
-from croupier_core.doubts import doubt, sees_a_new_card
+from croupier_core.doubts import doubt, new_cards_in_sight
 from croupier_core.events.table import DoubtLifted, DoubtRaised, FeltChanged
+from croupier_core.standing import opening_size
 from croupier_core.state import Doubt
 
 
@@ -42,6 +44,15 @@ def note_bunched_draw(draft: Draft) -> None:
         holds.note(draft, "link-stalled")
 
 
+def note_unheard_deal(draft: Draft) -> None:
+    """A cable that is pulled at the shoe's end raises no doubt, and the digits may not show it."""
+    table = draft.table
+    expected = table.bets_stand and not (table.keyed or table.doubts or table.hold)
+    whole_deal = expected and new_cards_in_sight(table) >= opening_size(table)
+    if whole_deal and not claims.lost_draws(table):
+        holds.note(draft, "shoe-unheard")
+
+
 def rule_on_the_shoe(draft: Draft) -> None:
     """A supervisor has looked at the table. A shoe that is still down stays in doubt."""
     lift_doubt(draft, "card-pulled")
@@ -50,5 +61,5 @@ def rule_on_the_shoe(draft: Draft) -> None:
 
 def rule_on_the_felt(draft: Draft) -> None:
     """What the camera sees now is no part of any coup."""
-    if sees_a_new_card(table := draft.table):
+    if new_cards_in_sight(table := draft.table):
         draft.emit(FeltChanged(table.felt.cards, stale=table.felt.cards))
