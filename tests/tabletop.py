@@ -209,9 +209,13 @@ class Tabletop:
 
     def signature(self, reason="as seen"):
         staff = Staff(self.settings.staff_path)
-        if not staff.members():
+        if not staff.find(SUPERVISOR["staff"]):
             staff.add(SUPERVISOR["staff"], "supervisor", SUPERVISOR["pin"])
         return {**SUPERVISOR, "reason": reason}
+
+    def hands_over(self, name):
+        Staff(self.settings.staff_path).add(name, "dealer", "1111")
+        assert self.command("hand_over", dealer=name)["ok"]
 
     def bets(self, wager, stake, client="seat-1", **fields):
         fields = {"coup": self.state["coup"], "wager": wager, "stake": stake, **fields}

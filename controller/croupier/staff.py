@@ -7,22 +7,24 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from croupier.errors import UserError
 
 StaffRole = Literal["dealer", "supervisor", "terminal"]
-ATTEMPTS_MAX = 5
 NAME_LENGTH_MAX = 64
 PIN_LENGTHS = range(4, 17)
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS staff (
     key TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL,
-    salt BLOB NOT NULL, pin BLOB NOT NULL, failures INTEGER NOT NULL DEFAULT 0
+    salt BLOB NOT NULL, pin BLOB NOT NULL, number INTEGER
 )"""
+_ADD = """
+INSERT INTO staff (key, name, role, salt, pin, number)
+SELECT ?, ?, ?, ?, ?, coalesce(max(number), 0) + 1 FROM staff"""
 
 
 @dataclass(frozen=True)
@@ -31,44 +33,46 @@ class Member:
 
     name: str
     role: StaffRole
-    locked: bool = False
+    number: int  # stands for the name on a keypad
+    salt: bytes = field(repr=False)
+    hashed_pin: bytes = field(repr=False)
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever a PIN is set, and tells nothing about it."""
+        return hashlib.sha256(self.salt).hexdigest()
 
 
 class PinRefused(Exception):
     """`name` is None for a name that is not on the staff: it may be a PIN typed too early."""
 
-    def __init__(self, name: str | None, *, locked: bool) -> None:
-        super().__init__(
-            "That PIN is locked after too many wrong tries. `croupier staff unlock` frees it."
-            if locked
-            else "Wrong name or PIN. Try again."
-        )
+    def __init__(self, name: str | None) -> None:
+        super().__init__("Wrong name or PIN. Try again.")
         self.name = name
-        self.locked = locked
 
 
 class Staff:
     """Opens the file for each call, so any thread may use it and changes apply at once."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, patience: float = 2) -> None:
         self._path = path
+        self._patience = patience
 
-    def add(self, name: str, role: StaffRole, pin: str) -> None:
+    def add(self, name: str, role: StaffRole, pin: str) -> int:
+        """Gives the new member's number."""
         name = check_staff_name(name)
+        row = (_key(name), name, role, *_salted(pin))
         with self._open() as db:
             try:
-                row = (_key(name), name, role, *_salted(pin))
-                db.execute("INSERT INTO staff VALUES (?, ?, ?, ?, ?, 0)", row)
+                db.execute(_ADD, row)
             except sqlite3.IntegrityError:
                 raise UserError(
                     f"{name} is already on the staff. `croupier staff pin` changes a PIN."
                 ) from None
+            return int(db.execute("SELECT max(number) FROM staff").fetchone()[0])
 
     def set_pin(self, name: str, pin: str) -> None:
-        self._change(name, "UPDATE staff SET salt = ?, pin = ?, failures = 0", *_salted(pin))
-
-    def unlock(self, name: str) -> None:
-        self._change(name, "UPDATE staff SET failures = 0")
+        self._change(name, "UPDATE staff SET salt = ?, pin = ?", *_salted(pin))
 
     def remove(self, name: str) -> None:
         self._change(name, "DELETE FROM staff")
@@ -77,25 +81,29 @@ class Staff:
         if not self._path.exists():
             return []
         with self._open() as db:
-            rows = db.execute("SELECT name, role, failures FROM staff ORDER BY rowid").fetchall()
-        return [Member(name, role, failures >= ATTEMPTS_MAX) for name, role, failures in rows]
+            rows = db.execute("SELECT name, role, number, salt, pin FROM staff ORDER BY number")
+            return [Member(*row) for row in rows]
 
-    def verify(self, name: str, pin: str) -> Member:
-        """Raises `PinRefused`. Takes some 30 ms, by design."""
-        with self._open() as db:
-            # The try is counted before it is judged, so guesses made at once all count.
-            db.execute("UPDATE staff SET failures = failures + 1 WHERE key = ?", (_key(name),))
-            row = db.execute(
-                "SELECT name, role, salt, pin, failures FROM staff WHERE key = ?", (_key(name),)
-            ).fetchone()
-        if row is None:
-            _hash(pin, b"")  # takes as long as for a real name
-            raise PinRefused(None, locked=False)
-        known, role, salt, hashed, tries = row
-        if not hmac.compare_digest(_hash(pin, salt), hashed) or tries > ATTEMPTS_MAX:
-            raise PinRefused(known, locked=tries >= ATTEMPTS_MAX)
-        self.unlock(name)
-        return Member(known, role)
+    def find(self, who: str | int) -> Member | None:
+        """By name, or by number."""
+        members = self.members()
+        if isinstance(who, int):
+            return {member.number: member for member in members}.get(who)
+        return {_key(member.name): member for member in members}.get(_key(who))
+
+    def verify(self, who: str | int, pin: str) -> Member:
+        """Raises `PinRefused`. Takes some 30 ms, by design, whether or not `who` is anybody."""
+        member = self.find(who)
+        hashed = _hash(pin, member.salt if member else b"")
+        if member is None or not hmac.compare_digest(hashed, member.hashed_pin):
+            raise PinRefused(member.name if member else None)
+        return member
+
+    def changed_at(self) -> int | None:
+        try:
+            return self._path.stat().st_mtime_ns
+        except OSError:
+            return None
 
     def _change(self, name: str, statement: str, *values: bytes) -> None:
         with self._open() as db:
@@ -107,8 +115,9 @@ class Staff:
         try:
             if not self._path.exists():
                 self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, timeout=2)) as db, db:
+            with closing(sqlite3.connect(self._path, timeout=self._patience)) as db, db:
                 db.execute(_SCHEMA)
+                _give_numbers(db)
                 yield db
         except (OSError, sqlite3.Error) as error:
             raise UserError(
@@ -127,6 +136,18 @@ def check_pin(pin: str) -> str:
     if not (pin.isascii() and pin.isdigit() and len(pin) in PIN_LENGTHS):
         raise UserError("A PIN is 4 to 16 digits, so that a keypad can type it.")
     return pin
+
+
+def _give_numbers(db: sqlite3.Connection) -> None:
+    """The first release had none. Its count of wrong PINs is left in the file, unread."""
+    numbered = "SELECT 1 FROM pragma_table_info('staff') WHERE name = 'number'"
+    if db.execute(numbered).fetchall():
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        if not db.execute(numbered).fetchall():  # another table may have been quicker
+            db.execute("ALTER TABLE staff ADD COLUMN number INTEGER")
+            db.execute("UPDATE staff SET number = rowid")
 
 
 def _key(name: str) -> str:

@@ -71,7 +71,7 @@ def corrects(table, coup, player, banker, reason="misread"):
 def an_evening(table):
     """Two shoes. Coup 2 is void, and coup 3 is corrected during the second shoe."""
     table.burns("2C 7H JD")
-    assert table.command("hand_over", dealer="Mei")["ok"]
+    table.hands_over("Mei")
     plays(table, BANKER_WINS, banker=1000, player=300)
     table.does("open_betting")
     table.bets("tie", 100)

@@ -94,7 +94,7 @@ def noise_before_the_next_shoe(make, secret):
     table = make()
     table.deals(PLAYER_WINS)
     table.loop.step([Signal("shoe-noise", None, secret.encode())])
-    assert table.command("hand_over", dealer="Mei")["ok"]
+    table.hands_over("Mei")
     table.burns("AC 6H")
     return table
 

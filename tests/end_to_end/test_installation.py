@@ -68,8 +68,9 @@ def test_from_init_to_a_coup_on_the_scoreboard(tmp_path, browser):
                 page.goto(f"{site}/{name}")
             assert not tablet.evaluate("isSecureContext")
 
-            tablet.get_by_role("button", name=init[init.index("--supervisor") + 1]).click()
-            expect(tablet.locator(".pin-pad")).to_be_visible()
+            tablet.get_by_label("Staff number or name").fill(init[init.index("--supervisor") + 1])
+            tablet.keyboard.press("Enter")
+            expect(tablet.locator(".pin-dots")).to_be_attached()
             tablet.keyboard.type(init[0].removeprefix("CROUPIER_PIN="))
             tablet.keyboard.press("Enter")
             expect(tablet.get_by_role("button", name="New shoe")).to_be_visible()

@@ -109,7 +109,7 @@ def test_a_rebuild_does_not_make_a_free_banker_draw_on_an_old_answer(chemmy):
 def test_a_tie_with_a_kept_card_can_be_corrected_until_the_next_deal(chemmy):
     # the banker's 6D is really a 5D, so 3H is drawn
     table = overdraws_a_banco(chemmy, "6S 6D KH KC", "3H", "keep")
-    table.command("hand_over", dealer="Ann")  # any input will do, such as the camera seeing a sweep
+    table.hands_over("Ann")  # any input will do, such as the camera seeing a sweep
 
     table.corrects(1, player="6S KH", banker="5D KC 3H")
 

@@ -1,8 +1,10 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from croupier.staff import ATTEMPTS_MAX, Staff
+from croupier.staff import Staff
 from croupier.table.inbox import Signal
 from croupier_core.inputs import ShoeSays
 from croupier_core.reports import Drawn
@@ -148,22 +150,21 @@ def test_catch_up_pages_through_exactly_what_was_published(tabletop):
     assert table.command("catch_up", "seat-2", since=10**30, client_since=0)["messages"] == []
 
 
-def test_wrong_pins_lock_out_and_are_recorded_without_the_pin(tabletop):
-    table = tabletop()
+def test_wrong_pins_slow_their_client_and_are_recorded_without_the_pin(tabletop):
+    table = tabletop(sections={"clients": {"dealers": ["console", "tablet"]}})
     table.draws("9S")
     signed = {"coup": 1, **table.signature()}
-    tries = [
-        refusal(table.command("void", **signed | {"pin": "1357"})) for _ in range(ATTEMPTS_MAX)
-    ]
-    assert tries == ["wrong-pin"] * (ATTEMPTS_MAX - 1) + ["locked"]
-    assert refusal(table.command("void", **signed)) == "locked"
+    tries = [refusal(table.command("void", **signed | {"pin": "1357"})) for _ in range(20)]
+    assert tries == ["wrong-pin"] * 5 + ["rate-limited"] * 15
+    assert refusal(table.command("void", id="a", **signed)) == "rate-limited"
+    assert table.command("deal_by_hand", "tablet", enabled=True, **table.signature())["ok"]
 
-    Staff(table.settings.staff_path).unlock("supervisor")
+    table.wait(1)
 
     assert refusal(table.command("void", **signed | {"reason": " "})) == "invalid"
-    assert table.command("void", **signed)["ok"]
+    assert table.command("void", id="a", **signed)["ok"]
     recorded = "".join(row.entry.events for row in table.journal.rows())
-    assert recorded.count("pin-refused") == ATTEMPTS_MAX + 1
+    assert recorded.count("pin-refused") == 5
     assert '"1357"' not in recorded
     assert '"2468"' not in recorded
 
@@ -186,8 +187,35 @@ def test_an_alert_stays_until_it_is_acknowledged(tabletop):
     assert table.alerts == []
 
 
-def test_the_dealer_hands_over_in_mid_shoe(tabletop):
-    table = tabletop()
+def test_a_simulated_table_takes_any_dealer_but_drops_one_who_is_removed(tabletop):
+    table = tabletop(simulated=True)
     assert table.command("hand_over", dealer="<b>Night</b>")["ok"]
+    table.power_cycle()
+    table.wait(2)
     assert table.state["dealer"] == "<b>Night</b>"
     assert refusal(table.command("hand_over", dealer="a\nb")) == "invalid"
+    table.hands_over("Ann")
+    Staff(table.settings.staff_path).remove("Ann")
+    table.wait(1)
+    assert table.state["dealer"] is None
+
+
+def test_a_dealer_who_is_removed_is_not_credited_with_the_very_next_card(tabletop):
+    table = tabletop()
+    table.hands_over("Ann")
+    table.deals(TIE)
+    assert table.state["dealer"] == "Ann"
+    Staff(table.settings.staff_path).remove("Ann")
+    table.draws("9S")
+    assert {state["dealer"] for state in table.on("state")[-2:]} == {None}
+
+
+def test_a_busy_staff_file_stops_no_card_and_takes_no_credit(tabletop):
+    table = tabletop()
+    table.hands_over("Ann")
+    with closing(sqlite3.connect(table.settings.staff_path)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        table.wait(2)
+        table.deals(TIE)
+        assert refusal(table.command("hand_over", dealer="Ann")) == "busy"
+    assert (table.winners, table.state["dealer"]) == (["tie"], "Ann")

@@ -4,7 +4,6 @@ import asyncio
 import http.client
 import json
 import socket
-import sqlite3
 import time
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -16,6 +15,7 @@ from websockets.sync.client import connect
 
 from croupier.errors import UserError
 from croupier.messages import Message
+from croupier.staff import Member
 from croupier.web import sessions
 from croupier.web.hub import BACKLOG_MAX, Hub
 from croupier.web.site import new_app, open_site
@@ -26,15 +26,16 @@ from tests.web.helpers import PATIENCE_SECONDS, PIN, hire, staff_of
 @pytest.fixture(scope="module")
 def table():
     settings = {"table": {"simulated": False, "betting_seconds": 600}}
-    with SimTable(protocol="manual", betting="terminals", settings=settings) as table:
+    with SimTable(protocol="manual", betting="terminals", terminals=3, settings=settings) as table:
         for name, role in {"Ann": "dealer", "seat-1": "terminal", "seat-2": "terminal"}.items():
             hire(table, name, role)
         yield table
 
 
-def ask(table, method, path, fields=None, **headers):
+def ask(table, method, path, fields=None, source="127.0.0.1", **headers):
     address = urlsplit(table.addresses["console"]).netloc
-    with closing(http.client.HTTPConnection(address, timeout=PATIENCE_SECONDS)) as connection:
+    options = {"timeout": PATIENCE_SECONDS, "source_address": (source, 0)}
+    with closing(http.client.HTTPConnection(address, **options)) as connection:
         body = fields if isinstance(fields, bytes | None) else json.dumps(fields)
         connection.request(method, path, body, {"Content-Type": "application/json", **headers})
         response = connection.getresponse()
@@ -133,29 +134,25 @@ def test_a_flood_and_an_oversized_command_are_refused_with_codes(table):
         assert refusal["payload"]["error"]["code"] == "rate-limited"
 
 
-@pytest.mark.parametrize("leaving", ["removed", "signed out"])
-def test_whoever_leaves_is_cut_off(table, leaving):
-    hire(table, leaving, "dealer")
-    cookie = sign_in(table, leaving)
-    with dial(table, "console", Cookie=cookie) as link:
-        if leaving == "removed":
+@pytest.mark.parametrize("leaving", ["removed", "signed out", "new PIN", "added again", "seat-3"])
+def test_whoever_leaves_or_gets_a_new_pin_is_cut_off(table, leaving):
+    place, role = ("terminal", "terminal") if leaving == "seat-3" else ("console", "dealer")
+    hire(table, leaving, role)
+    cookie, bystander = sign_in(table, leaving, place), sign_in(table, "Ann")
+    with dial(table, place, Cookie=cookie) as link:
+        if leaving == "signed out":
+            ask(table, "DELETE", "/console/session", Cookie=cookie)
+        elif leaving in ("removed", "added again"):
             staff_of(table).remove(leaving)
         else:
-            ask(table, "DELETE", "/console/session", Cookie=cookie)
+            staff_of(table).set_pin(leaving, "1357")
+        if leaving == "added again":
+            hire(table, leaving, role)
         deadline = time.monotonic() + PATIENCE_SECONDS
         with pytest.raises(ConnectionClosed):
             heard_until(link, lambda _: time.monotonic() > deadline)
-    assert refused_socket(table, "console", Cookie=cookie) == 401
-
-
-def test_wrong_pins_lock_and_are_journalled(table):
-    hire(table, "Forgetful", "dealer")
-    tries = [{"staff": "Forgetful", "pin": pin} for pin in ["0000"] * 5 + [PIN]]
-    answers = [json.loads(ask(table, "POST", "/console/session", t).text) for t in tries]
-    assert [answer["error"]["code"] for answer in answers] == ["wrong-pin"] * 4 + ["locked"] * 2
-    table.command("snapshot")
-    with closing(sqlite3.connect(f"file:{table.journal}?mode=ro", uri=True)) as journal:
-        assert sum("Forgetful" in row for row in journal.iterdump()) == 6
+    assert refused_socket(table, place, Cookie=cookie) == 401
+    assert json.loads(ask(table, "GET", "/console/session", Cookie=bystander).text)["member"]
 
 
 @pytest.mark.parametrize(
@@ -189,13 +186,17 @@ def test_sessions_expire_are_bounded_and_keep_no_token(tmp_path, monkeypatch):
     path = tmp_path / "sessions"
     path.write_text("{ damaged")
     store = sessions.Sessions(path)
-    tokens = [store.open("Ann", "console", "host") for _ in range(20)]
+    ann = Member("Ann", "dealer", 1, b"salt", b"hash")
+    tokens = [store.open(ann, "console", "host") for _ in range(20)]
     store = sessions.Sessions(path)
     assert [token for token in tokens if store.find(token)] == tokens[-8:]
     assert tokens[-1] not in path.read_text()
     later = time.time() + sessions.LIFETIME_SECONDS["console"] + 1
     monkeypatch.setattr(sessions.time, "time", lambda: later)
     assert store.find(tokens[-1]) is None
+    assert store.recall(tokens[-1]).name == "Ann"
+    later += sessions.REMEMBERED_SECONDS
+    assert store.recall(tokens[-1]) is None
 
 
 def test_a_page_that_reads_nothing_is_dropped_and_others_are_not():

@@ -71,7 +71,7 @@ def test_a_shift_by_keypad_alone(croupier_table, visit):
     dealer.starts_shoe()
     url = table.addresses["console"].replace("127.0.0.1", LAN_NAME)
     page = visit(url, before=lambda page: page.add_init_script(COUNT_SOUNDS))
-    pick(page, MARKUP)
+    press(page, "1", "Enter")
     key_pin(page, "1357")
     expect(page.locator(".complaint")).to_have_text("Wrong name or PIN. Try again.")
     key_pin(page)
@@ -204,7 +204,8 @@ def test_a_keyboard_scanner_is_told_from_the_keypad(croupier_table, visit):
     expect(page.locator(".dialog")).to_contain_text("Sign in")  # a live table ignores the URL
     page.evaluate(BURST, [*"001", "Enter"])
     expect(page.locator(".toast")).to_have_text("A scan may be lost. Sign in first.")
-    page.click(".choice")
+    for key in ["1", "Enter"]:
+        page.click(f".pin-pad [data-keys='{key}']")
     page.wait_for_timeout(BOUNCE_MS)
     for key in [*PIN, "Enter"]:
         page.click(f".pin-pad [data-keys='{key}']")

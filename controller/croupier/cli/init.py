@@ -65,7 +65,8 @@ def init(
     # The tables in one folder share their staff.
     wanted = supervisor not in supervisors if supervisor else not supervisors
     if wanted and (first := ask.supervisor(supervisor, pin)):
-        staff.add(first[0], "supervisor", first[1])
+        number = staff.add(first[0], "supervisor", first[1])
+        print(f"Added {first[0]} as a supervisor, with staff number {number}.")
         supervisors.append(first[0])
     if table.exists():
         print(f"The old file is now {_set_aside(table)}.")
@@ -73,7 +74,7 @@ def init(
         file.write(text.encode())
     print(f"Wrote {table}. Supervisors: {', '.join(supervisors) or 'none yet'}. Next:")
     path = shlex.quote(str(table))
-    steps = [f"staff add {path} NAME"] * (not supervisors)
+    steps = [f"staff add {path} NAME --role supervisor"] * (not supervisors)
     steps += [f"calibrate {path}"] * (choices.camera is not None)
     for step in (*steps, f"doctor {path}", f"run {path}"):
         print(f"  croupier {step}")

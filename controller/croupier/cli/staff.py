@@ -38,36 +38,29 @@ Pin = Annotated[
 def add(
     table: TableFile,
     name: Name,
-    role: Annotated[Role, typer.Option(help="A supervisor may also deal.")] = Role.supervisor,
+    role: Annotated[Role, typer.Option(help="Only a supervisor may rule.")] = Role.dealer,
     pin: Pin = None,
 ) -> None:
-    """Add a supervisor, a dealer or a terminal's page."""
-    _staff_of(table).add(name, role.value, pin or ask_pin())
-    print(f"Added {name} as a {role}.")
+    """Add a dealer, a supervisor or a terminal's page."""
+    number = _staff_of(table).add(name, role.value, pin or ask_pin())
+    print(f"Added {name} as a {role}, with staff number {number}.")
 
 
 @staff.command("list")
 def list_members(table: TableFile) -> None:
-    """List everybody, and whose PIN is locked."""
+    """List everybody's name, role and staff number."""
     members = _staff_of(table).members()
     for member in members:
-        print(f"{member.name}\t{member.role}" + ("\tlocked" if member.locked else ""))
+        print(f"{member.name}\t{member.role}\t{member.number}")
     if not members:
-        print("Nobody yet. `croupier staff add` adds a supervisor.")
+        print("Nobody yet. Add a supervisor with `croupier staff add --role supervisor`.")
 
 
 @staff.command("pin")
 def set_pin(table: TableFile, name: Name, pin: Pin = None) -> None:
-    """Set a new PIN, which also unlocks it."""
+    """Set a new PIN, and sign that member out everywhere."""
     _staff_of(table).set_pin(name, pin or ask_pin())
     print(f"Changed the PIN of {name}.")
-
-
-@staff.command()
-def unlock(table: TableFile, name: Name) -> None:
-    """Unlock a PIN after too many wrong tries."""
-    _staff_of(table).unlock(name)
-    print(f"Unlocked {name}.")
 
 
 @staff.command()

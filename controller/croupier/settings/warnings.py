@@ -21,4 +21,4 @@ def warnings(settings: Settings) -> Iterator[str]:
     if not os.access(folder := settings.journal_path.parent, os.F_OK):
         yield f"there is no folder {folder} for the journal. Make it, or correct journal.path."
     if not any(member.role == "supervisor" for member in Staff(settings.staff_path).members()):
-        yield "nobody can rule on a held coup. Add a supervisor with `croupier staff add`."
+        yield "nobody can rule on a held coup. Run `croupier staff add --role supervisor`."

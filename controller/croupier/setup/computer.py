@@ -82,10 +82,8 @@ def check_staff(settings: Settings) -> Diagnosis:
     members = Staff(settings.staff_path).members()
     supervisors = [member for member in members if member.role == "supervisor"]
     if not supervisors:
-        return Diagnosis("fault", "Nobody can rule on a held coup. Run `croupier staff add`.")
-    if locked := sum(member.locked for member in members):
-        text = f"PINs locked: {locked}. See `croupier staff list` and `croupier staff unlock`."
-        return Diagnosis("fault" if all(each.locked for each in supervisors) else "warning", text)
+        hint = "Run `croupier staff add --role supervisor`."
+        return Diagnosis("fault", f"Nobody can rule on a held coup. {hint}")
     return Diagnosis("ok", f"Supervisors: {len(supervisors)}. In all: {len(members)}.")
 
 

@@ -8,13 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from croupier.errors import UserError
+from croupier.guesses import Guesses, TooSoon, insider
 from croupier.journal.records import JournalError, Reply
 from croupier.journal.writing import Journal
 from croupier.messages import Envelope, OpenBet, body
 from croupier.staff import PinRefused, Staff
 from croupier.table.batch import Batch, Steps
+from croupier.table.credit import Credit
 from croupier.table.orders import CatchUp, Order, Snapshot
-from croupier_core.commands import Command, Ruling
+from croupier_core.commands import Command, HandOver, Ruling
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import table as table_events
 from croupier_core.inputs import Request
@@ -47,10 +49,17 @@ def _note_damage(batch: Batch) -> Refused:
 
 class Desk:
     def __init__(
-        self, journal: Journal, staff: Staff, envelope: Envelope, status: Callable[[], str]
+        self,
+        journal: Journal,
+        staff: Staff,
+        credit: Credit,
+        envelope: Envelope,
+        status: Callable[[], str],
     ) -> None:
         self._journal = journal
         self._staff = staff
+        self._credit = credit
+        self._guesses = Guesses()
         self._envelope = envelope
         self._status = status
 
@@ -96,7 +105,7 @@ class Desk:
             steps = self._steps(batch, order, order.id)
         except Refused as refusal:
             text = reply(order, batch.at, refusal)
-            if refusal.code == "busy":
+            if refusal.code in ("busy", "rate-limited"):  # undecided, so not remembered
                 return text
         else:
             receipt = batch.record(f"client/{order.client}", steps, command_id=order.id)
@@ -115,8 +124,8 @@ class Desk:
         # A client that is both dealer and terminal stakes its own money unless it names a seat.
         own_money = "terminal" in fitting and getattr(command, "seat", "") is None
         role = "terminal" if own_money else fitting[0]
-        if isinstance(command, Ruling) and role == "dealer":
-            command = self._signed(batch, order, command)
+        if role == "dealer":
+            command = self._vouched(batch, order, command)
         try:
             return decide(batch.now.table, Request(order.client, role, command_id, command))
         except Refused:
@@ -127,18 +136,31 @@ class Desk:
             log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
             raise Refused("internal", "The controller failed on this. See its log.") from None
 
-    def _signed(self, batch: Batch, order: Order, ruling: Ruling) -> Command:
-        if not order.pin:
-            raise Refused("invalid", f"{ruling.type} needs `pin`. Add it.")
+    def _vouched(self, batch: Batch, order: Order, command: Command) -> Command:
+        """Checks any person whom a dealer's command names against the staff."""
         try:
-            member = self._staff.verify(ruling.staff, order.pin)
-        except PinRefused as refusal:
-            event = table_events.PinRefused(refusal.name, refusal.locked)
-            batch.record(f"client/{order.client}", [(event, batch.now.table)])
-            raise Refused("locked" if refusal.locked else "wrong-pin", str(refusal)) from None
+            if isinstance(command, HandOver):
+                return self._credit.checked(order.client, command, batch.now.table.dealer)
+            return self._signed(batch, order, command) if isinstance(command, Ruling) else command
         except UserError as error:
             log.error("%s", error)
             raise Refused("busy", "The staff file cannot be used. See the log.") from None
+
+    def _signed(self, batch: Batch, order: Order, ruling: Ruling) -> Command:
+        if not order.pin:
+            raise Refused("invalid", f"{ruling.type} needs `pin`. Add it.")
+        now, source = batch.mono_ms / 1000, insider(order.client)
+        try:
+            self._guesses.allow(now, source)
+            member = self._staff.verify(ruling.staff, order.pin)
+        except TooSoon as wait:
+            raise Refused("rate-limited", str(wait)) from None
+        except PinRefused as refusal:
+            self._guesses.count(now, refusal.name, source)
+            event = table_events.PinRefused(refusal.name)
+            batch.record(f"client/{order.client}", [(event, batch.now.table)])
+            raise Refused("wrong-pin", str(refusal)) from None
+        self._guesses.forgive(member.name, source)
         if member.role != "supervisor":
             raise Refused("forbidden", "Only a supervisor may rule. Call one.")
         return replace(ruling, staff=member.name)

@@ -14,6 +14,7 @@ from croupier.settings import Settings
 from croupier.staff import Staff
 from croupier.table.batch import Batch, Standing
 from croupier.table.clock import Clock, Countdowns
+from croupier.table.credit import Credit
 from croupier.table.desk import Desk, reply
 from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
@@ -48,7 +49,10 @@ class TableLoop:
         self.photographer: Photographer | None = None
         self.published: Callable[[], int] = lambda: journal.published
         staff = Staff(settings.staff_path)
-        self._desk = Desk(journal, staff, self.envelope, lambda: self.status("online"))
+        self._credit = Credit(settings.staff_path, simulated=settings.table.simulated)
+        self._desk = Desk(
+            journal, staff, self._credit, self.envelope, lambda: self.status("online")
+        )
         self._now = Standing(
             journal.recover(), journal.last_seq("event"), journal.length - journal.last_checkpoint()
         )
@@ -133,10 +137,12 @@ class TableLoop:
         if not self._writable:  # if this commit succeeds, the journal records the outage
             signals = [*signals, Signal("journal", JOURNAL_BACK)]
         try:
+            self._credit.review(batch)
             for signal in signals:
                 self._take(batch, signal)
                 if isinstance(signal.given, ShoeSays):
                     last_frame = signal.raw
+            self._credit.review(batch)  # the first has nothing to do until the table has started
             for order in orders:
                 self._desk.answer(batch, order)
             if batch.entries or batch.replies or keep_time:

@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 import time
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -13,18 +12,17 @@ from typing import Any, cast
 from aiohttp import web
 
 from croupier.errors import UserError
+from croupier.guesses import STRANGERS, Guesses, TooSoon, insider, stranger
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
 from croupier.staff import Member, PinRefused, Staff
 from croupier.table.inbox import Inbox, Signal
 from croupier.web.hub import Page
-from croupier.web.sessions import LIFETIME_SECONDS, Place, Session, Sessions
+from croupier.web.sessions import LIFETIME_SECONDS, REMEMBERED_SECONDS, Place, Session, Sessions
 from croupier_core.events import table as table_events
 
 log = logging.getLogger(__name__)
 ROLL_CALL_SECONDS = 1
-WRONG_PINS_A_MINUTE_MAX = 20
-WRONG_PINS_REMEMBERED = 1000
 _NOT_HERE = {
     "console": "Only a dealer or a supervisor may use the console.",
     "terminal": "A terminal needs the staff role `terminal` and its name in clients.terminals.",
@@ -36,17 +34,17 @@ def refusal(kind: type[web.HTTPError], code: str, message: str) -> web.HTTPError
     return kind(text=text, content_type="application/json")
 
 
-async def read_fields(request: web.Request, *names: str) -> list[str]:
+async def read_fields(request: web.Request, **kinds: tuple[type, ...]) -> list[Any]:
     """Insists on JSON, which no form on another site can send."""
     try:
         fields = json.loads(await request.read())
-        values = [fields[name] for name in names]
+        sound = all(type(fields[name]) in kind for name, kind in kinds.items())
     except (ValueError, LookupError, TypeError, RecursionError):
-        values = [None]
-    if request.content_type != "application/json" or not all(isinstance(v, str) for v in values):
-        wanted = f"Send a JSON object with the strings {' and '.join(names)}."
+        sound = False
+    if request.content_type != "application/json" or not sound:
+        wanted = f"Send a JSON object with the strings {' and '.join(kinds)}."
         raise refusal(web.HTTPBadRequest, "malformed", wanted)
-    return values
+    return [fields[name] for name in kinds]
 
 
 def place_of(request: web.Request) -> Place:
@@ -62,14 +60,14 @@ class Door:
         journal = settings.journal_path
         self._sessions = Sessions(journal.with_name(f"{journal.name}-sessions"))
         self._inside: dict[Page, str] = {}
-        self._wrong_pins: deque[tuple[str | None, float]] = deque(maxlen=WRONG_PINS_REMEMBERED)
+        self._guesses = Guesses()
         # One at a time, as each check of a PIN takes 16 MB.
         self._checker = ThreadPoolExecutor(1, "pins")
 
     async def describe(self, request: web.Request) -> web.Response:
-        """What a page needs before it connects. Names are listed so that a keypad can pick one."""
-        await self._call_the_roll()
-        place, member = place_of(request), self._visitor(request)
+        """What a page needs before it connects. Only a signed-in console learns of the staff."""
+        place, member = place_of(request), await self._visitor(request)
+        colleagues = self._members.values() if member and place == "console" else ()
         answer: dict[str, Any] = {
             "table": self._settings.table.id,
             "simulated": self._settings.table.simulated,
@@ -77,7 +75,7 @@ class Door:
             "member": member and {"name": member.name, "role": member.role},
             "staff": [
                 {"name": known.name, "role": known.role}
-                for known in self._members.values()
+                for known in colleagues
                 if self._may_use(known, place)
             ],
         }
@@ -88,26 +86,22 @@ class Door:
         if not self._may_use(member, place):
             raise refusal(web.HTTPForbidden, "forbidden", _NOT_HERE[place])
         self._members[member.name] = member
-        self._sessions.close(self._token(request))
-        token = self._sessions.open(member.name, place, request.host)
+        token = self._sessions.open(member, place, request.host, replacing=self._token(request))
         self._show_out()
         response = web.json_response({"name": member.name, "role": member.role})
         response.set_cookie(
-            self._cookie(request), token, max_age=LIFETIME_SECONDS[place], path=f"/{place}",
-            httponly=True, samesite="Strict",
+            self._cookie(request), token, max_age=LIFETIME_SECONDS[place] + REMEMBERED_SECONDS,
+            path=f"/{place}", httponly=True, samesite="Strict",
         )  # fmt: skip
         return response
 
     async def sign_out(self, request: web.Request) -> web.Response:
-        self._sessions.close(self._token(request))
+        self._sessions.end(self._token(request))
         self._show_out()
-        response = web.json_response({})
-        response.del_cookie(self._cookie(request), path=f"/{place_of(request)}")
-        return response
+        return web.json_response({})
 
     async def admit(self, request: web.Request) -> Member:
-        await self._call_the_roll()
-        if member := self._visitor(request):
+        if member := await self._visitor(request):
             return member
         raise refusal(web.HTTPUnauthorized, "signed-out", "Sign in first.")
 
@@ -121,9 +115,11 @@ class Door:
             del self._inside[page]
 
     async def check_pin(self, request: web.Request) -> Member:
-        name, pin = await read_fields(request, "staff", "pin")
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._checker, self._verify, request.remote, name, pin)
+        who, pin = await read_fields(request, staff=(str, int), pin=(str,))
+        last = await self._last_session(request)
+        return await asyncio.get_running_loop().run_in_executor(
+            self._checker, self._verify, request.remote, last, who, pin
+        )
 
     async def patrol(self) -> None:
         while True:
@@ -131,23 +127,28 @@ class Door:
                 await self._call_the_roll()
             await asyncio.sleep(ROLL_CALL_SECONDS)
 
-    def _verify(self, address: str | None, name: str, pin: str) -> Member:
-        since = time.monotonic() - 60
-        recent = sum(tried == address and at > since for tried, at in self._wrong_pins)
-        if recent >= WRONG_PINS_A_MINUTE_MAX:
-            slower = "Too many wrong PINs from this device. Wait a minute."
-            raise refusal(web.HTTPTooManyRequests, "rate-limited", slower)
+    def _verify(
+        self, address: str | None, last: Session | None, who: str | int, pin: str
+    ) -> Member:
+        # A known browser counts under its last member, who could otherwise make any number.
+        sources = [insider(last.name)] if last else [stranger(address), STRANGERS]
         try:
-            return self._staff.verify(name, pin)
+            self._guesses.allow(time.monotonic(), *sources)
+            member = self._staff.verify(who, pin)
+        except TooSoon as wait:
+            raise refusal(web.HTTPTooManyRequests, "rate-limited", str(wait)) from None
         except PinRefused as refused:
-            self._wrong_pins.append((address, time.monotonic()))
-            self._inbox.signal(Signal("web", table_events.PinRefused(refused.name, refused.locked)))
-            code = "locked" if refused.locked else "wrong-pin"
-            raise refusal(web.HTTPForbidden, code, str(refused)) from None
+            self._guesses.count(time.monotonic(), refused.name, *sources)
+            log.warning("A wrong name or PIN came from %s.", address)
+            self._inbox.signal(Signal("web", table_events.PinRefused(refused.name)))
+            raise refusal(web.HTTPForbidden, "wrong-pin", str(refused)) from None
         except UserError as error:
             log.error("%s", error)
             unusable = "The staff file cannot be used. See the controller's log."
             raise refusal(web.HTTPServiceUnavailable, "busy", unusable) from None
+        if last:
+            self._guesses.forgive(member.name, insider(last.name))
+        return member
 
     async def _call_the_roll(self) -> None:
         try:
@@ -165,15 +166,22 @@ class Door:
             if self._sessions.find(token) is None:
                 page.dropped.set()
 
-    def _visitor(self, request: web.Request) -> Member | None:
-        session = self._sessions.find(self._token(request))
-        if session and (session.place, session.host) == (place_of(request), request.host):
+    async def _last_session(self, request: web.Request) -> Session | None:
+        if self._sessions.recall(self._token(request)):  # a stranger must not queue up roll calls
+            await self._call_the_roll()
+        return self._sessions.recall(self._token(request))
+
+    async def _visitor(self, request: web.Request) -> Member | None:
+        session, here = await self._last_session(request), (place_of(request), request.host)
+        if session and session.live and (session.place, session.host) == here:
             return self._holder(session)
         return None
 
     def _holder(self, session: Session) -> Member | None:
         member = self._members.get(session.name)
-        return member if member and self._may_use(member, session.place) else None
+        if member and member.stamp == session.stamp and self._may_use(member, session.place):
+            return member
+        return None
 
     def _may_use(self, member: Member, place: Place) -> bool:
         if member.role == "terminal":

@@ -10,6 +10,7 @@ from croupier.listening import ServerThread
 from croupier.messages import Transport
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
+from croupier.table.credit import CONSOLE
 from croupier.table.loop import TableLoop
 from croupier.web.door import Door, place_of, read_fields, refusal
 from croupier.web.hub import Hub, frame
@@ -86,8 +87,7 @@ class WebServer:
     async def _command(self, request: web.Request) -> web.StreamResponse:
         member = await self._door.admit(request)
         role: Role = "dealer" if place_of(request) == "console" else "terminal"
-        # No MQTT client's name holds a slash, so none can pass for a console.
-        client = f"web/{member.name}" if role == "dealer" else member.name
+        client = CONSOLE + member.name if role == "dealer" else member.name
 
         def hear(payload: bytes) -> None:
             if refused := self._table.inbox.submit(client, (role,), payload):
@@ -101,7 +101,7 @@ class WebServer:
         if self._settings.shoe.port != KEYBOARD:
             hint = 'This table takes no scans. It would need shoe.port = "keyboard".'
             raise refusal(web.HTTPConflict, "not-now", hint)
-        (code,) = await read_fields(request, "code")
+        (code,) = await read_fields(request, code=(str,))
         if not code.isprintable():
             raise refusal(web.HTTPBadRequest, "malformed", "A scan is one line of text.")
         async with self._scanning:

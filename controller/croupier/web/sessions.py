@@ -1,4 +1,4 @@
-"""Who is signed in. It is kept on disk, so that a restart does not stop the dealer."""
+"""Who is signed in, and at which browser. It is kept on disk, so that a restart stops nobody."""
 
 import hashlib
 import logging
@@ -6,27 +6,41 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from pydantic import TypeAdapter
 
+from croupier.staff import Member
+
 log = logging.getLogger(__name__)
 Place = Literal["console", "terminal"]
 # A console's outlasts any shift. A terminal is furniture.
 LIFETIME_SECONDS: dict[Place, int] = {"console": 16 * 3600, "terminal": 90 * 24 * 3600}
+# An ended session lets nobody in, but still tells its browser from a stranger's.
+REMEMBERED_SECONDS = 30 * 24 * 3600
 SESSIONS_PER_MEMBER_MAX = 8
 
 
 @dataclass(frozen=True)
 class Session:
-    """Good only under the host name that it was opened at."""
+    """Good only under the host name that it was opened at, and while its member's PIN stands."""
 
     name: str
+    stamp: str
     place: Place
     host: str
     expires: float
+    ended: bool = False
+
+    @property
+    def live(self) -> bool:
+        return not self.ended and self.expires > time.time()
+
+    @property
+    def remembered(self) -> bool:
+        return self.expires + REMEMBERED_SECONDS > time.time()
 
 
 _FILE = TypeAdapter(dict[str, Session])
@@ -42,25 +56,32 @@ class Sessions:
         except (OSError, ValueError):  # everybody signs in again
             self._open = {}
 
-    def open(self, name: str, place: Place, host: str) -> str:
-        token = secrets.token_urlsafe(32)
-        own = [key for key, session in self._open.items() if session.name == name]
-        for key in own[: 1 - SESSIONS_PER_MEMBER_MAX]:
+    def open(self, member: Member, place: Place, host: str, *, replacing: str = "") -> str:
+        self._open.pop(_key(replacing), None)
+        own = [key for key, session in self._open.items() if session.name == member.name]
+        for key in sorted(own, key=lambda key: self._open[key].live)[: 1 - SESSIONS_PER_MEMBER_MAX]:
             del self._open[key]
-        self._open[_key(token)] = Session(name, place, host, time.time() + LIFETIME_SECONDS[place])
+        token, expires = secrets.token_urlsafe(32), time.time() + LIFETIME_SECONDS[place]
+        self._open[_key(token)] = Session(member.name, member.stamp, place, host, expires)
         self._save()
         return token
 
     def find(self, token: str) -> Session | None:
-        session = self._open.get(_key(token))
-        return session if session and session.expires > time.time() else None
+        session = self.recall(token)
+        return session if session and session.live else None
 
-    def close(self, token: str) -> None:
-        if self._open.pop(_key(token), None):
+    def recall(self, token: str) -> Session | None:
+        """Also one that has ended."""
+        session = self._open.get(_key(token))
+        return session if session and session.remembered else None
+
+    def end(self, token: str) -> None:
+        if session := self.find(token):
+            self._open[_key(token)] = replace(session, ended=True)
             self._save()
 
     def keep_only(self, welcome: Callable[[Session], bool]) -> None:
-        kept = {key: s for key, s in self._open.items() if s.expires > time.time() and welcome(s)}
+        kept = {key: s for key, s in self._open.items() if s.remembered and welcome(s)}
         if len(kept) < len(self._open):
             self._open = kept
             self._save()

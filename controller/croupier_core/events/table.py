@@ -153,7 +153,7 @@ class Ruled(Event):
 @dataclass(frozen=True)
 class PinRefused(Event):
     staff: str | None  # None for a name that is not on the staff
-    locked: bool
+    locked: bool = False  # only in journals from when wrong PINs locked a name
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,7 @@ async function menu() {
     table.state.hold && { text: t("Supervisor"), press: superviseHold },
     { text: t("Last coups"), press: recallCoups },
     { text: t("Hand over"), press: handOver },
+    !isDealing() && { text: t("Take the table"), press: takeTable },
     ...offered(),
     { text: t("Language"), press: chooseLanguage },
     { text: t("Sign out"), press: signOut },
@@ -119,7 +120,15 @@ async function callSupervisor(_, title) {
 
 async function handOver() {
   // A sign-in ends the last dealer's session, and the page then connects as the new one.
-  await session.prompt({ title: t("Hand over"), purpose: "hand-over" });
+  await session.handOver(t("Hand over"));
+}
+
+function isDealing() {
+  return table.state.dealer === session.about.member.name;
+}
+
+function takeTable() {
+  return act({ type: "hand_over", dealer: session.about.member.name });
 }
 
 async function chooseLanguage() {
@@ -130,7 +139,7 @@ async function chooseLanguage() {
 
 async function signOut() {
   if (!(await confirm(t("Sign out")))) return;
-  if (table.state.dealer === session.about.member.name) {
+  if (isDealing()) {
     await table.command({ type: "hand_over", dealer: null });
   }
   await session.signOut();

@@ -1,6 +1,6 @@
 import { BankPanel } from "../shared/bank.js";
 import { deviceLamps } from "../shared/devices.js";
-import { closeDialog, refreshDialog } from "../shared/dialog.js";
+import { choose, closeDialog, refreshDialog } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, position, tableBrand } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
@@ -10,7 +10,7 @@ import { Hands, notices, outcomeText, resultOnShow, resultTags, seatsOf } from "
 import { say, t } from "../shared/words.js";
 import { acknowledge, bar, barActions } from "./actions.js";
 import { soundAlarm } from "./alarm.js";
-import { controls, session, table } from "./context.js";
+import { complain, controls, session, table } from "./context.js";
 import { Dues } from "./dues.js";
 import { NextAction } from "./next.js";
 import { listenToScanner } from "./scanner.js";
@@ -39,12 +39,13 @@ function render() {
   const name = session.about.member?.name;
   paint(
     masthead,
-    [state.table, state.shoe, state.number, state.cards.left, status.devices, name],
+    [state.table, state.shoe, state.number, state.cards.left, status.devices, name, state.dealer],
     () => [
       tableBrand(state),
       position(state),
       state.cards.left !== null && figure(t("Cards left"), state.cards.left, "left"),
       el(".devices", deviceLamps(status.devices)),
+      state.dealer !== name && figure(t("Dealer"), state.dealer ?? t("Nobody"), "dealer"),
       figure(t("Signed in"), name, "member"),
     ],
   );
@@ -109,15 +110,25 @@ function raiseAlarms() {
   if (alarms.some((alarm) => !known.includes(alarm))) soundAlarm();
 }
 
-/** A supervisor who only signs in to look does not take the table from its dealer. */
-function announceDealer() {
+/** Signing in takes a table that has no dealer. It takes one from a colleague only on request. */
+async function announceDealer() {
   const { arrival, about } = session;
   const { name, role } = about.member;
+  const { dealer } = table.state;
   session.arrival = null;
-  const takesOver = arrival === "hand-over" || role === "dealer" || !table.state.dealer;
-  if (arrival && takesOver && table.state.dealer !== name) {
-    table.command({ type: "hand_over", dealer: name });
+  if (!arrival || dealer === name) return;
+  if (arrival === "hand-over" || !dealer || (role === "dealer" && (await takesOverFrom(dealer)))) {
+    const { error } = await table.command({ type: "hand_over", dealer: name });
+    if (error) complain(say(error.message));
   }
+}
+
+function takesOverFrom(dealer) {
+  const items = [
+    { text: t("Leave it with {}", dealer), value: false },
+    { text: t("Take the table"), value: true },
+  ];
+  return choose({ title: t("{} has the table", dealer), items });
 }
 
 table.addEventListener("change", raiseAlarms);

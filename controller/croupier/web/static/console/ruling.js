@@ -17,7 +17,7 @@ const REASONS = [
   "On the advice of surveillance",
 ];
 // After these the PIN pad stays up, for another try.
-const PIN_TROUBLES = ["wrong-pin", "locked", "busy", "rate-limited"];
+const PIN_TROUBLES = ["wrong-pin", "busy", "rate-limited"];
 
 /** It lapses if the table moves on meanwhile. `preview` is shown before anything is signed. */
 export async function rule(command, title, alive = () => table.offer(command), preview = null) {
@@ -42,7 +42,7 @@ export async function rule(command, title, alive = () => table.offer(command), p
 export async function askSupervisor(title, alive, check) {
   const names = session.about.staff.filter(({ role }) => role === "supervisor");
   if (names.length === 0) {
-    complain(t("There is no supervisor. Add one with `croupier staff add`."));
+    complain(t("There is no supervisor. Run `croupier staff add --role supervisor`."));
     return null;
   }
   const items = names.map(({ name }) => ({ text: name, value: name }));

@@ -1,6 +1,6 @@
 // Signing in, for the console and the terminals.
 
-import { askPin, choose } from "./dialog.js";
+import { ask, askPin, choose } from "./dialog.js";
 import { el } from "./dom.js";
 import { nextLanguage, showSimulated } from "./frame.js";
 import { button } from "./keys.js";
@@ -8,10 +8,7 @@ import { LANGUAGES, language, say, t } from "./words.js";
 
 const ANSWER_MS = 2500;
 const PIN_ANSWER_MS = 15000;
-const NOBODY = {
-  console: "Nobody can sign in yet. Add a dealer with `croupier staff add`.",
-  terminal: "No terminal can sign in yet. Add one with `croupier staff add`.",
-};
+const NAME_LENGTH_MAX = 64;
 
 export function post(path, fields, method = "POST") {
   return fetch(path, {
@@ -29,8 +26,31 @@ export async function complaintOf(response) {
   return say(refusal?.error?.message ?? "The table did not answer. Check the screen.");
 }
 
+/** Anybody may be looking, so it lists nobody. A keypad gives the staff number. */
+function askWho(title) {
+  const field = el("input", { maxlength: NAME_LENGTH_MAX, autocomplete: "off" });
+  const edit = (change) => () => {
+    field.value = change(field.value).slice(0, NAME_LENGTH_MAX);
+  };
+  const digit = (key) =>
+    button(".digit", { keys: key, repeats: true, press: edit((text) => text + key) }, key);
+  const rubOut = { keys: [".", "Backspace"], repeats: true, press: edit((s) => s.slice(0, -1)) };
+  const submit = (answer) => field.value.trim() && answer(field.value.trim());
+  const body = (answer) => [
+    el("label.who", el("span.note", t("Staff number or name")), field),
+    el(
+      ".pin-pad",
+      [..."7894561230"].map(digit),
+      button(".rub-out", rubOut, t("Delete")),
+      button(".primary", { keys: "Enter", press: () => submit(answer) }, t("OK")),
+    ),
+    el("footer", button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()])),
+  ];
+  return ask({ title, body, fixed: true, kind: ".narrow" });
+}
+
 export class Session {
-  /** `member` is who is signed in; `staff` is who could be. */
+  /** `member` is who is signed in; `staff` is who else could be, and is told only to a console. */
   about = { member: null, staff: [], scanner: false };
   /** Why somebody has just signed in, until the page has acted on it. */
   arrival = null;
@@ -38,7 +58,6 @@ export class Session {
   #invitation = new URLSearchParams(location.hash.slice(1));
 
   constructor(place) {
-    this.place = place;
     this.path = `/${place}/session`;
     if (this.#invitation.has("pin")) history.replaceState(null, "", location.href.split("#")[0]);
   }
@@ -64,7 +83,9 @@ export class Session {
     }
     while (!this.about.member) {
       this.#hidePage(true);
-      await this.prompt({ title: () => `${this.about.table} · ${t("Sign in")}`, fixed: true });
+      const who = await askWho(() => `${this.about.table} · ${t("Sign in")}`);
+      const staff = /^\d{1,9}$/.test(who) ? Number(who) : who;
+      if (who) await askPin({ title: who, check: (pin) => this.#signIn(staff, pin) });
       await this.refresh();
     }
   }
@@ -86,22 +107,11 @@ export class Session {
     this.refresh().catch(() => null);
   }
 
-  async prompt({ title, fixed, purpose }) {
+  /** Signs a colleague in, in place of whoever is. */
+  async handOver(title) {
     const items = this.about.staff.map(({ name }) => ({ text: name, value: name }));
-    const name = await choose({
-      title,
-      fixed,
-      items,
-      before: () => items.length === 0 && el("p.note", t(NOBODY[this.place])),
-      after: (answer) =>
-        fixed &&
-        el(
-          "footer",
-          button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()]),
-          button(".quiet", { keys: "/", press: () => answer(null) }, t("Refresh")),
-        ),
-    });
-    if (name) await askPin({ title: name, check: (pin) => this.#signIn(name, pin, purpose) });
+    const name = await choose({ title, items });
+    if (name) await askPin({ title: name, check: (pin) => this.#signIn(name, pin, "hand-over") });
   }
 
   async signOut() {
