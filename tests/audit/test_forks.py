@@ -226,7 +226,7 @@ def test_damage_to_an_old_shoe_refuses_catch_up_and_play_goes_on(tabletop, damag
     table.burns("AS 3S")
     table.crash()
     data = bytearray(table.settings.journal_path.read_bytes())
-    at = data.rindex(b'{"type":"result"', 0, data.rindex(b'"coup":2,"shoe":1,"number":2'))
+    at = data.rindex(b'{"type":"result"', 0, data.index(b'"coup":2,"shoe":1,"number":2'))
     if damage == "a page":
         data[at - at % 4096] = 0xFF
     else:

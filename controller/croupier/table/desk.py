@@ -43,7 +43,8 @@ def _note_damage(batch: Batch) -> Refused:
     if all(alert.code != DAMAGED.code for alert in table.alerts):
         batch.record("journal", [(DAMAGED, DAMAGED.apply(table))])
     return Refused(
-        DAMAGED.code, "Some of those messages are damaged. Ask for later ones, and tell the staff."
+        "journal-damaged",
+        "Some of those messages are damaged. Ask for later ones, and tell the staff.",
     )
 
 

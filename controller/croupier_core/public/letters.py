@@ -101,7 +101,7 @@ class Unreconciled(Letter):
 
 
 # The service gives each of these an `id`, as nothing else tells one from its repeat.
-Payment = CommissionDue | Transfer
+Payment = CommissionDue | Transfer | BankPosted
 # A terminal gets these as the numbered reply to its own command.
 Receipt = BetAccepted | BetCancelled | BankPosted
 
