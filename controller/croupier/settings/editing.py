@@ -1,0 +1,92 @@
+"""Changes a table file, and leaves the rest of it as its author wrote it."""
+
+import codecs
+import os
+import shutil
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Table
+
+from croupier.errors import UserError
+from croupier.settings.loading import parse_settings, read_text
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    b"": "utf-8",
+}
+
+
+def change(path: Path, section: str, values: dict[str, Any]) -> None:
+    """A value that is a `dict` is merged with the one that is there."""
+    text = read_text(path)
+    wanted = tomllib.loads(text)
+    keys = wanted.setdefault(section, {})
+    for key, value in values.items():
+        keys[key] = keys.get(key, {}) | value if isinstance(value, dict) else value
+    try:
+        edited = _edit(text, section, values)
+        faithful = tomllib.loads(edited) == wanted
+    except (TOMLKitError, ValueError):
+        faithful = False
+    if not faithful:
+        raise UserError(
+            f"Cannot edit {path}. Put its {section} settings under a [{section}] heading."
+        )
+    parse_settings(edited, path)
+    try:
+        _replace(path.resolve(), _spelled_like(path.read_bytes(), edited))
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}. Check its permissions.") from None
+
+
+def _edit(text: str, section: str, values: dict[str, Any]) -> str:
+    document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
+    keys: Any = document.setdefault(section, tomlkit.table())
+    # New keys go before the comments at its end, which are about the next section.
+    body = keys.value.body if isinstance(keys, Table) else []
+    tail = []
+    while body and body[-1][0] is None:
+        tail.append(body.pop())
+    for key, value in values.items():
+        if not isinstance(value, dict):
+            keys[key] = value
+        elif key in keys:
+            keys[key].update(value)
+        elif isinstance(keys, Table):
+            for name, item in value.items():
+                keys.append(tomlkit.key([key, name]), item)
+        else:
+            keys[key] = tomlkit.inline_table()
+            keys[key].update(value)
+    body.extend(reversed(tail))
+    return document.as_string()
+
+
+def _spelled_like(original: bytes, text: str) -> bytes:
+    mark = next(mark for mark in _MARKS if original.startswith(mark))
+    old = original[len(mark) :].decode(_MARKS[mark], errors="replace")
+    ending = next((ending for ending in ("\r\n", "\r") if ending in old), "\n")
+    return mark + text.replace("\n", ending).encode(_MARKS[mark])
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """A power cut leaves the old file or the new one, with the same owner and permissions."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        shutil.copymode(path, draft)
+        if os.name == "posix" and os.geteuid() == 0:
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
