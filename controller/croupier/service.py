@@ -95,9 +95,10 @@ class Service:
 
     def _embed_broker(self, servers: ServerThread) -> BrokerAddress:
         # Imported here to spare a table on another broker its weight.
+        from croupier.mqtt.access import Access
         from croupier.mqtt.embedded import EmbeddedBroker
 
-        broker = EmbeddedBroker()
+        broker = EmbeddedBroker(None if self.settings.table.simulated else Access(self.settings))
         address = servers.run(broker.start(self.settings.mqtt.embedded_port))
         self._parts.callback(lambda: servers.wind_up(broker.stop()))
         return address

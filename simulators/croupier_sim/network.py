@@ -18,7 +18,7 @@ from croupier_sim.relay import Fault, Relay
 class Network:
     def __init__(self, options: Options, folder: Path, reaper: Reaper) -> None:
         self._embedded = options.broker == "embedded"
-        self._passwords = options.passwords
+        self._passwords = options.embedded_passwords or options.passwords
         self._process: BrokerProcess | None = None
         self._broker: Address | None = None
         self.up = True
@@ -44,13 +44,12 @@ class Network:
 
     def address(self, client: str | None = None) -> Address:
         """Where clients connect, with this one's credentials."""
-        if self._embedded and self._relay:
-            return Address(HOST, self._relay.port)
-        if self._broker is None:
+        broker = Address(HOST, self._relay.port) if self._embedded and self._relay else self._broker
+        if broker is None:
             raise ValueError("An embedded broker has no address until its controller has started.")
         if client is not None and client in self._passwords:
-            return replace(self._broker, username=client, password=self._passwords[client])
-        return self._broker
+            return replace(broker, username=client, password=self._passwords[client])
+        return broker
 
     def controller_started(self, mqtt_url: str) -> None:
         if self._embedded:

@@ -1,11 +1,14 @@
 """What a simulated table is made of, and the table file that describes it to the controller."""
 
+import hashlib
 import json
 import math
+import secrets
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +73,13 @@ class Options:
     def clients(self) -> list[str]:
         return [DEALER, WALLET, *self.seats]
 
+    @cached_property
+    def embedded_passwords(self) -> dict[str, str]:
+        """The embedded broker asks for them once `table.simulated` is turned off."""
+        if self.broker != "embedded" or self.house("simulated", True):
+            return {}
+        return {name: secrets.token_hex(16) for name in self.clients} | dict(self.passwords)
+
     def house(self, name: str, default: Any) -> Any:
         """A setting under [table]."""
         return self.settings.get("table", {}).get(name, default)
@@ -90,7 +100,12 @@ class Options:
         shoe = {"protocol": self.protocol}
         if self.protocol == "lines":
             shoe["codes"] = self.codes
-        clients = {"dealers": [DEALER], "terminals": self.seats, "wallets": [WALLET]}
+        hashes = {
+            name: f"sha256:{hashlib.sha256(password.encode()).hexdigest()}"
+            for name, password in self.embedded_passwords.items()
+        }
+        roles = {"dealers": [DEALER], "terminals": self.seats, "wallets": [WALLET]}
+        clients = {**roles, "passwords": hashes or None}
         own = {"table": table, "shoe": shoe, "clients": clients}
         sections = merged(merged(own, equipment), self.settings)
         return "\n".join(

@@ -1,16 +1,16 @@
 """The embedded broker, over real sockets."""
 
 import socket
-import time
 from contextlib import ExitStack
 
-import paho.mqtt.client as paho
+import psutil
 import pytest
 
 from croupier.errors import UserError
 from croupier.listening import ServerThread
 from croupier.mqtt import embedded
 from croupier.mqtt.embedded import EmbeddedBroker
+from tests.service.bare_client import Client
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def start():
         running.callback(servers.stop)
 
         def start(port):
-            broker = EmbeddedBroker()
+            broker = EmbeddedBroker(None)
             address = servers.run(broker.start(port), 30)
             running.callback(lambda: servers.run(broker.stop(), 30))
             return broker, address.port
@@ -35,40 +35,9 @@ def connect(start):
         yield lambda *topics, **options: open_.enter_context(Client(port, topics, **options))
 
 
-class Client:
-    """It is silent unless it is waiting."""
-
-    def __init__(self, port, topics, will=None, keep_alive=60):
-        self.heard, granted = [], []
-        self.paho = paho.Client(paho.CallbackAPIVersion.VERSION2)
-        self.paho.max_inflight_messages_set(0)
-        self.paho.on_message = lambda _c, _u, m: self.heard.append((m.topic, m.payload.decode()))
-        self.paho.on_subscribe = lambda *_: granted.append(True)
-        if will:
-            self.paho.will_set(*will, qos=1)
-        self.paho.connect("127.0.0.1", port, keep_alive)
-        self.wait(self.paho.is_connected)
-        if topics:
-            self.paho.subscribe([(topic, 1) for topic in topics])
-            self.wait(lambda: granted)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.paho.disconnect()
-
-    def wait(self, condition):
-        deadline = time.monotonic() + 30
-        while not condition():
-            assert time.monotonic() < deadline, self.heard[-5:]
-            self.paho.loop(0.05)
-
-
 def test_it_listens_on_loopback_alone(start):
-    broker, port = start(0)
-    servers = broker._broker._servers.values()
-    bound = [each.getsockname() for server in servers for each in server.instance.sockets]
+    _, port = start(0)
+    bound = [each.laddr for each in psutil.Process().net_connections() if each.laddr.port == port]
     assert bound == [("127.0.0.1", port)]
 
 
@@ -108,3 +77,25 @@ def test_a_burst_arrives_whole_and_in_order(connect):
     speaker.wait(sent[-1].is_published)
     listener.wait(lambda: len(listener.heard) >= len(burst))
     assert listener.heard == burst
+
+
+@pytest.mark.parametrize(
+    ("first", "answer"),
+    [
+        (b"\x10\x0e\0\4MQTT\5\2\0\0\0\0\1a", b"\x20\2\0\1"),
+        (b"\x10\x0f\0\6MQIsdp\3\2\0\0\0\1a", b"\x20\2\0\1"),
+        (b"\x10\x0d\0\4MQTT\4\xc6\0\0\0\1a", b""),
+        (b"\x10\x03\0\4M", b""),
+        (b"\x10\xff\xff\xff\x7f", b""),
+        (b"\x10\xff\xff\xff\xff", b""),
+        (b"\x30\x04\0\1ab", b""),
+    ],
+    ids=["MQTT 5", "MQTT 3.1", "no will", "cut short", "huge", "endless", "no CONNECT"],
+)
+def test_a_bad_opening_is_turned_away_quietly(start, caplog, first, answer):
+    _, port = start(0)
+    with socket.create_connection(("127.0.0.1", port), 30) as line, line.makefile("rb") as heard:
+        line.sendall(first)
+        assert heard.read() == answer
+    with Client(port, ["still"]):
+        assert caplog.records == []

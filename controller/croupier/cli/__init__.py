@@ -18,6 +18,7 @@ from croupier.cli.init import init
 from croupier.cli.journal import journal
 from croupier.cli.listen import listen
 from croupier.cli.odds import odds
+from croupier.cli.password import password
 from croupier.cli.ports import ports
 from croupier.cli.read import read
 from croupier.cli.roads import roads
@@ -40,6 +41,7 @@ app.command(rich_help_panel="Set up")(ports)
 app.command(rich_help_panel="Set up")(listen)
 app.command(rich_help_panel="Set up")(calibrate)
 app.command(rich_help_panel="Set up")(doctor)
+app.command(rich_help_panel="Set up")(password)
 app.add_typer(staff, name="staff", rich_help_panel="Set up")
 
 app.add_typer(journal, name="journal", rich_help_panel="Look into")

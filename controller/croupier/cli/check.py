@@ -12,6 +12,7 @@ def check(
     """Check a table file, without touching any device."""
     from croupier.settings import load_settings
     from croupier.settings.warnings import warnings
+    from croupier.setup.clients import password_warning
 
     settings = load_settings(table)
     rules = settings.rules()
@@ -19,5 +20,5 @@ def check(
         f"{table} is valid: table {settings.table.id}, {rules.game}, {rules.decks} decks, "
         f"{settings.shoe.protocol}, {'a' if rules.camera else 'no'} camera, {rules.betting}."
     )
-    for warning in warnings(settings):
+    for warning in filter(None, (*warnings(settings), password_warning(settings))):
         print(f"Warning: {warning}")

@@ -175,7 +175,7 @@ def broker(port: Port = 0) -> None:
     from croupier.mqtt.embedded import EmbeddedBroker
 
     try:
-        address = ServerThread().run(EmbeddedBroker().start(port))
+        address = ServerThread().run(EmbeddedBroker(None).start(port))
     except UserError:
         raise UserError(f"Port {port} is in use. Choose another --port.") from None
     stop = StopRequest()

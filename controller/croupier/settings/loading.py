@@ -103,7 +103,7 @@ def _line_of(text: str, location: tuple[int | str, ...]) -> int | None:
 
 
 def _explain(error: ErrorDetails) -> str:
-    where = [part for part in error["loc"] if isinstance(part, str)]
+    where = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     key, kind = ".".join(where), error["type"]
     if kind == "extra_forbidden":
         return f"{key} is not a setting. {_suggest(where)}"

@@ -9,6 +9,7 @@ from croupier.settings.values import (
     Address,
     BrokerAddress,
     BrokerUrls,
+    Digest,
     FilePath,
     Name,
     Names,
@@ -210,6 +211,7 @@ class ClientsSection(Section):
     dealers: Names = ()
     terminals: Names = ()
     wallets: Names = ()
+    passwords: dict[Name, Digest] = Field({}, repr=False)
 
     @model_validator(mode="after")
     def _wallets_cannot_bet(self) -> Self:

@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
 
+from croupier.passwords import check_digest
+
 NAME_LENGTH_MAX = 64
 
 
@@ -114,6 +116,7 @@ def secret(name: str, value: str | None, variable: str | None, file: Path | None
 
 Name = Annotated[str, AfterValidator(check_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+Digest = Annotated[str, AfterValidator(check_digest)]
 FilePath = Annotated[Path, BeforeValidator(_beside_the_file)]
 Zone = Annotated[tuple[float, float, float, float], BeforeValidator(_zone)]
 Range = Annotated[tuple[float, float], BeforeValidator(_listed)]
