@@ -39,6 +39,7 @@ def types(monkeypatch, *answers):
 def test_flags_alone_give_a_table_and_its_supervisor():
     settings = init(
         *("--port", "COM3", "--protocol", "Bee-Tek", "--baudrate", 19200, "--screens"),
+        *("--id", "t4"),
         *("--camera", 1, "--mqtt", "mqtt://127.0.0.1:1", "--supervisor", "Mei", "--pin", "2468"),
     )
     shoe = settings.shoe
@@ -107,6 +108,35 @@ def test_a_code_table_is_found_from_another_folder():
     Path("tables").mkdir()
     assert croupier("init", "tables/t.toml", "--port", "keyboard", "--codes", "tags.csv").code == 0
     assert load_settings(Path("tables/t.toml")).shoe.code_table
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("table", "table"),
+        ("t1", "t1"),
+        ("莊", "table"),
+        ("VIP room.2", "VIP-room-2"),
+        ("x" * 99, "x+"),
+    ],
+)
+def test_files_of_one_name_are_different_tables(name, start):
+    ids = []
+    for computer in "abc":
+        Path(computer).mkdir()
+        ran = croupier("init", file := Path(computer, f"{name}.toml"), *MANUAL)
+        ids.append(load_settings(file).table.id)
+        assert re.fullmatch(f"{start}-[a-z0-9]{{6}}", ids[-1])
+        assert f"for table {ids[-1]}." in ran.out
+    assert len(set(ids)) == 3
+
+
+@pytest.mark.parametrize("damage", ["", "not TOML"])
+def test_a_table_that_is_set_up_again_keeps_its_id_and_so_its_journal(damage):
+    journal = init(*MANUAL).journal_path
+    Path("t4.toml").write_text(Path("t4.toml").read_text() + damage)
+    assert init(*MANUAL, "--force").journal_path == journal
+    assert init(*MANUAL, "--force", "--id", "other").table.id == "other"
 
 
 def test_a_file_is_replaced_only_on_request_and_never_lost():

@@ -17,7 +17,8 @@ def init(
         Path, typer.Argument(metavar="TABLE.toml", help="The table file to write.")
     ] = Path("table.toml"),
     table_id: Annotated[
-        str | None, typer.Option("--id", help="The table's id. By default, the file's name.")
+        str | None,
+        typer.Option("--id", help="The table's id. By default, the file's name and a random tag."),
     ] = None,
     game: Annotated[str | None, typer.Option(help="By default, punto-banco.")] = None,
     port: Annotated[
@@ -72,7 +73,8 @@ def init(
         print(f"The old file is now {_set_aside(table)}.")
     with new_file(table) as file:
         file.write(text.encode())
-    print(f"Wrote {table}. Supervisors: {', '.join(supervisors) or 'none yet'}. Next:")
+    names = ", ".join(supervisors) or "none yet"
+    print(f"Wrote {table}, for table {choices.id}. Supervisors: {names}. Next:")
     path = shlex.quote(str(table))
     steps = [f"staff add {path} NAME --role supervisor"] * (not supervisors)
     steps += [f"calibrate {path}"] * (choices.camera is not None)

@@ -11,6 +11,7 @@ from croupier.settings.sections import KEYBOARD
 from croupier.settings.values import check_name
 from croupier.setup.finding import find_shoe
 from croupier.setup.table_file import OPEN_ADDRESS, ShoeChoice
+from croupier.setup.table_id import former_id, new_id
 from croupier.staff import check_pin, check_staff_name
 from croupier.wording import one_of
 from croupier_core.games import GAMES
@@ -30,10 +31,7 @@ class Interview:
     seconds: float  # to listen for the shoe
 
     def table_id(self, given: str | None, file: Path) -> str:
-        try:
-            default = "t1" if file.stem == "table" else check_name(file.stem)
-        except ValueError:
-            default = "t1"
+        default = former_id(file) or new_id(file)
         return self._settle("--id", given, "The table's id", default, check_name)
 
     def game(self, given: str | None) -> str:

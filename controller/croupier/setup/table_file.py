@@ -39,6 +39,7 @@ game = {game}
 # path = {journal}
 
 [clients]
+# MQTT clients. For the table's own broker, `croupier password` gives each its password.
 # terminals = ["seat-1", "seat-2"]
 # wallets = ["cashier"]
 """
