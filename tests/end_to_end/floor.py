@@ -18,7 +18,7 @@ import paho.mqtt.client as paho
 from croupier_sim import SimTable
 from croupier_sim.ports import free_port
 from croupier_sim.processes import Child, Reaper
-from tests.programs import program
+from tests.programs import nats_server, program
 
 ROOT = Path(__file__).resolve().parents[2]
 HOST = "127.0.0.1"
@@ -135,7 +135,7 @@ class Nats(Broker):
             install("nats/floor.conf", home, changes)
             install("nats/users.conf", home, {})
             own = install(f"nats/node-{node + 1}.conf", home, {})
-            commands.append([program("nats-server"), "-c", own])
+            commands.append([nats_server(), "-c", own])
         return commands
 
 
@@ -164,9 +164,13 @@ class Probe:
         self._paho.disconnect()
 
     def subscribe(self, *topics, qos=0):
+        """Gives those that were granted."""
+        granted = []
         for topic in topics:
             self._paho.subscribe(topic, qos)
-            self._answer()
+            if not self._answer().is_failure:
+                granted.append(topic)
+        return granted
 
     def publish(self, topic, body, *, retain=False):
         sent = self._paho.publish(topic, json.dumps(body), 1, retain)
