@@ -1,6 +1,7 @@
 """The shipped access rules and TLS, on real Mosquitto and a real NATS cluster."""
 
 import json
+import re
 import socket
 import subprocess
 from contextlib import ExitStack, suppress
@@ -17,9 +18,11 @@ from tests.end_to_end.floor import (
     free_ports,
     install,
     make_certificates,
+    password,
     program,
     until,
 )
+from tests.setup.helpers import doctor
 
 T1, T2 = "croupier/v1/t1/", "croupier/v1/t2/"
 FORGED = {"id": "forged", "forged": True}
@@ -117,6 +120,7 @@ def test_nobody_can_read_what_is_anothers(table, coup, probe, user):
     wide = ["#", "croupier/#", f"{T1}#", f"{T1}+/+", f"{T1}command/+", "croupier/v1/+/client/+"]
     spy, witness = probe(user), probe("t1-controller")
     spy.subscribe(*(T1 + topic for topic in private), *wide, "$MQTT/#", "$MQTT/sub/+", "$JS/#")
+    spy.subscribe("$MQTT/msgs/#", "$MQTT/rmsgs/#", "$MQTT/sess/#", "$MQTT/deliver/pubrel/+")
     spy.subscribe("$MQTT/+/+", "$MQTT/sub/+/+", qos=1)
     witness.subscribe(f"{T1}command/+", f"{T1}client/+", qos=1)
 
@@ -128,6 +132,37 @@ def test_nobody_can_read_what_is_anothers(table, coup, probe, user):
     spy.subscribe("croupier/v1/last")  # answered after all that the broker had sent it
     public = ("status", "heartbeat", "state", "board", "result", "event")
     assert dict(spy.heard).keys() <= {T1 + topic for topic in public} | {f"{T2}status"}
+
+
+def test_a_filter_cannot_carry_control_characters_between_nodes(broker, table, probe):
+    """CVE-2026-58213: an older NATS passes them on to its other nodes, as its own protocol."""
+    terminal = probe("t1-seat-1")
+    if isinstance(broker, Nats):
+        assert terminal.subscribe("croupier/v1/a\tb/state", "croupier/v1/a\r\nb/state") == []
+    else:
+        with pytest.raises(ConnectionError):
+            terminal.subscribe("croupier/v1/a\tb/state")
+    assert probe("t1-seat-1", node=-1).ask("t1", "t1-seat-1")["ok"]
+
+
+def test_the_doctor_finds_sound_rules_and_leaves_no_trace(table, coup, probe):
+    before = table.command("snapshot")["state"]
+    assert doctor(table.table_file)["Broker"].startswith("ok: Connected")
+    assert table.command("snapshot")["state"]["seq"] == before["seq"]
+    latecomer = probe("t1-controller")
+    latecomer.subscribe(f"{T1}#")
+    latecomer.ask("t1", "t1-controller")
+    assert [topic for topic, _ in latecomer.heard if "doctor" in topic] == []
+
+
+def test_the_doctor_finds_that_the_rules_lack_a_table(broker, tmp_path, monkeypatch):
+    monkeypatch.setattr("croupier.setup.brokers.ECHO_SECONDS", 0.3)
+    (file := tmp_path / "t3.toml").write_text(
+        f"table.id = 't3'\nshoe.protocol = 'manual'\n[mqtt]\nurl = {broker.urls}\n"
+        f"username = 't1-controller'\npassword = '{password('t1-controller')}'\n"
+        f"ca_file = '{broker.ca_file}'"
+    )
+    assert re.match("fault: .*its access rules", doctor(file)["Broker"])
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +194,7 @@ def test_a_controller_says_why_it_is_kept_out(misconfigured):
         assert "secret-of" not in table.log
 
 
-def test_the_first_try_file_serves_a_table_without_passwords(tmp_path, croupier_tables):
+def test_the_loopback_file_serves_a_table_without_passwords(tmp_path, croupier_tables):
     (port,) = free_ports(1)
     file = install("mosquitto/loopback.conf", tmp_path, {f"1883 {HOST}": f"{port} {HOST}"})
 

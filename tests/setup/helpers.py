@@ -1,8 +1,10 @@
+import re
 import threading
 from contextlib import contextmanager
 
 from croupier_core.cards import Card
 from croupier_sim.shoes import make_shoe
+from tests.audit.helpers import croupier
 
 
 @contextmanager
@@ -26,3 +28,11 @@ def repeating(action):
 def drawing(outlet, protocol):
     shoe = make_shoe(protocol, outlet.write, faces_at_draw=True)
     return repeating(lambda: shoe.draw(Card("9S"), "player", 0))
+
+
+def doctor(file, *options):
+    """What it says of each part, as "state: text"."""
+    ran = croupier("doctor", file, *options)
+    found = re.findall(r"(?m)^(\w+) +(ok|warning|fault) +(.*)$", ran.out)
+    assert ran.code == any(state == "fault" for _, state, _ in found), ran
+    return {part: f"{state}: {text}" for part, state, text in found}

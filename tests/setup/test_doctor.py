@@ -13,7 +13,7 @@ from croupier_sim import SimTable
 from croupier_sim.camera import Felt, SimCamera
 from croupier_sim.outlet import PtyOutlet, SocketOutlet
 from tests.audit.helpers import croupier
-from tests.setup.helpers import drawing, repeating
+from tests.setup.helpers import doctor, drawing, repeating
 
 
 def table_file(shoe="protocol = 'manual'", more="", folder=Path()):
@@ -24,14 +24,6 @@ def table_file(shoe="protocol = 'manual'", more="", folder=Path()):
 
 def angel_eye(port, **options):
     return table_file(f"protocol = 'angel-eye'\nport = '{port}'", **options)
-
-
-def doctor(file, *options):
-    """What it says of each part, as "state: text"."""
-    ran = croupier("doctor", file, *options)
-    found = re.findall(r"(?m)^(\w+) +(ok|warning|fault) +(.*)$", ran.out)
-    assert ran.code == any(state == "fault" for _, state, _ in found), ran
-    return {part: f"{state}: {text}" for part, state, text in found}
 
 
 @pytest.fixture
@@ -81,7 +73,7 @@ def test_a_real_table_plays_on_under_examination():
         said = doctor(table.table_file)
         table.dealer.deals()
         assert len(table.wait_results(2)) == 2
-    assert said["Broker"].startswith("ok: Connected")
+    assert re.match("warning: .* lets a client with no password send commands", said["Broker"])
     assert [said[part][:2] for part in ("Shoe", "Pages", "Journal")] == ["ok"] * 3
 
 
@@ -106,6 +98,13 @@ def test_an_absent_broker_and_a_taken_address_are_faults(closed_port):
         )
     assert "another program has it" in said["Pages"]
     assert "another program has it" in said["Broker"]
+
+
+def test_clients_that_the_embedded_broker_keeps_out_are_a_warning():
+    file = table_file(more="[clients]\nwallets = ['cashier']")
+    assert doctor(file)["Broker"].startswith("warning: Some clients have no password")
+    assert croupier("password", file, "cashier").code == 0
+    assert doctor(file)["Broker"].startswith("ok")
 
 
 def test_staff_disk_journal_and_clock(tabletop, monkeypatch):

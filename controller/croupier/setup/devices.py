@@ -1,18 +1,9 @@
-"""The doctor's trials of the shoe, the camera and the broker."""
+"""The doctor's trials of the shoe and the camera."""
 
-import queue
 import time
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
-import paho.mqtt.client as paho
-
-from croupier.messages import ROOT
-from croupier.mqtt.connection import HANDSHAKE_SECONDS, Connection
-from croupier.settings import Settings
 from croupier.settings.sections import CameraSection, ShoeSection
-from croupier.settings.values import BrokerAddress
-from croupier.setup.computer import why_not_listen
 from croupier.setup.diagnosis import Diagnosis
 from croupier_drivers.frames import DecoderOptions
 from croupier_drivers.probe import probe
@@ -56,45 +47,3 @@ def try_camera(camera: CameraSection) -> Diagnosis:
         problems.append("It has no zones yet. Run `croupier calibrate`.")
     facts = f"Pictures of {image.shape[1]}x{image.shape[0]}. Cards read: {len(readings)}."
     return Diagnosis("warning" if problems else "ok", " ".join([facts, *problems]))
-
-
-def try_brokers(settings: Settings, *, running: bool) -> Diagnosis:
-    mqtt = settings.mqtt
-    if not mqtt.brokers:
-        port = mqtt.embedded_port
-        if port and not running and (cause := why_not_listen("127.0.0.1", port)):
-            return Diagnosis("fault", f"Port {port}: {cause}. Change mqtt.embedded_port.")
-        return Diagnosis("ok", "The table's own, for this computer only.")
-    topic = f"{ROOT}/{settings.table.id}/status"
-    causes = [_Knock(broker, topic, mqtt.ca_file).answer() for broker in mqtt.brokers]
-    if any(causes):
-        return Diagnosis("fault" if all(causes) else "warning", " ".join(filter(None, causes)))
-    return Diagnosis("ok", f"Connected to {', '.join(map(str, mqtt.brokers))}.")
-
-
-class _Knock(Connection):
-    """Connects as the table would, but publishes nothing and leaves no will."""
-
-    def __init__(self, broker: BrokerAddress, topic: str, ca_file: Path | None) -> None:
-        super().__init__([broker], [topic], ca_file)
-        self._broker = broker
-        self._answers: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-
-    def answer(self) -> str | None:
-        """Why it failed, if it did."""
-        self.start()
-        try:
-            with suppress(queue.Empty):
-                return self._answers.get(timeout=3 * HANDSHAKE_SECONDS)
-            return f"{self._broker} does not answer. Check mqtt.url."
-        finally:
-            self.stop()
-
-    def connected(self, client: paho.Client, broker: BrokerAddress) -> None:
-        self._answers.put(None)
-
-    def disconnected(self, cause: str) -> None:
-        self._answers.put(cause)
-
-    def received(self, topic: str, payload: bytes, retained: bool) -> None:
-        """Being let in is all that is asked."""

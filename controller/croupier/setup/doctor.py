@@ -11,7 +11,7 @@ from croupier.journal.records import JournalError
 from croupier.journal.writing import lock
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
-from croupier.setup import computer, devices
+from croupier.setup import brokers, computer, devices
 from croupier.setup.diagnosis import Diagnosis
 from croupier.setup.recent import Recent
 
@@ -32,7 +32,7 @@ class Doctor:
                 self._say("The table is running, so its journal speaks for the shoe and camera.")
             yield "Shoe", _guarded(self._shoe)
             yield "Camera", _guarded(self._camera)
-        yield "Broker", devices.try_brokers(settings, running=self._running)
+        yield "Broker", _guarded(lambda: brokers.try_brokers(settings, running=self._running))
         yield "Pages", computer.check_pages(settings, running=self._running)
         yield "Disk", _guarded(lambda: computer.check_disk(settings))
         yield "Journal", _guarded(lambda: computer.check_journal(settings))
