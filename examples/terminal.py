@@ -4,7 +4,8 @@ It stakes the same amount on every coup. It needs only paho-mqtt; docs/mqtt.md h
 
     python terminal.py mqtt://127.0.0.1:1883 --table t1 --name t1-seat-1 --wager banker
 
-A password is taken from MQTT_PASSWORD. With several URLs, it moves on whenever one fails.
+Its password is taken from MQTT_PASSWORD; for a table's own broker, `croupier password` makes one.
+With several URLs, it moves on whenever one fails.
 """
 
 import argparse

@@ -151,7 +151,7 @@ def test_a_client_may_leave_a_command_of_its_own_as_its_will(connect):
     assert json.loads(listener.wait(lambda: listener.heard)[0][1])["id"] == "last-words"
 
 
-def test_a_stranger_who_keeps_subscribing_costs_nobody_a_message(connect):
+def test_a_stranger_who_keeps_subscribing_costs_nobody_a_message(table, connect):
     stranger, enough = connect(f"{T}client/+"), threading.Event()
     seat = connect("+/+/+/client/seat-2", user=user("seat-2"))
 
@@ -166,6 +166,7 @@ def test_a_stranger_who_keeps_subscribing_costs_nobody_a_message(connect):
     finally:
         enough.set()
         thread.join()
+    assert "Traceback" not in table.log
 
 
 def test_a_simulated_table_stays_open(croupier_table):
