@@ -40,6 +40,11 @@ class Bank:
     # Paid out to each seat since the last result, less posted: what a correction must undo.
     paid_out: Mapping[str, int] = field(default_factory=dict)
 
+    @property
+    def funds(self) -> Mapping[str, int]:
+        """Whose money it holds."""
+        return {self.holder: self.amount} if self.holder else self.bids
+
 
 @dataclass(frozen=True)
 class Takings:

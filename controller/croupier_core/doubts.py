@@ -19,11 +19,16 @@ def doubt(table: Table) -> Doubt | None:
     """With chips, the dealer sees for themselves whether a card is out."""
     if table.rules.betting != "terminals":
         return None
-    if "twin" in table.doubts:
+    if is_twinned(table):
         return "twin"
     if table.doubts and not table.keyed:
         return table.doubts[0]
     return "card-in-sight" if new_cards_in_sight(table) else None
+
+
+def is_twinned(table: Table) -> bool:
+    """Whether another controller is answering the same terminals."""
+    return "twin" in table.doubts and table.rules.betting == "terminals"
 
 
 def new_cards_in_sight(table: Table) -> int:
@@ -35,6 +40,6 @@ def new_cards_in_sight(table: Table) -> int:
     just_burned = [turned] if turned and table.ledger.cards[-1].place == BURNED else []
     new = len(without(seen, just_burned))
     last = table.last_dealt.result.cards if table.last_dealt else ()
-    # The last coup may still lie there, with one of its cards now read as another.
-    misread = new == 1 and sum(map(len, table.felt.cards.values())) == len(last)
+    # While some of the last coup's cards still lie there, one of them may be read as another.
+    misread = new == 1 and 1 < sum(map(len, table.felt.cards.values())) <= len(last)
     return 0 if misread else new

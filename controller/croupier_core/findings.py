@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from croupier_core import claims, verdicts
 from croupier_core.angel_eye import OPENING, POSITIONS
+from croupier_core.doubts import is_twinned
 from croupier_core.games import game_of
 from croupier_core.games.base import Complete, Draw, Reveal
 from croupier_core.ledger import DISCARDED, ShoeCard
@@ -25,7 +26,7 @@ Found = Iterator[Finding]
 def reconcile(table: Table) -> list[Finding]:
     """Every finding that lacks a ruling. The one that the room was told of stays first."""
     checks = (
-        *(_reassigned, _unreadable, _contradicted, _waiting_may_be_played),
+        *(_twinned, _adrift, _reassigned, _unreadable, _contradicted, _waiting_may_be_played),
         *(_waiting_may_be_run_out, _dealt_twice, _ruled_a_card_early),
         *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
         *(_wrong_result, _misfit),
@@ -76,6 +77,18 @@ def _counts_in(table: Table, coup: int, card: ShoeCard) -> bool:
 
 def _counts(table: Table, card: ShoeCard) -> bool:
     return _counts_in(table, card.place.coup, card)
+
+
+def _twinned(table: Table) -> Found:
+    """Whatever money this controller went on to move, the other might move again."""
+    bank = table.bank
+    if is_twinned(table) and (table.bets_stand or table.debts or (bank and bank.funds)):
+        yield Finding("twin", table.coup_id)
+
+
+def _adrift(table: Table) -> Found:
+    if table.shoe.adrift and table.waiting:
+        yield Finding("shoe-adrift", table.coup_id)
 
 
 def _reassigned(table: Table) -> Found:

@@ -44,6 +44,10 @@ KINDS: Mapping[str, Kind] = {
     "link-stalled": Kind(
         "The shoe's messages came late. Bets may have followed a card.", discards_waiting=True
     ),
+    "shoe-adrift": Kind(
+        "These cards may belong to a coup or a burn that the journal has lost.",
+        discards_waiting=True,
+    ),
     "card-pulled": Kind("A card was pulled during betting. Bets may have followed a card."),
     "card-in-sight": Kind("The camera saw a card during betting. Bets may have followed a card."),
     "twin": Kind("Another controller has this table's id. It may have taken these bets too."),

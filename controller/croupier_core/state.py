@@ -103,6 +103,7 @@ class Shoe:
     number: int = 0
     stage: Stage = "absent"
     partial: bool = False  # some of its cards went unheard
+    adrift: bool = False  # nobody has said yet whether a coup or a burn is under way
     burn_card: Card | None = None
     burn_left: int = 0
     coups: int = 0

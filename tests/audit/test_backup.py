@@ -131,3 +131,24 @@ def test_a_backup_cannot_write_outside_the_tables_folder(whole_backup, name):
     folder = whole_backup.with_name("new")
     assert "outside the table's folder" in refused("journal", "restore", whole_backup, folder)
     assert not list(folder.iterdir())
+
+
+def test_a_restore_brings_back_what_the_table_file_needs_in_order_to_load(whole_backup):
+    file = whole_backup.with_name("new") / "pit.toml"
+    file.write_text(TABLE_FILE + "[journal]\npath = 'data/t1.db'\n[staff]\npath = 'hr/staff.db'")
+    assert croupier("journal", "restore", whole_backup, file).code == 0
+    assert {path.name for path in file.parent.glob("*/*")} >= {"t1.db", "tags.csv", "staff.db"}
+    assert "no folder" in refused("journal", "restore", whole_backup, f"{file.parent}/missing/")
+
+
+def test_a_backup_that_becomes_the_journal_by_hand_keeps_no_staff(whole_backup):
+    with closing(Journal(whole_backup, "t1")):
+        pass
+    assert b"Supervisor" not in whole_backup.read_bytes()
+
+
+def test_a_broken_staff_file_does_not_stop_the_journal_being_backed_up(whole_backup, tmp_path):
+    (file,) = tmp_path.glob("table-*/pit.toml")
+    file.with_name("staff.db").write_bytes(b"rubble" * 100)
+    ran = croupier("journal", "backup", file, tmp_path / "rest.db")
+    assert (ran.code, "is sound" in ran.out, "staff.db is left out" in ran.out) == (1, True, True)

@@ -28,7 +28,7 @@ def copied_back_by_hand(table):
     journal("backup", table, copy)
     yield
     table.crash()
-    Path(f"{path}-mark").unlink()  # as on a new disk
+    Path(f"{path}.mark").unlink()  # as on a new disk
     copy.replace(path)
     table.start()
 
@@ -100,9 +100,54 @@ def test_the_shoe_is_joined_afresh(tabletop, loses, protocol):
     table.deals(PLAYER_WINS)
     with loses(table):
         table.does("new_shoe")
+    if protocol == "lines":
+        table.does("new_shoe", join=True)
     assert (table.board["results"], table.board["partial"]) == ([], True)
     table.deals(PLAYER_WINS)
     assert (table.hold, len(table.board["results"]), table.state["shoe"]) == (None, 1, 2)
+
+
+@pytest.mark.parametrize("word", [None, "new_shoe", "open_betting"])
+def test_a_card_reader_deals_on_only_once_somebody_has_said_where_it_is(tabletop, word):
+    table = tabletop("bee-tek", betting="terminals")
+    with rewound(table):
+        table.draws("AS 3S 9S 3D")
+    assert table.state["prompt"]["code"] == "join-shoe"
+
+    if word:
+        table.does(word)
+    else:
+        table.draws("KH 4C")
+        assert (table.hold, table.hands) == ("shoe-adrift", " / ")
+        table.rules("void")
+    table.draws("AD 7C " * (word == "new_shoe") + BANKER_WINS)
+    assert (table.hold, table.hands) == (None, "2S 5H / 4D 4H")
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_the_main_file_alone_forks_unless_it_was_closed(tabletop, tmp_path, closed):
+    table = tabletop()
+    table.deals(PLAYER_WINS)
+    parent = table.journal.id
+    if closed:
+        table.crash()
+    shutil.copy(table.settings.journal_path, tmp_path)
+    table.crash()
+    table.folder = tmp_path
+    table.start()
+    assert (table.journal.id == parent) == closed
+
+
+def test_a_copy_of_a_journal_that_has_yet_to_fork_gets_an_id_of_its_own(tabletop, tmp_path):
+    table = tabletop()
+    path = table.settings.journal_path
+    journal("backup", table, tmp_path / "first.db")
+    table.crash()
+    croupier("journal", "restore", tmp_path / "first.db", path, "--replace")
+    with copied_back_by_hand(table):
+        table.start()
+        played_under = table.journal.id
+    assert table.journal.id != played_under
 
 
 def test_the_cards_of_the_shoe_that_was_in_play_stay_masked(tabletop):
@@ -172,13 +217,13 @@ def test_a_mark_that_a_power_cut_has_spoilt_changes_nothing(tabletop, mark):
     table = tabletop()
     journal_id = table.journal.id
     table.crash()
-    Path(f"{table.settings.journal_path}-mark").write_bytes(mark)
+    Path(f"{table.settings.journal_path}.mark").write_bytes(mark)
     table.start()
     assert table.journal.id == journal_id
 
 
 @pytest.mark.parametrize("suffix", ["", "-wal"])
-@pytest.mark.parametrize("fate", ["deleted", "replaced", "emptied"])
+@pytest.mark.parametrize("fate", ["deleted", "replaced", "emptied", "cut"])
 def test_a_table_whose_journal_has_gone_takes_no_bet_and_says_why(tabletop, suffix, fate):
     table = tabletop(betting="terminals")
     table.journal.db.execute("PRAGMA wal_checkpoint")
@@ -186,10 +231,10 @@ def test_a_table_whose_journal_has_gone_takes_no_bet_and_says_why(tabletop, suff
     table.wait(1)
     file = Path(f"{table.settings.journal_path}{suffix}")
     data = file.read_bytes()
-    if fate != "emptied":
+    if fate in ("deleted", "replaced"):
         file.unlink()
     if fate != "deleted":
-        file.write_bytes(data if fate == "replaced" else b"")
+        file.write_bytes({"replaced": data, "emptied": b"", "cut": data[:-4096]}[fate])
 
     assert refusal(table.bets("player", 100)) == "busy"
     table.wait(2)

@@ -145,6 +145,14 @@ def test_cards_that_waited_out_a_short_restart_are_no_stall(betting, seconds_of_
     assert nets(table) == [1000]
 
 
+def test_a_stall_is_not_answered_by_a_ruling_on_something_else(betting):
+    table = betting()
+    table.does("call_supervisor")
+    table.deals(PLAYER_NATURAL)
+    table.rules("resume")
+    assert (table.hold, nets(table)) == ("link-stalled", [])
+
+
 def test_a_stall_in_a_french_game_holds_too(chemmy):
     table = chemmy()
     table._table.checks_timing = True
@@ -170,12 +178,12 @@ def test_a_pulled_card_stops_bets_before_and_after_its_error_is_cleared(betting,
 
 @pytest.mark.parametrize(("ruling", "net"), [("resume", 1000), ("void", 0)])
 def test_bets_that_stand_when_a_card_is_pulled_need_a_ruling(betting, ruling, net):
-    table = betting()
+    table = betting(auto_open=True)
     raises_error(table, 7)
     raises_error(table, 7, cleared=True)
     assert table.hold == "card-pulled"
     table.rules(ruling)
-    assert ("open_betting" in table.offers) == (ruling == "void")
+    assert not table.bets("player", 1000)["ok"]  # the card is still to come
     table.deals(PLAYER_NATURAL)
     assert nets(table) == [net]
 
@@ -189,6 +197,17 @@ def test_the_result_button_and_errors_after_the_close_hold_nothing(betting):
     raises_error(table, 1, cleared=True)
     table.deals(PLAYER_NATURAL)
     assert (nets(table), "open_betting" in table.offers) == ([2000], True)
+
+
+@pytest.mark.parametrize("fate", ["keep_overdraw", "discard_overdraw"])
+def test_a_pulled_card_that_is_overdrawn_takes_bets_only_if_it_is_discarded(betting, fate):
+    table = betting(stake=0, auto_open=True)
+    table.draws(PLAYER_NATURAL)
+    raises_error(table, 7)
+    table.shoe.overdraw("6H")
+    getattr(table.shoe, fate)()
+    table.presses_result()
+    assert (table.state["phase"] == "betting") == (fate == "discard_overdraw")
 
 
 def test_a_card_that_is_pushed_back_after_the_last_draw_stops_bets_on_the_next_coup(betting):
@@ -208,15 +227,17 @@ def test_a_card_that_only_the_camera_sees_closes_betting_and_holds_its_bets(bett
     table.camera_sees(player="9S")
     assert (why_closed(table), table.hold) == (["card-in-sight"], "card-in-sight")
     table.rules("void")
-    assert (nets(table), "open_betting" in table.offers) == ([0], True)
+    assert (nets(table), "open_betting" in table.offers) == ([0], False)
+    table.camera_sees()
+    assert table.state["prompt"]["code"] == "open-betting"
 
 
-@pytest.mark.parametrize("cure", ["sweep", "play_without_camera", "resume"])
+@pytest.mark.parametrize("cure", ["sweep", "play_without_camera", "resume", "void"])
 def test_betting_does_not_open_on_a_new_card(betting, cure):
     table = betting(stake=0, camera=True)
     table.camera_sees(banker="9S")
     assert "camera sees a new card" in table.command("open_betting")["error"]["message"]
-    if cure == "resume":
+    if cure in ("resume", "void"):
         table.does("call_supervisor")
     table.camera_sees() if cure == "sweep" else table.rules(cure)
     table.does("open_betting")
@@ -235,9 +256,17 @@ def test_the_burn_card_and_the_last_coups_cards_are_not_new(tabletop):
     assert table.bets("player", 1000)["ok"]
 
     table.camera_sees(player="9S KH", banker="3D 4S")  # a misread
-    table.camera_sees(banker="9S KH 3D")
+    table.camera_sees(banker="9S KH 3H")  # and another, in mid-sweep
     table.camera_sees()
     assert table.state["phase"] == "betting"
+
+
+def test_a_burst_after_the_dealers_close_pays_though_the_camera_saw_it_first(betting):
+    table = betting(camera=True)
+    table.does("close_betting")
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    table.deals(PLAYER_NATURAL)
+    assert nets(table) == [1000]
 
 
 def test_a_deal_that_only_the_camera_sees_is_not_taken_for_the_next(betting):
@@ -287,3 +316,28 @@ def test_a_twin_stops_bets_but_not_the_deal(betting):
     assert (table.winners, "open_betting" in table.offers) == (["player"], False)
     table.power_cycle()
     assert "open_betting" in table.offers
+
+
+def test_no_bank_is_posted_passed_or_closed_beside_a_twin(chemmy):
+    empty, banked = chemmy(bank=0), chemmy()
+    for table in (empty, banked):
+        hears_twin(table, live=True)
+    assert empty.refusal("post_bank", "seat-1", amount=1000) == "not-now"
+    assert banked.refusal("pass_bank", "seat-1") == "not-now"
+    assert refusal(banked.command("new_shoe")) == "not-now"
+
+    hears_twin(banked, live=False)
+    banked.rules("resume")
+    banked.says("pass_bank", "seat-1")
+    assert banked.transfers("seat-1") == [("passed", 1000)]
+
+
+def test_no_commission_is_called_and_no_coup_changed_beside_a_twin(betting):
+    table = betting(stake=0, commission_timing="deferred")
+    table.bets("banker", 1000)
+    deals_at_a_human_pace(table, BANKER_NATURAL)
+    hears_twin(table, live=True)
+    assert refusal(table.command("commission_due", "seat-1")) == "not-now"
+    assert refusal(table.command("void", coup=1, revision=1, **table.signature())) == "not-now"
+    table.rules("void")
+    assert (table.hold, refusal(table.command("new_shoe"))) == ("twin", "not-now")

@@ -55,7 +55,6 @@ def restore(backup: Archive, journal: Path, *, replace: bool) -> tuple[str, Path
             )
         with _draft_of(backup, journal) as draft:
             with closing(sqlite3.connect(draft)) as db, db:
-                table_files.erase(db)
                 new_id = forks.take_new_id(db, "restored")
             if _in_use(journal):
                 aside = _move_aside(journal)

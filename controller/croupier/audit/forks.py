@@ -24,8 +24,10 @@ def forks(archive: Archive) -> Iterator[str]:
                 left = events_of_kind(Unreconciled, events)
                 yield from _told(archive, forked.parent, forked.entry, forked.cause, left)
         pending = pending_fork(archive.db)
-    if pending and pending.parent != archive.id:
-        yield from _told(archive, *pending, left_open(archive.table))
+    if pending and not pending.is_copy:
+        yield from _told(
+            archive, pending.parent, pending.entry, pending.cause, left_open(archive.table)
+        )
 
 
 def _told(

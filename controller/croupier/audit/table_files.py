@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -11,11 +11,13 @@ from croupier.errors import UserError
 from croupier.files import new_file
 from croupier.settings import load_settings
 
+Kind = Literal["table", "staff", "named"]
+
 
 class Saved(NamedTuple):
     """`name` is relative to the table file's folder. The staff file goes where that file says."""
 
-    kind: Literal["table", "staff", "named"]
+    kind: Kind
     name: str
     content: bytes
 
@@ -32,33 +34,38 @@ def table_file_of(journal: Path) -> Path | None:
     return found[0] if len(found) == 1 else None
 
 
-def gather(table_file: Path) -> list[Saved]:
-    """With the files that it names in its own folder, such as a code table."""
+def gather(table_file: Path) -> tuple[list[Saved], list[str]]:
+    """With those that it names in its own folder. Also gives why any had to be left out."""
     settings, folder = load_settings(table_file), table_file.resolve().parent
-    try:
-        files = [Saved("table", table_file.name, table_file.read_bytes())]
-        for path in settings.named_files:
-            if path.is_relative_to(folder) and ".." not in path.parts and path.is_file():
-                files.append(Saved("named", path.relative_to(folder).as_posix(), path.read_bytes()))
-        if (staff := settings.staff_path).exists() and staff.stat().st_size:
-            with closing(sqlite3.connect(f"{staff.resolve().as_uri()}?mode=ro", uri=True)) as db:
-                files.append(Saved("staff", staff.name, db.serialize()))
-    except (OSError, sqlite3.Error) as error:
-        raise UserError(
-            f"Cannot read the files of {table_file}: {error}. Check their permissions."
-        ) from None
-    return files
+    inside = (p for p in settings.named_files if p.is_relative_to(folder) and ".." not in p.parts)
+    wanted: list[tuple[Kind, str, Path]] = [
+        ("table", table_file.name, table_file),
+        *(("named", path.relative_to(folder).as_posix(), path) for path in inside),
+        ("staff", settings.staff_path.name, settings.staff_path),
+    ]
+    files, troubles = [], []
+    for kind, name, path in wanted:
+        try:
+            if path.is_file() and path.stat().st_size:
+                content = _snapshot(path) if kind == "staff" else path.read_bytes()
+                files.append(Saved(kind, name, content))
+        except (OSError, sqlite3.Error) as error:
+            troubles.append(f"{path} is left out: {error}. Mend it, and back up again.")
+    return files, troubles
+
+
+def _snapshot(database: Path) -> bytes:
+    with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        db.execute("SELECT count(*) FROM staff")
+        return db.serialize()
 
 
 def store(db: sqlite3.Connection, files: Sequence[Saved]) -> None:
-    db.execute("CREATE TABLE IF NOT EXISTS files (kind TEXT, name TEXT, content BLOB)")
-    db.executemany("INSERT INTO files VALUES (?, ?, ?)", files)
-
-
-def erase(db: sqlite3.Connection) -> None:
-    """A journal must hold no PIN's hash and no password."""
-    db.execute("PRAGMA secure_delete = ON")
-    db.execute("DROP TABLE IF EXISTS files")
+    """With none, a copy of a backup keeps the ones that it has."""
+    if files:
+        db.execute("DROP TABLE IF EXISTS files")
+        db.execute("CREATE TABLE files (kind TEXT, name TEXT, content BLOB)")
+        db.executemany("INSERT INTO files VALUES (?, ?, ?)", files)
 
 
 def saved_in(backup: Archive) -> list[Saved]:
@@ -80,8 +87,14 @@ def bring_back(files: Sequence[Saved], table_file: Path) -> Iterator[tuple[Saved
         else:
             path = table_file if file.kind == "table" else table_file.parent / file.name
         if not path.exists():
-            if file.kind == "named":
-                path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder_for(path, table_file)
             with new_file(path) as written:
                 written.write(file.content)
             yield file, path
+
+
+def make_folder_for(path: Path, table_file: Path) -> None:
+    """Only inside the table's own, as any other may be on a disk that is not mounted."""
+    if path.resolve().is_relative_to(table_file.resolve().parent) and table_file.exists():
+        with suppress(OSError):  # writing the file then says why
+            path.parent.mkdir(parents=True, exist_ok=True)

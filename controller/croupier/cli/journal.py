@@ -138,14 +138,13 @@ def backup(
     from croupier.audit import table_files
     from croupier.audit.copies import back_up, copy_pictures, stamped
 
-    if to and to.endswith(("/", os.sep)) and not Path(to).is_dir():
-        raise UserError(f"There is no folder {to}. Make it, or mount its disk.")
+    _require_folder(to)
     with _open(path, "Copying") as archive:
         source = archive.path
         target = Path(to or source.parent)
         copy = stamped(target / source.name, "backup") if target.is_dir() else target
         table_file = path if _is_table_file(path) else table_files.table_file_of(source)
-        files = table_files.gather(table_file) if table_file else []
+        files, troubles = table_files.gather(table_file) if table_file else ([], [])
         back_up(archive, copy, files)
         names = [file.name for file in files or table_files.saved_in(archive)]
     print(f"Wrote {copy}. It holds concealed cards and secrets, so only its owner can read it.")
@@ -155,14 +154,18 @@ def backup(
     else:
         print("The table file and the staff file are not in it. Give the table file as PATH.")
     _verify(copy)
+    if troubles:
+        _say(troubles)
+        raise typer.Exit(1)
 
 
 @journal.command()
 def restore(
     backup: Annotated[Path, typer.Argument(metavar="BACKUP", help="The backup to bring back.")],
-    to: Annotated[
-        Path | None,
+    place: Annotated[
+        str | None,
         typer.Argument(
+            metavar="[TO]",
             help="The table's .toml file, its folder, or the path of the journal alone.",
             show_default="this folder",
         ),
@@ -182,7 +185,8 @@ def restore(
         raise UserError(f"{backup} is a table file. Give the backup first, then the table file.")
     with _open(backup) as archive:
         files, table_id, source = table_files.saved_in(archive), archive.table_id, archive.path
-    to = to or Path()
+    _require_folder(place)
+    to = Path(place or "")
     if to.is_dir():
         to /= next((file.name for file in files if file.kind == "table"), f"{table_id}.db")
     if _is_table_file(to) and (to.exists() or not files):
@@ -192,6 +196,7 @@ def restore(
         advice = " Remove anybody who has left since." if file.kind == "staff" else ""
         _say([f"Restored {path}.{advice}"])
     target = _journal_of(to)
+    table_files.make_folder_for(target, to)
     with _open(backup, "Copying") as archive:
         new_id, aside = copies.restore(archive, target, replace=replace)
     if aside:
@@ -203,10 +208,17 @@ def restore(
         _say(list(forks(archive)))
 
 
-def _require_table(table_file: Path, table_id: str, backup: Path) -> None:
-    from croupier.settings import load_settings
+def _require_folder(path: str | None) -> None:
+    if path and path.endswith(("/", os.sep)) and not Path(path).is_dir():
+        raise UserError(f"There is no folder {path}. Make it, or mount its disk.")
 
-    if (other := load_settings(table_file).table.id) != table_id:
+
+def _require_table(table_file: Path, table_id: str, backup: Path) -> None:
+    """It may not load yet, as the files that it names may be among those to bring back."""
+    from croupier.settings import load_settings
+    from croupier.setup.table_id import former_id
+
+    if (other := former_id(table_file) or load_settings(table_file).table.id) != table_id:
         raise UserError(f"{backup} is a backup of table {table_id}, not {other}. Choose another.")
 
 

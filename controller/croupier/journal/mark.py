@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-SUFFIX = "-mark"
+SUFFIX = ".mark"
 
 
 class Mark(NamedTuple):

@@ -53,6 +53,7 @@ CLASSES: Mapping[str, type] = {
     "shoe-removed": shoe.ShoeRemoved,
     "play-resumed": shoe.PlayResumed,
     "cards-missed": shoe.CardsMissed,
+    "shoe-adrift": shoe.ShoeAdrift,
     "burn-set": shoe.BurnSet,
     "cut-card-drawn": shoe.CutCardDrawn,
     "shoe-extended": shoe.ShoeExtended,

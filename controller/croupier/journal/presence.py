@@ -20,11 +20,14 @@ class Presence:
             files = [path.stat() for path in self._paths]
         except OSError:
             return False
-        for was, now in zip(self._files, files, strict=True):
-            # Another program's checkpoint may rightly empty the log.
-            shrunk = now.st_size < was.st_size
-            if not os.path.samestat(was, now) or (shrunk and not self._reads_back(head)):
-                return False
+        if not all(map(os.path.samestat, self._files, files)):
+            return False
+        (main, log), (main_now, log_now) = self._files, files
+        if main_now.st_size < main.st_size:
+            return False
+        # Another program's checkpoint may rightly empty the log.
+        if log_now.st_size < log.st_size and (log_now.st_size or not self._reads_back(head)):
+            return False
         self._files = files
         return True
 

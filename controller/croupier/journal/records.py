@@ -17,7 +17,7 @@ CREATE TABLE journal (
     id TEXT NOT NULL, table_id TEXT NOT NULL,
     head INTEGER NOT NULL, head_hash TEXT NOT NULL, published INTEGER NOT NULL,
     last_frame BLOB NOT NULL, heard_wall REAL NOT NULL, heard_mono REAL NOT NULL,
-    heard_boot TEXT NOT NULL DEFAULT ''
+    heard_boot TEXT NOT NULL DEFAULT '', in_use INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY, at TEXT NOT NULL, mono_ms INTEGER NOT NULL, shoe INTEGER NOT NULL,

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 class Journal(JournalReader):
     def __init__(self, path: Path, table_id: str) -> None:
         self.path, self._mark = path, mark_path(path)
+        self._in_use = False
         try:
             if not path.parent.exists():  # the journal may be on a disk that is not mounted
                 raise JournalError(
@@ -49,6 +50,7 @@ class Journal(JournalReader):
             raise
 
     def _open(self, path: Path, table_id: str) -> None:
+        had_log = Path(f"{path.resolve()}-wal").exists()
         with self.reading():
             db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=1)
             super().__init__(path, db)
@@ -66,7 +68,11 @@ class Journal(JournalReader):
         self._presence = Presence(path)
         if self.format < FORMAT:
             self._upgrade()
-        self._leave_parent_if_behind()
+        if self._is_behind(had_log):
+            self.recover()  # one that is damaged must be left as it is
+            with self._commit():
+                self.id = forks.take_new_id(db, "rewound")
+                self.fork = forks.pending_fork(db)
         query = "SELECT published, last_frame, heard_wall, heard_mono, heard_boot FROM journal"
         with self.reading():
             published, *heard = db.execute(query).fetchone()
@@ -79,21 +85,26 @@ class Journal(JournalReader):
         with self._commit():
             head = self._insert(entries)
             self.db.execute("ALTER TABLE journal ADD heard_boot TEXT NOT NULL DEFAULT ''")
+            self.db.execute("ALTER TABLE journal ADD in_use INTEGER NOT NULL DEFAULT 0")
             self.db.execute("UPDATE journal SET head = ?, head_hash = ?", head)
             self.db.execute(f"PRAGMA user_version = {FORMAT}")
         self._head, self.format = head, FORMAT
         log.info("Journal: %s is now in format %d.", self.path, FORMAT)
 
-    def _leave_parent_if_behind(self) -> None:
+    def _is_behind(self, had_log: bool) -> bool:
         mark = read_mark(self._mark)
-        is_copy = self.fork is not None and self.fork.parent == self.id
-        if is_copy or (mark and mark.is_past(self.id, self.length)):
-            self.recover()  # one that is damaged must be left as it is
-            with self._commit():
-                self.id = forks.take_new_id(self.db, "rewound")
-                self.fork = forks.pending_fork(self.db)
+        if mark and mark.is_past(self.id, self.length):
+            return True
+        if self.fork:
+            return self.fork.is_copy
+        with self.reading():
+            never_closed = self.db.execute("SELECT in_use FROM journal").fetchone()[0]
+        return bool(never_closed and not (had_log or mark))  # the main file has come alone
 
     def close(self) -> None:
+        if self._in_use:
+            with suppress(sqlite3.Error):  # its mark then tells whether it is whole
+                self.db.execute("UPDATE journal SET in_use = 0")
         super().close()
         self._lock.close()
 
@@ -123,10 +134,14 @@ class Journal(JournalReader):
                 forks.note_as_recorded(self.db)
             self.db.execute(
                 "UPDATE journal SET head = ?, head_hash = ?, published = ?,"
-                " last_frame = ?, heard_wall = ?, heard_mono = ?, heard_boot = ?",
+                " last_frame = ?, heard_wall = ?, heard_mono = ?, heard_boot = ?, in_use = 1",
                 (*head, published, *heard),
             )
         self._head, self.heard, self.published = head, heard, published
+        if not self._in_use:  # so that the main file says so without its log
+            self._in_use = True
+            with suppress(sqlite3.Error):
+                self.db.execute("PRAGMA wal_checkpoint")
         if entries:
             self.fork = None
             write_mark(self._mark, Mark(self.id, self.length))
@@ -205,7 +220,7 @@ def _create(path: Path, table_id: str) -> None:
             f"PRAGMA user_version = {FORMAT}; {SCHEMA}"
         )
         db.execute(
-            "INSERT INTO journal VALUES (?, ?, 0, '', 0, x'', 0, 0, '')",
+            "INSERT INTO journal VALUES (?, ?, 0, '', 0, x'', 0, 0, '', 0)",
             (uuid.uuid4().hex, table_id),
         )
         db.commit()

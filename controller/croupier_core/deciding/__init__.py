@@ -86,11 +86,11 @@ def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
             change = FeltChanged(cards, verdicts.stale_in_sight(table, cards))
             if change.apply(table).felt != table.felt:
                 draft.emit(change)
-                doubting.note_unheard_deal(draft)
+                doubting.note_unheard_deal(draft, table)
         case Health():
             _note_health(draft, given)
         case TwinHeard(live):
-            (doubting.raise_doubt if live else doubting.lift_doubt)(draft, "twin")
+            doubting.hear_twin(draft, live=live)
         case Timer(kind) if given in timers(table):
             if kind == "betting":
                 close_betting(draft, "time")

@@ -61,7 +61,7 @@ def move_on(draft: Draft, after: int = 0) -> None:
 def close_bank(draft: Draft) -> None:
     if bank := draft.table.bank:
         move_on(draft)
-        for seat, amount in ({bank.holder: bank.amount} if bank.holder else bank.bids).items():
+        for seat, amount in bank.funds.items():
             draft.emit(Transferred(seat, amount, "ended"))
 
 

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from croupier_core.commands import CancelBet, CommissionDue, PlaceBet
-from croupier_core.deciding.draft import Draft, Refused, current_coup, require
+from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
 from croupier_core.inputs import Request
@@ -51,6 +51,7 @@ def commission_due(draft: Draft, command: CommissionDue, request: Request) -> No
     client = command.client or request.client
     if request.role == "terminal":
         require(client == request.client, "A terminal may call in only its own.", "forbidden")
+    require_no_twin(draft.table)
     require(client in draft.table.debts, "No commission is owed by that terminal.", "nothing-owed")
     draft.emit(CommissionCalled(client, draft.table.debts[client]))
 

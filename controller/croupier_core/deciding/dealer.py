@@ -36,6 +36,9 @@ def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
     waiting = table.waiting and not table.by_hand  # a failing reader may report anything
     require(not waiting, "Cards from this shoe are waiting. Deal with them first.")
     shoe = table.shoe
+    if shoe.adrift and command.join:
+        opening.vouch_for_place(draft)
+        return
     untouched = shoe.stage not in ("absent", "ended") and not (table.cards_drawn or shoe.coups)
     require(not untouched or command.join != shoe.partial, "A new shoe has already been started.")
     voiding.discard_waiting_cards(draft)

@@ -3,24 +3,33 @@
 from croupier_core import claims
 from croupier_core.deciding import holds
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.opening import close_betting, vouch_for_bets
-from croupier_core.doubts import doubt, new_cards_in_sight
+from croupier_core.deciding.opening import (
+    close_betting,
+    drop_if_empty,
+    vouch_for_bets,
+    vouch_for_place,
+)
+from croupier_core.doubts import REASONS, doubt, new_cards_in_sight
 from croupier_core.events.table import DoubtLifted, DoubtRaised, FeltChanged
+from croupier_core.findings import reconcile
 from croupier_core.standing import opening_size
-from croupier_core.state import Doubt
+from croupier_core.state import Doubt, Table
 
 
 def raise_doubt(draft: Draft, raised: Doubt) -> None:
-    if raised in draft.table.doubts:
-        return
-    draft.emit(DoubtRaised(raised))
-    if doubt(draft.table) == raised == "twin" and draft.table.bets_stand:
-        holds.note(draft, "twin")  # the other controller may have taken them too
+    if raised not in draft.table.doubts:
+        draft.emit(DoubtRaised(raised))
 
 
 def lift_doubt(draft: Draft, lifted: Doubt) -> None:
     if lifted in draft.table.doubts:
         draft.emit(DoubtLifted(lifted))
+
+
+def hear_twin(draft: Draft, *, live: bool) -> None:
+    (raise_doubt if live else lift_doubt)(draft, "twin")
+    if any(finding.code == "twin" for finding in reconcile(draft.table)):
+        holds.note(draft, "twin")  # so that it needs a ruling even once the other has gone
 
 
 def close_in_doubt(draft: Draft) -> bool:
@@ -32,34 +41,41 @@ def close_in_doubt(draft: Draft) -> bool:
     # unheard gives its own account when it is back.
     if table.bets_stand and cause in ("card-pulled", "card-in-sight"):
         holds.note(draft, cause)
+    elif cause == "card-in-sight":  # once the felt is clear, the next step is to open again
+        drop_if_empty(draft)
     return True
 
 
 def note_bunched_draw(draft: Draft) -> None:
     """If the first two cards after the bets come together, nobody knows when they were drawn."""
-    table = draft.table
-    second = table.coup is not None and table.coup.timed_from == table.ledger.numbered - 1
+    table, coup = draft.table, draft.table.coup
     watched = table.rules.betting == "terminals" and not table.keyed
-    if second and watched and table.bets_stand and not table.hold:
+    if not (watched and coup and coup.bets and coup.timed_from is not None):
+        return
+    drawn = sum(card.heard and card.id > coup.timed_from for card in table.ledger.cards)
+    # A ruling on any of these is a ruling on the same bets.
+    asked = claims.may_have_lost_draws(table) or any(i.code in REASONS for i in table.incidents)
+    if drawn == 1 and not asked:
         holds.note(draft, "link-stalled")
 
 
-def note_unheard_deal(draft: Draft) -> None:
-    """A cable that is pulled at the shoe's end raises no doubt, and the digits may not show it."""
+def note_unheard_deal(draft: Draft, before: Table) -> None:
+    """A whole deal has come and gone on the felt, and the shoe has said nothing of it."""
     table = draft.table
-    expected = table.bets_stand and not (table.keyed or table.doubts or table.hold)
-    whole_deal = expected and new_cards_in_sight(table) >= opening_size(table)
-    if whole_deal and not claims.lost_draws(table):
+    expected = table.bets_stand and not (table.keyed or table.doubts or claims.lost_draws(table))
+    swept = expected and not new_cards_in_sight(table)
+    if swept and new_cards_in_sight(before) >= opening_size(table):
         holds.note(draft, "shoe-unheard")
 
 
-def rule_on_the_shoe(draft: Draft) -> None:
+def rule_on_doubts(draft: Draft, *, bets_stay: bool) -> None:
     """A supervisor has looked at the table. A shoe that is still down stays in doubt."""
+    table = draft.table
+    vouch_for_place(draft)
+    if table.bets_stand and not bets_stay:
+        return  # a card that has spoilt these bets would spoil the next
     lift_doubt(draft, "card-pulled")
     vouch_for_bets(draft)
-
-
-def rule_on_the_felt(draft: Draft) -> None:
-    """What the camera sees now is no part of any coup."""
-    if new_cards_in_sight(table := draft.table):
+    # Under bets, the camera must go on checking what it sees.
+    if not table.bets_stand and new_cards_in_sight(table):
         draft.emit(FeltChanged(table.felt.cards, stale=table.felt.cards))

@@ -1,5 +1,6 @@
 """A decision in the making."""
 
+from croupier_core.doubts import is_twinned
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, AlertsCleared
 from croupier_core.state import Coup, Table
@@ -37,6 +38,11 @@ class Draft:
 def require(condition: object, message: str, code: str = "not-now") -> None:
     if not condition:
         raise Refused(code, message)
+
+
+def require_no_twin(table: Table) -> None:
+    """For money that moves outside a coup, as both controllers would move it."""
+    require(not is_twinned(table), "Another controller has this table's id. Stop one first.")
 
 
 def current_coup(table: Table, coup: int | None) -> Coup:

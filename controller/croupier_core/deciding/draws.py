@@ -23,6 +23,7 @@ from croupier_core.reports import (
     Drawn,
     FaceGiven,
     FaultsCleared,
+    OverdrawDiscarded,
     OverdrawKept,
     Report,
     ShoeFault,
@@ -42,7 +43,7 @@ UNHEARD_MS_MAX = 10_000
 def receive(draft: Draft, report: Report) -> None:
     table = draft.table
     backlog = len(table.queue) + len(table.waiting)
-    if isinstance(report, CardOut):
+    if isinstance(report, Drawn | Burned | OverdrawDiscarded):  # an overdraw may yet be kept
         doubting.lift_doubt(draft, "card-pulled")
     match report:
         case ShoeFault(code, text, pulled):

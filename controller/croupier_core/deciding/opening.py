@@ -5,7 +5,7 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.doubts import REASONS, doubt
 from croupier_core.events.betting import BetsVouched, BettingClosed, BettingOpened, CommissionCalled
 from croupier_core.events.coup import CoupDropped, CoupOpened
-from croupier_core.events.shoe import PlayResumed, ShoeEnded, ShoeStarted
+from croupier_core.events.shoe import PlayResumed, ShoeAdrift, ShoeEnded, ShoeStarted
 from croupier_core.events.table import DealingByHand, RulesAdopted
 from croupier_core.games import game_of
 from croupier_core.ledger import DISCARDED, IN_SHOE, LEFT
@@ -136,7 +136,14 @@ def why_betting_cannot_open(table: Table) -> str | None:
     return REASONS[cause] if (cause := doubt(table)) else None
 
 
+def vouch_for_place(draft: Draft) -> None:
+    """A person has seen that the next card opens a coup."""
+    if draft.table.shoe.adrift:
+        draft.emit(ShoeAdrift(adrift=False))
+
+
 def open_betting(draft: Draft) -> None:
+    vouch_for_place(draft)
     open_coup(draft)
     rules = draft.table.rules
     draft.emit(BettingOpened(rules.betting_seconds if rules.betting == "terminals" else 0))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from croupier_core import verdicts
 from croupier_core.deciding import banking, lapses, leading_shoe
 from croupier_core.deciding.banking import Bets
-from croupier_core.deciding.draft import Draft, require
+from croupier_core.deciding.draft import Draft, require, require_no_twin
 from croupier_core.deciding.opening import auto_open, close_betting, discard_surplus, end_shoe
 from croupier_core.events.betting import CommissionCalled, CoupFreed, Paid, Settled
 from croupier_core.events.coup import CoupDropped, CoupFinished, ResultRevised
@@ -75,6 +75,7 @@ def refund(draft: Draft) -> None:
 
 
 def check_revisable(table: Table, past: Finished) -> None:
+    require_no_twin(table)
     if _bank_can_go_back(table, past):
         about_next = (each for each in reconcile(table) if each.coup == table.coup_id)
         only_called = all(each.code == "dispute" for each in about_next)

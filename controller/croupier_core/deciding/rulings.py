@@ -42,8 +42,7 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
         return
     _record(draft, command, command.coup)
     close_betting(draft, "void")
-    doubting.rule_on_the_shoe(draft)
-    doubting.rule_on_the_felt(draft)
+    doubting.rule_on_doubts(draft, bets_stay=False)
     withdraw = hold is not None and KINDS[hold.code].ends_shoe
     voiding.clear_cards(draft, discard_waiting=command.discard_waiting or withdraw)
     results.void(draft, withdraw_shoe=withdraw)
@@ -60,10 +59,8 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
         return
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
-    doubting.rule_on_the_shoe(draft)
-    if not (draft.table.bets_stand or command.cards):  # or the camera must yet check that card
-        doubting.rule_on_the_felt(draft)
     left_over = amendments.put_cards(draft, command.cards, finding)
+    doubting.rule_on_doubts(draft, bets_stay=True)
     if finding.code == "misplaced-card":
         camera.overrule_zones(draft)
     elif kind.overrules_camera:

@@ -6,7 +6,7 @@ from croupier_core import commands
 from croupier_core.bank import Bank
 from croupier_core.deciding import opening
 from croupier_core.deciding.banking import french_game, hand_on, pay_out
-from croupier_core.deciding.draft import Draft, Refused, current_coup, require
+from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.events.bank import BankChanged, BankPosted, Chose
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
@@ -142,6 +142,7 @@ def _install(draft: Draft, bank: Bank, seat: str, amount: int) -> None:
 def _between_coups(table: Table) -> Bank:
     if table.bank is None:
         raise Refused("not-offered", "The house holds the bank in this game.")
+    require_no_twin(table)
     require(table.coup is None, "The bank changes hands only between coups.", "out-of-turn")
     return table.bank
 

@@ -6,7 +6,7 @@ from croupier_core.deciding import doubting, settings
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import start_shoe, vouch_for_bets
 from croupier_core.events.betting import Unreconciled
-from croupier_core.events.shoe import ShoeEnded
+from croupier_core.events.shoe import ShoeAdrift, ShoeEnded
 from croupier_core.events.table import ControllerStarted, Forked
 from croupier_core.inputs import Start
 from croupier_core.state import Coup, Table
@@ -21,6 +21,8 @@ def start(draft: Draft, given: Start) -> None:
     settings.follow(draft, given.rules)
     if given.forked:
         start_shoe(draft, burn=False, partial=True)
+        if given.rules.source == "reader":  # its cards do not say where they belong
+            draft.emit(ShoeAdrift(adrift=True))
     vouch_for_bets(draft)  # cards that were drawn meanwhile will come together
     doubting.lift_doubt(draft, "twin")
     if given.rules.has_reader:
@@ -29,9 +31,7 @@ def start(draft: Draft, given: Start) -> None:
 
 def left_open(table: Table) -> Iterator[Unreconciled]:
     """Each client's money that the table has yet to settle, call in or pay out."""
-    coup, banked = table.coup or Coup(0), {}
-    if bank := table.bank:
-        banked = {bank.holder: bank.amount} if bank.holder else dict(bank.bids)
+    coup, banked = table.coup or Coup(0), table.bank.funds if table.bank else {}
     for client in dict.fromkeys((*coup.bets, *table.debts, *banked)):
         bets = coup.bets.get(client, ())
         owed, held = table.debts.get(client, 0), banked.get(client, 0)

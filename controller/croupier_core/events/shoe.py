@@ -58,6 +58,14 @@ class CardsMissed(Event):
 
 
 @dataclass(frozen=True)
+class ShoeAdrift(Event):
+    adrift: bool
+
+    def apply(self, table: Table) -> Table:
+        return table.with_shoe(adrift=self.adrift)
+
+
+@dataclass(frozen=True)
 class BurnSet(Event):
     """`left` more cards are to be burned, and the room is shown `card`."""
 

@@ -40,6 +40,8 @@ def _shoe_prompt(table: Table) -> Prompt | None:
     shoe = table.shoe
     if shoe.stage == "ended" and not table.cards:
         return _say("new-shoe", "new-shoe", "Shuffle and start a new shoe")
+    if shoe.adrift and not table.keyed:
+        return _say("new-shoe", "join-shoe", "Start a new shoe, or join the one in play")
     if shoe.stage == "unread":
         return _say("enter", "enter-burn-card", "Key in the burn card")
     if shoe.stage == "burning":

@@ -63,6 +63,17 @@ export default {
     "它可能也接受了這些投注。",
     "Il a pu prendre ces mises lui aussi.",
   ],
+  "Stop one first.": ["请先停止其中一台。", "請先停止其中一台。", "En arrêter un d’abord."],
+  "Start a new shoe, or join the one in play": [
+    "开始新靴，或加入进行中的牌靴",
+    "開始新靴，或加入進行中的牌靴",
+    "Ouvrir un sabot, ou reprendre celui en cours",
+  ],
+  "These cards may belong to a coup or a burn that the journal has lost.": [
+    "这些牌可能属于日志中丢失的一局或销牌。",
+    "這些牌可能屬於日誌中遺失的一局或銷牌。",
+    "Ces cartes sont peut-être d’un coup ou d’un brûlage que le journal a perdu.",
+  ],
   "The journal lacks some earlier play.": [
     "日志缺少部分先前的记录。",
     "日誌缺少部分先前的記錄。",
