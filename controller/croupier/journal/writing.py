@@ -142,6 +142,7 @@ class Journal(JournalReader):
             self._in_use = True
             with suppress(sqlite3.Error):
                 self.db.execute("PRAGMA wal_checkpoint")
+        self._presence.has(head)  # which notes how far the files have grown
         if entries:
             self.fork = None
             write_mark(self._mark, Mark(self.id, self.length))
