@@ -58,6 +58,15 @@ class Bench:
         self._unplugged.discard(device)
         self._settle()
 
+    def stall(self) -> None:
+        """The shoe's link stays up, but delivers nothing until `release`."""
+        self.options.check_stall()
+        self.line.stall()
+
+    def release(self) -> None:
+        """All that the link has held arrives at once."""
+        self.line.release()
+
     def _assemble(self) -> None:
         options, dealer, felt = self.options, dealer_of(self.options.game), None
         if options.has_reader:

@@ -57,7 +57,10 @@ class Feed:
 
 
 class Client:
-    """`state`, `board`, `status` and `heartbeat` are the latest of each, or empty."""
+    """`state`, `board`, `status` and `heartbeat` are the latest of each, or empty.
+
+    What comes from a journal that it `ignores` shows only in `messages`.
+    """
 
     def __init__(
         self,
@@ -69,6 +72,7 @@ class Client:
         timeout: float = 30,
         observer: Callable[[Message], None] = lambda _: None,
         check: Callable[[], None] = lambda: None,
+        ignores: Callable[[str], bool] = lambda _: False,
     ) -> None:
         self.name = name
         self.connected = False
@@ -80,6 +84,7 @@ class Client:
         self._timeout = timeout
         self._observer = observer
         self._check = check
+        self._ignores = ignores
         self._changed = threading.Condition()
         self._heard: deque[Message] = deque(maxlen=REMEMBERED_MAX)
         self._replies: dict[str, Body | None] = {}
@@ -244,6 +249,8 @@ class Client:
                 self._note(topic, message.body)
 
     def _note(self, topic: str, body: Body) -> None:
+        if self._ignores(body["journal"]):
+            return
         if topic == "status":  # a will may come from the journal before
             self.status = body
             return

@@ -66,14 +66,24 @@ class Controller:
             raise Discrepancy(f"The controller stopped by itself:\n{self.log[-2000:]}")
 
     def add_staff(self, name: str, role: str, pin: str) -> None:
-        command = [*CROUPIER, "staff", "add", "--role", role, "--", str(self.table_file), name]
+        try:
+            self._run("staff", "add", "--role", role, "--", self.table_file, name, CROUPIER_PIN=pin)
+        except ValueError as error:
+            # A folder that is used again has its staff already.
+            if "already on the staff" not in str(error):
+                raise
+
+    def back_up(self, backup: Path) -> None:
+        self._run("journal", "backup", self.table_file, backup)
+
+    def restore(self, backup: Path) -> None:
+        self._run("journal", "restore", "--replace", backup, self.table_file)
+
+    def _run(self, *arguments: str | Path, **variables: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:
-            log = Path(scratch, "staff.log")
-            failed = Child(command, log, self._reaper, CROUPIER_PIN=pin).finish()
-            said = log.read_text(errors="replace").strip()
-        # A folder that is used again has its staff already.
-        if failed and "already on the staff" not in said:
-            raise ValueError(said)
+            log = Path(scratch, "command.log")
+            if Child([*CROUPIER, *map(str, arguments)], log, self._reaper, **variables).finish():
+                raise ValueError(log.read_text(errors="replace").strip())
 
     def _keep_ports(self) -> None:
         """So that browsers and subscribers find a restarted controller where it was."""

@@ -16,6 +16,7 @@ from croupier_sim.options import Options
 from croupier_sim.screen import Screen
 from croupier_sim.shoe_life import ShoeLife
 from croupier_sim.shoes import Shoe
+from croupier_sim.shoes.angel_eye import PULLS
 from croupier_sim.terminals import Ledger, Terminal
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ if TYPE_CHECKING:
 CARD_SECONDS, SQUEEZE_SECONDS, RESULT_SECONDS = 1.1, 1.2, 3.0
 # At any speed, the camera must get to see the cloth between two coups.
 _BARE_FELT_SECONDS = 0.5
-_CAMERA_SECONDS = 5
+_CAMERA_SECONDS = _SHOE_SECONDS = 5
+# At any speed, a table that times a coup's first cards must see that a hand drew them.
+_QUICKEST_DRAW_SECONDS = 0.15
 TRIES_MAX = 20_000  # at finding a named outcome among the cards that are left
 
 
@@ -125,9 +128,24 @@ class Dealer(ABC):
 
     def starts_afresh(self) -> None:
         """For a table that has forgotten everything: the next coup opens a new shoe."""
+        self._forgets_play()
+        self._shoe.end()
+
+    def rejoins(self) -> None:
+        """For a table whose journal has forked: the coup is given up, and the shoe goes on.
+
+        The table no longer knows of a cut card or a kept card, so either means a new shoe.
+        """
+        in_coup, seq = self._line and self._line.shoe.in_coup, self.screen.state["seq"]
+        self._forgets_play()
+        if in_coup:  # or the table could hear of its end during the next betting
+            self.screen.wait_briefly(lambda state: state["seq"] != seq, _SHOE_SECONDS)
+        if self._kept or self._shoe.cut_card_is_out:
+            self._shoe.end()
+
+    def _forgets_play(self) -> None:
         self.abandons_coup()
         self.ledger.coups.clear()
-        self._shoe.end()
 
     def deals_coups(self, count: int) -> list[Body]:
         return [self.deals() for _ in range(count)]
@@ -144,6 +162,7 @@ class Dealer(ABC):
     def opens_betting(self) -> int:
         """Gives the coup's id. At a table that opens by itself, only notes it."""
         self._ready_shoe()
+        self._lets_the_camera_catch_up()
         return self._opens_betting()
 
     def _opens_betting(self) -> int:
@@ -155,8 +174,9 @@ class Dealer(ABC):
 
     def closes_betting(self) -> None:
         self.coup = self.screen.state["coup"] or self.coup
-        # The countdown may have got there first.
-        self.screen.command("close_betting", coup=self.coup, tolerate=["betting-closed"])
+        # The countdown or a doubt may have got there first, and dropped a coup with no stakes.
+        closed = ["betting-closed", "stale"] if self.coup else []
+        self.screen.command("close_betting", coup=self.coup, tolerate=closed)
 
     def collects_bets(self) -> None:
         for terminal in self.bettors():
@@ -167,6 +187,7 @@ class Dealer(ABC):
     def takes_bets(self) -> None:
         """Runs the betting window, if this coup is to have one."""
         self._ready_shoe()
+        self._lets_the_camera_catch_up()
         state = self.screen.state
         if self.screen.lit and state["prompt"]["code"] in ("open-betting", "betting"):
             self._opens_betting()
@@ -242,6 +263,21 @@ class Dealer(ABC):
         """The shoe reads the next card as this one or, given none, fails to read it."""
         self._mishap = ("misread", Card(card) if card else None)
 
+    def pulls_card(self, error: int = 4) -> None:
+        """The next card comes part of the way out of an Angel Eye, which raises this error."""
+        if self._line is None:
+            raise ValueError("Only an Angel Eye reports a pulled card. Use that protocol.")
+        if self._line.shoe.error:
+            self.clears_error()
+        self._tell(self._line, lambda shoe: shoe.pull(error), lambda state: _shows(state, error))
+
+    def clears_error(self) -> None:
+        """Whatever the dealer next does with the shoe clears it too."""
+        if self._line is None:
+            raise ValueError("Only an Angel Eye has errors to clear. Use that protocol.")
+        error = self._line.shoe.error or 0
+        self._tell(self._line, lambda shoe: shoe.clear_error(), lambda s: not _shows(s, error))
+
     def overdraws(self, card: str = "") -> None:
         """Draws one card too many from the shoe, once the coup is complete."""
         if self._line is None or self.next_hand:
@@ -273,6 +309,11 @@ class Dealer(ABC):
             if time.monotonic() - opened >= seconds / speed:
                 return
             time.sleep(0.02)
+
+    def _lets_the_camera_catch_up(self) -> None:
+        """Betting cannot open while it still sees a card that has been swept away."""
+        if self._felt and not any(self.cards.values()):
+            self.screen.wait_briefly(lambda s: s["prompt"]["code"] != "no-betting", _CAMERA_SECONDS)
 
     def _ready_shoe(self, wanted: Sequence[Card] = ()) -> None:
         if not self.shoe_is_over:
@@ -314,6 +355,8 @@ class Dealer(ABC):
             self._felt.place(hand, lands, face_up)
         self._note_coup()
         self.options.pause(CARD_SECONDS)
+        if self.options.checks_timing and self.screen.lit and index == 0:
+            time.sleep(_QUICKEST_DRAW_SECONDS)
 
     def _stranger(self, drawn: Card) -> Card:
         """A card with no part in this coup, so that it cannot pass for a misplaced one."""
@@ -330,12 +373,20 @@ class Dealer(ABC):
 
     def _through(self, line: Line, pull: Callable[[Shoe], None]) -> None:
         """Pulls a card through the shoe, and waits until the table has counted it."""
-        before, spoilt = _cards_out(self.screen.state), line.spoilt
-        pull(line.shoe)
+        before = _cards_out(self.screen.state)
+        self._tell(line, pull, lambda state: _cards_out(state) != before or state["hold"])
+
+    def _tell(
+        self, line: Line, act: Callable[[Shoe], None], heard: Callable[[Body], object]
+    ) -> None:
+        spoilt = line.spoilt
+        act(line.shoe)
         if line.spoilt == spoilt:
-            self.screen.wait(
-                lambda state: _cards_out(state) != before or state["hold"], "the card to be counted"
-            )
+            self.screen.wait(heard, "the table to hear the shoe")
+
+
+def _shows(state: Body, error: int) -> bool:
+    return any(alert["code"] == PULLS[error] for alert in state["alerts"])
 
 
 def _cards_out(state: Body) -> object:

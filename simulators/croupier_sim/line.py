@@ -24,6 +24,23 @@ class Line:
         self.sent = bytearray()
         self.spoilt = 0  # frames that cannot have arrived whole
         self._faults: deque[str | None] = deque()
+        self._held: bytearray | None = None
+
+    @property
+    def stalled(self) -> bool:
+        return self._held is not None
+
+    def stall(self) -> None:
+        """The link stays up but holds its bytes, as a congested serial server does."""
+        if self.stalled:
+            raise ValueError("The shoe's link is already stalled. Release it first.")
+        self._held = bytearray()
+
+    def release(self) -> None:
+        if self._held is None:
+            raise ValueError("The shoe's link is not stalled. Stall it first.")
+        held, self._held = self._held, None
+        self.outlet.write(bytes(held), at_once=True)
 
     def arm(self, fault: str, frames: int = 1) -> None:
         """`corrupt` damages the first copy of a frame; the others apply to every copy."""
@@ -34,7 +51,10 @@ class Line:
     def write(self, data: bytes) -> None:
         """Any bytes at all, such as a capture or noise."""
         self.sent += data
-        self.outlet.write(data)
+        if self._held is None:
+            self.outlet.write(data)
+        else:
+            self._held += data
 
     def _carry(self, frame: bytes) -> None:
         match self._faults.popleft() if self._faults else None:

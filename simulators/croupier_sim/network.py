@@ -4,6 +4,8 @@ An embedded broker is part of the controller, so the relay sits between it and t
 With any other, it sits between the controller and the broker.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,9 +39,15 @@ class Network:
         """The controller's [mqtt]."""
         if self._embedded or self._broker is None:
             return {"embedded_port": free_port()}
+        relayed = {"url": Address(HOST, self._relay.port).url} if self._relay else {}
+        return self.twin_settings | relayed
+
+    @property
+    def twin_settings(self) -> dict[str, Any]:
+        """The [mqtt] of a controller that goes straight to the outside broker."""
         broker = self._broker
-        url = Address(HOST, self._relay.port).url if self._relay else broker.url
-        given = {"url": url, "username": broker.username, "password": broker.password}
+        assert broker
+        given = {"url": broker.url, "username": broker.username, "password": broker.password}
         return {key: value for key, value in given.items() if value}
 
     def address(self, client: str | None = None) -> Address:
@@ -70,6 +78,17 @@ class Network:
         else:
             self._needed_relay().mend()
         self.up = True
+
+    @contextmanager
+    def partitioned(self) -> Iterator[None]:
+        """Meanwhile an outside broker serves everybody but the controller."""
+        relay = self._needed_relay()
+        relay.cut()
+        try:
+            yield
+        finally:
+            if self.up or self._process:
+                relay.mend()
 
     def arm(self, fault: Fault, topic: str, count: int) -> None:
         self._needed_relay().arm(fault, topic, count)

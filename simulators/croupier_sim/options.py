@@ -39,6 +39,7 @@ class Options:
     line_at: int | Path | None = None
     camera_port: int = 0
     paced: bool = False
+    timing_checks: bool = False
     seed: int = 0
     speed: float | None = None
     broker: str = field(default="embedded", repr=False)
@@ -66,6 +67,12 @@ class Options:
         return self.protocol not in ("manual", "results")
 
     @property
+    def checks_timing(self) -> bool:
+        """The controller holds a coup whose first cards come faster than a hand could draw."""
+        asked = self.house("timing_checks", self.timing_checks)
+        return bool(asked or not self.house("simulated", True))
+
+    @property
     def seats(self) -> list[str]:
         return [f"seat-{number}" for number in range(1, self.terminals + 1)]
 
@@ -84,6 +91,20 @@ class Options:
         """A setting under [table]."""
         return self.settings.get("table", {}).get(name, default)
 
+    def check_stall(self) -> None:
+        if self.betting == "terminals" and not self.checks_timing:
+            raise ValueError(
+                "A simulated table notices a stall only if it is started with timing checks. "
+                "Use `set timing-checks yes`, timing_checks=True or --timing-checks."
+            )
+
+    def check_twin(self) -> None:
+        if self.broker == "embedded":
+            raise ValueError(
+                "A twin needs an outside broker to share. "
+                'Use broker="standalone", or --mqtt standalone.'
+            )
+
     def pause(self, seconds: float) -> None:
         """For as long as a real dealer's `seconds` take at this speed."""
         if self.speed:
@@ -97,6 +118,8 @@ class Options:
             "betting": self.betting,
             "simulated": True,
         }
+        if self.timing_checks and self.house("simulated", True):
+            table["timing_checks"] = True
         shoe = {"protocol": self.protocol}
         if self.protocol == "lines":
             shoe["codes"] = self.codes

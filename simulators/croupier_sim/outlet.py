@@ -61,8 +61,8 @@ class Outlet(ABC):
             time.sleep(_POLL_SECONDS)
         return True
 
-    def write(self, data: bytes) -> None:
-        if not self._byte_seconds:
+    def write(self, data: bytes, *, at_once: bool = False) -> None:
+        if at_once or not self._byte_seconds:
             self._send_if_connected(data)
             return
         start = time.monotonic()

@@ -39,6 +39,10 @@ class ShoeLife:
         return self._coups_left == 0
 
     @property
+    def cut_card_is_out(self) -> bool:
+        return self._coups_left is not None
+
+    @property
     def on_last_coup(self) -> bool:
         return self._coups_left == 1
 
@@ -56,7 +60,7 @@ class ShoeLife:
         before = screen.state.get("shoe")
         if not self.leads and screen.lit:
             untouched = before and not screen.state["cards"]["drawn"]
-            if untouched and not screen.state["number"]:
+            if untouched and not (screen.state["number"] or screen.board.get("partial")):
                 before = None
             else:
                 screen.command("new_shoe")

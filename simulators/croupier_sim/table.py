@@ -2,12 +2,14 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
+from croupier_sim import disk
 from croupier_sim.bench import Bench
 from croupier_sim.client import Body, Client, Message
 from croupier_sim.controller import Controller
@@ -20,6 +22,7 @@ from croupier_sim.processes import Reaper
 from croupier_sim.scenario import Scenario
 from croupier_sim.supervisor import Supervisor
 from croupier_sim.terminals import Terminal
+from croupier_sim.twin import Twin
 
 SUPERVISOR, PIN = "supervisor", "2468"
 # As calibrated for the simulated deck. A busy test machine needs longer than a table's computer.
@@ -43,6 +46,10 @@ class SimTable(Bench):
         self._staff: set[str] = set()
         self._objections: list[Exception] = []
         self._started_at = ""
+        self._journal_id = ""  # the one that the dealer and the terminals have been following
+        self._backups: list[Path] = []
+        self._twin: Twin | None = None
+        self._before_stall = (0, 0, 0)
 
     def __exit__(self, *failure: object) -> None:
         super().__exit__()
@@ -62,7 +69,7 @@ class SimTable(Bench):
         options, parts = self.options, self._parts
         self.folder = Path(options.folder or tempfile.mkdtemp(prefix="croupier-sim-")).resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
-        reaper = Reaper(scratch=None if options.folder else self.folder)
+        reaper = self._reaper = Reaper(scratch=None if options.folder else self.folder)
         parts.callback(reaper.close)
         self._network = Network(options, self.folder, reaper)
         parts.callback(self._network.close)
@@ -201,6 +208,8 @@ class SimTable(Bench):
 
     def start_controller(self) -> None:
         """Returns once it is online and hears every device that is plugged in."""
+        if self._twin and self._twin.serving:
+            raise ValueError("The twin is serving, so this one would stay silent. Stop the twin.")
         self._started_at = datetime.now(UTC).isoformat(timespec="milliseconds")[:-6]
         self._controller.start()
         self._network.controller_started(self._controller.addresses["mqtt"])
@@ -220,12 +229,97 @@ class SimTable(Bench):
     def new_journal(self) -> None:
         """Restarts the controller on an empty journal, as after a lost disk."""
         self.stop_controller()
-        for ending in ("", "-wal", "-shm"):
-            Path(f"{self.journal}{ending}").unlink(missing_ok=True)
+        disk.delete(self.journal)
+        self._journal_id = ""
         self.start_controller()
-        self.dealer.starts_afresh()
-        for terminal in vars(self).get("terminals", ()):
-            terminal.bets.clear()
+        self._start_afresh()
+
+    def reboot(self) -> None:
+        """A power cut, and a start in another boot with the clock where it stopped."""
+        self.kill_controller()
+        disk.stop_the_clock(self.journal)
+        self.start_controller()
+
+    def back_up(self) -> Path:
+        """Runs `croupier journal backup`, and gives the file."""
+        folder = Path(tempfile.mkdtemp(prefix="backup-", dir=self.folder))
+        self._controller.back_up(backup := folder / self.journal.name)
+        self._backups.append(backup)
+        return backup
+
+    def restore(self, backup: Path | str | None = None) -> None:
+        """Restarts the controller on this backup, or on the latest."""
+        if backup is None and not self._backups:
+            raise ValueError("There is no backup to restore. Back up first.")
+        if self.pid and self._network.up:
+            for terminal in self._seated:  # what it has not heard by now, it never will
+                terminal.catch_up()
+        self.stop_controller()
+        self._controller.restore(Path(backup or self._backups[-1]))
+        self.start_controller()
+
+    def spoil_wal(self, fault: str = "delete") -> None:
+        """Deletes, empties, cuts or damages the journal's -wal file, as a rule after a kill."""
+        disk.spoil_wal(self.journal, fault)
+        if fault == "delete":
+            self._wait_journal_down()
+
+    def delete_journal(self) -> None:
+        """A controller that is running refuses commands as `busy` until it is restarted."""
+        disk.delete(self.journal)
+        self._wait_journal_down()
+
+    def stall(self) -> None:
+        super().stall()
+        coups = {result["coup"] for result in self.results} if self.dealer.screen.client else ()
+        self._before_stall = (len(self.dealer.dealt), len(coups), self.line.spoilt)
+
+    def release(self) -> None:
+        """Returns once the table has caught up with the felt, or needs a person."""
+        super().release()
+        dealer, (dealt, published, spoilt) = self.dealer, self._before_stall
+
+        def caught_up(state: Body) -> bool:
+            if state["hold"] or state["prompt"]["action"] in ("confirm", "reveal", "choose"):
+                return True
+            ended = len({result["coup"] for result in self.results}) - published
+            on_felt = sum(map(len, dealer.cards.values()))
+            shown = sum(len(hand["cards"]) for hand in state["hands"].values())
+            # A card reader's table ends a coup at its last card, before the dealer has swept.
+            due = len(dealer.dealt) - dealt
+            return ended > due or (ended == due and (not on_felt or shown == on_felt))
+
+        if self.line.spoilt == spoilt:
+            dealer.screen.wait(caught_up, "the table to hear what the link held")
+
+    @property
+    def twin(self) -> Twin:
+        if self._twin is None:
+            raise ValueError("There is no twin. Start one first.")
+        return self._twin
+
+    def start_twin(self, *, serving: bool = False) -> None:
+        """Starts another controller with this table's id on the same broker.
+
+        With `serving`, this one is cut off from the broker meanwhile, so that both come to serve.
+        """
+        self.options.check_twin()
+        if self.pid is None:
+            raise ValueError("A twin needs a running controller. Start that first.")
+        if self._twin is None:
+            mqtt = self._network.twin_settings
+            self._twin = Twin(self.options, mqtt, self.folder / "twin", self._reaper)
+            self._parts.callback(self._twin.close)
+        with self._network.partitioned() if serving else nullcontext():
+            self._twin.start()
+        self._settle()
+
+    def stop_twin(self, *, kill: bool = False) -> None:
+        """Returns once the controller no longer hears it."""
+        self.twin.stop(kill=kill)
+        if self.pid and self._network.up:
+            self.wait_device("broker", "ok")
+            self.watcher.command("snapshot")
 
     def stop_broker(self) -> None:
         """Kills a broker that the table started. Any other is cut off at the relay."""
@@ -244,8 +338,20 @@ class SimTable(Bench):
         self._network.arm("duplicate", self.prefix + topic, count)
 
     def _all_connected(self) -> bool:
-        cards_arrive = "shoe" not in self._unplugged or self.dealer.screen.keyed
-        return self.pid is not None and self._network.up and cards_arrive
+        screen = self.dealer.screen
+        unheard = "shoe" in self._unplugged or (self._line is not None and self._line.stalled)
+        working = self.pid is not None and screen.device("journal") != "down"
+        return working and self._network.up and (screen.keyed or not unheard)
+
+    @property
+    def _seated(self) -> list[Terminal]:
+        """Those terminals that are connected already."""
+        seated: list[Terminal] = vars(self).get("terminals", [])
+        return seated
+
+    def _wait_journal_down(self) -> None:
+        if self.pid and self._network.up:
+            self.wait_device("journal", "down")
 
     def _settle(self) -> None:
         if self.pid is None:
@@ -263,8 +369,35 @@ class SimTable(Bench):
         for name, present in (("shoe", self._line), ("camera", self._camera)):
             if present:
                 self.wait_device(name, "down" if name in self._unplugged else "ok")
+        if self._twin and self._twin.serving:
+            self.wait_device("broker", "duplicate")
         watcher.command("snapshot")
         watcher.catch_up()
+        self._follow_journal()
+
+    def _follow_journal(self) -> None:
+        before, self._journal_id = self._journal_id, self.state["journal"]
+        if before in ("", self._journal_id):
+            return
+        if forks := [event for event in self.watcher.events if event["type"] == "journal_forked"]:
+            self.dealer.rejoins()
+            for terminal in self._seated:
+                terminal.follows_fork(forks[-1]["at"])
+        else:
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.dealer.starts_afresh()
+        for terminal in self._seated:
+            if self._network.up:
+                terminal.catch_up()  # so that it has left the old journal
+            terminal.starts_afresh()
+
+    def _is_twins(self, journal: str) -> bool:
+        if self._twin is None:
+            return False
+        known = self._twin.journal_id  # it may speak before that has been read
+        return journal == known if known else self._journal_id not in ("", journal)
 
     def _connect(self, kind: type[C], name: str) -> C:
         client = kind(
@@ -274,6 +407,7 @@ class SimTable(Bench):
             timeout=self.options.timeout,
             observer=self._observe,
             check=self._controller.check,
+            ignores=self._is_twins,
         )
         self._parts.callback(client.close)
         if self._network.up and (self.pid or self.options.broker != "embedded"):

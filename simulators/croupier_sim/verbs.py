@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from croupier_sim.bench import DEVICES
 from croupier_sim.client import PUBLIC, Body
+from croupier_sim.disk import WAL_FAULTS
 from croupier_sim.errors import Discrepancy, Refusal
 from croupier_sim.french_verbs import FRENCH_VERBS, french_bet, is_french
 from croupier_sim.games import dealer_of
 from croupier_sim.line import FAULTS
 from croupier_sim.options import Options, did_you_mean
+from croupier_sim.shoes.angel_eye import PULLS
 from croupier_sim.words import Action, Reader, at_most, cards_of, count_of, one_of, plain
 
 if TYPE_CHECKING:
@@ -76,6 +78,34 @@ def _frames(fault: str, words: list[str], _: Options) -> Action:
 def _cable(method: str, words: list[str], _: Options) -> Action:
     device = one_of("device", words or ["shoe"], DEVICES)
     return lambda table: getattr(table, method)(device)
+
+
+def _stall(words: list[str], options: Options) -> Action:
+    one_of("device", words or ["shoe"], ("shoe",))
+    options.check_stall()
+    return lambda table: table.stall()
+
+
+def _release(words: list[str], _: Options) -> Action:
+    one_of("device", words or ["shoe"], ("shoe",))
+    return lambda table: table.release()
+
+
+def _pull(words: list[str], options: Options) -> Action:
+    if options.protocol != "angel-eye":
+        raise ValueError("Only an Angel Eye reports a pulled card. Use that protocol.")
+    error = int(one_of("error", words or ["4"], [*map(str, PULLS)]))
+    return lambda table: table.dealer.pulls_card(error)
+
+
+def _wal(fault: str) -> Reader:
+    return plain(lambda table: table.spoil_wal(fault))
+
+
+def _twin(words: list[str], options: Options) -> Action:
+    options.check_twin()
+    serving = one_of("twin", words or ["silent"], ("silent", "serving")) == "serving"
+    return lambda table: table.start_twin(serving=serving)
 
 
 def _bytes(words: list[str], _: Options) -> Action:
@@ -198,6 +228,10 @@ _ALONE: dict[str, Reader] = {
     **{fault: partial(_frames, fault) for fault in FAULTS},
     "unplug": partial(_cable, "unplug"),
     "plug": partial(_cable, "plug"),
+    "stall": _stall,
+    "release": _release,
+    "pull card": _pull,
+    "clear error": plain(lambda table: table.dealer.clears_error()),
     "bytes": _bytes,
     "wait": _wait,
 }
@@ -214,6 +248,13 @@ _AT_A_TABLE: dict[str, Reader] = {
     "start controller": plain(lambda table: table.start_controller()),
     "restart controller": plain(lambda table: table.restart_controller()),
     "new journal": plain(lambda table: table.new_journal()),
+    "reboot": plain(lambda table: table.reboot()),
+    "back up": plain(lambda table: str(table.back_up())),
+    "restore": plain(lambda table: table.restore()),
+    **{f"{fault} wal": _wal(fault) for fault in WAL_FAULTS},
+    "delete journal": plain(lambda table: table.delete_journal()),
+    "start twin": _twin,
+    "stop twin": plain(lambda table: table.stop_twin()),
     "stop broker": plain(lambda table: table.stop_broker()),
     "start broker": plain(lambda table: table.start_broker()),
     "drop": partial(_delivery, "drop"),

@@ -101,6 +101,9 @@ def table(
     betting: Annotated[str | None, typer.Option(help="chips or terminals.")] = None,
     terminals: Annotated[int | None, typer.Option(help="How many seats may bet.")] = None,
     auto_bet: Annotated[bool, typer.Option("--auto-bet", help="Simulated players bet.")] = False,
+    timing_checks: Annotated[
+        bool, typer.Option("--timing-checks", help="Notice a stalled link, as a real table does.")
+    ] = False,
     seed: Seed = None,
     speed: Speed = None,
     coups: Coups = None,
@@ -117,7 +120,7 @@ def table(
             broker=mqtt, table_id=table_id, game=game, protocol=protocol, codes=codes, deal=deal,
             faces_at_draw=faces_at_draw, line="pty" if pty else None, paced=paced, camera=camera,
             betting=betting or ("terminals" if auto_bet else None), terminals=terminals,
-            auto_bet=auto_bet, seed=seed, speed=speed,
+            auto_bet=auto_bet, timing_checks=timing_checks, seed=seed, speed=speed,
         )  # fmt: skip
         rig = SimTable(**script.options)
         steps = script.steps(rig.options)

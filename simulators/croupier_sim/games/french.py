@@ -17,7 +17,9 @@ from croupier_sim.options import Options
 from croupier_sim.rules import total
 
 THINKING_SECONDS = 1.2
-_BEFORE_A_COUP = ("betting", "open-betting", "paused", "offer-bank", "auction", "keep-bank")
+_BEFORE_A_COUP = (
+    "betting", "open-betting", "no-betting", "paused", "offer-bank", "auction", "keep-bank",
+)  # fmt: skip
 _WINNERS = {"win": "player", "lose": "banker", "tie": "tie"}
 
 
@@ -191,9 +193,9 @@ class FrenchDealer(Dealer):
             self._settle(last["outcomes"] if last and last["coup"] == self.coup else {})
         self.sweeps()
 
-    def starts_afresh(self) -> None:
+    def _forgets_play(self) -> None:
         self.coup = None
-        super().starts_afresh()
+        super()._forgets_play()
         self.ledger = self.bookkeeper(self.options)
         self.ledger.books.cagnotte = self.screen.state["bank"]["cagnotte"]
 

@@ -140,7 +140,7 @@ class PuntoBancoDealer(Dealer):
         withheld = self._shoe.leads and not self.options.faces_at_draw
         excused = ["follow-shoe"] if withheld and dealt >= 4 else []
         if not dealt:
-            excused += ["betting", "open-betting", "paused"]
+            excused += ["betting", "open-betting", "no-betting", "paused"]
         if state["prompt"]["code"] not in excused:
             checks.check_prompt(state, self.coup, self.cards, action, hand)
 

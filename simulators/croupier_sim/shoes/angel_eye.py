@@ -10,7 +10,9 @@ _FIRST_CARDS = {"player": 0x81, "banker": 0x91}
 _RESULTS = {"player": 0x90, "tie": 0xA0, "banker": 0xC0}
 _BANKER_WITH_SIX, _FORCED_END = 0xD0, 0xF0
 _FIRST_BURN, _COUNTED_BURN, _OUTSIDE_PLAY = 0xC0, 0xD0, 0xA0
-_UNREADABLE, _OVERDRAW = 0x81, 0x82
+_ERROR, _UNREADABLE, _OVERDRAW = 0x80, 1, 0x82
+PULLS = {_UNREADABLE: "unreadable", 4: "pushed-back", 5: "reversed", 7: "slow-draw"}
+"""The errors that a pulled card can raise, each with the code of its alert."""
 
 
 def _face(card: Card) -> int:
@@ -33,6 +35,11 @@ class AngelEyeShoe(Shoe):
         self._coup = Coup()
         self._overdrawn = _NO_FACE
         self._kept = False
+        self._error: int | None = None
+
+    @property
+    def error(self) -> int | None:
+        return self._error
 
     @property
     def in_coup(self) -> bool:
@@ -55,9 +62,20 @@ class AngelEyeShoe(Shoe):
 
     def draw_unreadable(self, card: Card, hand: str, index: int) -> None:
         """The shoe raises an error, and reads the card once that is cleared."""
-        self._send("E", _UNREADABLE)
-        self._send("e", _UNREADABLE)
+        self.pull(_UNREADABLE)
         self.draw(card, hand, index)
+
+    def pull(self, error: int) -> None:
+        if error not in PULLS:
+            raise ValueError(f"A pulled card cannot raise error {error!r}. Use 1, 4, 5 or 7.")
+        self._send("E", _ERROR + error)
+        self._error = error
+
+    def clear_error(self) -> None:
+        if self._error is None:
+            raise ValueError("The shoe has no error to clear. Pull a card first.")
+        error, self._error = self._error, None
+        self._send("e", _ERROR + error)
 
     def end_coup(self) -> None:
         coup = self._coup
@@ -96,6 +114,8 @@ class AngelEyeShoe(Shoe):
         self._send("P")
 
     def _send(self, kind: str, *payload: int) -> None:
+        if self._error:  # the shoe does nothing else until the dealer has cleared it
+            self.clear_error()
         self._digit = 0 if kind == "S" else self._digit % 9 + 1
         body = f"{self._digit}{kind}".encode() + bytes(payload) + b"\x03"
         checksum = 0

@@ -46,6 +46,18 @@ class Shoe(ABC):
     def draw_unreadable(self, card: Card, hand: str, index: int) -> None:
         """Like `draw`, but the shoe fails to read the card."""
 
+    @property
+    def error(self) -> int | None:
+        """The one that a pulled card has raised, until it is cleared."""
+        return None
+
+    def pull(self, error: int) -> None:
+        """A card comes out, or part of the way, and is not dealt."""
+        raise ValueError("Only an Angel Eye reports a pulled card. Use that protocol.")
+
+    def clear_error(self) -> None:
+        raise ValueError("Only an Angel Eye has errors to clear. Use that protocol.")
+
     @abstractmethod
     def end_coup(self) -> None:
         """The result button."""
