@@ -80,16 +80,17 @@ class Wallet:
                 accept = "UPDATE bets SET state = 'accepted' WHERE id = ? AND state != 'settled'"
                 self.db.execute(accept, [message["bet"]["id"]])
             elif kind == "settlement":
-                for bet in message["bets"]:  # a revision replaces what was returned before
+                # A revision replaces what was returned before. A restored journal repeats old ones.
+                for bet in message["bets"]:
                     self.db.execute(
                         "UPDATE bets SET state = 'settled', returned = :returned,"
-                        " revision = :revision WHERE id = :id AND revision <= :revision",
+                        " revision = :revision WHERE id = :id AND revision < :revision",
                         {**bet, "revision": message["revision"]},
                     )
             elif kind in ("transfer", "commission_due"):
-                # A restored journal has a new id, but its old messages keep their time and number.
-                sign = 1 if kind == "transfer" else -1
-                self.transfer(f"{message['at']} {number}", sign * message["amount"])
+                # One from an older controller has no id, but its repeat keeps its time and number.
+                key = message.get("id") or f"{message['at']} {number}"
+                self.transfer(key, message["amount"] * (1 if kind == "transfer" else -1))
             self.db.execute("REPLACE INTO positions VALUES (?, ?)", [message["journal"], number])
 
     def transfer(self, key, amount):

@@ -9,7 +9,6 @@ import pytest
 
 from croupier.table.inbox import BUSY, RATE_LIMITED
 from croupier.table.orders import Order
-from tests.audit.helpers import croupier
 from tests.end_to_end.floor import Example, until
 
 BANKER_WINS, PLAYER_WINS = "2S 8D 3H KC", "9S 3D KH 4C"
@@ -76,11 +75,7 @@ def test_repeats_losses_and_other_journals_move_no_money_twice(croupier_tables, 
         table.supervisor.voids()
         terminal.wait_net(950)
 
-        table.stop_controller()
-        backup = tmp_path / "backup.db"
-        assert croupier("journal", "backup", table.journal, backup).code == 0
-        assert croupier("journal", "restore", backup, table.table_file, "--replace").code == 0
-        table.start_controller()
+        table.play("back up\nrestore")
         until(lambda: terminal.rows("SELECT client_seq FROM positions") == [(5,)] * 2, "a replay")
         terminal.wait_net(950)
 
@@ -90,6 +85,47 @@ def test_repeats_losses_and_other_journals_move_no_money_twice(croupier_tables, 
         until(lambda: len(terminal.rows("SELECT 1 FROM bets WHERE state='settled'")) == 3, "pay")
         terminal.wait_net(-50)
         assert terminal.rows("SELECT coup FROM bets ORDER BY rowid") == [(1,), (2,), (1,)]
+
+
+def test_a_restore_undoes_no_correction_and_repeats_no_commission(croupier_tables, tmp_path):
+    table = croupier_tables(settings=settings(commission_timing="deferred"))
+    table.dealer.starts_shoe()
+    terminal = Example(tmp_path, "sim", "seat-1")
+    with terminal.running(table.addresses["mqtt"]):
+        plays(table, terminal, BANKER_WINS)
+        table.command("commission_due", client="seat-1")
+        plays(table, terminal, BANKER_WINS)
+        terminal.wait_net(1950)
+        table.back_up()  # with a win that is about to be corrected, and its commission owed
+        table.command("commission_due", client="seat-1")
+        terminal.wait_net(1900)
+        table.supervisor.corrects(PLAYER_WINS)
+        table.command("commission_due", client="seat-1")
+        terminal.wait_net(-50)
+
+        table.restore()
+
+        plays(table, terminal, BANKER_WINS)
+        table.dealer.starts_shoe()
+        letters = table.client("seat-1").command("catch_up", client_since=0)["messages"]
+        assert [letter["type"] for letter in letters] == [
+            *("reply", "settlement", "commission_due", "reply", "settlement", "unreconciled"),
+            *("reply", "settlement", "commission_due"),
+        ]
+        query = "SELECT client_seq FROM positions WHERE journal = ?"
+        until(lambda: terminal.rows(query, table.state["journal"]) == [(9,)], "every message")
+        assert terminal.rows("SELECT * FROM wallet") == [(Example.DEPOSIT - 50 + 950,)]
+
+
+def test_a_payment_is_keyed_by_its_id_or_else_by_its_time_and_number():
+    wallet = runpy.run_path(Example.PROGRAM)["Wallet"](":memory:", 0)
+    old = {"type": "transfer", "amount": 1, "at": "2027-01-31T21:30:00.000Z", "client_seq": 1}
+    # A clock that starts again where it stopped can give two payments one time and number.
+    new = [old | {"amount": 10, "id": "a"}, old | {"amount": 100, "id": "b"}]
+    for journal in ("parent", "restored"):
+        for payment in (old, *new):
+            wallet.enter(payment | {"journal": journal})
+    assert wallet.balance() == 111
 
 
 def test_only_a_refusal_that_decides_is_refunded(tabletop):
