@@ -46,12 +46,12 @@ def test_status_tells_a_crash_from_a_stop_and_outlives_a_late_will(broker):
         assert "Traceback" not in table.log
 
 
-def test_two_controllers_of_one_table_both_say_so(broker):
-    warning = "Another controller is publishing as this table. Give each its own table.id."
+def test_a_second_controller_of_one_table_says_so_and_leaves_the_first_alone(broker):
+    warning = "Another controller is publishing as this table, so this one stays silent."
     with FloorTable(broker, "t1", running=False) as one, FloorTable(broker, "t1") as other:
         one._controller.start()
-        until(lambda: warning in one.log and warning in other.log, "both logs to say so")
-        other.wait_device("broker", "duplicate")
+        until(lambda: warning in one.log, "the newcomer's log to say so")
+        assert "Another controller" not in other.log
 
         one.stop_controller()
         other.wait_device("broker", "ok")
