@@ -50,6 +50,7 @@ def test_a_visitor_deals_makes_mistakes_and_leaves_with_ctrl_c():
 
         press("cable", "Unplug")
         watcher.wait(lambda: watcher.status["devices"]["shoe"]["state"] == "down")
+        assert watcher.state["phase"] != "betting"
         press("cable", "Plug")
         draw_every_card()
         press("overdraw")

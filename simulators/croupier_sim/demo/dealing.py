@@ -139,7 +139,7 @@ class Manual:
             (self._table.unplug if self._plugged else self._table.plug)("shoe")
             self._plugged = not self._plugged
             if not self._plugged:
-                self._note = "Cards drawn now go unheard. Draw one, and plug the shoe back in."
+                self._note = "No bets are taken, and cards go unheard. Draw one, and plug back in."
         elif action == "overdraw":
             self._overdrawn = True
             dealer.overdraws()
