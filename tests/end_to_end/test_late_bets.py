@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from croupier_sim import Refusal, SimTable
+from croupier_sim import Refusal, SimTable, TableHeld
 
 PLAYER_WINS, BANKER_WINS = "9S 3D KH 4C", "2S 8D 3H KC"
 
@@ -150,13 +150,15 @@ def test_bets_are_not_settled_on_the_next_coups_cards_after_a_reboot(croupier_ta
     assert bets(table, coup) == "ok"
     dealer.draws("2S 3D")
     table.kill_controller()
-    # Nine messages go unheard, so the shoe's digits follow on as if there had been none.
+    # Nine messages go unheard, so the shoe's digits and its next card both seem to follow on.
     heard = len(table.line.sent)
-    table.play("draw 2H KC 4S 5D\nfinish\npull card\ndraw 9H")
+    table.play("draw 2H 4C 4S\nfinish\npull card\ndraw 2D 3C")
     assert table.line.sent[heard:].count(0x05) == 9 * table.line.shoe.copies
     table.reboot()
+    dealer.draws("7H 5C")
+    with pytest.raises(TableHeld, match="shoe-unheard"):
+        dealer.finishes_coup()
 
-    assert (table.state["hold"] or {}).get("code") == "shoe-unheard"
     assert (table.results, paid(table, coup)) == ([], [])
     table.supervisor.voids()
     assert paid(table, coup) == [("void", 0)]

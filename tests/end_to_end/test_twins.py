@@ -69,7 +69,7 @@ def test_two_that_were_both_serving_hold_their_bets(mosquitto, croupier_tables):
             assert dealer.wait(lambda dealer=dealer: dealer.state["hold"])["code"] == "twin"
     assert table.twin.devices["broker"] == "duplicate"
     assert seat.bet("tie", 100, coup=coup)["error"]["code"] == "betting-closed"
-    with pytest.raises(Refusal, match="resume"):
+    with pytest.raises(Refusal, match="not-now"):
         supervisor.resumes()
     assert "settlement" not in [message["type"] for message in seat.messages("client/seat-1")]
 
