@@ -142,6 +142,8 @@ class Dealer(ABC):
             self.screen.wait_briefly(lambda state: state["seq"] != seq, _SHOE_SECONDS)
         if self._kept or self._shoe.cut_card_is_out:
             self._shoe.end()
+        elif self.screen.state["prompt"]["code"] == "join-shoe":
+            self.screen.command("new_shoe", join=True)
 
     def _forgets_play(self) -> None:
         self.abandons_coup()
