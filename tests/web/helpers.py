@@ -9,6 +9,7 @@ LAN_NAME = "table-1.casino.test"
 PIN = "2580"
 KEYPAD = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal"}
 BOUNCE_MS = 400
+READY = "html:not([data-waiting], [data-busy], [data-refusing])"
 VIEWPORT = {"width": 800, "height": 450}  # the pages scale, and fewer pixels draw faster
 # This list replaces Playwright's, so it repeats those that matter here.
 UNWANTED = ["HttpsUpgrades", "PaintHolding", "MediaRouter", "OptimizationHints", "LensOverlay"]
@@ -52,7 +53,7 @@ def press(page, *keys):
     """Each key of the numeric keypad, once it means something, at a person's pace."""
     for key in keys:
         layer = ":is(.dialog, body:not(:has(.dialog)) main:not([inert]))"
-        button = f'html:not([data-waiting]) {layer} button[data-keys~="{key}"]:enabled'
+        button = f'{READY} {layer} button[data-keys~="{key}"]:enabled'
         if getattr(page, "last_key", None) == key:
             page.wait_for_timeout(BOUNCE_MS)  # or it would be a double press
         page.locator(button).first.wait_for(state="attached")

@@ -1,6 +1,14 @@
+import { toast } from "../shared/frame.js";
+
 const NOTES = [880, 660, 880, 660];
 const NOTE_SECONDS = 0.16;
 let audio = null;
+let voice = null;
+
+export function complain(text) {
+  toast(text);
+  soundAlarm();
+}
 
 /** Browsers stay silent until the page has been touched once, or are told otherwise. */
 export function soundAlarm() {
@@ -9,7 +17,8 @@ export function soundAlarm() {
   // Notes queued while it is silent would all sound at the first touch.
   if (audio.state !== "running" && !navigator.userActivation?.hasBeenActive) return;
   const start = audio.currentTime;
-  const voice = new OscillatorNode(audio, { type: "triangle" });
+  voice?.stop();
+  voice = new OscillatorNode(audio, { type: "triangle" });
   NOTES.forEach((hertz, index) => {
     voice.frequency.setValueAtTime(hertz, start + index * NOTE_SECONDS);
   });

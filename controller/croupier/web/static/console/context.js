@@ -1,39 +1,25 @@
 // The console's one table and session, and the one way by which it sends commands.
 
 import { el } from "../shared/dom.js";
-import { toast } from "../shared/frame.js";
 import { Session } from "../shared/session.js";
 import { Table } from "../shared/table.js";
 import { say } from "../shared/words.js";
-import { soundAlarm } from "./alarm.js";
+import { holdPresses, listenToPresses, refuse } from "./presses.js";
 
-const LOCK_MS = 700;
+export { complain } from "./alarm.js";
 
 export const session = new Session("console");
 export const table = new Table("/console/socket", () => session.ensure());
-/** Holds every control that a second press could land on. */
-export const controls = el("fieldset.controls");
+export const controls = el(".controls");
 
-let locks = 0;
+listenToPresses(table);
 
-/** Locks the controls until the answer is in and a double press would be over. */
+/** The reply follows the state that it made, so the presses that wait for it meet that state. */
 export function send(command) {
-  const reply = table.command(command);
-  locks += 1;
-  controls.disabled = true;
-  Promise.all([reply, new Promise((resolve) => setTimeout(resolve, LOCK_MS))]).then(() => {
-    locks -= 1;
-    controls.disabled = locks > 0;
-  });
-  return reply;
+  return holdPresses(table.command(command));
 }
 
 export async function act(command) {
   const { error } = await send(command);
-  if (error) complain(say(error.message));
-}
-
-export function complain(text) {
-  toast(text);
-  soundAlarm();
+  if (error) refuse(say(error.message));
 }

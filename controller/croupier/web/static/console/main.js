@@ -53,7 +53,7 @@ function render() {
   showFelt(state, board);
   bank.show(state, status);
   dues.show(state, board, status);
-  const taken = next.pad?.keys ?? [];
+  const { taken } = next;
   paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, status, taken));
   paint(actions, [barActions(), taken], () => bar(taken));
   refreshDialog();

@@ -6,10 +6,12 @@ import { countdown } from "../shared/stage.js";
 import { sentences, t } from "../shared/words.js";
 import { bankPrompt, seatButtons } from "./banking.js";
 import { act, table } from "./context.js";
-import { CardPad, OutcomePad } from "./pads.js";
+import { CardPad, OutcomePad, RANK_KEYS } from "./pads.js";
+import { refuse } from "./presses.js";
 import { superviseHold } from "./supervisor.js";
 
 const LONG_PROMPT = 30;
+const SUPERVISE = { keys: "Enter", press: superviseHold, harmless: true };
 // For a prompt's code or else its action: the offer that answers it, and the button's words.
 const ANSWERS = {
   betting: [{ type: "close_betting" }, "No more bets"],
@@ -22,24 +24,32 @@ const ANSWERS = {
 
 export class NextAction {
   pad = null;
+  /** The keys that no other action may have, as the dealer may be keying an entry. */
+  taken = [];
   #turn = null;
+  #afterPad = null;
   #words = el(".prompt", { role: "status" });
   #answer = el(".answer");
 
   constructor(changed) {
     this.changed = changed;
     this.node = el("section.next-action.panel", countdown(table), this.#words, this.#answer);
+    // A rank too many falls where the pad was, and its suit would fall on "Confirm".
+    this.node.addEventListener("pointerdown", ({ target }) => {
+      if (this.taken.length > 0 && !target.closest("button")) refuse();
+    });
+    addEventListener("refusal", () => {
+      if (!this.pad?.draft) return;
+      this.pad.draft = null;
+      changed();
+    });
   }
 
   show(state) {
     const { prompt, hold, bank, offers } = state;
     const entry = entryOffer(prompt);
-    // Half an entry must not be carried over to another card.
-    if (entry?.turn !== this.#turn) {
-      const Pad = entry?.type === "enter_result" ? OutcomePad : CardPad;
-      this.#turn = entry?.turn;
-      this.pad = entry ? new Pad(this.changed) : null;
-    }
+    this.#choosePad(state, entry);
+    this.#answer.dataset.about = [this.#turn, prompt.to, prompt.seat].join();
     const main = mainOffer(prompt);
     Object.assign(this.node.dataset, { action: prompt.action, side: prompt.to ?? "" });
     this.node.classList.toggle("with-pad", Boolean(this.pad));
@@ -60,8 +70,25 @@ export class NextAction {
         act({ ...entry, ...(entry.type === "enter_card" ? { card: value } : value) }),
       ),
       main && button(".primary", { keys: "Enter", press: () => act(main.offer) }, t(main.text)),
-      hold && button(".primary", { keys: "Enter", press: superviseHold }, t("Supervisor")),
+      hold && button(".primary", SUPERVISE, t("Supervisor")),
     ]);
+  }
+
+  #choosePad(state, entry) {
+    const moment = [state.coup, state.prompt.text].join();
+    if (this.pad) this.#afterPad = moment;
+    else if (moment !== this.#afterPad) this.#afterPad = null;
+    if (entry?.turn !== this.#turn) {
+      // Half an entry must not be carried over to another card.
+      const lost = this.pad?.draft;
+      const Pad = entry?.type === "enter_result" ? OutcomePad : CardPad;
+      this.#turn = entry?.turn;
+      this.pad = entry ? new Pad(this.changed) : null;
+      if (lost) refuse(t("The screen changed, so a key was not taken."));
+    }
+    // A card too many may come whenever cards are keyed, and straight after one that was not read.
+    const keying = state.by_hand || !table.status.devices.shoe || this.#afterPad;
+    this.taken = this.pad?.keys ?? (keying ? RANK_KEYS : []);
   }
 }
 

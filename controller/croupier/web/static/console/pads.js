@@ -6,7 +6,7 @@ import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { t } from "../shared/words.js";
 
-const RANK_KEYS = [..."1234567890/*-"];
+export const RANK_KEYS = [..."1234567890/*-"];
 const WINNERS = [
   ["1", "banker", "Banker"],
   ["2", "player", "Player"],
@@ -17,6 +17,7 @@ const EXTRAS = [
   ["5", "player_pair", "Player Pair"],
   [["+", "-"], "natural", "Natural"],
 ];
+const OUTCOME_KEYS = [..."12345+-"];
 const MARKS = ["winner", ...EXTRAS.map(([, flag]) => flag)];
 
 /** A rank, then a suit. `draft` holds the rank meanwhile, and `changed` redraws. */
@@ -41,6 +42,7 @@ export class CardPad {
     const ranks = RANKS.map((rank, index) => {
       const options = {
         keys: chosen ? null : RANK_KEYS[index],
+        entry: `rank ${rank}`,
         press: () => pick(rank),
         "aria-pressed": String(rank === chosen),
         "data-rank": rank,
@@ -49,9 +51,15 @@ export class CardPad {
     });
     const suits = Object.keys(SUITS).map((suit, index) => {
       const options = { keys: chosen && String(index + 1), press: () => finish(suit) };
-      return button(".suit-key", { ...options, disabled: !chosen }, suitIcon(suit));
+      const entry = `suit ${suit}`;
+      return button(".suit-key", { ...options, entry, disabled: !chosen }, suitIcon(suit));
     });
-    const clear = { keys: chosen && ["-", "Escape"], press: () => pick(null), disabled: !chosen };
+    const clear = {
+      keys: chosen && ["-", "Escape"],
+      entry: "clear",
+      press: () => pick(null),
+      disabled: !chosen,
+    };
     return el(".card-pad", ranks, button(".quiet", clear, t("Clear")), el(".suits", suits));
   }
 }
@@ -59,16 +67,23 @@ export class CardPad {
 export function askCard(title, alive) {
   const pad = new CardPad(refreshDialog);
   const body = (answer) => pad.build(answer);
+  const abandon = () => {
+    pad.draft = null;
+    refreshDialog();
+  };
   // The minus key is the king here.
-  return ask({ title, alive, body, watch: () => pad.draft, backKey: "." });
+  return ask({ title, alive, body, abandon, watch: () => pad.draft, backKey: "." });
 }
 
 /** The keys of the common scoreboard keypad. It starts from a `standing` outcome, to change it. */
 export class OutcomePad {
-  keys = [..."12345+-"];
-
   constructor(changed, standing = null) {
     Object.assign(this, { changed, standing, draft: standing });
+  }
+
+  /** In mid-entry, a slip onto 7 or 9 must not ask a question for the entry's Enter to answer. */
+  get keys() {
+    return this.draft ? [...OUTCOME_KEYS, ..."679"] : OUTCOME_KEYS;
   }
 
   build(done) {
@@ -80,7 +95,7 @@ export class OutcomePad {
     const option = (selector, keys, pressed, change, text) => {
       const press = () => set({ ...draft, ...change });
       const attributes = { "aria-pressed": String(pressed), "data-side": change.winner };
-      return button(selector, { keys, press, ...attributes }, t(text));
+      return button(selector, { keys, entry: text, press, ...attributes }, t(text));
     };
     const commit = () => {
       set(null);
@@ -96,8 +111,12 @@ export class OutcomePad {
       EXTRAS.map(([keys, flag, text]) =>
         option(".extra", keys, Boolean(draft[flag]), { [flag]: !draft[flag] }, text),
       ),
-      button(".quiet", { keys: ["0", "Escape"], press: () => set(null) }, t("Clear")),
-      button(".primary", { keys: "Enter", press: commit, disabled }, t("Confirm")),
+      button(
+        ".quiet",
+        { keys: ["0", "Escape"], entry: "clear", press: () => set(null) },
+        t("Clear"),
+      ),
+      button(".primary", { keys: "Enter", entry: "done", press: commit, disabled }, t("Confirm")),
     );
   }
 }
@@ -107,6 +126,10 @@ export function askOutcome(title, result, alive) {
   const standing = Object.fromEntries(MARKS.map((mark) => [mark, result[mark]]));
   const pad = new OutcomePad(refreshDialog, standing);
   const body = (answer) => pad.build(answer);
+  const abandon = () => {
+    pad.draft = standing;
+    refreshDialog();
+  };
   // The minus key is a natural here.
-  return ask({ title, alive, body, watch: () => pad.draft, backKey: "." });
+  return ask({ title, alive, body, abandon, watch: () => pad.draft, backKey: "." });
 }

@@ -8,6 +8,7 @@ import { handLabel, label, say, t } from "../shared/words.js";
 import { complain, table } from "./context.js";
 import { editHands } from "./editor.js";
 import { askOutcome } from "./pads.js";
+import { holdPresses } from "./presses.js";
 import { rule } from "./ruling.js";
 
 const COUPS_WANTED = 20;
@@ -17,7 +18,7 @@ const FETCHES_MAX = 20;
 const EARLIER_COUPS_MAX = 10;
 
 export async function recallCoups() {
-  const results = await lastResults();
+  const results = await holdPresses(lastResults());
   if (!results) return;
   const result = await choose({
     title: t("Last coups"),
@@ -31,7 +32,7 @@ export async function recallCoups() {
 /** The latest revision of a finished coup's result, if the journal gives it. */
 export async function resultOf(wanted) {
   const find = (results) => results?.find(({ coup }) => coup === wanted);
-  return find(await readBack(find));
+  return find(await holdPresses(readBack(find)));
 }
 
 /** Outcomes are listed for the whole shoe, as a wrong one may only be noticed on the roads. */

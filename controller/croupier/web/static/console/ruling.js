@@ -5,6 +5,7 @@ import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { say, t } from "../shared/words.js";
 import { complain, send, session, table } from "./context.js";
+import { refuse } from "./presses.js";
 
 const REASON_LENGTH_MAX = 500;
 const REASONS = [
@@ -32,7 +33,7 @@ export async function rule(command, title, alive = () => table.offer(command), p
       sent = true;
       const { error } = await send({ ...command, staff, pin, reason });
       sent = !PIN_TROUBLES.includes(error?.code);
-      if (error && sent) complain(say(error.message));
+      if (error && sent) refuse(say(error.message));
       return sent ? null : say(error.message);
     },
   );
@@ -54,7 +55,7 @@ export async function askSupervisor(title, alive, check) {
 
 function askReason(title, alive, preview) {
   const field = el("input", { maxlength: REASON_LENGTH_MAX, placeholder: t("Or type a reason") });
-  const typed = (answer) => field.value.trim() && answer(field.value.trim());
+  const typed = (answer) => (field.value.trim() ? answer(field.value.trim()) : refuse());
   return choose({
     title,
     alive,

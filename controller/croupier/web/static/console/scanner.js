@@ -30,11 +30,13 @@ function intercept(event) {
   const isTail = isSuffix && held.length === 0 && event.timeStamp - scannedAt < QUIET_MS;
   if (event.repeat || isTail) return;
   clearTimeout(timer);
+  // A busy page hears a hand's keys in a bunch, before the timer has run.
+  if (event.timeStamp - held.at(-1)?.at >= QUIET_MS) release();
   if (isSuffix && held.length >= SHORTEST_CODE) {
     scannedAt = event.timeStamp; // when it was typed, however late a busy page hears of it
     scan();
   } else {
-    held.push(key);
+    held.push({ key, at: event.timeStamp });
     timer = setTimeout(release, QUIET_MS);
   }
 }
@@ -45,17 +47,17 @@ function release() {
     scan();
     return;
   }
-  for (const key of held.splice(0)) {
+  for (const { key, at } of held.splice(0)) {
     if (field && key.length === 1) {
       field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
     } else {
-      pressKey(key);
+      pressKey(key, at);
     }
   }
 }
 
 function scan() {
-  const code = held.filter((key) => key.length === 1).join("");
+  const code = held.map(({ key }) => (key.length === 1 ? key : "")).join("");
   held = [];
   // One at a time, as the order of the cards decides their hands.
   deliveries = deliveries.then(async () => {

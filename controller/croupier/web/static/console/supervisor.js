@@ -8,11 +8,13 @@ import { complaintOf, post } from "../shared/session.js";
 import { verdictMark } from "../shared/stage.js";
 import { handLabel, say, t } from "../shared/words.js";
 import { session, table } from "./context.js";
+import { holdPresses } from "./presses.js";
 import { resultOf, summary } from "./recall.js";
 import { remedies } from "./remedies.js";
 import { askSupervisor } from "./ruling.js";
 
 const PICTURE = "/console/picture";
+const PICTURE_MS = 5000;
 const WITNESSES = { shoe: "Shoe reading", camera: "Camera reading", person: "Keyed in" };
 
 /** Goes from each finding to the next, until none is left or the supervisor backs out. */
@@ -37,7 +39,7 @@ async function supervise(hold) {
   const pictured = hold.revision === null && table.status.devices.camera;
   let picture = null;
   if (pictured && session.about.member.role === "supervisor") {
-    picture = await pictureOf(await fetch(PICTURE).catch(() => null));
+    picture = await holdPresses(fetchPicture());
   }
   const unlock = () =>
     askSupervisor(t("Show the picture"), alive, async (staff, pin) => {
@@ -66,6 +68,13 @@ async function supervise(hold) {
   }
   if (picture) URL.revokeObjectURL(picture);
   return alive();
+}
+
+/** Keys wait meanwhile, so it may not take for ever. */
+function fetchPicture() {
+  return fetch(PICTURE, { signal: AbortSignal.timeout(PICTURE_MS) })
+    .then(pictureOf)
+    .catch(() => null);
 }
 
 async function pictureOf(response) {

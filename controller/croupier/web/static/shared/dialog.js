@@ -7,12 +7,13 @@ import { t } from "./words.js";
 const PAGE_SIZE = 10;
 const PIN_LENGTH_MAX = 16;
 let open = null;
+let changedAt = 0;
 
 /**
  * `body(answer)` is built again whenever `watch()` changes. The dialog closes by itself once
- * `alive()` is false. With `fixed`, it has no way back.
+ * `alive()` is false. With `fixed`, it has no way back. `abandon(answer)` drops what is half keyed.
  */
-export function ask({ title, kind = "", watch, alive, body, fixed = false, backKey = "-" }) {
+export function ask({ title, kind = "", watch, alive, body, abandon, fixed, backKey = "-" }) {
   closeDialog();
   return new Promise((resolve) => {
     const content = el(".content");
@@ -28,6 +29,7 @@ export function ask({ title, kind = "", watch, alive, body, fixed = false, backK
       if (open?.node !== node) return;
       open = null;
       node.remove();
+      changedAt = performance.now();
       resolve(value);
     };
     const refresh = () => {
@@ -39,8 +41,9 @@ export function ask({ title, kind = "", watch, alive, body, fixed = false, backK
       ]);
       paint(content, watch?.(), () => body(answer));
     };
-    open = { node, answer, refresh };
+    open = { node, answer, refresh, abandon };
     document.body.append(node);
+    changedAt = performance.now();
     refresh();
   });
 }
@@ -55,6 +58,15 @@ export function closeDialog() {
   open?.answer(null);
 }
 
+export function abandonEntry() {
+  open?.abandon?.(open.answer);
+}
+
+/** When a dialog last opened or closed. A key struck before that was meant for something else. */
+export function layerChangedAt() {
+  return changedAt;
+}
+
 /** Numbered buttons for items of `{ text, value, enabled }`. More than ten take further pages. */
 export function choose({ items, before, after, ...options }) {
   const pages = Math.ceil(items.length / PAGE_SIZE);
@@ -63,14 +75,14 @@ export function choose({ items, before, after, ...options }) {
     page = (page + 1) % pages;
     refreshDialog();
   };
+  const nextPage = { keys: "+", entry: "page", press: turn };
   return ask({
     ...options,
     watch: () => [page, items.map((item) => item.enabled?.())],
     body: (answer) => [
       before?.(),
       choices(items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE), answer),
-      pages > 1 &&
-        button(".quiet", { keys: "+", press: turn }, t("Page {} of {}", page + 1, pages)),
+      pages > 1 && button(".quiet", nextPage, t("Page {} of {}", page + 1, pages)),
       after?.(answer),
     ],
   });
@@ -88,43 +100,45 @@ export function choices(items, answer) {
 export function confirm(title, alive) {
   const body = (answer) =>
     button(".primary", { keys: "Enter", press: () => answer(true) }, t("Confirm"));
-  return ask({ title, alive, body, kind: ".narrow" });
+  // A stray key may have opened it, so the next Enter must not find it there.
+  return ask({ title, alive, body, abandon: (answer) => answer(null), kind: ".narrow" });
 }
 
 /** Asks until `check(pin)` gives no complaint. Digits are never shown or kept. */
 export function askPin({ title, note, check, alive }) {
   let pin = "";
   let checking = false;
+  let ok = null;
   const dots = el(".pin-dots");
   const complaint = el("p.complaint", { role: "alert" });
   const set = (digits) => {
     pin = digits.slice(0, PIN_LENGTH_MAX);
     dots.replaceChildren(...range(pin.length).map(() => el("i")));
+    ok.disabled = checking || !pin;
   };
   const submit = async (answer) => {
-    if (checking || !pin) return;
     const tried = pin;
     checking = true;
     set("");
     complaint.textContent = "";
     const trouble = await check(tried);
     checking = false;
+    set(pin);
     if (trouble) complaint.textContent = trouble;
     else answer(true);
   };
   const digit = (key) =>
     button(".digit", { keys: key, repeats: true, press: () => set(pin + key) }, key);
   const rubOut = { keys: [".", "Backspace"], repeats: true, press: () => set(pin.slice(0, -1)) };
-  const body = (answer) => [
-    el("p.note", note ?? t("Enter your PIN")),
-    dots,
-    complaint,
-    el(
-      ".pin-pad",
-      [..."7894561230"].map(digit),
-      button(".rub-out", rubOut, t("Delete")),
-      button(".primary", { keys: "Enter", press: () => submit(answer) }, t("OK")),
-    ),
-  ];
-  return ask({ title, alive, body, kind: ".narrow" });
+  const body = (answer) => {
+    ok = button(".primary", { keys: "Enter", press: () => submit(answer) }, t("OK"));
+    set(pin);
+    return [
+      el("p.note", note ?? t("Enter your PIN")),
+      dots,
+      complaint,
+      el(".pin-pad", [..."7894561230"].map(digit), button(".rub-out", rubOut, t("Delete")), ok),
+    ];
+  };
+  return ask({ title, alive, body, abandon: () => set(""), kind: ".narrow" });
 }

@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-const BOUNCE_MS = 400;
+export const BOUNCE_MS = 400;
 const BOUNCE_PIXELS = 40;
 // By position, so that Num Lock does not matter.
 const KEYPAD = {
@@ -13,21 +13,42 @@ const KEYPAD = {
   NumpadDivide: "/",
 };
 const CAPS = { Enter: "↵", "-": "−", "*": "✱", ".": "•" };
+const traits = new WeakMap();
+let hearer = { key: pressAtOnce, click: clickAtOnce };
 let last = { at: Number.NEGATIVE_INFINITY };
 
-/** `keys` is one key or several, of which the first is shown. `repeats` allows quick repeats. */
-export function button(selector, { keys, press, repeats, ...attributes }, ...content) {
+/**
+ * `keys` is one key or several, of which the first is shown. `repeats` allows quick repeats.
+ * `entry` names a key of a pad, which is the same key however often the pad is redrawn.
+ * A `harmless` button only shows something.
+ */
+export function button(selector, options, ...content) {
+  const { keys, press, repeats, entry, harmless, ...attributes } = options;
   const all = [keys ?? []].flat();
-  const click = (event) => {
-    // A click that no pointer made comes from a key, and has been judged already.
-    if (event.detail === 0 || isFresh({ x: event.clientX, y: event.clientY }, repeats)) press();
-  };
-  return el(
+  const click = (event) => hearer.click(node, event);
+  const node = el(
     `button${selector}`,
-    { type: "button", "data-keys": all.join(" "), "data-repeats": repeats, click, ...attributes },
+    { type: "button", "data-keys": all.join(" "), click, ...attributes },
     all.length > 0 && el("kbd", { "aria-hidden": "true" }, CAPS[all[0]] ?? all[0]),
     content,
   );
+  traits.set(node, { keys: all, press, repeats, entry, harmless, shownAt: performance.now() });
+  return node;
+}
+
+/** What `button` was told, and when. */
+export function traitsOf(node) {
+  return traits.get(node);
+}
+
+/** The buttons of the topmost layer, which alone hears keys. */
+export function topButtons() {
+  const layer = document.querySelector(".dialog") ?? document.querySelector("main:not([inert])");
+  return [...(layer?.querySelectorAll("button[data-keys]") ?? [])];
+}
+
+export function buttonFor(key) {
+  return topButtons().find((node) => traitsOf(node).keys.includes(key));
 }
 
 export function keyOf(event) {
@@ -40,22 +61,36 @@ export function isForeign(event) {
   return event.target.matches?.("input") && !["Enter", "Escape"].includes(event.key);
 }
 
-/** Says whether the key means anything here. Only the topmost layer hears it. */
-export function pressKey(key) {
-  const layer = document.querySelector(".dialog") ?? document.querySelector("main:not([inert])");
-  const buttons = [...(layer?.querySelectorAll("button[data-keys]") ?? [])];
-  const found = buttons.find((button) => button.dataset.keys.split(" ").includes(key));
-  if (found && isFresh({ key }, "repeats" in found.dataset)) found.click();
-  return Boolean(found);
+/** For a page that judges presses itself: `key` is as `pressKey`; `click` gets node and event. */
+export function hearPresses(newHearer) {
+  hearer = newHearer;
+}
+
+/** Says whether the page takes this key, which was struck `at` that time. */
+export function pressKey(key, at) {
+  return hearer.key(key, at);
 }
 
 export function listenToKeys() {
   addEventListener("keydown", (event) => {
     if (isForeign(event)) return;
     const key = keyOf(event);
+    const taken = !event.repeat && pressKey(key, event.timeStamp);
     // Enter must never press whichever button was last touched.
-    if ((!event.repeat && pressKey(key)) || key === "Enter") event.preventDefault();
+    if (taken || key === "Enter") event.preventDefault();
   });
+}
+
+function pressAtOnce(key) {
+  const found = buttonFor(key);
+  if (found && isFresh({ key }, traitsOf(found).repeats)) found.click();
+  return Boolean(found);
+}
+
+function clickAtOnce(node, { detail, clientX: x, clientY: y }) {
+  const { press, repeats } = traitsOf(node);
+  // A click that no pointer made comes from a key, and has been judged already.
+  if (detail === 0 || isFresh({ x, y }, repeats)) press();
 }
 
 /** The same key, or the same spot, straight after itself is one press, whatever lies there now. */

@@ -21,6 +21,36 @@ export default {
   "Natural {}.": ["例牌 {} 点。", "例牌 {} 點。", "{} naturel."],
   "Show {}": ["{}开牌", "{}開牌", "Abattre\u00a0: {}"],
   "Key in the card for {}": ["输入{}的牌", "輸入{}的牌", "Saisir la carte\u00a0: {}"],
+  "That key does nothing now.": [
+    "该键此时无效。",
+    "該鍵此時無效。",
+    "Cette touche est sans effet pour l’instant.",
+  ],
+  "The screen changed, so a key was not taken.": [
+    "屏幕已变化，有按键未被接受。",
+    "螢幕已變更，有按鍵未被接受。",
+    "L’écran a changé\u00a0: une touche n’a pas été prise.",
+  ],
+  "A key was pressed twice, and counted once.": [
+    "同一键连按了两次，只计一次。",
+    "同一鍵連按了兩次，只計一次。",
+    "Une touche pressée deux fois n’a compté qu’une fois.",
+  ],
+  "The table is slow, so keys were dropped.": [
+    "牌桌响应缓慢，有按键已被舍弃。",
+    "牌桌回應緩慢，有按鍵已被捨棄。",
+    "La table tarde\u00a0: des touches ont été abandonnées.",
+  ],
+  "Wait a second, then go on from what the screen shows.": [
+    "请稍等一秒，再按屏幕所示继续。",
+    "請稍等一秒，再按螢幕所示繼續。",
+    "Attendez une seconde, puis reprenez d’après l’écran.",
+  ],
+  "A double tap counts once.": [
+    "连点两次只计一次。",
+    "連點兩次只計一次。",
+    "Un double appui ne compte qu’une fois.",
+  ],
   "Follow the shoe": ["按牌靴指示发牌", "按牌靴指示發牌", "Suivre le sabot"],
   "Checking the cards": ["正在核对牌面", "正在核對牌面", "Vérification des cartes"],
   "Press the result button": ["请按结果键", "請按結果鍵", "Appuyer sur le bouton de résultat"],

@@ -1,0 +1,138 @@
+// The console's keys and taps, in the order made. Each does what the dealer meant by it, or is
+// refused aloud along with the rest of its run: later keys would land in the wrong place.
+
+import { abandonEntry, layerChangedAt } from "../shared/dialog.js";
+import { toast } from "../shared/frame.js";
+import { BOUNCE_MS, buttonFor, hearPresses, topButtons, traitsOf } from "../shared/keys.js";
+import { t } from "../shared/words.js";
+import { complain } from "./alarm.js";
+import { hearTaps, isWithin } from "./taps.js";
+
+// Presses less than this apart are one run, made without looking up.
+const RUN_MS = 1000;
+// Nobody can answer a change on the screen sooner.
+const REACTION_MS = 300;
+// By then the dealer may take a key for lost, and key it again.
+const WAIT_MS_MAX = 3000;
+const OUR_KEYS = /^(\S|Enter|Escape|Backspace)$/;
+const NEVER = Number.NEGATIVE_INFINITY;
+const root = document.documentElement;
+
+const queue = [];
+/** When the table last took each key's meaning away, other than in answer to this console. */
+const lostAt = new Map();
+let awaited = 0;
+let previous = { at: NEVER };
+let wasTyped = false;
+let refusal = { at: NEVER };
+let waitTimer = 0;
+let refusalTimer = 0;
+
+export function listenToPresses(table) {
+  const click = hearTaps(hearTap);
+  hearPresses({ key: hearKey, click });
+  table.addEventListener("change", noteMove);
+}
+
+/** Presses wait until `work` is done, and its caller has shown what came of it. */
+export async function holdPresses(work) {
+  awaited += 1;
+  root.toggleAttribute("data-busy", true);
+  try {
+    return await work;
+  } finally {
+    awaited -= 1;
+    root.toggleAttribute("data-busy", awaited > 0);
+    if (queue.length > 0) setTimeout(drain);
+  }
+}
+
+/** Drops the half-made entry, the presses that wait, and those that follow without a pause. */
+export function refuse(cause = t("That key does nothing now.")) {
+  queue.length = 0;
+  refusal = { cause, at: performance.now() };
+  root.toggleAttribute("data-refusing", true);
+  clearTimeout(refusalTimer);
+  refusalTimer = setTimeout(() => root.removeAttribute("data-refusing"), RUN_MS);
+  complain(`${cause} ${t("Wait a second, then go on from what the screen shows.")}`);
+  abandonEntry();
+  dispatchEvent(new Event("refusal"));
+}
+
+function hearKey(key, at) {
+  const ours = OUR_KEYS.test(key);
+  const double = key === previous.key && at - previous.at < BOUNCE_MS;
+  if (ours) hear({ key, at, double });
+  return ours;
+}
+
+function hearTap(node, tap) {
+  const { at, box } = tap;
+  const double = previous.box && isWithin(previous.box, tap) && at - previous.at < BOUNCE_MS;
+  const { entry, repeats } = traitsOf(node);
+  // On a pad that has just come up under the finger, it may as well be the start of an entry.
+  const mayBeMeant = double && entry && !node.disabled && entry !== traitsOf(previous.node).entry;
+  if (!double || repeats || mayBeMeant) return hear({ node, at, box, double });
+  previous.at = at;
+  if (at - refusal.at > RUN_MS) toast(t("A double tap counts once."));
+}
+
+function hear(press) {
+  const inRun = press.at - previous.at < RUN_MS;
+  press.lookedAt = Math.min(press.at - REACTION_MS, inRun ? previous.at : press.at);
+  previous = press;
+  if (press.at - refusal.at < RUN_MS) return refuse(refusal.cause);
+  queue.push(press);
+  drain();
+}
+
+function drain() {
+  while (awaited === 0 && queue.length > 0) apply(queue.shift());
+  clearTimeout(waitTimer);
+  if (queue.length === 0) return;
+  const giveUp = () => queue.length > 0 && refuse(t("The table is slow, so keys were dropped."));
+  waitTimer = setTimeout(giveUp, queue[0].at + WAIT_MS_MAX - performance.now());
+}
+
+function apply(press) {
+  const node = press.key ? buttonFor(press.key) : sameButton(press.node);
+  if (!node || node.disabled) return refuse();
+  const { keys, press: run, repeats, entry, harmless, shownAt } = traitsOf(node);
+  // A pad's keys may run ahead of the screen. Any other button must have been on it.
+  const typed = Boolean(entry || repeats);
+  const unseen = press.at < layerChangedAt() || (!typed && press.at < shownAt);
+  const changed = !harmless && lostAt.get(press.key ?? keys[0]) > press.lookedAt;
+  const doubled = press.double && !(typed && wasTyped);
+  wasTyped = typed;
+  if (doubled) return refuse(t("A key was pressed twice, and counted once."));
+  if (unseen || changed) return refuse(t("The screen changed, so a key was not taken."));
+  if (!typed) lostAt.clear(); // the dealer has answered the new screen
+  run();
+}
+
+/** A pad may be redrawn between a tap and its turn. */
+function sameButton(tapped) {
+  const { entry } = traitsOf(tapped);
+  return topButtons().find((node) => node === tapped || (entry && traitsOf(node).entry === entry));
+}
+
+/** Runs before the page is redrawn, and compares afterwards. */
+function noteMove() {
+  if (awaited > 0) return;
+  const before = meanings();
+  queueMicrotask(() => {
+    const after = meanings();
+    for (const [key, meaning] of before) {
+      if (after.get(key) !== meaning) lostAt.set(key, performance.now());
+    }
+  });
+}
+
+function meanings() {
+  const pairs = topButtons().flatMap((node) => {
+    const about = node.closest("[data-about]")?.dataset.about;
+    const meaning = [layerChangedAt(), about, node.textContent].join();
+    return traitsOf(node).keys.map((key) => [key, meaning]);
+  });
+  return new Map(pairs);
+}
