@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test check explore torture bench format
+.PHONY: demo test check explore torture keying bench format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -25,6 +25,9 @@ explore: $(VENV)/.installed-dev
 
 torture: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.torture $(ARGS)
+
+keying: $(VENV)/.installed-dev
+	$(BIN)/pytest --no-skips --verbose -n 3 tests/web/keying_in_full.py $(ARGS)
 
 bench: $(VENV)/.installed-dev
 	for name in latency rush floor footprint restart simulators; do \
