@@ -71,7 +71,11 @@ def test_taps_wait_their_turn_and_a_double_tap_counts_once(croupier_table, visit
 
     undo = ".bar [data-keys='+']"
     finger.finds(undo)
+    page.evaluate("hold()")
     finger.run(undo, undo)
+    page.wait_for_timeout(BOUNCE_MS)
+    finger.run(undo)  # and again, as nothing seems to happen
+    page.evaluate("release()")
     shows_cards(page, "player", ["9S"])
     assert sent(page) == [*["enter_card"] * 3, "undo_card"]
     assert page.evaluate("sounds") == 0

@@ -61,20 +61,26 @@ export function refuse(cause = t("That key does nothing now.")) {
 
 function hearKey(key, at) {
   const ours = OUR_KEYS.test(key);
-  const double = key === previous.key && at - previous.at < BOUNCE_MS;
+  const double = key === previous.key && isHasty(at);
   if (ours) hear({ key, at, double });
   return ours;
 }
 
 function hearTap(node, tap) {
   const { at, box } = tap;
-  const double = previous.box && isWithin(previous.box, tap) && at - previous.at < BOUNCE_MS;
   const { entry, repeats } = traitsOf(node);
+  const soon = entry ? at - previous.at < BOUNCE_MS : isHasty(at);
+  const double = soon && previous.box && isWithin(previous.box, tap);
   // On a pad that has just come up under the finger, it may as well be the start of an entry.
   const mayBeMeant = double && entry && !node.disabled && entry !== traitsOf(previous.node).entry;
   if (!double || repeats || mayBeMeant) return hear({ node, at, box, double });
   previous.at = at;
   if (at - refusal.at > RUN_MS) toast(t("A double tap counts once."));
+}
+
+/** A press made again before the table has answered is impatience, however late it comes. */
+function isHasty(at) {
+  return awaited > 0 || at - previous.at < BOUNCE_MS;
 }
 
 function hear(press) {
