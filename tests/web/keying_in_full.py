@@ -94,6 +94,7 @@ def test_a_hundred_outcomes(croupier_table, visit, hand, pace):
     else:
         Keypad(page, gaps(pace)).run(*keys)
 
+    assert page.locator(".toast").all_text_contents() == []  # it would name what was refused
     recorded = [outcome_of(result) for result in croupier_table.wait_results(OUTCOMES)]
     assert recorded == ["".join(sorted(entry)) for entry in outcomes]
     assert sent(page) == ["enter_result"] * OUTCOMES
