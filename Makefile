@@ -27,7 +27,7 @@ torture: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.torture $(ARGS)
 
 keying: $(VENV)/.installed-dev
-	$(BIN)/pytest --no-skips --verbose -n 3 tests/web/keying_in_full.py $(ARGS)
+	$(BIN)/pytest --no-skips --verbose tests/web/keying_in_full.py $(ARGS)
 
 bench: $(VENV)/.installed-dev
 	for name in latency rush floor footprint restart simulators; do \
