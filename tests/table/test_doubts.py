@@ -244,6 +244,15 @@ def test_betting_does_not_open_on_a_new_card(betting, cure):
     assert table.bets("player", 1000)["ok"]
 
 
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_dealer_is_asked_for_a_card_that_the_camera_saw_first(betting, closed):
+    table = betting("manual", stake=0, camera=True)
+    if closed:
+        table.does("close_betting")
+    table.camera_sees(player="9S")
+    assert (table.prompt, "open_betting" in table.offers) == ("Card to Player", False)
+
+
 def test_the_burn_card_and_the_last_coups_cards_are_not_new(tabletop):
     table = tabletop(betting="terminals", auto_open=True, camera=True)
     table.burns("AS 3S")

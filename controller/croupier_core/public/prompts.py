@@ -57,7 +57,7 @@ def _shoe_prompt(table: Table) -> Prompt | None:
 
 
 def _between_coups(table: Table) -> Prompt | None:
-    cause = doubt(table)
+    cause = None if table.keyed else doubt(table)  # a card that is out must be keyed in
     no_betting = _say("wait", "no-betting", REASONS[cause]) if cause else None
     if table.coup:
         return (no_betting if table.coup_is_empty else None) or _kept_card_prompt(table)

@@ -55,7 +55,10 @@ async function readBack(enough) {
     until = Math.max(0, until - EVENTS_AT_ONCE);
     const reply = await table.command({ type: "catch_up", since: until });
     if (!reply.ok) return complain(say(reply.error.message));
-    for (const event of reply.events.filter(({ type }) => type === "result")) {
+    // Nothing from before a fork can be changed.
+    const fork = reply.events.findLastIndex(({ type }) => type === "journal_forked");
+    if (fork >= 0) until = 0;
+    for (const event of reply.events.slice(fork + 1).filter(({ type }) => type === "result")) {
       if (event.revision > (latest.get(event.coup)?.revision ?? 0)) latest.set(event.coup, event);
     }
   }
