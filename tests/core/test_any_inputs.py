@@ -7,7 +7,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.core.walk import Walk
 
-UPSETS = ["fault", "take_offer", "look", "time_passes", "bet", "rule_on_cards", "restart"]
+UPSETS = [
+    "fault", "take_offer", "look", "time_passes", "bet", "rule_on_cards", "restart", "lose_touch",
+]  # fmt: skip
 
 
 class AnyTable(RuleBasedStateMachine):

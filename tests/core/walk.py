@@ -10,10 +10,11 @@ from croupier_core import commands, reports
 from croupier_core.cards import DECK
 from croupier_core.deciding import Refused, decide, timers
 from croupier_core.deciding.banking import same_bank
+from croupier_core.doubts import doubt
 from croupier_core.events import bank, betting, coup, replay
-from croupier_core.events.table import RulesAdopted
+from croupier_core.events.table import Forked, RulesAdopted
 from croupier_core.games import game_of
-from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start
+from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start, TwinHeard
 from croupier_core.public import letters, news
 from croupier_core.public.views import inventory, state_view
 from croupier_core.rules import Rules
@@ -109,6 +110,8 @@ class Walk:
             self.bid()
         elif prompt.code == "camera":
             self.look()
+        elif self.table.doubts and rng.random() < 0.3:
+            self.mend()
         elif prompt.action in ("draw", "burn") and not self.table.keyed:
             self.draw(prompt)
         elif prompt.code in ("press-result", "follow-shoe"):
@@ -205,11 +208,32 @@ class Walk:
             reports.FaceGiven(card, hand, index), reports.Burned(card, rng.random() < 0.5, index),
             reports.Overdrawn(card), reports.OverdrawKept(), reports.OverdrawDiscarded(card),
             reports.ShoeResult(rng.choice([hand, None])), reports.PoweredUp(),
-            reports.SequenceGap(),
+            reports.SequenceGap(), reports.ShoeFault("pushed-back", "Pushed back.", pulled=True),
+            reports.FaultsCleared(),
         ]  # fmt: skip
         reading = [reports.Drawn(card), reports.Drawn(card), reports.Unreadable()]
         possible = [*(leading if self.rules.shoe_leads else reading), reports.CutCardOut()]
-        self.give(ShoeSays((rng.choice(possible),)))
+        self.give(ShoeSays((rng.choice(possible),), bunched=rng.random() < 0.3))
+
+    def lose_touch(self):
+        """The shoe's link drops or stalls, or another controller takes the table's id."""
+        rng, table = self.rng, self.table
+        if self.rules.source in NO_READER or rng.random() < 0.3:
+            self.give(TwinHeard(live=True))
+        elif rng.random() < 0.5:
+            self.give(Health("shoe", False, "Shoe: down", garbled=rng.random() < 0.3))
+        else:
+            for hand in ("player", "banker"):
+                drawn = reports.Drawn(self.card(), *(hand, 0) * table.rules.shoe_leads)
+                self.give(ShoeSays((drawn,), bunched=hand == "banker"))
+
+    def mend(self):
+        self.give(TwinHeard(live=False))
+        if "shoe-down" in self.table.doubts:
+            self.hear_the_shoe_again()
+
+    def hear_the_shoe_again(self):
+        self.give(ShoeBack(self.rng.choice([2000, 60_000, None])))
 
     def rule_on_cards(self):
         rng, table = self.rng, self.table
@@ -235,9 +259,10 @@ class Walk:
 
     def restart(self):
         self.check_replay()
-        self.give(Start(self.rules))
+        forked = Forked("parent", 0, 0, "restored") if self.rng.random() < 0.1 else None
+        self.give(Start(self.rules, forked))
         if self.rules.source not in NO_READER:
-            self.give(ShoeBack(self.rng.choice([2000, 60_000])))
+            self.hear_the_shoe_again()
 
     def change_settings(self):
         self.rules = random_rules(self.rng)
@@ -252,7 +277,7 @@ class Walk:
             self.play_on()
         else:
             upsets = [self.fault, self.fault, self.take_offer, self.look, self.time_passes]
-            rng.choice([*upsets, self.bet, self.rule_on_cards, self.restart])()
+            rng.choice([*upsets, self.bet, self.rule_on_cards, self.restart, self.lose_touch])()
 
     # What must hold
 
@@ -279,6 +304,12 @@ class Walk:
                 self.paid_in += amount
             case bank.Transferred(_, amount):
                 self.paid_in -= amount
+            case betting.Unreconciled(_, _, bets, _, banked):
+                self.paid_in -= banked + sum(bet.stake for bet in bets)
+                self.unsettled -= {bet.id for bet in bets}
+            case Forked():
+                assert not table.bank or self.paid_in == table.bank.cagnotte, "money went unlisted"
+                self.paid_in = 0
             case RulesAdopted(rules) if not (table.bank and same_bank(table.rules, rules)):
                 assert not table.bank or self.paid_in == table.bank.cagnotte, "a bank was kept"
                 self.paid_in = 0
@@ -289,6 +320,7 @@ class Walk:
         standing = list(table.coup.all_bets()) if table.coup else []
         assert self.unsettled == {bet.id for bet in standing}, "a bet was lost"
         assert not (table.coup and table.coup.betting and (table.cards or table.hold))
+        assert not (table.coup and table.coup.betting and doubt(table)), "it takes bets in doubt"
         if table.hold:
             assert any(offer["type"] == "void" for offer in self.view.offers)
         else:

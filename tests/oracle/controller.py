@@ -10,7 +10,8 @@ from typing import NamedTuple
 from croupier_core import commands, reports
 from croupier_core.cards import Card
 from croupier_core.deciding import HANDLERS, Refused, decide, timers
-from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start
+from croupier_core.events.table import Forked
+from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start, TwinHeard
 from croupier_core.ledger import Ledger
 from croupier_core.public import letters, news
 from croupier_core.public.views import state_view
@@ -23,6 +24,8 @@ COMMANDS = {command.type: command for command in HANDLERS}
 SIGNATURE = {"staff": "Supervisor", "reason": "as seen"}
 BETTING_SECONDS = 3000
 OVERDRAW = reports.ShoeFault("overdraw", "A card was drawn that the coup does not call for.")
+PULLED = reports.ShoeFault("pushed-back", "A card was pushed back into the shoe.", pulled=True)
+DRAWS = ("drawn", "overdrawn", "unreadable", "burned")
 REPORTS = {
     "drawn": reports.Drawn,
     "face": reports.FaceGiven,
@@ -35,6 +38,7 @@ REPORTS = {
     "started": lambda _: reports.PoweredUp(),
     "cut": lambda _: reports.CutCardOut(),
     "error": lambda _: OVERDRAW,
+    "pulled": lambda _: PULLED,
     "cleared": lambda _: reports.FaultsCleared(),
 }
 _REMEMBERED = [
@@ -96,21 +100,32 @@ class Controller:
         return hashlib.blake2b(stream.getvalue(), digest_size=16).digest()
 
     def _translate(self, table, given):
-        house = self.house
         match given:
-            case "shoe", lost, (kind, face, *details):
-                gap = (reports.SequenceGap(),) if lost and house.angel_eye else ()
-                return [ShoeSays((*gap, REPORTS[kind](face and _card(face), *details)))]
+            case "shoe", lost, message:
+                return [ShoeSays(self._reports(lost, *message))]
+            case "burst", frames:
+                draws = [at for at, (_, message) in enumerate(frames) if message[0] in DRAWS]
+                return [
+                    ShoeSays(self._reports(lost, *message), bunched=at in draws[1:])
+                    for at, (lost, message) in enumerate(frames)
+                ]
             case "sight", zones:
                 return [CameraSees({hand: tuple(map(_card, faces)) for hand, faces in zones})]
             case "command", client, name, fields:
                 role = "terminal" if client in SEATS else "dealer"
                 return [Request(client, role, name, _command(**fields))]
-            case ("wait",):
+            case ("wait" | "countdown",):
                 return list(timers(table))
             case "start", seconds:
-                shoe = self._translate(table, ("link", "ok", seconds)) * (house.shoe != "manual")
-                return [Start(_rules(house)), *shoe, *[Health("camera", True)] * house.camera]
+                return self._start(seconds * 1000)
+            case "reboot", _:
+                return self._start(None)
+            case "fork", cause, _:
+                return self._start(None, Forked("parent", 0, 0, cause))
+            case "save", _:
+                return []
+            case "twin", live:
+                return [TwinHeard(live)]
             case "link", "ok", seconds:
                 return [Health("shoe", True), ShoeBack(seconds * 1000)]
             case "link", state:
@@ -118,6 +133,15 @@ class Controller:
             case "camera", state:
                 return [Health("camera", state == "ok", "" if state == "ok" else "Camera: down")]
         raise ValueError(given)
+
+    def _reports(self, lost, kind, face, *details):
+        gap = (reports.SequenceGap(),) if lost and self.house.angel_eye else ()
+        return (*gap, REPORTS[kind](face and _card(face), *details))
+
+    def _start(self, unheard_ms, forked=None):
+        house = self.house
+        shoe = [Health("shoe", True), ShoeBack(unheard_ms)] * (house.shoe != "manual")
+        return [Start(_rules(house), forked), *shoe, *[Health("camera", True)] * house.camera]
 
 
 def _command(type, **fields):
@@ -144,6 +168,7 @@ def _rules(house):
         betting="terminals",
         betting_seconds=BETTING_SECONDS,
         offers={} if house.french else {name: offer(name) for name in ("player", "banker", "tie")},
+        commission_timing="deferred" if house.defers_commission else "immediate",
         seats=SEATS * house.french,
         source="leading-shoe" if house.angel_eye else house.shoe,
         camera=house.camera,

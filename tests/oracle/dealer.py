@@ -12,9 +12,12 @@ STAKE = 200
 
 def moves(world):
     """Every way in which play may rightly go on."""
+    stopping = [Move("stop the twin", stop_twin)] * world.rival
     if world.screen.hold:
-        return supervisor.rulings(world)
-    return [*(_next(world) or _stuck(world)), *_second_looks(world)]
+        return [*supervisor.rulings(world), *stopping]
+    if stopping and world.between_coups and not world.wallet.open_bets:
+        return stopping
+    return [*(_next(world) or _stuck(world)), *_second_looks(world), *stopping]
 
 
 def _next(world):
@@ -50,9 +53,11 @@ def _next(world):
 
 
 def _before_the_deal(world):
-    prompt = world.screen.prompt
+    prompt, cards = world.screen.prompt, world.cards
     if prompt.code in ("offer-bank", "auction"):
         return [Move("post the bank", post_bank)]
+    if prompt.action == "open-betting" and cards.drawn in cards.seen - {cards.face_up}:
+        return [Move("report the seen card", report_face_up_card)]
     return [Move("bet", open_and_bet)] if prompt.action == "open-betting" else []
 
 
@@ -171,8 +176,34 @@ def open_and_bet(world):
 def bet(world, wagers):
     coup = world.screen.coup
     fields = {"type": "place_bet", "coup": coup, "stake": STAKE}
-    bets = (("command", s, f"{s}.{coup}", fields | {"wager": w}) for s, w in wagers.items())
-    world.tell(*bets)
+    name = f"{world.forks}.{coup}"
+    world.tell(*(("command", s, f"{s}.{name}", fields | {"wager": w}) for s, w in wagers.items()))
+
+
+def bet_late(world, *, reopen=True):
+    """A player tries to bet whatever the screen says, and the dealer lets them if the table does."""
+    bank = world.screen.bank
+    if bank and not bank.holder and world.rival:
+        seat, amount = bank.asked or SEATS[0], bank.asking or BANK
+        world.attempt(seat, type="post_bank", turn=bank.turn, amount=amount)
+    if reopen and world.screen.coup is None:
+        world.attempt("console", type="open_betting")
+    coup, staked = world.screen.coup, {bet.seat for bet in world.wallet.open_bets}
+    free = [seat for seat in SEATS if seat not in staked and not (bank and seat == bank.holder)]
+    if coup and free and not (bank and bank.amount < 2 * STAKE):
+        world.attempt(
+            free[-1], type="place_bet", coup=coup, wager=world.house.hands[0], stake=STAKE
+        )
+
+
+def stop_twin(world):
+    world.rival = False
+    world.tell(("twin", False))
+
+
+def report_face_up_card(world):
+    world.cards.face_up = world.cards.drawn
+    call(world, "face-up-card")
 
 
 def close_betting(world):

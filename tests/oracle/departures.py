@@ -1,13 +1,12 @@
 """Everything that may go wrong: with the shoe, its line, the camera, the controller and people."""
 
-from tests.oracle import corrections, dealer, rules, shoe, supervisor
+from tests.oracle import corrections, dealer, hazards, rules, shoe, supervisor
 from tests.oracle.cards import cards_of
 from tests.oracle.house import SEATS
 from tests.oracle.secrecy import disguise
-from tests.oracle.world import Move
+from tests.oracle.shoe import LONG, REST_OF_THE_COUP, SHORT
+from tests.oracle.world import Move, departure
 
-SHORT, LONG = 2, 30  # seconds
-REST_OF_THE_COUP = 7  # steps
 NAMES = (
     "misread", "second copy", "unreadable card", "slip",
     "overdraw", "wrong draw", "omitted draw", "wrong result", "ended by force",
@@ -18,7 +17,7 @@ NAMES = (
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
     "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
     "bets before the shoe is ended", "kept card on show", "waiting card ruled in",
-    "coup run out on the shoe",
+    "coup run out on the shoe", *hazards.NAMES,
 )  # fmt: skip
 
 
@@ -27,59 +26,63 @@ def moves(world, normal):
     by_name = {move.name: move for move in normal}
     if world.screen.hold:
         return list(_under_a_hold(world))
-    kinds = (_readings, _eye_errors, _extra_cards, _line, _exposures, _camera, _people)
+    kinds = (
+        _readings,
+        _eye_errors,
+        _extra_cards,
+        _line,
+        _exposures,
+        _camera,
+        _people,
+        hazards.moves,
+    )
     return [move for kind in kinds for move in kind(world, by_name)]
 
 
-def _departure(name, act, *args, detail=""):
-    return Move(name, act, args, detail, (name,))
-
-
 def _under_a_hold(world):
-    yield _departure("restart", restart, SHORT, 0)
-    if not _is_heard(world) or world.screen.hold.code in ("early-card", "cards-waiting"):
+    yield departure("restart", restart, SHORT, 0)
+    if not shoe.is_heard(world) or world.screen.hold.code in ("early-card", "cards-waiting"):
         return
     if ruled := supervisor.with_waiting_cards(world):
-        yield _departure("waiting card ruled in", supervisor.rule_in, ruled)
-    if _can_deal_blind(world):
-        yield _departure("dealing under a hold", shoe.deal_blind)
+        yield departure("waiting card ruled in", supervisor.rule_in, ruled)
+    if shoe.may_deal_on(world):
+        yield departure("dealing under a hold", shoe.deal_blind)
         if len(world.cards.felt) < 2:
-            yield _departure("dealing under a hold", shoe.deal_blind, 4, detail="four cards")
+            yield departure("dealing under a hold", shoe.deal_blind, 4, detail="four cards")
     if world.house.angel_eye and world.eye.layout == world.cards.felt and not world.eye.due:
         yield from _overdraws_on_show(world)
 
 
 def _overdraws_on_show(world):
     """Only a camera could tell the table that the room has seen such a card."""
-    watched = world.house.camera and world.camera.up and not world.screen.without_camera
     cards = world.cards
     down = {cards.faces[card] for card in cards_of(cards.felt) if card not in cards.seen}
     # No camera can tell a copy of the card that lies face down from that card.
     unlike = cards.faces[cards.drawn] not in down.union(map(disguise, down))
-    if watched and unlike and not (world.eye.kept or cards.aside):
-        yield _departure("overdraw on show", shoe.overdraw, world.house.angel_eye, True)
+    if world.is_watched and unlike and not (world.eye.kept or cards.aside):
+        yield departure("overdraw on show", shoe.overdraw, world.house.angel_eye, True)
 
 
 def _readings(world, normal):
     cards, house = world.cards, world.house
     if (move := normal.get("key")) and (slip := cards.lookalikes[move.args[0]]):
         shown = world.screen.prompt.code == "enter-card" or not house.squeezed
-        yield from [_departure("slip", dealer.key, *move.args, slip)] * shown
+        yield from [departure("slip", dealer.key, *move.args, slip)] * shown
     if not (move := normal.get("draw")):
         return
     (hand,), wrong = move.args, cards.lookalikes[cards.drawn]
     if wrong and world.screen.by_hand and house.deals_face_up(len(cards_of(cards.felt, hand))):
-        yield _departure("slip", dealer.deal, hand, None, wrong)
+        yield departure("slip", dealer.deal, hand, None, wrong)
     if house.shoe == "manual" or not world.link.up:
         return
     if wrong:
-        yield _departure("misread", move.act, hand, wrong)
+        yield departure("misread", move.act, hand, wrong)
     if house.decks == 1 and len(cards.felt) in (2, 3):
-        yield _departure("second copy", move.act, hand, cards.faces[cards.felt[0][0]])
+        yield departure("second copy", move.act, hand, cards.faces[cards.felt[0][0]])
     if house.shoe == "reader":
-        yield _departure("unreadable card", move.act, hand, shoe.UNREADABLE)
+        yield departure("unreadable card", move.act, hand, shoe.UNREADABLE)
     if world.screen.by_hand and not (cards.felt or cards.aside):
-        late = _departure("keying late", key_late, None)
+        late = departure("keying late", key_late, None)
         yield late
         if house.shoe == "reader":
             both = ("keying late", "unreadable card")
@@ -89,15 +92,15 @@ def _readings(world, normal):
 def _eye_errors(world, normal):
     eye, felt = world.eye, world.cards.felt
     if "end the coup on the shoe" in normal and world.offer("open_betting"):
-        yield _departure("bets before the shoe is ended", dealer.open_and_bet)
+        yield departure("bets before the shoe is ended", dealer.open_and_bet)
     if "end the coup on the shoe" in normal and eye.coup and eye.due and not world.cards.aside:
-        yield _departure("coup run out on the shoe", shoe.run_out_on_the_shoe)
+        yield departure("coup run out on the shoe", shoe.run_out_on_the_shoe)
     if not (world.house.angel_eye and world.link.up and len(felt) >= 4 and eye.layout == felt):
         return
     if not (eye.due or eye.kept):
         yield from _overdraws_on_show(world)
     if "press result" in normal and not eye.kept:
-        discarded = _departure("overdraw", shoe.overdraw, detail="discarded")
+        discarded = departure("overdraw", shoe.overdraw, detail="discarded")
         yield from (discarded, _losing(discarded, "overdrawn"))
         yield _losing(discarded, "discarded", "cleared")
     if world.screen.by_hand:
@@ -105,13 +108,13 @@ def _eye_errors(world, normal):
     if "press result" in normal and not eye.kept:
         kept = _overdraw(world, True)._replace(detail="kept")
         yield from (kept, _losing(kept, "overdrawn"))
-        yield _departure("wrong result", shoe.press_result, True)
+        yield departure("wrong result", shoe.press_result, True)
     if "draw" in normal:
-        yield _departure("omitted draw", shoe.press_result)
-        yield _departure("ended by force", lambda world: world.hear(world.eye.end_by_force()))
+        yield departure("omitted draw", shoe.press_result)
+        yield departure("ended by force", lambda world: world.hear(world.eye.end_by_force()))
     banker_stands = len(eye.hands["banker"]) == 2 and eye.due != "banker" and not eye.kept
     if banker_stands and ("draw" in normal or "press result" in normal):
-        yield _departure("wrong draw", shoe.draw, "banker")
+        yield departure("wrong draw", shoe.draw, "banker")
 
 
 def _overdraw(world, *args):
@@ -124,21 +127,21 @@ def _overdraw(world, *args):
 def _extra_cards(world, normal):
     """At a card reader, when the coup is ready to be confirmed."""
     cards = world.cards
-    if not (world.house.shoe == "reader" and _is_heard(world) and "confirm" in normal):
+    if not (world.house.shoe == "reader" and shoe.is_heard(world) and "confirm" in normal):
         return
     if cards.felt != world.layout or cards.aside:
         return
     yield _overdraw(world)
     yield from _overdraws_on_show(world)
     if not world.screen.last_hand:
-        yield _departure("dealing on unconfirmed", deal_on)
+        yield departure("dealing on unconfirmed", deal_on)
 
 
 def _line(world, normal):
     house = world.house
     if world.link.up:
-        yield _departure("restart", restart, SHORT, 0)
-    if not _is_heard(world):
+        yield departure("restart", restart, SHORT, 0)
+    if not shoe.is_heard(world):
         return
     if "draw" in normal:
         yield _losing(normal["draw"], "drawn")
@@ -148,18 +151,18 @@ def _line(world, normal):
         yield _losing(move, "result")
         yield from [_losing(move, "face")] * world.eye.withholds
     if "draw" in normal or "press result" in normal:
-        yield _departure("shoe dies", shoe_dies)
-        if _can_deal_blind(world):
-            yield _departure("long restart", restart, LONG, 1)
-            yield _departure("garbled link", outage, "garbled", SHORT, REST_OF_THE_COUP)
-        yield _departure("unplugged", outage, "down", LONG, 0)
+        yield departure("shoe dies", shoe_dies)
+        if shoe.may_deal_on(world):
+            yield departure("long restart", restart, LONG, 1)
+            yield departure("garbled link", outage, "garbled", SHORT, REST_OF_THE_COUP)
+        yield departure("unplugged", outage, "down", LONG, 0)
         if world.between_coups and world.screen.phase == "dealing":
             for meanwhile in ("for the deal", "and voided", "and by hand for a moment"):
-                yield _departure("unplugged", unheard_deal, meanwhile, detail=meanwhile)
+                yield departure("unplugged", unheard_deal, meanwhile, detail=meanwhile)
     if house.angel_eye and world.eye.layout:
-        yield _departure("shoe restarts", shoe.restart_shoe)
+        yield departure("shoe restarts", shoe.restart_shoe)
     if offer := world.offer("deal_by_hand", enabled=True):
-        yield _departure("needless deal_by_hand", supervisor.sign, offer)
+        yield departure("needless deal_by_hand", supervisor.sign, offer)
 
 
 def _exposures(world, normal):
@@ -172,10 +175,10 @@ def _exposures(world, normal):
         return  # the card is burned with the rest, in one step
     unkeyed = screen.by_hand and len(world.layout) > sum(world.sizes.values())
     if not (unkeyed or cards.is_swept(screen.coup)):
-        yield _departure("face-up card", face_up_card)
+        yield departure("face-up card", face_up_card)
     awaited = screen.phase == "betting" and world.between_coups and not world.link.lost
     if awaited and "draw" in normal and not _seems_impossible(world, cards.drawn):
-        yield _departure("early card", early_card, normal["draw"])
+        yield departure("early card", early_card, normal["draw"])
 
 
 def _camera(world, normal):
@@ -183,59 +186,49 @@ def _camera(world, normal):
     if not (world.house.camera and camera.up) or world.screen.without_camera:
         return
     if world.between_coups and "bet" in normal:
-        yield _departure("camera down", camera_down)
+        yield departure("camera down", camera_down)
         for card in set(cards.aside[:1]) - cards.seen:
-            yield _departure("kept card on show", shoe.show_to_the_camera, card)
+            yield departure("kept card on show", shoe.show_to_the_camera, card)
     shown = [card for card in cards_of(cards.felt) if card in cards.seen]
     if (
         shown
         and _has_a_strange_lookalike(cards, shown[-1])
         and not cards.is_swept(world.screen.coup)
     ):
-        yield _departure("swapped card", lambda world: world.cards.swap(shown[-1]))
+        yield departure("swapped card", lambda world: world.cards.swap(shown[-1]))
     if not camera.strays and ("reveal" in normal or {"confirm", "press result"} & set(normal)):
         zone = normal["reveal"].args[0] if "reveal" in normal else world.house.hands[0]
-        yield _departure("strays", strays, zone)
+        yield departure("strays", strays, zone)
     move = normal.get("reveal") or (None if world.house.squeezed else normal.get("draw"))
     own = cards_of(cards.felt, move.args[0]) if move else ()
     if move and (own or move.name == "draw"):
         card = cards.drawn if move.name == "draw" else own[-1]
         if card not in cards.seen and _has_a_strange_lookalike(cards, card):
-            yield _departure("camera misreads", _fooling, "misread", card, move)
+            yield departure("camera misreads", _fooling, "misread", card, move)
         if len(own) >= 2 - (move.name == "draw"):
-            yield _departure("covered card", _fooling, "covered", card, move)
-            yield _departure("wrong hand", _fooling, "misplaced", card, move)
+            yield departure("covered card", _fooling, "covered", card, move)
+            yield departure("wrong hand", _fooling, "misplaced", card, move)
 
 
 def _people(world, normal):
     screen, cards = world.screen, world.cards
     if world.offer("call_supervisor"):
-        yield _departure("dispute", dealer.call, "dispute")
+        yield departure("dispute", dealer.call, "dispute")
     if screen.prompt.code == "choose":
         wrong = set(screen.prompt.options).difference(dealer.rightful_answers(world))
         for answer in sorted(wrong):
-            yield _departure("wrong answer", dealer.choose, answer, detail=answer)
+            yield departure("wrong answer", dealer.choose, answer, detail=answer)
     if world.keyed is not None and world.offer("undo_card") and len(cards.felt) == 1:
-        yield _departure("needless undo_card", dealer.undo_card)
+        yield departure("needless undo_card", dealer.undo_card)
     if world.results.recent and not cards.is_swept(screen.coup):
         for name, coup, hands, detail in corrections.departures(world):
-            yield _departure(name, corrections.correct, coup, hands, detail=detail)
+            yield departure(name, corrections.correct, coup, hands, detail=detail)
 
 
 def _seems_impossible(world, card):
     """Misreads have used up the copies of its face, so the table holds as soon as it is shown."""
     face = world.cards.faces[card]
     return sum(told == face for _, told in world.cards.told) >= world.house.decks
-
-
-def _is_heard(world):
-    return world.hears_the_shoe and not world.screen.by_hand
-
-
-def _can_deal_blind(world):
-    cards = world.cards
-    tangled = cards.is_swept(world.screen.coup) or (cards.felt and cards.aside)
-    return not tangled and shoe.can_deal_blind(world)
 
 
 def _losing(move, *kinds):
@@ -255,9 +248,7 @@ def _fooling(world, how, card, move):
 def restart(world, seconds, steps):
     was_up, world.running, world.link.up = world.link.up, False, False
     shoe.deal_blind(world, steps)
-    world.running = True
-    world.camera.up, world.camera.last = True, None
-    shoe.reconnect(world, ("start",), seconds if was_up else LONG)
+    shoe.power_up(world, ("start",), seconds if was_up else LONG)
 
 
 def outage(world, state, seconds, steps):
@@ -306,8 +297,7 @@ def deal_on(world):
 
 def face_up_card(world):
     _peek(world)
-    world.cards.face_up = world.cards.drawn
-    dealer.call(world, "face-up-card")
+    dealer.report_face_up_card(world)
 
 
 def early_card(world, draw):

@@ -80,10 +80,12 @@ class Link:
 
     up: bool = True
     lost: int = 0
+    followed: bool = True  # the table knows which digit came last
     losses: frozenset = frozenset()  # the kinds of message lost since this shoe began
     fates_lost: int = 0  # without these messages, the table cannot place an overdraw
     spoilt: bool = False  # a reader has failed in this coup, while it was dealt by hand
     doomed: frozenset = frozenset()  # the next message of each of these kinds fails its checksum
+    backlog: tuple | None = None  # what it holds back while it is stalled
 
     def carry(self, message):
         """How many were lost just before this one, or None if it is lost too."""
@@ -95,7 +97,7 @@ class Link:
             self.lost, self.losses = (self.lost + 1) % DIGITS, self.losses | {kind}
             self.fates_lost += kind in ("kept", "discarded")
             return None
-        lost, self.lost = self.lost, 0
+        lost, self.lost, self.followed = self.lost * self.followed, 0, True
         return lost
 
 

@@ -66,7 +66,7 @@ def _lingers(world):
     cards = world.cards
     carried = cards.aside or cards.kept or cards.drawn in cards.seen or world.screen.free_hand
     wrong = any(r.stands and r.misread(cards, coup) for coup, r in world.results.recent)
-    return bool(carried or wrong or world.screen.hold or world.link.lost)
+    return bool(carried or wrong or world.screen.hold or world.link.lost or world.rival)
 
 
 class Explorer:

@@ -19,6 +19,7 @@ class House:
     burns: bool = False
     exposed_card: str = "free-hand"
     face_up_card: str = "burn"
+    defers_commission: bool = False
 
     @property
     def hands(self):

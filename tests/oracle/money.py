@@ -17,6 +17,7 @@ class Bet(NamedTuple):
     known: frozenset  # the cards that the room had seen, and that a coup could yet use
     revision: int = 0  # of its last settlement
     returned: int | None = None
+    owed: int = 0  # as deferred commission
     adjusted: int = 0
     carried: bool = False  # it stayed up after a tie, as a new bet on the next coup
 
@@ -27,6 +28,8 @@ class Wallet:
 
     bets: tuple = ()
     paid_in: int = 0  # less all that came back
+    paid_out: int = 0  # all night, less the commission that was called in
+    debts: tuple = ()  # (seat, the deferred commission that it owes)
 
     @property
     def open_bets(self):
@@ -41,11 +44,20 @@ class Wallet:
             case "bank_posted":
                 self.paid_in += letter.amount
             case "transfer":
-                self.paid_in -= letter.amount
+                self._pay(letter.amount)
                 if letter.cause == "adjustment" and (bet := self._find(letter)):
                     self._change(bet, adjusted=bet.adjusted + letter.amount)
             case "settlement":
                 self._settle(letter)
+            case "commission_due":
+                if letter.amount != dict(self.debts).get(letter.client):
+                    raise Broken(MONEY, "commission was called that is not owed", letter)
+                self._owe(letter.client, -letter.amount)
+                self._pay(-letter.amount)
+
+    def write_off(self):
+        """People have settled all that was open, so the table must move none of it again."""
+        self.bets, self.paid_in, self.debts = (), 0, ()
 
     def carry(self, tied, coup, known):
         for bet in self.open_bets:
@@ -65,7 +77,9 @@ class Wallet:
                 continue
             stands = result is not None and result.stands and not result.free_hand
             due = rules.winnings(bet.wager, bet.stake, dict(result.hands)) if stands else 0
-            won = bet.adjusted + (0 if bet.returned is None else bet.returned - bet.stake)
+            won = bet.adjusted + (
+                0 if bet.returned is None else bet.returned - bet.stake - bet.owed
+            )
             if won != due:
                 raise Broken(MONEY, "a bet was paid wrongly", f"{bet} won {won}, not {due}")
             if stands and (seen := bet.known.intersection(cards_of(cards.layout(bet.coup)))):
@@ -85,9 +99,18 @@ class Wallet:
             raise Broken(MONEY, "a bet was settled twice", letter)
         if bet.carried:  # the tie was corrected, so its stakes did not stay up after all
             self.bets = tuple(b for b in self.bets if b.id != bet.id or b.coup <= bet.coup)
-        returned = letter.bets[0].returned
-        self.paid_in -= returned - (bet.returned or 0)
-        self._change(bet, revision=letter.revision, returned=returned, carried=False)
+        returned, owed = letter.bets[0].returned, letter.commission_owed
+        self._pay(returned - (bet.returned or 0))
+        self._owe(bet.seat, owed - bet.owed)
+        self._change(bet, revision=letter.revision, returned=returned, owed=owed, carried=False)
+
+    def _pay(self, amount):
+        self.paid_in, self.paid_out = self.paid_in - amount, self.paid_out + amount
+
+    def _owe(self, seat, amount):
+        debts = dict(self.debts)
+        debts[seat] = debts.get(seat, 0) + amount
+        self.debts = tuple(sorted(each for each in debts.items() if each[1]))
 
     def _find(self, letter):
         return next(

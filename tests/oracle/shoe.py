@@ -7,10 +7,16 @@ from tests.oracle.cards import cards_of
 
 UNREADABLE = "unreadable"
 TRUSTED_SECONDS = 10  # of silence, after which an Angel Eye's digits prove nothing
+SHORT, LONG = 2, 30  # seconds
+REST_OF_THE_COUP = 7  # steps
 
 
 def follows_the_eye(world):
     return world.house.angel_eye and not world.screen.by_hand
+
+
+def is_heard(world):
+    return world.hears_the_shoe and not world.screen.by_hand
 
 
 def hand_due(world):
@@ -83,7 +89,14 @@ def reconnect(world, given, seconds):
     world.link.losses |= {"unknown"} if seconds > TRUSTED_SECONDS else set()
     if world.screen.coup:
         spoil_the_check(world)
-    world.tell((*given, seconds))
+    return world.tell((*given, seconds), *[("twin", True)] * world.rival)
+
+
+def power_up(world, given, seconds):
+    """The controller starts, and finds the camera working."""
+    world.running = True
+    world.camera.up, world.camera.last = True, None
+    return reconnect(world, given, seconds)
 
 
 def overdraw(world, keep=False, shown=False):
@@ -144,6 +157,12 @@ def can_deal_blind(world):
         return True
     shown = cards.seen.issuperset(cards_of(cards.felt))
     return shown and not world.house.french and bool(hand_due(world))
+
+
+def may_deal_on(world):
+    cards = world.cards
+    tangled = cards.is_swept(world.screen.coup) or (cards.felt and cards.aside)
+    return not tangled and can_deal_blind(world)
 
 
 def deal_blind(world, steps=1):

@@ -12,6 +12,8 @@ REMEDIES = (
     "dispose_card: keep", "dispose_card: burn", "dispose_card: free-hand",
     "deal_by_hand", "play_without_camera", "undo_card", "confirm late",
 )  # fmt: skip
+# Only these ask about the bets. At any other hold the supervisor looks at the cards alone.
+ABOUT_THE_BETS = ("link-stalled", "card-pulled", "card-in-sight")
 
 
 def rulings(world):
@@ -53,7 +55,7 @@ def wrong_faces(world):
 
 def _resumptions(world):
     hold, offer, cards = world.screen.hold, world.offer("resume"), world.cards
-    if not offer:
+    if not offer or (hold.code in ABOUT_THE_BETS and _a_bet_followed_a_card(world)):
         return []
     if hold.revision is not None:
         result = dict(world.results.recent)[hold.coup]
@@ -79,6 +81,10 @@ def _resumptions(world):
         ruled = _name(world, layout, [*needed, *blank])
         found.append(Move("resume with every face", resume, (offer, ruled)))
     return found
+
+
+def _a_bet_followed_a_card(world):
+    return any(bet.known for bet in world.wallet.open_bets)
 
 
 def with_waiting_cards(world):
@@ -121,7 +127,7 @@ def _disposals(world):
         return [Move("draw the face-up card", draw_face_up_card)]
     if code == "extra-card":
         extra = next((card for card in cards.aside if card not in cards.kept), None)
-        unknown = extra in cards.seen and not _is_watched(world)  # or the table should not offer it
+        unknown = extra in cards.seen and not world.is_watched  # or the table should not offer it
         offers = [o for o in offers if o["remedy"] != "keep" or not unknown]
     elif code == "face-up-card":
         extra = cards.face_up if cards.face_up in cards.aside else None
@@ -131,10 +137,6 @@ def _disposals(world):
     if extra is None and code == "extra-card":
         return []
     return [Move(f"dispose_card: {o['remedy']}", dispose, (o, extra), code) for o in offers]
-
-
-def _is_watched(world):
-    return world.house.camera and world.camera.up and not world.screen.without_camera
 
 
 def _house_burns_it(world):

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from tests.oracle import rules
-from tests.oracle.broken import WAY_BACK, Broken, Declined
+from tests.oracle.broken import MONEY, WAY_BACK, Broken, Declined
 from tests.oracle.cards import Cards, cards_of, places
-from tests.oracle.controller import Controller
+from tests.oracle.controller import DRAWS, Controller
 from tests.oracle.devices import AngelEye, Camera, Link
 from tests.oracle.money import Wallet
 from tests.oracle.results import Results, check_count
@@ -28,6 +28,10 @@ class Move(NamedTuple):
         return f"{self.name} {self.detail}".strip()
 
 
+def departure(name, act, *args, detail=""):
+    return Move(name, act, args, detail, (name,))
+
+
 class World:
     def __init__(self, house, faces, lookalikes, tap=None):
         self.house, self.tap = house, tap
@@ -38,6 +42,9 @@ class World:
         self.ended = 0  # coups
         self.called = False  # the dealer has already asked for help with this coup
         self.keyed = None  # the card last keyed in
+        self.rival = False  # another controller is live under this table's id
+        self.saved = None  # the moment to which the journal may go back
+        self.forks = self.tries = 0  # which keep the ids of bets apart
         self.tell(("start", 0))
 
     def copy(self):
@@ -48,12 +55,12 @@ class World:
 
     def key(self):
         parts = (value for name in _PARTS for value in vars(getattr(self, name)).values())
-        people = (self.ended, self.called, self.keyed)
+        people = (self.ended, self.called, self.keyed, self.rival)
         return (self.controller.fingerprint, self.eye.layout, *people, *parts)
 
     def outlook(self):
         devices = (*vars(self.link).values(), *vars(self.camera).values())
-        return (self.controller.outlook, self.ended, self.cards.drawn, *devices)
+        return (self.controller.outlook, self.ended, self.cards.drawn, self.rival, *devices)
 
     def change_cards(self, faces, lookalikes):
         """For a new shoe. The oracle follows no correction to the old one."""
@@ -95,6 +102,10 @@ class World:
     def hears_the_shoe(self):
         return self.house.shoe != "manual" and self.link.up
 
+    @property
+    def is_watched(self):
+        return self.house.camera and self.camera.up and not self.screen.without_camera
+
     def offer(self, kind, **fields):
         offers = (o for o in self.screen.offers if o["type"] == kind)
         return next((o for o in offers if all(o.get(k, v) == v for k, v in fields.items())), None)
@@ -107,16 +118,31 @@ class World:
 
     def hear(self, messages, card=None, *, credible=True):
         """The shoe speaks of `card`. Its faces are `credible` if it has the right coup."""
-        inputs = []
+        if self.link.backlog is not None:
+            self.link.backlog += ((messages, card, credible),)
+            return
+        self.tell(*[("shoe", *frame) for frame in self._carry(messages, card, credible)])
+
+    def hear_backlog(self):
+        """All that the link has held back arrives in an instant."""
+        backlog, self.link.backlog = self.link.backlog, None
+        if frames := tuple(frame for said in backlog or () for frame in self._carry(*said)):
+            self.tell(("burst", frames))
+
+    def _carry(self, messages, card, credible):
         for message in messages:
             if (lost := self.link.carry(message)) is None:
                 continue
-            inputs.append(("shoe", lost, message))
-            if message[0] in ("drawn", "overdrawn", "unreadable", "burned"):
+            if message[0] in DRAWS:
                 self.cards.missed -= {message[1].card if message[1] else card}
             if message[1] and credible:
                 self.cards.tell(message[1])
-        self.tell(*inputs)
+            yield lost, message
+
+    def attempt(self, client, **fields):
+        """Sends a command that nobody has offered, and that the table may refuse."""
+        self.tries += 1
+        self.tell(("command", client, f"try-{self.tries}", fields), offered=False)
 
     def look(self):
         """Until the felt lies still: a sight may end the coup, and then the cards are swept."""
@@ -129,9 +155,10 @@ class World:
                 self.cards.tell(*(reading for reading, _ in camera.readings(self.cards, hands)))
             self.tell(("sight", sight))
 
-    def tell(self, *inputs, relays=False):
+    def tell(self, *inputs, relays=False, offered=True):
+        """Gives what the table published."""
         if not (inputs and self.running):
-            return
+            return []
         before, cards = self.controller, self.cards
         out = {*cards_of(cards.felt), *cards_of(self.layout), *cards.aside}
         shown = 0 if cards.is_swept(self.screen.coup) else sum(self.sizes.values())
@@ -139,6 +166,8 @@ class World:
         if self.tap:
             self.tap(inputs, self.screen, published)
         if refusals := [message for message in published if message.type == "refusal"]:
+            if not offered:
+                return published
             fields = inputs[0][-1]
             if fields.get("cards") or "hands" in fields:
                 raise Declined
@@ -147,11 +176,19 @@ class World:
             if message.type == "result":
                 self._take_result(message, shown, relays and message.coup == before.screen.coup)
             else:
+                self._check_for_a_double(message)
                 self.wallet.book(message, self._known())
         self._clear_away()
         self._follow_screen(relays and self.screen.coup == before.screen.coup)
         self.wallet.check(self.screen, dict(self.results.recent), cards)
         self.twin.follow(before, inputs, self.controller, published, out - cards.seen)
+        return published
+
+    def _check_for_a_double(self, letter):
+        """A twin hears the terminals too, and would do the same by cards of its own."""
+        unruled = letter.type == "settlement" and letter.status == "final"
+        if self.rival and (unruled or letter.type in ("bet_accepted", "bank_posted")):
+            raise Broken(MONEY, f"two controllers each gave a {letter.type}", letter)
 
     # What the staff do about what it says
 

@@ -39,6 +39,7 @@ def _play_wired(night, seed, coups):
         try:
             night.play(coups, wire.follow)
             wire.catch_up()
+            wire.check_paid_out(night.world.wallet.paid_out)
         finally:
             wire.crash()
     night.tally += wire.tally + Counter(wired=night.world.ended)

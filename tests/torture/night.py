@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict, deque
 
-from tests.oracle import dealer, departures, rules, shoe, supervisor
+from tests.oracle import dealer, departures, forks, hazards, rules, shoe, supervisor
 from tests.oracle.broken import WAY_BACK, Broken, Declined
 from tests.oracle.explorer import describe
 from tests.oracle.house import SHOES, House
@@ -12,6 +12,8 @@ from tests.oracle.world import Move, World
 GAMES = ("punto-banco", "punto-banco", "chemin-de-fer", "punto-banco", "banque")
 REMEDIES = ("free-hand", "burn", "burn-by-value")
 DEPARTURE_RATES = (0.02, 0.06, 0.12)  # for each step
+HAZARD_RATES = (0, 0.03, 0.15)  # besides, as most of them need the one step in which bets are taken
+JOURNAL_RATES = (0, 0.003, 0.015)
 # These must never hold the table.
 HARMLESS = {"camera down", "covered card", "needless deal_by_hand", "shoe dies"}
 # A misread card stays in the count until its shoe ends, and a mended shoe may repeat a keyed face.
@@ -33,6 +35,7 @@ def random_house(rng, game):
         burns=rng.random() < 0.7,
         exposed_card=rng.choice(REMEDIES),
         face_up_card=rng.choice(REMEDIES),
+        defers_commission=not french and rng.random() < 0.5,
     )
 
 
@@ -41,6 +44,7 @@ class Night:
         self.rng = random.Random(seed)
         self.house = random_house(self.rng, GAMES[seed % len(GAMES)])
         self.rate = self.rng.choice(DEPARTURE_RATES)
+        self.hazard_rate, self.journal_rate = map(self.rng.choice, (HAZARD_RATES, JOURNAL_RATES))
         self.tally, self.recent = Counter(), deque(maxlen=STEPS_SHOWN)
         self.calm_from = 0  # the coup by which the last harmful departure is behind us
 
@@ -81,14 +85,31 @@ class Night:
             return chore
         moves = dealer.moves(world)
         room = len(world.cards.faces) - world.cards.drawn > CUT_DEPTH // 2
+        if room and (move := self._journal_trouble()):
+            return move
         if moves and room and rng.random() < self.rate:
             moves = departures.moves(world, moves) or moves
+        elif moves and room and not world.screen.hold and rng.random() < self.hazard_rate:
+            moves = hazards.moves(world, {move.name: move for move in moves}) or moves
         if not moves:
             raise Broken(WAY_BACK, "play cannot go on from here")
         kinds = defaultdict(list)
         for move in moves:
             kinds[move.name].append(move)
         return rng.choice(rng.choice(list(kinds.values())))
+
+    def _journal_trouble(self):
+        """At any step, even under a hold. The same backup may be restored again."""
+        world, rng = self.world, self.rng
+        saved = world.saved
+        if rng.random() < self.journal_rate:
+            cause = rng.choice(forks.CAUSES)
+            return Move("save", forks.save, (cause,), f"to be {cause}")
+        if saved and saved.controller is not world.controller and rng.random() < self.journal_rate:
+            if forks.may_leave_the_felt(world) and rng.random() < 0.5:
+                return Move(saved.cause, forks.go_back, (False,), "in mid-coup")
+            return Move(saved.cause, forks.go_back)
+        return None
 
     def _chore(self):
         """What the explorer's short stack never comes to: repairs, the cut card, a new shoe."""

@@ -1,24 +1,32 @@
 """The night again, through real bytes, decoder, loop and SQLite, which must publish the same.
 
 It adds the faults that ought to change nothing: noise, a full disk, clock jumps, repeated commands.
+A vendor's wallet books what it publishes, across restores and rewinds.
 """
 
 import itertools
 import json
 import random
+import shutil
 from collections import Counter
-from functools import reduce
+from contextlib import ExitStack
+from functools import partial, reduce
 from operator import xor
+from typing import NamedTuple
 
+from croupier.audit import copies
+from croupier.audit.archive import Archive
 from croupier.messages import body
-from tests.oracle.broken import Broken
+from tests.oracle.broken import MONEY, Broken
 from tests.oracle.controller import BETTING_SECONDS
 from tests.oracle.house import SEATS
 from tests.oracle.rules import RANKS
 from tests.tabletop import Tabletop, refusal
+from tests.torture.cashier import Cashier
 
 DURABLE = "the service publishes what the core decided, once, and loses nothing"
 FAULT_RATE = 0.03
+DRAW_SECONDS = 0.15  # a quick hand's
 CAMERA_SECONDS = 600  # so that only a "wait" outlasts it
 PROTOCOLS = {"reader": "bee-tek-star", "manual": "manual"}
 RULINGS = {
@@ -27,13 +35,21 @@ RULINGS = {
 }  # fmt: skip
 # An alert may be about the journal, which the core alone does not have.
 UNCOMPARED = ("alert", "table_changed", "reply")
-ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "id", "alerts")
+ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "id", "alerts", "parent", "parent_seq")
+
+
+class Saved(NamedTuple):
+    expected: int  # messages by then
+    journal: str
+    seq: int
+    go_back: object
 
 
 class Wire(Tabletop):
     def __init__(self, folder, house, seed):
         self.house, self.rng, self.tally = house, random.Random(seed), Counter()
-        self.expected = []
+        self.expected, self.cashier = [], Cashier()
+        self._saved = None
         self._digit, self._names = 0, itertools.count()
         super().__init__(
             folder,
@@ -42,7 +58,8 @@ class Wire(Tabletop):
             sections=_sections(house),
             **_settings(house),
         )
-        self._signature = self.signature()
+        self._signature, self.checks_timing = self.signature(), True
+        self._journals = {self.journal.id}
 
     def follow(self, inputs, screen, published):
         """Takes what the oracle's own controller took, and compares."""
@@ -58,9 +75,33 @@ class Wire(Tabletop):
             "a message differs",
         )
         _same(_bare(json.loads(body(screen))), _bare(self.state), "the state differs")
+        for message in self.on("client/cashier"):
+            self.cashier.take(message)
+        if inputs[0][0] == "fork":
+            self._follow_the_fork()
+
+    def check_paid_out(self, due):
+        if (paid := self.cashier.paid_out) != due:
+            raise Broken(MONEY, "a vendor's wallet is out", f"It paid {paid}, not {due}")
 
     def catch_up(self):
         """A wallet that heard nothing all night is given it all from the journal."""
+        _same(_by_reader(self.expected), _by_reader(self._from_the_start()), "the journal differs")
+
+    def _follow_the_fork(self):
+        """Its numbers mean nothing under the new id, so the wallet takes it all again."""
+        (forked,) = (m for m in self.on("event") if m["type"] == "journal_forked")
+        parent = (forked["parent"], forked["parent_seq"])
+        _same((self._saved.journal, self._saved.seq), parent, "a fork names another parent")
+        if forked["journal"] in self._journals:
+            raise Broken(DURABLE, "a journal that went back kept an id", forked)
+        self._journals.add(forked["journal"])
+        paid = self.cashier.paid_out
+        for message in self._from_the_start():
+            self.cashier.take(message)
+        self.check_paid_out(paid)
+
+    def _from_the_start(self):
         events, letters, more = [], [], True
         while more:
             reply = self.command(
@@ -68,7 +109,7 @@ class Wire(Tabletop):
             )
             events, letters = events + reply["events"], letters + reply["messages"]
             more = reply["more"]
-        _same(_by_reader(self.expected), _by_reader(events + letters), "the journal differs")
+        return events + letters
 
     def send(self, live, stored):
         if stored and self.journal.db.in_transaction:
@@ -78,19 +119,34 @@ class Wire(Tabletop):
     def _give(self, given):
         match given:
             case "shoe", lost, message:
+                self.now += DRAW_SECONDS
                 self._noise()
                 self._on_a_full_disk(lambda: self._say(lost, *message))
+            case "burst", frames:
+                self.now += DRAW_SECONDS
+                for lost, message in frames:
+                    self._say(lost, *message)
             case "sight", zones:
                 self.camera_sees(**{hand: " ".join(faces) for hand, faces in zones})
             case "command", client, name, fields:
                 self._command(client, name or f"w{next(self._names)}", **fields)
-            case ("wait",):
-                self.now += CAMERA_SECONDS
+            case ("wait" | "countdown" as wait,):
+                self.now += CAMERA_SECONDS if wait == "wait" else BETTING_SECONDS
                 self.wait(1)
             case "start", seconds if seconds:
                 _same(self.loop._now.table, self.journal.recover(), "replay gives another table")
                 self.plugged_in = True
                 self.power_cycle(seconds)
+            case "reboot", _:
+                self.reboot()
+            case "save", cause:
+                self._save(cause)
+            case "fork", _, _:
+                del self.expected[self._saved.expected :]
+                self.plugged_in = True
+                self._saved.go_back()
+            case "twin", live:
+                self.device("broker", "duplicate" if live else "ok")
             case "link", "ok", seconds:
                 self.now += seconds
                 self.plug()
@@ -98,6 +154,29 @@ class Wire(Tabletop):
                 self.device("shoe", state)
             case "camera", state:
                 self.device("camera", state)
+
+    def _save(self, cause):
+        if cause == "restored":
+            (backup := self.folder / "backup.db").unlink(missing_ok=True)
+            with Archive(self.settings.journal_path) as archive:
+                copies.back_up(archive, backup, [])
+            go_back = partial(self._restore, backup)
+        else:
+            (losing := ExitStack()).enter_context(self.losing_its_log())
+            go_back = losing.close
+        seq = self.journal.last_seq("event")
+        self._saved = Saved(len(self.expected), self.journal.id, seq, go_back)
+
+    def _restore(self, backup):
+        """By the book, or by copying the file over the journal."""
+        self.crash()
+        if self.rng.random() < 0.5:
+            shutil.copyfile(backup, self.settings.journal_path)
+        else:
+            with Archive(backup) as archive:
+                _, aside = copies.restore(archive, self.settings.journal_path, replace=True)
+            aside.unlink()
+        self.start()
 
     def _command(self, client, name, type, **fields):
         fields |= {"id": name, **(self._signature if type in RULINGS else {})}
@@ -155,7 +234,8 @@ def _payload(kind, face, *details):
             result = {"player": 0x90, "tie": 0xA0, "banker": 0xC0, None: 0xF0}[winner]
             return b"G" + bytes([result + player_pair + 2 * banker_pair])
     of_a_card = {"overdrawn": b"d\xa0", "discarded": b"i\x81", "kept": b"R\x81"}
-    plain = {"error": b"E\x82", "cleared": b"e\x82", "started": b"S", "cut": b"C"}
+    errors = {"error": b"E\x82", "pulled": b"E\x84", "cleared": b"e\x82"}
+    plain = {**errors, "started": b"S", "cut": b"C"}
     return of_a_card[kind] + bytes([card]) if kind in of_a_card else plain[kind]
 
 
@@ -171,6 +251,8 @@ def _settings(house):
         "betting": "terminals",
         "betting_seconds": BETTING_SECONDS,
     }
+    if house.defers_commission:
+        settings["commission_timing"] = "deferred"
     return settings | ({"cagnotte": 5} if house.french else {})
 
 

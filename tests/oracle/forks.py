@@ -1,0 +1,72 @@
+"""The journal goes back to an earlier moment, by a restore or with its log. The room does not."""
+
+from copy import copy
+from typing import NamedTuple
+
+from tests.oracle import shoe
+from tests.oracle.broken import MONEY, Broken
+from tests.oracle.cards import cards_of
+
+CAUSES = ("restored", "rewound")
+
+
+class Saved(NamedTuple):
+    cause: str
+    controller: object
+    wallet: object  # the room's books at that moment
+
+
+def save(world, cause):
+    """A backup is made, or the log is written into the journal for the last time."""
+    world.saved = Saved(cause, world.controller, copy(world.wallet))
+    world.tell(("save", cause))
+
+
+def go_back(world, clear_the_felt=True):
+    """The staff settle by hand what was open, and deal on from the same shoe."""
+    saved = world.saved
+    _start_afresh(world, () if clear_the_felt else world.cards.felt)
+    world.wallet.write_off()
+    world.called, world.keyed, world.link.spoilt = False, None, False
+    world.link.followed = False
+    world.controller, world.forks = saved.controller, world.forks + 1
+    world.saved = saved if saved.cause == "restored" else None  # a backup can be used again
+    published = shoe.power_up(world, ("fork", saved.cause), shoe.LONG)
+    _check_list([letter for letter in published if letter.type == "unreconciled"], saved)
+
+
+def may_leave_the_felt(world):
+    """Whether an Angel Eye could simply go on with its coup."""
+    cards = world.cards
+    latest = cards_of(cards.felt) == tuple(range(cards.drawn - len(cards.felt), cards.drawn))
+    in_step = world.eye.coup and world.eye.layout == cards.felt and not world.eye.kept
+    return bool(in_step and latest and cards.drawn not in cards.seen)
+
+
+def _start_afresh(world, felt):
+    """The oracle's shoe now begins with `felt`. A next card that the room has seen is burned."""
+    old = world.cards
+    first = old.drawn - len(felt) + (old.drawn in old.seen)
+    world.change_cards(old.faces[first:], old.lookalikes[first:])
+    world.eye.restart()
+    world.camera.forget_coup()
+    for was, hand in felt:
+        card = world.cards.draw(hand)
+        world.cards.show(*[card] * (was in old.seen))
+        world.eye.draw(world.cards.read(card), hand)
+
+
+def _check_list(letters, saved):
+    wallet, bank = saved.wallet, saved.controller.screen.bank
+    listed = (
+        {(letter.client, bet.id, bet.stake) for letter in letters for bet in letter.bets},
+        {letter.client: letter.commission_owed for letter in letters if letter.commission_owed},
+        sum(letter.banked for letter in letters),
+    )
+    stood = (
+        {(bet.seat, bet.id, bet.stake) for bet in wallet.open_bets},
+        dict(wallet.debts),
+        bank.amount + sum(bank.bids.values()) if bank else 0,
+    )
+    if listed != stood:
+        raise Broken(MONEY, "the list to reconcile is wrong", f"{listed}, not {stood}")
