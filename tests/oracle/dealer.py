@@ -181,7 +181,7 @@ def bet(world, wagers):
 
 
 def bet_late(world, *, reopen=True):
-    """A player tries to bet whatever the screen says, and the dealer lets them if the table does."""
+    """A player tries to bet whatever the screen says, and the dealer opens betting if allowed."""
     bank = world.screen.bank
     if bank and not bank.holder and world.rival:
         seat, amount = bank.asked or SEATS[0], bank.asking or BANK
@@ -191,9 +191,8 @@ def bet_late(world, *, reopen=True):
     coup, staked = world.screen.coup, {bet.seat for bet in world.wallet.open_bets}
     free = [seat for seat in SEATS if seat not in staked and not (bank and seat == bank.holder)]
     if coup and free and not (bank and bank.amount < 2 * STAKE):
-        world.attempt(
-            free[-1], type="place_bet", coup=coup, wager=world.house.hands[0], stake=STAKE
-        )
+        wager = world.house.hands[0]
+        world.attempt(free[-1], type="place_bet", coup=coup, wager=wager, stake=STAKE)
 
 
 def stop_twin(world):

@@ -26,17 +26,8 @@ def moves(world, normal):
     by_name = {move.name: move for move in normal}
     if world.screen.hold:
         return list(_under_a_hold(world))
-    kinds = (
-        _readings,
-        _eye_errors,
-        _extra_cards,
-        _line,
-        _exposures,
-        _camera,
-        _people,
-        hazards.moves,
-    )
-    return [move for kind in kinds for move in kind(world, by_name)]
+    kinds = (_readings, _eye_errors, _extra_cards, _line, _exposures, _camera, _people)
+    return [move for kind in (*kinds, hazards.moves) for move in kind(world, by_name)]
 
 
 def _under_a_hold(world):

@@ -7,6 +7,8 @@ from tests.oracle import rules
 from tests.oracle.broken import BLIND_BETS, MONEY, Broken
 from tests.oracle.cards import cards_of
 
+UNOFFERED = "try"  # how the id of a command begins that was sent whatever the screen said
+
 
 class Bet(NamedTuple):
     coup: int
@@ -34,6 +36,10 @@ class Wallet:
     @property
     def open_bets(self):
         return [bet for bet in self.bets if bet.returned is None and not bet.carried]
+
+    def was_cheated_on(self, coup):
+        """By a player who slipped a bet in after a card, which only people can know."""
+        return any(b.coup == coup and b.known and b.id.startswith(UNOFFERED) for b in self.bets)
 
     def book(self, letter, known):
         match letter.type:
@@ -77,9 +83,8 @@ class Wallet:
                 continue
             stands = result is not None and result.stands and not result.free_hand
             due = rules.winnings(bet.wager, bet.stake, dict(result.hands)) if stands else 0
-            won = bet.adjusted + (
-                0 if bet.returned is None else bet.returned - bet.stake - bet.owed
-            )
+            won = bet.adjusted - bet.owed
+            won += 0 if bet.returned is None else bet.returned - bet.stake
             if won != due:
                 raise Broken(MONEY, "a bet was paid wrongly", f"{bet} won {won}, not {due}")
             if stands and (seen := bet.known.intersection(cards_of(cards.layout(bet.coup)))):

@@ -7,7 +7,7 @@ from tests.oracle.broken import MONEY, WAY_BACK, Broken, Declined
 from tests.oracle.cards import Cards, cards_of, places
 from tests.oracle.controller import DRAWS, Controller
 from tests.oracle.devices import AngelEye, Camera, Link
-from tests.oracle.money import Wallet
+from tests.oracle.money import UNOFFERED, Wallet
 from tests.oracle.results import Results, check_count
 from tests.oracle.secrecy import Twin
 
@@ -142,7 +142,7 @@ class World:
     def attempt(self, client, **fields):
         """Sends a command that nobody has offered, and that the table may refuse."""
         self.tries += 1
-        self.tell(("command", client, f"try-{self.tries}", fields), offered=False)
+        self.tell(("command", client, f"{UNOFFERED}-{self.tries}", fields), offered=False)
 
     def look(self):
         """Until the felt lies still: a sight may end the coup, and then the cards are swept."""

@@ -7,7 +7,7 @@ from tests.oracle import dealer, departures, forks, hazards, rules, shoe, superv
 from tests.oracle.broken import WAY_BACK, Broken, Declined
 from tests.oracle.explorer import describe
 from tests.oracle.house import SHOES, House
-from tests.oracle.world import Move, World
+from tests.oracle.world import Move, World, departure
 
 GAMES = ("punto-banco", "punto-banco", "chemin-de-fer", "punto-banco", "banque")
 REMEDIES = ("free-hand", "burn", "burn-by-value")
@@ -107,8 +107,8 @@ class Night:
             return Move("save", forks.save, (cause,), f"to be {cause}")
         if saved and saved.controller is not world.controller and rng.random() < self.journal_rate:
             if forks.may_leave_the_felt(world) and rng.random() < 0.5:
-                return Move(saved.cause, forks.go_back, (False,), "in mid-coup")
-            return Move(saved.cause, forks.go_back)
+                return departure(saved.cause, forks.go_back, False, detail="in mid-coup")
+            return departure(saved.cause, forks.go_back)
         return None
 
     def _chore(self):

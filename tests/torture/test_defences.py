@@ -7,10 +7,11 @@ import pytest
 from croupier.journal import mark
 from croupier.table import desk, health, pace
 from croupier_core import doubts
-from croupier_core.deciding import doubting, starting
+from croupier_core.deciding import doubting, draws, starting
 from croupier_core.events.table import Forked
+from croupier_core.inputs import ShoeBack
 from tests.oracle import dealer, departures, forks, shoe
-from tests.oracle.broken import BLIND_BETS, MONEY, Broken
+from tests.oracle.broken import BLIND_BETS, MONEY, TRUE_RESULT, Broken
 from tests.oracle.house import STACKS, House, stack
 from tests.oracle.world import Move, World
 from tests.torture.wire import DURABLE, Wire
@@ -63,6 +64,12 @@ def ignores_bunched_draws(patch):
     patch.setattr(doubting, "note_bunched_draw", lambda _: None)
 
 
+def ignores_a_late_link(patch):
+    """Either defence is enough where the bytes come after all."""
+    ignores("shoe-down")(patch)
+    ignores_bunched_draws(patch)
+
+
 def does_not_time_draws(patch):
     patch.setattr(pace, "DRAW_SECONDS_MIN", 0)
 
@@ -73,6 +80,11 @@ def ignores_the_camera(patch):
 
 def trusts_the_clock_across_a_boot(patch):
     patch.setattr(health.Vitals, "_unheard_ms", lambda _: 2000)
+
+
+def takes_an_unknown_silence_for_a_short_one(patch):
+    shoe_back = draws.shoe_back
+    patch.setattr(draws, "shoe_back", lambda d, back: shoe_back(d, ShoeBack(back.unheard_ms or 0)))
 
 
 def ignores_the_mark(patch):
@@ -102,6 +114,8 @@ CASES = [
     (EYE, "bet; pulled card", ignores("card-pulled"), BLIND_BETS),
     (House(camera=True), "bet; card on camera", ignores_the_camera, BLIND_BETS),
     (EYE, "bet; draw; draw; reboot", trusts_the_clock_across_a_boot, DURABLE),
+    (EYE, "bet; reboot", takes_an_unknown_silence_for_a_short_one, TRUE_RESULT),
+    (EYE, "bet; link lost in betting for a moment", ignores_a_late_link, BLIND_BETS),
     (READER, "bet; draw; draw; twin", ignores("twin"), MONEY),
     (EYE, RESTORE, remembers_its_bets_after_a_fork, MONEY),
     (READER, RESTORE, lists_nothing_to_reconcile, MONEY),
