@@ -49,3 +49,23 @@ def test_one_card_alone_is_not_taken_for_a_misread_of_the_last_coup(tabletop, vo
     table.camera_sees(**sight)
 
     assert table.hold == hold
+
+
+@pytest.mark.parametrize(("restarts", "hold"), [(True, "shoe-unheard"), (False, None)])
+def test_a_shoe_that_restarts_cannot_show_that_it_dealt_nothing(tabletop, restarts, hold):
+    table = tabletop("angel-eye", **TERMINALS)
+    table.deals("9S 3D KH 4C")
+    table.does("open_betting")
+    assert table.bets("player", 1000)["ok"]
+    table.unplug()
+    table.wait(2)
+    table.plug()
+
+    if restarts:
+        table.shoe.power_up()
+
+    assert table.hold == hold
+    if hold:
+        table.rules("resume")
+    table.deals("8S 3H KD 4D")
+    assert [settlement["net"] for settlement in table.settlements()] == [1000]

@@ -77,6 +77,8 @@ def take_report(draft: Draft, queued: Queued) -> None:
                 discard_surplus(draft)
             if table.shoe.stage == "ended" and not table.shoe.removed:
                 draft.emit(ShoeRemoved())
+            if table.bets_stand and table.follows_shoe and table.shoe.stage == "playing":
+                holds.note(draft, "shoe-unheard")  # its digits start again, and so show no loss
         case SequenceGap():
             lost_frames.take(draft, queued.deal, "sequence-gap")
         case Unheard():
