@@ -31,6 +31,7 @@ class AngelEye:
     passed: int = 0  # how many of POSITIONS this deal has left behind
     overdrawn: tuple[int, ...] = ()  # the cards of an overdraw error that it has not cleared
     kept: int | None = None  # the card with which it means to open its next coup
+    adrift: bool = False  # it has said nothing since a silence that may have lost any number
 
     @property
     def undecided(self) -> tuple[int, ...]:

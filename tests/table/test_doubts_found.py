@@ -69,3 +69,33 @@ def test_a_shoe_that_restarts_cannot_show_that_it_dealt_nothing(tabletop, restar
         table.rules("resume")
     table.deals("8S 3H KD 4D")
     assert [settlement["net"] for settlement in table.settlements()] == [1000]
+
+
+@pytest.mark.parametrize(("pulled", "hold"), [(True, "card-pulled"), (False, None)])
+def test_a_ruling_on_another_hold_does_not_cover_a_pulled_card(tabletop, pulled, hold):
+    table = tabletop("angel-eye", **TERMINALS)
+    table.does("open_betting")
+    assert table.bets("player", 1000)["ok"]
+    table.does("call_supervisor", cause="dispute")
+    if pulled:
+        table.shoe.draw_unreadable("9S", "player", 0)
+
+    table.rules("resume")
+
+    assert table.hold == hold
+
+
+@pytest.mark.parametrize(("heard_between", "hold"), [(False, "shoe-unheard"), (True, None)])
+def test_a_short_silence_proves_nothing_straight_after_a_long_one(tabletop, heard_between, hold):
+    """What the two have lost may come to nine messages, and then the digits follow on."""
+    table = tabletop("angel-eye", **TERMINALS)
+    table.deals("9S 3D KH 4C")
+    table.power_cycle(60)
+    if heard_between:
+        table.deals("8S 3H KD 4D")
+    table.does("open_betting")
+    assert table.bets("player", 1000)["ok"]
+
+    table.power_cycle(2)
+
+    assert table.hold == hold

@@ -26,6 +26,15 @@ def lift_doubt(draft: Draft, lifted: Doubt) -> None:
         draft.emit(DoubtLifted(lifted))
 
 
+def hear_of_pulled_card(draft: Draft) -> None:
+    """Clearing the shoe's error does not undo what the room may have seen."""
+    raise_doubt(draft, "card-pulled")
+    table = draft.table
+    unvouched = table.bets_stand and not table.cards and table.current.timed_from is not None
+    if table.hold and unvouched and doubt(table) == "card-pulled":
+        holds.note(draft, "card-pulled")  # the hold that closed betting asks nothing of the bets
+
+
 def hear_twin(draft: Draft, *, live: bool) -> None:
     (raise_doubt if live else lift_doubt)(draft, "twin")
     if any(finding.code == "twin" for finding in reconcile(draft.table)):
