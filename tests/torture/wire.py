@@ -180,7 +180,9 @@ class Wire(Tabletop):
 
     def _command(self, client, name, type, **fields):
         fields |= {"id": name, **(self._signature if type in RULINGS else {})}
-        if self._happens("clock jump"):
+        shoe = self.latest["status"]["devices"].get("shoe", {"state": "ok"})
+        # While the shoe is unheard, a jump rightly makes a short silence count as a long one.
+        if self._happens("clock jump") and shoe["state"] == "ok":
             self.clock_offset += self.rng.choice([-86_400, -5, 3600])
         if self._happens("full disk"):
             self.journal.db.execute("PRAGMA query_only = ON")
