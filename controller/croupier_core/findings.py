@@ -81,8 +81,7 @@ def _counts(table: Table, card: ShoeCard) -> bool:
 
 def _twinned(table: Table) -> Found:
     """Whatever money this controller went on to move, the other might move again."""
-    bank = table.bank
-    if is_twinned(table) and (table.bets_stand or table.debts or (bank and bank.funds)):
+    if is_twinned(table) and (table.bets_stand or table.has_accounts):
         yield Finding("twin", table.coup_id)
 
 

@@ -248,6 +248,11 @@ class Table:
         return bool(self.coup and self.coup.bets)
 
     @property
+    def has_accounts(self) -> bool:
+        """Whether any money outlasts the coup: a debt, a bank or a bid."""
+        return bool(self.debts or (self.bank and self.bank.funds))
+
+    @property
     def coup_is_empty(self) -> bool:
         """Whether a coup is open that has neither bets nor, as far as we know, cards."""
         return bool(self.coup and not (self.cards or self.coup.bets or self.unkeyed_draws))

@@ -322,7 +322,8 @@ class Walk:
         assert not (table.coup and table.coup.betting and (table.cards or table.hold))
         assert not (table.coup and table.coup.betting and doubt(table)), "it takes bets in doubt"
         if table.hold:
-            assert any(offer["type"] == "void" for offer in self.view.offers)
+            voidable = any(offer["type"] == "void" for offer in self.view.offers)
+            assert voidable or doubt(table) == "twin"  # which must be stopped first
         else:
             standing_results = (p.result for p in table.history if p.result.status != "void")
             assert all(

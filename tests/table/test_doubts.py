@@ -348,5 +348,4 @@ def test_no_commission_is_called_and_no_coup_changed_beside_a_twin(betting):
     hears_twin(table, live=True)
     assert refusal(table.command("commission_due", "seat-1")) == "not-now"
     assert refusal(table.command("void", coup=1, revision=1, **table.signature())) == "not-now"
-    table.rules("void")
-    assert (table.hold, refusal(table.command("new_shoe"))) == ("twin", "not-now")
+    assert (table.hold, {"void", "resume", "new_shoe"} & table.offers) == ("twin", set())

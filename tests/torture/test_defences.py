@@ -75,7 +75,7 @@ def does_not_time_draws(patch):
 
 
 def ignores_the_camera(patch):
-    patch.setattr(doubts, "sees_a_new_card", lambda _: False)
+    patch.setattr(doubts, "new_cards_in_sight", lambda _: 0)
 
 
 def trusts_the_clock_across_a_boot(patch):

@@ -6,6 +6,7 @@ Whatever reaches here is due, and fits the coup if cards or bets are at stake.
 from dataclasses import replace
 
 from croupier_core import claims
+from croupier_core.angel_eye import AngelEye
 from croupier_core.cards import Card
 from croupier_core.deciding import cards, holds, lost_frames, reader
 from croupier_core.deciding.draft import Draft
@@ -77,7 +78,8 @@ def take_report(draft: Draft, queued: Queued) -> None:
                 discard_surplus(draft)
             if table.shoe.stage == "ended" and not table.shoe.removed:
                 draft.emit(ShoeRemoved())
-            if table.bets_stand and table.follows_shoe and table.shoe.stage == "playing":
+            in_play = table.shoe.stage == "playing" and queued.deal > AngelEye().deal
+            if table.bets_stand and table.follows_shoe and in_play:
                 holds.note(draft, "shoe-unheard")  # its digits start again, and so show no loss
         case SequenceGap():
             lost_frames.take(draft, queued.deal, "sequence-gap")

@@ -13,7 +13,7 @@ from croupier_core.deciding import (
     results,
     voiding,
 )
-from croupier_core.deciding.draft import Draft, Refused, current_coup, require
+from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.coup import CoupTakenOver
 from croupier_core.events.shoe import DealFollowed
@@ -37,6 +37,8 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
         _void_finished(draft, command, _revisable(table, command.coup, command.revision))
         return
     current_coup(table, command.coup)
+    if table.has_accounts:  # a void may end the shoe, and so close them
+        require_no_twin(table)
     if hold and (past := table.finished(hold.coup)) and not (table.cards or table.bets_stand):
         _void_finished(draft, command, past)  # this coup was opened only to be held
         return

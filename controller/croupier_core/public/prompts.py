@@ -63,7 +63,7 @@ def _between_coups(table: Table) -> Prompt | None:
         return (no_betting if table.coup_is_empty else None) or _kept_card_prompt(table)
     bank = None if standing.is_free_hand(table) else table.bank
     if bank and (about_bank := _bank_prompt(table, bank)):
-        return about_bank
+        return no_betting if cause == "twin" else about_bank
     if not (obstacle := why_betting_cannot_open(table)):
         if table.paused:
             return _say("wait", "paused", "Paused")
