@@ -1,6 +1,7 @@
 """One shoe after another, each from its shuffle and burn to its cut card and last hand."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from croupier_core.cards import Card
 from croupier_sim.errors import Discrepancy
@@ -60,7 +61,10 @@ class ShoeLife:
         before = screen.state.get("shoe")
         if not self.leads and screen.lit:
             untouched = before and not screen.state["cards"]["drawn"]
-            if untouched and not (screen.state["number"] or screen.board.get("partial")):
+            # A shoe that the table has joined would take a burn for a coup.
+            joined = screen.board.get("partial") and self._burn_rule != "none"
+            asked = screen.state["prompt"]["code"] == "join-shoe"
+            if untouched and not (screen.state["number"] or joined or asked):
                 before = None
             else:
                 screen.command("new_shoe")
@@ -93,9 +97,13 @@ class ShoeLife:
             ours = "over" if self.is_over else "still in play"
             raise Discrepancy(f"The shoe is {ours}, but the table is {state['phase']}.")
 
-    def _burn(self) -> int:
+    @property
+    def _burn_rule(self) -> Any:
         unburned = self._options.protocol in ("lines", "manual", "results")
-        rule = self._options.house("burn", "none" if unburned else "by-value")
+        return self._options.house("burn", "none" if unburned else "by-value")
+
+    def _burn(self) -> int:
+        rule = self._burn_rule
         by_value = self.leads or rule == "by-value"
         if by_value:
             count = 1 + burn_count(self.stack.cards[0])

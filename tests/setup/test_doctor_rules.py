@@ -87,3 +87,7 @@ def test_an_anonymous_client_may_watch(verdict):
 
 def test_rules_without_passwords_keep_nobody_out(verdict):
     assert "no password send commands and publish as" in verdict(SOUND, passwords=False)
+
+
+def test_passwords_without_rules_keep_no_user_to_its_own_topics(verdict):
+    assert "publish as another table" in verdict("user table\ntopic readwrite #")

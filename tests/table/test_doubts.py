@@ -119,6 +119,9 @@ def test_a_coup_that_arrives_all_at_once_needs_a_ruling(betting, protocol, close
     assert table.hold == ("shoe-unheard" if unheard else "link-stalled")
 
     table.rules(ruling, **({"discard_waiting": True} if unheard and ruling == "void" else {}))
+    if unheard and ruling == "resume":  # that vouched for the cards, and not for the bets
+        assert (table.hold, nets(table)) == ("link-stalled", [])
+        table.rules("resume")
     deals_at_a_human_pace(table, PLAYER_NATURAL)
     assert (nets(table), layouts(table)[-1]) == ([net], "9S KH / 3D 4C")
 
@@ -151,6 +154,22 @@ def test_a_stall_is_not_answered_by_a_ruling_on_something_else(betting):
     table.deals(PLAYER_NATURAL)
     table.rules("resume")
     assert (table.hold, nets(table)) == ("link-stalled", [])
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_supervisor_is_told_if_frames_were_lost_while_betting_was_open(betting, closed):
+    table = betting(stake=0)
+    table.deals(PLAYER_NATURAL)
+    table.does("open_betting")
+    table.bets("player", 1000)
+    if closed:
+        table.does("close_betting")
+    table.plugged_in = False  # at the shoe's end, so nothing says so
+    table.draws("9S")
+    table.plugged_in = True
+    table.wait(1)
+    table.draws("3D")
+    assert (table.hold, "late-bets" in table.alerts) == ("sequence-gap", not closed)
 
 
 def test_a_stall_in_a_french_game_holds_too(chemmy):

@@ -37,6 +37,12 @@ MARK_WAITING = """(() => {
     send.call(this, text);
   };
 })()"""
+# The console refuses a key whose meaning the table has only just changed.
+LOOK_AT_THE_SCREEN = """async (key) => {
+  const { lostAt, RUN_MS } = await import("/static/console/presses.js");
+  const left = lostAt.get(key) + RUN_MS - performance.now();
+  if (left > 0) await new Promise((done) => setTimeout(done, left));
+}"""
 
 
 def staff_of(table):
@@ -57,6 +63,7 @@ def press(page, *keys):
         if getattr(page, "last_key", None) == key:
             page.wait_for_timeout(BOUNCE_MS)  # or it would be a double press
         page.locator(button).first.wait_for(state="attached")
+        page.evaluate(LOOK_AT_THE_SCREEN, key)
         page.last_key = key
         page.keyboard.press(f"Numpad{KEYPAD.get(key, key)}")
 

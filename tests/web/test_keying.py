@@ -48,6 +48,15 @@ def test_cards_are_keyed_ahead_of_the_table_but_never_confirmed_unseen(croupier_
     assert sent(page) == ["confirm", *["enter_card"] * 4, "confirm"]
     assert page.evaluate("sounds") == 0
 
+    keypad.run("5", ".")
+    is_refused(page, "That key does nothing now")
+    page.evaluate("hold()")
+    keypad.run("9", "1", "1")  # the suit again, as nothing seems to happen
+    page.evaluate("release()")
+    is_refused(page, "pressed twice")
+    shows_cards(page, "player", ["9S"])
+    expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+
     press(page, ".")
     pick(page, "Cut card")
     press(page, "Enter")
@@ -103,7 +112,11 @@ def test_outcomes_keep_their_pairs_or_are_refused_whole(croupier_table, visit):
     keypad.run("4", "7", "Enter")  # a slip onto "Take back the result"
     is_refused(page, "That key does nothing now")
     expect(page.locator("[aria-pressed=true], .dialog")).to_have_count(0)
-    assert sent(page) == ["enter_result"] * 3
+    page.evaluate("hold()")
+    keypad.run("1", "Enter", "4", "4", "1", "Enter")
+    page.evaluate("release()")
+    is_refused(page, "pressed twice")
+    assert sent(page) == ["enter_result"] * 4
 
     page.evaluate("hold()")
     keypad.run("2", "Enter", "3", "Enter")
@@ -121,7 +134,7 @@ def test_outcomes_keep_their_pairs_or_are_refused_whole(croupier_table, visit):
     table.start_controller()
     press(page, "3", "5", "Enter")
     assert sent(page) == ["enter_result"] * 2
-    assert outcome_of(table.wait_results(5)[4]) == "35"
+    assert outcome_of(table.wait_results(6)[5]) == "35"
 
 
 @pytest.mark.croupier(protocol="bee-tek", betting="terminals")

@@ -86,15 +86,19 @@ def test_a_crowd_of_guessers_cannot_stop_a_ruling_or_a_known_browser():
         assert guess(table, "Sam", "127.0.0.1", PIN, Cookie=signed_out)[0] == 200
 
 
-def test_a_members_browsers_are_slowed_together_and_are_strangers_once_they_leave(table):
+def test_a_members_browsers_are_slowed_together_and_stay_known_once_they_leave(table):
     hire(table, "Nosy", "dealer")
     cookies = [sign_in(table, "Nosy") for _ in range(4)]
     statuses = [guess(table, "Sam", "127.0.0.1", Cookie=cookie)[0] for cookie in cookies * 4]
     assert statuses[:5] == [403] * 5
     assert statuses.count(403) < 12
-    staff_of(table).remove("Nosy")
-    assert guess(table, "Sam", "127.0.0.5", Cookie=cookies[0])[0] == 403
+
+    hire(table, "Gone", "dealer")
+    kiosk = sign_in(table, "Gone")
+    staff_of(table).remove("Gone")
     assert 429 in [guess(table, "Sam", "127.0.0.5")[0] for _ in range(9)]
+    assert ask(table, "GET", "/console/picture", Cookie=kiosk).status == 401
+    assert guess(table, "Sam", "127.0.0.5", PIN, Cookie=kiosk)[0] == 200
 
 
 def test_a_console_names_only_its_own_dealer_and_clears_only_its_own_credit(table):
@@ -165,7 +169,24 @@ def test_a_second_dealer_takes_the_table_only_by_asking(table, visit):
     press(page, ".")
     pick(page, "Take the table")
     expect(figure(page, "dealer")).to_have_count(0)
-    press(page, ".")
-    pick(page, "Sign out")
+
+    table.back_up()
+    table.restore()
+    expect(page.locator(".dialog")).to_contain_text("Take the table")
     press(page, "Enter")
+    table.wait_state(dealer="Bo")
+
+    def signs_out():
+        press(page, ".")
+        pick(page, "Sign out")
+        press(page, "Enter")
+        expect(page.locator(".who")).to_be_visible()
+
+    with dial(table, "console", Cookie=sign_in(table, "Bo")):
+        signs_out()
+        assert dealer(table) == "Bo"
+    press(page, "2", "Enter")
+    key_pin(page)
+    expect(page.locator(".dialog")).to_have_count(0)
+    signs_out()
     table.wait_state(dealer=None)

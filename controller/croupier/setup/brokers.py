@@ -59,6 +59,7 @@ class _Trial:
         name = f"doctor-{uuid.uuid4().hex[:12]}"
         self._command, self._private = f"{prefix}command/{name}", f"{prefix}client/{name}"
         self._public = prefix + name
+        self._foreign = f"{ROOT}/{name}/{name}"  # under a table that does not exist
         self._topics = (self._command, self._private, self._public)
 
     def run(self) -> Diagnosis:
@@ -82,7 +83,20 @@ class _Trial:
                         f"{broker} lets a client with no password {' and '.join(powers)}. "
                         "Give it passwords and access rules, as in docs/brokers.md.",
                     )
+        if self._roams():
+            return Diagnosis(
+                "warning",
+                f"{broker} lets this table's user publish as another table, so a terminal's may "
+                "too. Give it access rules, as in docs/brokers.md.",
+            )
         return Diagnosis("ok", "")
+
+    def _roams(self) -> bool:
+        with _Visit(self._broker, [self._foreign, self._public], self._ca_file) as table:
+            sent = table.say([self._foreign, self._public])
+            if table.inside:  # the first comes ahead of the second, if it comes at all
+                table.wait(lambda: table.got(self._public, sent))
+            return table.got(self._foreign, sent)
 
     def _echoes(self, table: "_Visit") -> bool:
         sent = table.say(self._topics)

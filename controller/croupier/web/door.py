@@ -73,6 +73,7 @@ class Door:
             "simulated": self._settings.table.simulated,
             "scanner": place == "console" and self._settings.shoe.port == KEYBOARD,
             "member": member and {"name": member.name, "role": member.role},
+            "elsewhere": member is not None and self._has_another_page(member, request),
             "staff": [
                 {"name": known.name, "role": known.role}
                 for known in colleagues
@@ -158,8 +159,12 @@ class Door:
         except UserError:  # a busy or broken file must not stop the deal
             return
         self._members = {member.name: member for member in members}
-        self._sessions.keep_only(lambda session: self._holder(session) is not None)
+        self._sessions.end_all_but(lambda session: self._holder(session) is not None)
         self._show_out()
+
+    def _has_another_page(self, member: Member, request: web.Request) -> bool:
+        others = (token for token in self._inside.values() if token != self._token(request))
+        return any(s and s.name == member.name for s in map(self._sessions.find, others))
 
     def _show_out(self) -> None:
         for page, token in self._inside.items():

@@ -80,9 +80,13 @@ class Sessions:
             self._open[_key(token)] = replace(session, ended=True)
             self._save()
 
-    def keep_only(self, welcome: Callable[[Session], bool]) -> None:
-        kept = {key: s for key, s in self._open.items() if s.remembered and welcome(s)}
-        if len(kept) < len(self._open):
+    def end_all_but(self, welcome: Callable[[Session], bool]) -> None:
+        kept = {
+            key: session if welcome(session) else replace(session, ended=True)
+            for key, session in self._open.items()
+            if session.remembered
+        }
+        if kept != self._open:
             self._open = kept
             self._save()
 

@@ -62,8 +62,7 @@ def note_bunched_draw(draft: Draft) -> None:
     if not (watched and coup and coup.bets and coup.timed_from is not None):
         return
     drawn = sum(card.heard and card.id > coup.timed_from for card in table.ledger.cards)
-    # A ruling on any of these is a ruling on the same bets.
-    asked = claims.may_have_lost_draws(table) or any(i.code in REASONS for i in table.incidents)
+    asked = any(incident.code in REASONS for incident in table.incidents)  # of the same bets
     if drawn == 1 and not asked:
         holds.note(draft, "link-stalled")
 

@@ -28,6 +28,8 @@ def take(draft: Draft, deal: int, code: str) -> None:
         draft.emit(DealFollowed(deal + 1, table.coup_id if ours else None))
     if not table.follows_shoe:
         return
+    if table.bets_stand and table.current.betting:
+        draft.alert("late-bets", "Bets may have followed a card.", "hold")
     if at_stake:
         holds.note(draft, code)
     elif code == "sequence-gap" or table.coup:

@@ -124,7 +124,7 @@ async function handOver() {
 }
 
 function isDealing() {
-  return table.state.dealer === session.about.member.name;
+  return table.state.dealer === session.about.member?.name;
 }
 
 function takeTable() {
@@ -139,7 +139,8 @@ async function chooseLanguage() {
 
 async function signOut() {
   if (!(await confirm(t("Sign out")))) return;
-  if (isDealing()) {
+  await session.refresh().catch(() => null);
+  if (isDealing() && !session.about.elsewhere) {
     await table.command({ type: "hand_over", dealer: null });
   }
   await session.signOut();

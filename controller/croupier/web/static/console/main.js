@@ -1,6 +1,6 @@
 import { BankPanel } from "../shared/bank.js";
 import { deviceLamps } from "../shared/devices.js";
-import { choose, closeDialog, refreshDialog } from "../shared/dialog.js";
+import { choose, closeDialog, confirm, refreshDialog } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, position, tableBrand } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
@@ -116,14 +116,18 @@ async function announceDealer() {
   const { name, role } = about.member;
   const { dealer } = table.state;
   session.arrival = null;
-  if (!arrival || dealer === name) return;
-  if (arrival === "hand-over" || !dealer || (role === "dealer" && (await takesOverFrom(dealer)))) {
+  // A forked journal cannot know who is dealing.
+  const forgotten = !dealer && table.state.alerts.some(({ code }) => code === "journal-forked");
+  if (!(arrival || forgotten) || dealer === name) return;
+  const unasked = arrival === "hand-over" || (arrival && !dealer);
+  if (unasked || ((role === "dealer" || forgotten) && (await takesOverFrom(dealer)))) {
     const { error } = await table.command({ type: "hand_over", dealer: name });
     if (error) complain(say(error.message));
   }
 }
 
 function takesOverFrom(dealer) {
+  if (!dealer) return confirm(t("Take the table"), () => !table.state.dealer);
   const items = [
     { text: t("Leave it with {}", dealer), value: false },
     { text: t("Take the table"), value: true },

@@ -22,11 +22,15 @@ const MARKS = ["winner", ...EXTRAS.map(([, flag]) => flag)];
 
 /** A rank, then a suit. `draft` holds the rank meanwhile, and `changed` redraws. */
 export class CardPad {
-  keys = RANK_KEYS;
   draft = null;
 
   constructor(changed) {
     this.changed = changed;
+  }
+
+  /** A rank that outlived a visit to the menu would turn the next rank into a suit. */
+  get keys() {
+    return this.draft ? [...RANK_KEYS, "."] : RANK_KEYS;
   }
 
   build(done) {
@@ -43,6 +47,7 @@ export class CardPad {
       const options = {
         keys: chosen ? null : RANK_KEYS[index],
         entry: `rank ${rank}`,
+        opens: true,
         press: () => pick(rank),
         "aria-pressed": String(rank === chosen),
         "data-rank": rank,
@@ -95,7 +100,8 @@ export class OutcomePad {
     const option = (selector, keys, pressed, change, text) => {
       const press = () => set({ ...draft, ...change });
       const attributes = { "aria-pressed": String(pressed), "data-side": change.winner };
-      return button(selector, { keys, entry: text, press, ...attributes }, t(text));
+      const toggles = !change.winner;
+      return button(selector, { keys, entry: text, toggles, press, ...attributes }, t(text));
     };
     const commit = () => {
       set(null);

@@ -9,7 +9,7 @@ import { complain } from "./alarm.js";
 import { hearTaps, isWithin } from "./taps.js";
 
 // Presses less than this apart are one run, made without looking up.
-const RUN_MS = 1000;
+export const RUN_MS = 1000;
 // Nobody can answer a change on the screen sooner.
 const REACTION_MS = 300;
 // By then the dealer may take a key for lost, and key it again.
@@ -20,7 +20,7 @@ const root = document.documentElement;
 
 const queue = [];
 /** When the table last took each key's meaning away, other than in answer to this console. */
-const lostAt = new Map();
+export const lostAt = new Map();
 let awaited = 0;
 let previous = { at: NEVER };
 let wasTyped = false;
@@ -103,17 +103,23 @@ function drain() {
 function apply(press) {
   const node = press.key ? buttonFor(press.key) : sameButton(press.node);
   if (!node || node.disabled) return refuse();
-  const { keys, press: run, repeats, entry, harmless, shownAt } = traitsOf(node);
+  const { keys, press: run, repeats, entry, toggles, opens, harmless, shownAt } = traitsOf(node);
   // A pad's keys may run ahead of the screen. Any other button must have been on it.
   const typed = Boolean(entry || repeats);
   const unseen = press.at < layerChangedAt() || (!typed && press.at < shownAt);
   const changed = !harmless && lostAt.get(press.key ?? keys[0]) > press.lookedAt;
-  const doubled = press.double && !(typed && wasTyped);
+  const doubled = press.double && (toggles || !(typed && wasTyped));
   wasTyped = typed;
-  if (doubled) return refuse(t("A key was pressed twice, and counted once."));
+  if (doubled) return refuseDouble();
+  // The last suit again is the next rank only if its own suit follows.
+  if (press.double && opens) setTimeout(() => previous === press && refuseDouble(), RUN_MS);
   if (unseen || changed) return refuse(t("The screen changed, so a key was not taken."));
   if (!typed) lostAt.clear(); // the dealer has answered the new screen
   run();
+}
+
+function refuseDouble() {
+  refuse(t("A key was pressed twice, and counted once."));
 }
 
 /** A pad may be redrawn between a tap and its turn. */

@@ -14,8 +14,8 @@ const DISPOSALS = {
   "burn-by-value": "Burn by the card's value",
   "free-hand": "Deal a free hand",
 };
+const ABOUT_THE_BETS = ["link-stalled", "card-pulled", "card-in-sight", "twin"];
 const OFFERED = [
-  [{ type: "resume" }, "Keep the cards as recorded"],
   [{ type: "rebuild" }, "Rebuild in shoe order"],
   [{ type: "rescan" }, "Use the second scan"],
   ...Object.entries(DISPOSALS).map(([remedy, text]) => [{ type: "dispose_card", remedy }, text]),
@@ -29,9 +29,14 @@ export function remedies(state, result, alive) {
     danger: command.type === "void",
     value: () => rule(command, text, alive),
   });
-  const items = OFFERED.filter(([wanted]) => table.offer(wanted)).map(([wanted, phrase]) =>
-    item(table.offer(wanted), t(phrase)),
-  );
+  const aboutBets = ABOUT_THE_BETS.includes(hold.code);
+  const resume = [
+    { type: "resume" },
+    aboutBets ? "Let the bets stand" : "Keep the cards as recorded",
+  ];
+  const items = [resume, ...OFFERED]
+    .filter(([wanted]) => table.offer(wanted))
+    .map(([wanted, phrase]) => item(table.offer(wanted), t(phrase)));
   const text = t("Correct the cards");
   if (hold.camera_ruling) items.push(takeCamera(hold, alive));
   if (result) {

@@ -20,10 +20,11 @@ let last = { at: Number.NEGATIVE_INFINITY };
 /**
  * `keys` is one key or several, of which the first is shown. `repeats` allows quick repeats.
  * `entry` names a key of a pad, which is the same key however often the pad is redrawn.
+ * Such a key may be one that `toggles` a mark, or that `opens` an entry of two keys.
  * A `harmless` button only shows something.
  */
 export function button(selector, options, ...content) {
-  const { keys, press, repeats, entry, harmless, ...attributes } = options;
+  const { keys, press, repeats, entry, toggles, opens, harmless, ...attributes } = options;
   const all = [keys ?? []].flat();
   const click = (event) => hearer.click(node, event);
   const node = el(
@@ -32,7 +33,8 @@ export function button(selector, options, ...content) {
     all.length > 0 && el("kbd", { "aria-hidden": "true" }, CAPS[all[0]] ?? all[0]),
     content,
   );
-  traits.set(node, { keys: all, press, repeats, entry, harmless, shownAt: performance.now() });
+  const shownAt = performance.now();
+  traits.set(node, { keys: all, press, repeats, entry, toggles, opens, harmless, shownAt });
   return node;
 }
 

@@ -63,6 +63,7 @@ export default {
     "它可能也接受了這些投注。",
     "Il a pu prendre ces mises lui aussi.",
   ],
+  "Let the bets stand": ["投注有效", "投注有效", "Maintenir les mises"],
   "Stop one first.": ["请先停止其中一台。", "請先停止其中一台。", "En arrêter un d’abord."],
   "Start a new shoe, or join the one in play": [
     "开始新靴，或加入进行中的牌靴",
