@@ -36,9 +36,8 @@ def new_cards_in_sight(table: Table) -> int:
     if not table.uses_camera or table.cards or table.waiting:
         return 0
     seen = (card for hand in table.felt.cards for card in verdicts.in_sight(table, hand))
-    turned = table.shoe.burn_card
-    just_burned = [turned] if turned and table.ledger.cards[-1].place == BURNED else []
-    new = len(without(seen, just_burned))
+    just_burned = any(card.place == BURNED for card in table.ledger.cards[-1:])
+    new = len(without(seen, filter(None, [table.shoe.burn_card] * just_burned)))
     last = table.last_dealt.result.cards if table.last_dealt else ()
     # While some of the last coup's cards still lie there, one of them may be read as another.
     misread = new == 1 and 1 < sum(map(len, table.felt.cards.values())) <= len(last)

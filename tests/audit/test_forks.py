@@ -134,6 +134,7 @@ def test_the_main_file_alone_forks_unless_it_was_closed(tabletop, tmp_path, clos
     shutil.copy(table.settings.journal_path, tmp_path)
     table.crash()
     table.folder = tmp_path
+    assert croupier("journal", "show", tmp_path / "t1.db").code == 0
     table.start()
     assert (table.journal.id == parent) == closed
 

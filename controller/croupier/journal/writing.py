@@ -50,7 +50,8 @@ class Journal(JournalReader):
             raise
 
     def _open(self, path: Path, table_id: str) -> None:
-        had_log = Path(f"{path.resolve()}-wal").exists()
+        wal = Path(f"{path.resolve()}-wal")
+        had_log = wal.exists() and wal.stat().st_size > 0  # any reader may leave an empty one
         with self.reading():
             db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=1)
             super().__init__(path, db)
