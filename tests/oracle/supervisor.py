@@ -166,6 +166,10 @@ def resume(world, offer, ruled):
     _tidy(world)
     with world.cards.vouching([each["card"] for each in ruled]):
         world.command(offer, cards=ruled, relays=bool(ruled))
+    screen = world.screen
+    if offer["coup"] == screen.coup and screen.by_hand and not screen.cards.waiting:
+        # The table has dropped the shoe's word on these, and waits for the dealer's.
+        world.cards.muddled |= set(cards_of(world.layout)[sum(world.sizes.values()) :])
 
 
 def rebuild(world, offer):
@@ -179,7 +183,9 @@ def rescan(world):
 
 
 def draw_face_up_card(world):
-    report(world, world.cards.draw())
+    report(world, card := world.cards.draw())
+    if world.screen.cards.waiting:  # so the table has heard it, however its reader has been failing
+        world.cards.missed -= {card}
 
 
 def dispose(world, offer, card):
