@@ -5,13 +5,16 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test check explore torture keying bench format
+.PHONY: demo test test-slow check explore torture keying bench format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 check: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -23,7 +23,7 @@ class Listener:
                 self.table = steps[-1][1]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_2500_coups_agree_in_every_prompt_and_result(seed):
     listener, played = Listener(), 0
     shoe = make_shoe("angel-eye", listener.hear, faces_at_draw=True)

@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack
 
 import aiohttp
+import pytest
 
 from croupier_sim.processes import Child
 from tests.end_to_end.floor import Example, FloorTable, Nats, password, until
@@ -36,6 +37,7 @@ async def shows(pit, table):
     raise AssertionError("The display hung up.")
 
 
+@pytest.mark.slow
 def test_every_table_terminal_and_display_outlives_each_node(tmp_path):
     with Nats() as cluster, ExitStack() as running:
         pit, seats = start_display(cluster, tmp_path, running), []

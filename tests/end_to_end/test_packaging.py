@@ -9,6 +9,7 @@ import venv
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.simulators.helpers import ROOT, json_lines
 
@@ -42,6 +43,7 @@ def install(requirement, folder):
     return folder / "bin"
 
 
+@pytest.mark.slow
 def test_a_wheel_runs_the_demo_and_a_vendors_tests(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     programs = install(next(tmp_path.glob("croupier-*.whl")), tmp_path / "venv")
@@ -62,6 +64,7 @@ def test_a_wheel_runs_the_demo_and_a_vendors_tests(tmp_path):
     assert not psutil.pid_exists(int(re.search(r"pid (\d+) is running", report)[1]))
 
 
+@pytest.mark.slow
 def test_a_git_install_runs_the_demo(tmp_path):
     # A repository of the files as they are now, whether or not they have been committed.
     clone, unwanted = tmp_path / "clone", shutil.ignore_patterns("__pycache__")

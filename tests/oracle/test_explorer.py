@@ -22,7 +22,10 @@ ON_AN_ANGEL_EYE = {
 
 @pytest.mark.parametrize(
     ("table", "among_the_moves"),
-    [("reader/squeezed/camera", ON_A_READER), ("angel-eye/face-up/no-camera", ON_AN_ANGEL_EYE)],
+    [
+        pytest.param("reader/squeezed/camera", ON_A_READER, marks=pytest.mark.slow),
+        ("angel-eye/face-up/no-camera", ON_AN_ANGEL_EYE),
+    ],
 )
 def test_one_departure_breaks_no_invariant(table, among_the_moves):
     found = Explorer(TABLES[table], k=1).run()
