@@ -19,6 +19,7 @@ def fetch(url, method="GET", **headers):
         return json.load(response)
 
 
+@pytest.mark.slow
 def test_a_visitor_deals_makes_mistakes_and_leaves_with_ctrl_c():
     def press(button, text=""):
         deadline = time.monotonic() + 60

@@ -26,6 +26,7 @@ def plays(table, terminal, cards):
     table.dealer.finishes_coup()
 
 
+@pytest.mark.slow
 def test_killed_at_every_line_it_keeps_its_wallet_exact(croupier_tables, tmp_path):
     table = croupier_tables(settings=settings())
     table.dealer.starts_shoe()

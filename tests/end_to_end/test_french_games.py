@@ -1,3 +1,5 @@
+import pytest
+
 from tests.simulators.helpers import BRISK, croupier, json_lines
 
 
@@ -12,6 +14,7 @@ def test_players_with_chips_run_the_bank_to_the_end_of_a_shoe_and_into_the_next(
     assert table.state["bank"]["cagnotte"] == table.dealer.ledger.books.cagnotte > 0
 
 
+@pytest.mark.slow
 def test_the_demo_plays_banque_under_a_camera_with_three_zones():
     done = croupier("demo", "--game", "banque", "--json", "--coups", 1, "--seed", 1, "--speed", 50)
     assert (done.returncode, done.stderr) == (0, "")

@@ -16,6 +16,7 @@ TABLES = {
 
 
 @pytest.mark.parametrize("name", TABLES)
+@pytest.mark.slow
 def test_a_whole_shoe_and_the_start_of_the_next(croupier_tables, name):
     decks = 8 if name == "angel-eye" else 2
     table = croupier_tables(seed=len(name), settings={"table": {"decks": decks}}, **TABLES[name])

@@ -96,6 +96,7 @@ def test_bad_labels_are_refused_with_their_line(tmp_path, text, cause):
 
 
 @pytest.mark.shared_data
+@pytest.mark.slow
 def test_reads_a_third_of_the_real_photographs(shared_data, tmp_path):
     header, *rows = (shared_data / "photos" / "labels.csv").read_text().splitlines()
     labels = tmp_path / "labels.csv"

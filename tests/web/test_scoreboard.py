@@ -37,6 +37,7 @@ def untranslated(page):
 
 
 @pytest.mark.croupier(protocol="bee-tek", seed=4, settings={"table": {"decks": 6}}, **BRISK)
+@pytest.mark.slow
 def test_a_scoreboard_follows_a_whole_shoe(croupier_table, visit):
     table, dealer = croupier_table, croupier_table.dealer
     dealer.draws("2S 3D 2H")
