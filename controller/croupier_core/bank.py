@@ -19,6 +19,16 @@ class Covered:
 
 
 @dataclass(frozen=True)
+class Vacancy:
+    """How a bank stood just before its holder took it."""
+
+    asked: tuple[str, ...]
+    asking: int | None
+    bids: Mapping[str, int]
+    lost_bancos: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Bank:
     """With no `holder` it is offered to the seats in `asked`, in turn, or else it is at auction."""
 
@@ -39,6 +49,9 @@ class Bank:
     turn: int = 0  # counts answers about the bank, so that a late one can be told
     # Paid out to each seat since the last result, less posted: what a correction must undo.
     paid_out: Mapping[str, int] = field(default_factory=dict)
+    vacancy: Vacancy | None = (
+        None  # what taking it back restores, until a coup is played against it
+    )
 
     @property
     def funds(self) -> Mapping[str, int]:

@@ -223,6 +223,18 @@ class AwardBank(BankCommand):
 
 
 @dataclass(frozen=True)
+class TakeBackBank(BankCommand):
+    """With chips, undoes a seat's whole bid, or its bank until a stake or a card meets it.
+
+    The same seat is asked again, or the auction goes on with the bids that it had.
+    """
+
+    type = "take_back_bank"
+    roles = ("dealer",)
+    seat: str
+
+
+@dataclass(frozen=True)
 class DeclineBank(BankCommand):
     """Lets the offer of the bank go on to the next seat."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from croupier_core import angel_eye, ledger, reports, state
-from croupier_core.bank import Bank, Covered
+from croupier_core.bank import Bank, Covered, Vacancy
 from croupier_core.events import bank, betting, cards, coup, shoe, table
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
@@ -127,5 +127,6 @@ CLASSES: Mapping[str, type] = {
     "shoe": state.Shoe,
     "shoe-card": ledger.ShoeCard,
     "table": state.Table,
+    "vacancy": Vacancy,
 }
 NAMES: Mapping[type, str] = {kind: name for name, kind in CLASSES.items()}

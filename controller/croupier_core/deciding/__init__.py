@@ -50,6 +50,7 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
     commands.Choose: seats.choose,
     commands.PostBank: seats.post_bank,
     commands.AwardBank: seats.award_bank,
+    commands.TakeBackBank: seats.take_back_bank,
     commands.DeclineBank: seats.decline_bank,
     commands.PassBank: seats.pass_bank,
     commands.KeepBank: seats.keep_bank,

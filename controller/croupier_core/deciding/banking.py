@@ -117,7 +117,7 @@ def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: b
         after = replace(after, coups=after.coups + 1)
         if bank.cover:  # with nothing at stake, a coup moves nobody
             after = french_game(rules).after_coup(after, rules, result.outcomes, taken)
-    hand_on(draft, bank, replace(after, cover=(), banco=(), players={}), "ended")
+    hand_on(draft, bank, replace(after, cover=(), banco=(), players={}, vacancy=None), "ended")
 
 
 def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> None:

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from croupier_core import commands
-from croupier_core.bank import Bank
+from croupier_core.bank import Bank, Vacancy
 from croupier_core.deciding import opening
 from croupier_core.deciding.banking import french_game, hand_on, pay_out
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.events.bank import BankChanged, BankPosted, Chose
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
+from croupier_core.rules import Rules
 from croupier_core.standing import bank_turn, next_step, pays_in_chips, player_of
 from croupier_core.state import Table
 
@@ -56,6 +57,10 @@ def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
     draft.emit(Chose(step.question, command.choice, by=request.client))
 
 
+def least_post(bank: Bank, rules: Rules, seat: str) -> int:
+    return bank.asking or max(rules.min_bank - bank.bids.get(seat, 0), 1)
+
+
 def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> None:
     table, amount = draft.table, command.amount
     bank, rules = _between_coups(table), table.rules
@@ -68,7 +73,7 @@ def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> Non
     if bank.asking is not None:
         require(amount == bank.asking, f"This bank is taken for {bank.asking}.", "bad-stake")
     else:
-        enough = amount + bank.bids.get(seat, 0) >= rules.min_bank
+        enough = amount >= least_post(bank, rules, seat)
         require(enough, f"A bank is {rules.min_bank} or more.", "below-minimum")
     draft.emit(BankPosted(seat, amount))
     bank = replace(bank, paid_out={**bank.paid_out, seat: bank.paid_out.get(seat, 0) - amount})
@@ -89,6 +94,20 @@ def award_bank(draft: Draft, command: commands.AwardBank, _: Request) -> None:
         if seat != command.seat:
             bank = pay_out(draft, bank, seat, amount, "outbid")
     _install(draft, bank, command.seat, bank.bids[command.seat])
+
+
+def take_back_bank(draft: Draft, command: commands.TakeBackBank, _: Request) -> None:
+    """It mends the croupier's slip. What a player has posted from a terminal is binding."""
+    table, seat = draft.table, command.seat
+    bank = _player_bank(table)
+    require(pays_in_chips(table), "A bank or a bid from a terminal is binding.", "forbidden")
+    _check_turn(table, command.turn)
+    require(seat in bank.funds, "That seat has no bank and no bid.", "wrong-seat")
+    if bank.holder:
+        _vacate(draft, bank)
+    else:
+        bids = {other: bid for other, bid in _between_coups(table).bids.items() if other != seat}
+        _put_back(draft, bank, replace(bank, bids=bids))
 
 
 def decline_bank(draft: Draft, command: commands.DeclineBank, request: Request) -> None:
@@ -134,17 +153,41 @@ def _install(draft: Draft, bank: Bank, seat: str, amount: int) -> None:
     installed = replace(
         bank, holder=seat, amount=amount, coups=0, asked=(), asking=None, bids={},
         lost_bancos=bank.lost_bancos if refilled else {}, turn=bank.turn + 1,
+        vacancy=Vacancy(bank.asked, bank.asking, bank.bids, bank.lost_bancos),
     )  # fmt: skip
     draft.emit(BankChanged(installed))
     opening.auto_open(draft)
 
 
-def _between_coups(table: Table) -> Bank:
+def _vacate(draft: Draft, bank: Bank) -> None:
+    table, was = draft.table, bank.vacancy
+    if was is None or table.cards or table.cards_are_out:
+        raise Refused("out-of-turn", "This bank has been played. Its holder may pass it.")
+    require(not table.bets_stand, "Stakes stand against this bank. Cancel them first.")
+    require(table.coup is None or table.coup.betting, "A coup is in progress. Finish it first.")
+    opening.close_betting(draft, "dealer")
+    _put_back(draft, bank, replace(bank, holder=None, amount=0, vacancy=None, **vars(was)))
+
+
+def _put_back(draft: Draft, now: Bank, then: Bank) -> None:
+    """Each seat gets, or puts up again, the difference in its money."""
+    for seat in {**now.funds, **then.funds}:
+        change = now.funds.get(seat, 0) - then.funds.get(seat, 0)
+        then = pay_out(draft, then, seat, change, "taken-back")
+    draft.emit(BankChanged(replace(then, turn=now.turn + 1)))
+
+
+def _player_bank(table: Table) -> Bank:
     if table.bank is None:
         raise Refused("not-offered", "The house holds the bank in this game.")
     require_no_twin(table)
-    require(table.coup is None, "The bank changes hands only between coups.", "out-of-turn")
     return table.bank
+
+
+def _between_coups(table: Table) -> Bank:
+    bank = _player_bank(table)
+    require(table.coup is None, "The bank changes hands only between coups.", "out-of-turn")
+    return bank
 
 
 def _answers_for(request: Request, seat: str | None) -> None:

@@ -80,6 +80,10 @@ class Banque(FrenchGame):
             outcomes |= {side: "win" for side in SIDES if tableau.is_natural(hands[side])}
         return outcomes
 
+    def sides(self, wager: str) -> tuple[str, ...]:
+        side = wager.removeprefix("banco-")
+        return SIDES if side == A_CHEVAL else (side,)
+
     def first_bank(self, rules: Rules) -> Bank:
         return Bank()
 

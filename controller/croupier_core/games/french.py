@@ -51,6 +51,10 @@ class FrenchGame(Game):
     def after_refusals(self, bank: Bank, rules: Rules) -> Bank:
         """Everybody asked has declined."""
 
+    def sides(self, wager: str) -> tuple[str, ...]:
+        """The tableaux that a wager is on, in a game that has more than one."""
+        return ()
+
     def face_up(self, rules: Rules, index: int) -> bool:
         return index == 2
 

@@ -7,6 +7,7 @@ from croupier_core.deciding.banking import french_game
 from croupier_core.deciding.seats import AMOUNT_MAX
 from croupier_core.games import game_of
 from croupier_core.games.banque import BANCO_ATTEMPTS
+from croupier_core.public.places import places
 from croupier_core.public.types import BankView, StakeView, TableauView, WagerView
 from croupier_core.roads import Mark, counts, roads
 from croupier_core.standing import bank_turn
@@ -27,7 +28,9 @@ def bank_view(table: Table, bank: Bank) -> BankView:
         asking=bank.asking,
         minimum=table.rules.min_bank,
         bids=bank.bids,
+        highest_bid=max(bank.bids.values(), default=None),
         stakes=tuple(_stake_view(bank, bet) for bet in bets),
+        places=places(table, bank),
         players=bank.players,
         suivi=bank.suivi,
         barred=tuple(seat for seat, lost in bank.lost_bancos.items() if lost >= BANCO_ATTEMPTS),
@@ -40,7 +43,9 @@ def bank_view(table: Table, bank: Bank) -> BankView:
 def stake_views(table: Table) -> dict[str, WagerView]:
     rules, game = table.rules, french_game(table.rules)
     return {
-        wager: WagerView(title, rules.min_stake, AMOUNT_MAX, {"win": 1.0}, 0.0, None)
+        wager: WagerView(
+            title, rules.min_stake, AMOUNT_MAX, {"win": 1.0}, 0.0, None, wager in game.calls
+        )
         for wager, title in game.wagers.items()
         if wager not in game.calls or rules.bank_limit == "limited"
     }

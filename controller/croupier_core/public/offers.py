@@ -88,6 +88,8 @@ def _seat_candidates(table: Table, bank: Bank) -> Iterator[c.Command]:
         for seat in (*rules.seats, *rules.standing):
             stakes = (c.PlaceBet(table.coup.id, w, rules.min_stake, seat) for w in wagers)
             yield from islice((stake for stake in stakes if _accepted(table, stake)), 1)
+    if not table.cards:
+        yield from (c.TakeBackBank(now, seat) for seat in bank.funds)
     if not table.coup:
         yield from (c.PostBank(now, bank.asking or rules.min_bank, seat) for seat in rules.seats)
         yield from (c.AwardBank(now, seat) for seat in bank.bids)

@@ -126,6 +126,23 @@ class StakeView:
 
 
 @dataclass(frozen=True)
+class PlaceView:
+    """What one seat, or one standing player, may do and has done against the bank.
+
+    `least` is the smallest amount that `post_bank` would take from it now. `staked` is what it has
+    up: once the bank has covered, only that part, or the whole stake if it was `refused`. A `banco`
+    is shown as such, and not as an amount. `sides` are the Banque sides that its money is on.
+    """
+
+    wagers: tuple[str, ...]
+    least: int | None
+    staked: int
+    refused: bool
+    banco: bool
+    sides: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class BankView:
     """A French game's bank. While it is `offered`, `asked` may take it, for `asking` if set."""
 
@@ -137,7 +154,9 @@ class BankView:
     asking: int | None
     minimum: int
     bids: Mapping[str, int]
+    highest_bid: int | None
     stakes: tuple[StakeView, ...]
+    places: Mapping[str, PlaceView]
     players: Mapping[str, str]
     suivi: str | None
     barred: tuple[str, ...]
@@ -177,7 +196,10 @@ class StateView:
 
 @dataclass(frozen=True)
 class WagerView:
-    """Limits in minor units; each pay line's odds to one; commission as a percent of the win."""
+    """Limits in minor units; each pay line's odds to one; commission as a percent of the win.
+
+    A `call` stakes the whole of a player's bank.
+    """
 
     title: str
     min: int
@@ -185,6 +207,7 @@ class WagerView:
     pays: Mapping[str, float]
     commission: float
     last_coup: int | None
+    call: bool
 
 
 @dataclass(frozen=True)

@@ -154,4 +154,5 @@ def _wager_view(offer: Offer) -> WagerView:
         pays={line: float(odds) for line, odds in offer.pays.items()},
         commission=float(offer.commission),
         last_coup=offer.last_coup,
+        call=False,
     )
