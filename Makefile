@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-slow check explore torture keying bench format
+.PHONY: demo test test-slow check types explore torture keying bench format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -16,12 +16,17 @@ test: $(VENV)/.installed-dev
 test-slow: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
-check: $(VENV)/.installed-dev node_modules/.installed
+check: types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	node_modules/.bin/biome ci --error-on-warnings
+
+types: $(VENV)/.installed-dev node_modules/.installed
+	@mkdir -p build
+	$(BIN)/croupier asyncapi | node types/generate.mjs > build/messages.d.ts
+	node_modules/.bin/tsc
 
 explore: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.oracle $(ARGS)
@@ -37,9 +42,10 @@ bench: $(VENV)/.installed-dev
 		$(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
 
-format: $(VENV)/.installed-dev
+format: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+	node_modules/.bin/biome check --write
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Croupier needs Python 3.11 or later. Try: make PYTHON=python3.11")'

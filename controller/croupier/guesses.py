@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from croupier_core.deciding import Refused
+
 MEMORY_SECONDS = 24 * 3600
 
 
@@ -28,10 +30,12 @@ def insider(name: str) -> Source:
     return Source(f"insider {name}", 5, 15 * 60)
 
 
-class TooSoon(Exception):
+class TooSoon(Refused):
     def __init__(self, seconds: int) -> None:
-        wait = f"{seconds} s" if seconds < 120 else f"{math.ceil(seconds / 60)} min"
-        super().__init__(f"Too many wrong PINs. Try again in {wait}.")
+        if seconds < 120:
+            super().__init__("rate-limited/pin-seconds", seconds=seconds)
+        else:
+            super().__init__("rate-limited/pin-minutes", minutes=math.ceil(seconds / 60))
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ The table's own are in `croupier_core.public`; those about the service are here.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from pydantic_core import to_json
 
+from croupier_core.deciding import Refused
+from croupier_core.phrases import Args, Phrase
 from croupier_core.public.letters import BetView
 
 ROOT = "croupier/v1"
@@ -30,10 +32,35 @@ class Transport(Protocol):
 
 @dataclass(frozen=True)
 class Device:
-    """`state` is `ok`, or names the trouble; `detail` gives its cause and the next step."""
+    """`state` is `ok`, or names the trouble. A fault has a `code`; `detail` is its English."""
 
     state: str
     detail: str = ""
+    code: str | None = None
+    args: Args = field(default_factory=dict)
+
+    @classmethod
+    def faulty(cls, state: str, fault: Phrase) -> Self:
+        return cls(state, fault.english("fault"), fault.code, fault.args)
+
+    @property
+    def fault(self) -> Phrase:
+        return (
+            Phrase(self.code, self.args) if self.code else Phrase("other", {"detail": self.detail})
+        )
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Act on `code`, which docs/mqtt.md lists. `message` is the English of `code` and `args`."""
+
+    code: str
+    message: str
+    args: Args
+
+    @classmethod
+    def of(cls, refused: Refused) -> Self:
+        return cls(refused.code, refused.message, refused.phrase.args)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from croupier.errors import UserError
+from croupier_core.deciding import Refused
 
 StaffRole = Literal["dealer", "supervisor", "terminal"]
 NAME_LENGTH_MAX = 64
@@ -43,11 +44,11 @@ class Member:
         return hashlib.sha256(self.salt).hexdigest()
 
 
-class PinRefused(Exception):
+class PinRefused(Refused):
     """`name` is None for a name that is not on the staff: it may be a PIN typed too early."""
 
     def __init__(self, name: str | None) -> None:
-        super().__init__("Wrong name or PIN. Try again.")
+        super().__init__("wrong-pin")
         self.name = name
 
 

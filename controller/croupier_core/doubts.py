@@ -1,18 +1,13 @@
 """Why the table cannot be sure that a terminal's bet would be a fair one, and so takes none."""
 
-from collections.abc import Mapping
+from typing import get_args
 
 from croupier_core import verdicts
 from croupier_core.ledger import BURNED
 from croupier_core.multiset import without
 from croupier_core.state import Doubt, Table
 
-REASONS: Mapping[Doubt, str] = {
-    "twin": "No bets while another controller has this table's id. Call the supervisor.",
-    "shoe-down": "No bets while the shoe cannot be heard. Reconnect it, or call the supervisor.",
-    "card-pulled": "A card was pulled. Deal without bets, or call the supervisor.",
-    "card-in-sight": "The camera sees a new card. Clear the felt, or call the supervisor.",
-}
+DOUBTS = get_args(Doubt)
 
 
 def doubt(table: Table) -> Doubt | None:

@@ -13,6 +13,7 @@ class Kind:
     loses_shoe: bool = False  # the shoe cannot finish the coup, so people do
     overrules_camera: bool = False
     ends_shoe: bool = False  # a void also withdraws the shoe
+    about_bets: bool = False  # only when they were taken is in doubt
     discards_waiting: bool = False  # the cards that wait are this coup's, so a void takes them too
 
 
@@ -42,15 +43,23 @@ KINDS: Mapping[str, Kind] = {
         "A card that was keyed in may have come from the shoe as well.", discards_waiting=True
     ),
     "link-stalled": Kind(
-        "The shoe's messages came late. Bets may have followed a card.", discards_waiting=True
+        "The shoe's messages came late. Bets may have followed a card.",
+        about_bets=True,
+        discards_waiting=True,
     ),
     "shoe-adrift": Kind(
         "These cards may belong to a coup or a burn that the journal has lost.",
         discards_waiting=True,
     ),
-    "card-pulled": Kind("A card was pulled during betting. Bets may have followed a card."),
-    "card-in-sight": Kind("The camera saw a card during betting. Bets may have followed a card."),
-    "twin": Kind("Another controller has this table's id. It may have taken these bets too."),
+    "card-pulled": Kind(
+        "A card was pulled during betting. Bets may have followed a card.", about_bets=True
+    ),
+    "card-in-sight": Kind(
+        "The camera saw a card during betting. Bets may have followed a card.", about_bets=True
+    ),
+    "twin": Kind(
+        "Another controller has this table's id. It may have taken these bets too.", about_bets=True
+    ),
     "card-reassigned": Kind("A correction has given this coup's first card to the last.", "never"),
     "face-up-card": Kind("A card is face up in the shoe. Draw it and set it aside.", "never"),
     "early-card": Kind("A card was exposed while betting was open.", "never"),

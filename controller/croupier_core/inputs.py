@@ -5,6 +5,7 @@ from typing import Literal
 
 from croupier_core.commands import Command, Role
 from croupier_core.events.table import Forked
+from croupier_core.phrases import Phrase
 from croupier_core.reports import Report
 from croupier_core.rules import Rules
 from croupier_core.state import Hands
@@ -38,11 +39,9 @@ class CameraSees:
 
 @dataclass(frozen=True)
 class Health:
-    """`trouble` is an alert's text, or empty when there is none."""
-
     device: str
     working: bool
-    trouble: str = ""
+    fault: Phrase | None = None
     garbled: bool = False  # it is sending, but nothing that can be understood
 
 

@@ -6,6 +6,7 @@ A position is a hand's name and an index from 0. Card readers give none; the tab
 from dataclasses import dataclass
 
 from croupier_core.cards import Card
+from croupier_core.phrases import Phrase, phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +90,23 @@ class Unheard:
 
 
 @dataclass(frozen=True, slots=True)
-class ShoeFault:
-    """An error on the shoe. `text` is shown to the dealer, so it never holds a face."""
+class _Alarm:
+    """Shown to the dealer, so it never holds a face. `number` is the one on the shoe's display."""
 
     code: str
-    text: str
+    number: str = ""
+
+    @property
+    def phrase(self) -> Phrase:
+        if self.number:
+            return phrase(f"{self.code}/numbered", number=self.number)
+        return phrase(self.code)
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeFault(_Alarm):
+    """An error on the shoe."""
+
     pulled: bool = False  # a card has come out, or part of the way, with no report of its draw
 
 
@@ -103,11 +116,8 @@ class FaultsCleared:
 
 
 @dataclass(frozen=True, slots=True)
-class ShoeNotice:
-    """Worth an alert but no part of play: a key turned, an unknown message. Never holds a face."""
-
-    code: str
-    text: str
+class ShoeNotice(_Alarm):
+    """Worth an alert but no part of play: a key turned, an unknown message."""
 
 
 # A report that stands for a card out of the shoe.

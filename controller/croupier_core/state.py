@@ -12,6 +12,7 @@ from croupier_core.angel_eye import AngelEye
 from croupier_core.bank import Bank
 from croupier_core.cards import DECK, Card
 from croupier_core.ledger import IN_SHOE, KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
+from croupier_core.phrases import Args
 from croupier_core.reports import Report, ShoeResult
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
@@ -175,6 +176,7 @@ class Alert:
     text: str
     source: str = "table"
     amounts: Mapping[str, int] = field(default_factory=dict)  # chips due to each seat, or from it
+    args: Args = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

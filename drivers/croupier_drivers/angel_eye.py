@@ -35,15 +35,15 @@ _HANDS = {0: "player", 1: "banker"}
 _BURN, _FIRST_BURN, _COUNTED_BURN = 2, 4, 5
 _WINNERS = {1: "player", 2: "tie", 4: "banker", 5: "banker", 7: None}
 _FAULTS = {
-    1: ShoeFault("unreadable", "The shoe could not read a card.", pulled=True),
-    2: ShoeFault("overdraw", "A card was drawn that the coup does not call for."),
-    3: ShoeFault("result-button", "The result button was pressed out of turn."),
-    4: ShoeFault("pushed-back", "A card was pushed back into the shoe.", pulled=True),
-    5: ShoeFault("reversed", "A card was reversed on its way out of the shoe.", pulled=True),
-    6: ShoeFault("wrong-deck", "A card's code does not match the shoe's setting.", pulled=True),
-    7: ShoeFault("slow-draw", "A card took too long to leave the shoe.", pulled=True),
+    1: ShoeFault("unreadable", pulled=True),
+    2: ShoeFault("overdraw"),
+    3: ShoeFault("result-button"),
+    4: ShoeFault("pushed-back", pulled=True),
+    5: ShoeFault("reversed", pulled=True),
+    6: ShoeFault("wrong-deck", pulled=True),
+    7: ShoeFault("slow-draw", pulled=True),
 }
-_UNKNOWN = ShoeNotice("unknown-message", "The shoe sent a message that is not understood.")
+_UNKNOWN = ShoeNotice("unknown-message")
 
 
 class AngelEyeDecoder:
@@ -124,15 +124,14 @@ def _reports(kind: str, payload: bytes) -> tuple[Report, ...]:
             return (ShoeResult(_WINNERS[winner], bool(result & 1), bool(result & 2)),)
         case "E", int(error):
             code = error & 0x3F
-            unknown = ShoeFault(f"error-{code}", f"Shoe error {code}.", pulled=True)
+            unknown = ShoeFault("error", str(code), pulled=True)
             return (_FAULTS.get(code, unknown),)
         case "e", _:
             return (FaultsCleared(),)
         case "L", int(lock):
-            state = "locked" if lock & 1 else "unlocked"
-            return (ShoeNotice(state, f"The shoe was {state}."),)
+            return (ShoeNotice("locked" if lock & 1 else "unlocked"),)
         case "M", *_:
-            return (ShoeNotice("setting-changed", "A setting was changed on the shoe."),)
+            return (ShoeNotice("setting-changed"),)
     return (_UNKNOWN,)
 
 

@@ -71,16 +71,13 @@ class BeeTekDecoder:
         if _FAILED_READ.fullmatch(body):
             return self._failed_read(message[0])
         if alarm := _ALARM.fullmatch(body):
-            code = f" {alarm[1].decode()}" if alarm[1] else ""
-            return (ShoeNotice("alarm", f"The shoe raised alarm{code}. See its display."),)
+            return (ShoeNotice("alarm", (alarm[1] or b"").decode()),)
         if warning := _WARNING.fullmatch(body):
-            return (ShoeNotice("warning", f"The shoe gave warning {warning[1].decode()}."),)
+            return (ShoeNotice("warning", warning[1].decode()),)
         if body.startswith(b"Card"):
             return (Unreadable(),)
         if message["mode"] and not _TAIL.search(message[0]):
-            return (
-                ShoeNotice("unknown-message", "The shoe sent a message that is not understood."),
-            )
+            return (ShoeNotice("unknown-message"),)
         return None
 
     def _failed_read(self, raw: bytes) -> tuple[Report, ...]:

@@ -61,4 +61,4 @@ def _report(raw: bytes) -> Report:
         return Drawn(card)
     if raw[2:3] == b"D":
         return Unreadable()
-    return ShoeNotice("unknown-message", "The shoe sent a message that is not understood.")
+    return ShoeNotice("unknown-message")

@@ -40,6 +40,6 @@ def describe(report: r.Report, *, faces: bool) -> str:
             return "Messages were lost"
         case r.FaultsCleared():
             return "Errors cleared"
-        case r.ShoeFault(_, text) | r.ShoeNotice(_, text):
-            return text
+        case r.ShoeFault() | r.ShoeNotice():
+            return report.phrase.english("alert")
     return type(report).__name__

@@ -15,6 +15,7 @@ from croupier_core.events import bank, betting, coup, replay
 from croupier_core.events.table import Forked, RulesAdopted
 from croupier_core.games import game_of
 from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start, TwinHeard
+from croupier_core.phrases import phrase
 from croupier_core.public import letters, news
 from croupier_core.public.views import inventory, state_view
 from croupier_core.rules import Rules
@@ -208,7 +209,7 @@ class Walk:
             reports.FaceGiven(card, hand, index), reports.Burned(card, rng.random() < 0.5, index),
             reports.Overdrawn(card), reports.OverdrawKept(), reports.OverdrawDiscarded(card),
             reports.ShoeResult(rng.choice([hand, None])), reports.PoweredUp(),
-            reports.SequenceGap(), reports.ShoeFault("pushed-back", "Pushed back.", pulled=True),
+            reports.SequenceGap(), reports.ShoeFault("pushed-back", pulled=True),
             reports.FaultsCleared(),
         ]  # fmt: skip
         reading = [reports.Drawn(card), reports.Drawn(card), reports.Unreadable()]
@@ -221,7 +222,9 @@ class Walk:
         if self.rules.source in NO_READER or rng.random() < 0.3:
             self.give(TwinHeard(live=True))
         elif rng.random() < 0.5:
-            self.give(Health("shoe", False, "Shoe: down", garbled=rng.random() < 0.3))
+            self.give(
+                Health("shoe", False, phrase("other", detail="Down."), garbled=rng.random() < 0.3)
+            )
         else:
             for hand in ("player", "banker"):
                 drawn = reports.Drawn(self.card(), *(hand, 0) * table.rules.shoe_leads)

@@ -46,7 +46,7 @@ def test_worked_example(text, reports):
         (bytes.fromhex("05 32 45 81 03 46 35"), r.ShoeFault, "unreadable"),
         (bytes.fromhex("05 34 4C 81 03 46 41"), r.ShoeNotice, "locked"),
         (bytes.fromhex("05 35 4C 80 03 46 41"), r.ShoeNotice, "unlocked"),
-        (frame(1, "E", 0xA9), r.ShoeFault, "error-41"),
+        (frame(1, "E", 0xA9), r.ShoeFault, "error"),
         (frame(1, "M", *b"010002"), r.ShoeNotice, "setting-changed"),
         (frame(1, "Z", 0x81), r.ShoeNotice, "unknown-message"),
         (frame(1, "D", 0x84, 0xB8), r.ShoeNotice, "unknown-message"),

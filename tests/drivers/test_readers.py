@@ -52,7 +52,7 @@ def test_other_messages_are_notices_that_quote_no_face(shoe, data, code):
     (notice,) = reports_of(shoe, data)
     assert isinstance(notice, ShoeNotice)
     assert notice.code == code
-    assert "4S" not in notice.text
+    assert "4S" not in repr(notice)
 
 
 def test_failed_reads_some_time_apart_are_two_cards():

@@ -13,6 +13,7 @@ from croupier_core.deciding import HANDLERS, Refused, decide, timers
 from croupier_core.events.table import Forked
 from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start, TwinHeard
 from croupier_core.ledger import Ledger
+from croupier_core.phrases import phrase
 from croupier_core.public import letters, news
 from croupier_core.public.views import state_view
 from croupier_core.rules import Rules
@@ -23,8 +24,8 @@ from tests.oracle.house import SEATS
 COMMANDS = {command.type: command for command in HANDLERS}
 SIGNATURE = {"staff": "Supervisor", "reason": "as seen"}
 BETTING_SECONDS = 3000
-OVERDRAW = reports.ShoeFault("overdraw", "A card was drawn that the coup does not call for.")
-PULLED = reports.ShoeFault("pushed-back", "A card was pushed back into the shoe.", pulled=True)
+OVERDRAW = reports.ShoeFault("overdraw")
+PULLED = reports.ShoeFault("pushed-back", pulled=True)
 DRAWS = ("drawn", "overdrawn", "unreadable", "burned")
 REPORTS = {
     "drawn": reports.Drawn,
@@ -129,9 +130,17 @@ class Controller:
             case "link", "ok", seconds:
                 return [Health("shoe", True), ShoeBack(seconds * 1000)]
             case "link", state:
-                return [Health("shoe", False, f"Shoe: {state}", garbled=state == "garbled")]
+                return [
+                    Health("shoe", False, phrase("other", detail=state), garbled=state == "garbled")
+                ]
             case "camera", state:
-                return [Health("camera", state == "ok", "" if state == "ok" else "Camera: down")]
+                return [
+                    Health(
+                        "camera",
+                        state == "ok",
+                        None if state == "ok" else phrase("other", detail=state),
+                    )
+                ]
         raise ValueError(given)
 
     def _reports(self, lost, kind, face, *details):

@@ -1,6 +1,5 @@
 """The AsyncAPI document and the integrator's page say what the controller does."""
 
-import ast
 import copy
 import json
 import re
@@ -12,6 +11,7 @@ from jsonschema import Draft7Validator
 from croupier.asyncapi import document
 from croupier.table.orders import COMMANDS, read_order
 from croupier_core.deciding import Refused
+from croupier_core.phrases.refusals import REFUSALS
 from croupier_sim import SimTable
 from croupier_sim.client import Message
 from tests.audit.helpers import croupier
@@ -182,28 +182,9 @@ def rows(heading):
     return [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| `")]
 
 
-def refusal_codes(source):
-    """Every code-like string given to `Refused` or `require`, or on its way to them."""
-    for node in ast.walk(ast.parse(source)):
-        given = []
-        match node:
-            case ast.Call(func=ast.Name("Refused"), args=[code, *_]):
-                given = [code]
-            case ast.Call(func=ast.Name("require")):
-                given = [*node.args[2:], *(keyword.value for keyword in node.keywords)]
-            case ast.FunctionDef(name="objection"):
-                returns = (each for each in ast.walk(node) if isinstance(each, ast.Return))
-                given = [each.value.elts[0] for each in returns if hasattr(each.value, "elts")]
-        for code in given:
-            choices = [code.body, code.orelse] if isinstance(code, ast.IfExp) else [code]
-            yield from (each.value for each in choices if isinstance(each, ast.Constant))
-
-
 def test_the_page_lists_every_refusal_code():
-    packages = ("croupier_core", "croupier/table", "croupier/mqtt")
-    sources = [path for name in packages for path in (ROOT / "controller" / name).rglob("*.py")]
-    in_source = {code for path in sources for code in refusal_codes(path.read_text())}
-    assert {row[0].strip(" `") for row in rows("Refusals")} == in_source
+    codes = {key.partition("/")[0] for key in REFUSALS} - {"signed-out", "no-picture"}  # HTTP only
+    assert {row[0].strip(" `") for row in rows("Refusals")} == codes
 
 
 def test_the_page_lists_every_command_with_its_fields_and_roles():

@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 import sys
 from urllib.parse import urljoin
@@ -8,9 +7,6 @@ import paho.mqtt.publish
 import pytest
 from playwright.sync_api import expect
 
-from croupier.web.site import STATIC
-from croupier_core.hold_kinds import KINDS
-from croupier_core.wagers import WAGERS
 from tests.audit.helpers import refused
 from tests.simulators.helpers import BRISK
 from tests.web.helpers import assert_fits_everywhere, figure, shows_cards, speak, until
@@ -19,21 +15,6 @@ from tests.web.helpers import assert_fits_everywhere, figure, shows_cards, speak
 def marks(page, road):
     cells = page.locator(f"[data-road={road}] [data-cell]")
     return cells.evaluate_all("(cells) => cells.map((cell) => cell.dataset.cell)")
-
-
-def untranslated(page):
-    sources = "".join(path.read_text() for path in STATIC.rglob("*.js"))
-    phrases = {*re.findall(r'\b(?:t\(\s*|text: )"([^"]+)"', sources)}
-    phrases |= {part for kind in KINDS.values() for part in re.split(r"(?<=\.) ", kind.text)}
-    phrases |= {wager.title for wager in WAGERS.values()}
-    script = """async (phrases) => {
-      const { PHRASES } = await import("/static/shared/words.js");
-      const holes = (text) => text.split("{}").length;
-      const whole = (phrase) =>
-        PHRASES.get(phrase)?.filter((text) => holes(text) === holes(phrase)).length === 3;
-      return [...phrases, ...PHRASES.keys()].filter((phrase) => !whole(phrase));
-    }"""
-    return page.evaluate(script, sorted(phrases))
 
 
 @pytest.mark.croupier(protocol="bee-tek", seed=4, settings={"table": {"decks": 6}}, **BRISK)
@@ -54,7 +35,6 @@ def test_a_scoreboard_follows_a_whole_shoe(croupier_table, visit):
     expect(page.locator(".total")).to_have_text(["4", "5"])
     speak(page, "zh-Hant")
     expect(page.locator("[data-road=bead_plate] text")).to_have_text("莊")
-    assert untranslated(page) == []
     assert_fits_everywhere(page)
 
     page.goto("about:blank")  # drawing every card of the shoe would only slow the test

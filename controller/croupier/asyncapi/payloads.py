@@ -13,12 +13,13 @@ from croupier.asyncapi.schemas import (
     record,
     ref,
 )
-from croupier.messages import Heartbeat, OpenBet, Status
+from croupier.messages import Heartbeat, OpenBet, Refusal, Status
 from croupier.table.desk import CATCH_UP_MAX
 from croupier.table.orders import COMMANDS, ID_LENGTH_MAX, CatchUp, Snapshot
 from croupier_core.commands import Command, Ruling
 from croupier_core.public import letters
 from croupier_core.public.news import News, ResultGiven
+from croupier_core.public.offers import FILLED_IN
 from croupier_core.public.types import BoardView, ResultView, StateView
 
 Payloads = dict[str, Schema]
@@ -34,6 +35,26 @@ SHARED = {
 }
 _PAYMENT_ID = described(
     "string", "The same in every copy and repeat of this payment. Those made by 0.1.0 have none."
+)
+_STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
+_CELL = {
+    "type": "array",
+    "description": "Column, row and letter; then any flags; then, on the big road, the ties.",
+    "items": [_INTEGER, _INTEGER, _STRING, _STRING, _INTEGER],
+    "minItems": 3,
+    "maxItems": 5,
+}
+ROADS = record(
+    "A shoe's roads, which docs/roads.md describes.",
+    outcomes=_STRING,
+    columns=array(_STRING),
+    ties=array(_INTEGER),
+    grid=array(_STRING),
+    big_eye_boy=_STRING,
+    small_road=_STRING,
+    cockroach_pig=_STRING,
+    ask={"type": "object", "additionalProperties": _STRING},
+    cells={"type": "object", "additionalProperties": array(_CELL)},
 )
 _RECEIPTS = {
     letters.BetAccepted: "The bet was taken.",
@@ -53,14 +74,20 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
     numbered |= {
         f"reply.{kind.type}": _receipt(catalogue, kind) for kind in get_args(letters.Receipt)
     }
+    commands = {f"command.{name}": _command(catalogue, kind) for name, kind in COMMANDS.items()}
+    state, board = catalogue.published(StateView), catalogue.published(BoardView)
+    catalogue.parts |= {"Offer": _offer(commands), "Roads": ROADS}
+    state["properties"]["offers"] = array(ref("Offer"))
+    for holder in (board, catalogue.parts["TableauView"]):
+        holder["properties"]["roads"] = ref("Roads")
     return {
         "status": {"status": _sealed(catalogue.published(Status))},
         "heartbeat": {"heartbeat": _sealed(catalogue.published(Heartbeat))},
-        "state": {"state": _sealed(catalogue.published(StateView), "seq")},
-        "board": {"board": _sealed(catalogue.published(BoardView), "seq")},
+        "state": {"state": _sealed(state, "seq")},
+        "board": {"board": _sealed(board, "seq")},
         "result": {"result": _result(catalogue)},
         "event": events,
-        "command": {f"command.{name}": _command(catalogue, k) for name, k in COMMANDS.items()},
+        "command": commands,
         "client": _replies(catalogue, events, numbered) | numbered,
     }
 
@@ -94,6 +121,25 @@ def _command(catalogue: Catalogue, kind: type[Command]) -> Schema:
     return extended(schema, id=ref("id"), type={"const": kind.type})
 
 
+def _offer(commands: Payloads) -> Schema:
+    fields: dict[str, list[Schema]] = {name: [] for name in (*FILLED_IN, "revision")}
+    for command in commands.values():
+        for name, schema in command["properties"].items():
+            if name in fields and (bare := _without_default(schema)) not in fields[name]:
+                fields[name].append(bare)
+    offer = record(
+        "A command that the table would accept now, less what a person adds.",
+        type={"enum": list(COMMANDS)},
+    )
+    offer["properties"] |= {name: {"anyOf": kinds} for name, kinds in fields.items()}
+    offer["properties"]["card"] = described("null", "Only in an offer to deal it face down.")
+    return offer
+
+
+def _without_default(schema: Schema) -> Schema:
+    return {key: value for key, value in schema.items() if key != "default"}
+
+
 def _reply(schema: Schema, *counters: str) -> Schema:
     reply = extended(schema, type={"const": "reply"}, id=ref("id"), ok={"const": True})
     return _sealed(reply, *counters)
@@ -105,6 +151,7 @@ def _receipt(catalogue: Catalogue, kind: type[letters.Letter]) -> Schema:
 
 
 def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payloads:
+    catalogue.parts["Refusal"] = catalogue.published(Refusal)
     done = record("The command was carried out.")
     done["not"] = {"anyOf": [{"required": ["client_seq"]}, {"required": ["messages"]}]}
     refused = record(
@@ -112,11 +159,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         type={"const": "reply"},
         id={"anyOf": [ref("id"), described("null", "No id could be read.")]},
         ok={"const": False},
-        error=record(
-            "Why.",
-            code=described("string", "For programs. docs/mqtt.md lists the codes."),
-            message=described("string", "For people: the cause and the next step."),
-        ),
+        error=ref("Refusal"),
     )
     snapshot = record(
         "The table now, and the caller's open bets. A wallet gets every terminal's.",

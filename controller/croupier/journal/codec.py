@@ -59,6 +59,8 @@ def _decoder(kind: Any) -> Decoder:
         return lambda items: {key(k): value(v) for k, v in items.items()}
     if origin in (Union, UnionType):
         kinds = [part for part in parts if part is not NoneType]
+        if not any(map(is_dataclass, kinds)) and len(kinds) > 1:
+            return lambda value: value
         present = _decoder(kinds[0]) if len(kinds) == 1 else _tagged(kinds)
         return lambda value: None if value is None else present(value)
     if kind is Event:

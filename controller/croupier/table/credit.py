@@ -28,12 +28,11 @@ class Credit:
         if client.startswith(CONSOLE):
             own = client.removeprefix(CONSOLE)
             if name is None and dealer not in (own, None):
-                raise Refused("forbidden", "Another dealer has the table. Leave it with them.")
+                raise Refused("forbidden/another-dealer")
             if name is not None and member != own:
-                raise Refused("forbidden", "A console names only its own dealer. Sign in first.")
+                raise Refused("forbidden/own-dealer")
         elif name is not None and member is None and not self._simulated:
-            hint = "`croupier staff list` shows who is."
-            raise Refused("invalid", f"`dealer` is not a dealer or a supervisor. {hint}")
+            raise Refused("invalid/dealer")
         return HandOver(member or name)
 
     def review(self, batch: Batch) -> None:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from croupier.errors import UserError
-from croupier.guesses import Guesses, TooSoon, insider
+from croupier.guesses import Guesses, insider
 from croupier.journal.records import JournalError, Reply
 from croupier.journal.writing import Journal
-from croupier.messages import Envelope, OpenBet, body
+from croupier.messages import Envelope, OpenBet, Refusal, body
 from croupier.staff import PinRefused, Staff
 from croupier.table.batch import Batch, Steps
 from croupier.table.credit import Credit
@@ -20,20 +20,19 @@ from croupier_core.commands import Command, HandOver, Ruling
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import table as table_events
 from croupier_core.inputs import Request
+from croupier_core.phrases import phrase
 from croupier_core.public.views import board_view, state_view
 from croupier_core.state import Coup
 
 log = logging.getLogger(__name__)
 CATCH_UP_MAX = 500
 SEQ_MAX = 2**62
-DAMAGED = table_events.AlertRaised(
-    "journal-damaged", "Part of the journal is damaged. Have it verified against a backup."
-)
+DAMAGED = table_events.AlertRaised.of(phrase("journal-damaged"))
 
 
 def reply(order: Order, at: str, refusal: Refused | None = None, **more: Any) -> str:
     if refusal:
-        more["error"] = {"code": refusal.code, "message": refusal.message}
+        more["error"] = Refusal.of(refusal)
     return body(more, type="reply", id=order.id, ok=refusal is None, at=at)
 
 
@@ -42,10 +41,7 @@ def _note_damage(batch: Batch) -> Refused:
     table = batch.now.table
     if all(alert.code != DAMAGED.code for alert in table.alerts):
         batch.record("journal", [(DAMAGED, DAMAGED.apply(table))])
-    return Refused(
-        "journal-damaged",
-        "Some of those messages are damaged. Ask for later ones, and tell the staff.",
-    )
+    return Refused("journal-damaged")
 
 
 class Desk:
@@ -82,13 +78,11 @@ class Desk:
         if earlier := self._earlier(batch, order):
             if earlier.digest == order.digest:
                 return earlier.body
-            used = "That id was used for another command. Give each command its own."
-            return reply(order, batch.at, Refused("id-reused", used))
+            return reply(order, batch.at, Refused("id-reused"))
         if isinstance(command, Refused) and not (order.digest and order.roles):
             return reply(order, batch.at, command)
         if not order.roles:
-            hint = "This client may only read. Name it under [clients] in the table's settings."
-            return reply(order, batch.at, Refused("forbidden", hint))
+            return reply(order, batch.at, Refused("forbidden/reader"))
         return None
 
     def _earlier(self, batch: Batch, order: Order) -> Reply | None:
@@ -120,7 +114,7 @@ class Desk:
     def _steps(self, batch: Batch, order: Order, command_id: str) -> Steps:
         command = order.command
         if isinstance(command, Refused):
-            raise Refused(command.code, command.message)
+            raise command
         fitting = [role for role in order.roles if role in command.roles] or order.roles
         # A client that is both dealer and terminal stakes its own money unless it names a seat.
         own_money = "terminal" in fitting and getattr(command, "seat", "") is None
@@ -135,7 +129,7 @@ class Desk:
             # Its message is left out, as it could quote a concealed card.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
-            raise Refused("internal", "The controller failed on this. See its log.") from None
+            raise Refused("internal") from None
 
     def _vouched(self, batch: Batch, order: Order, command: Command) -> Command:
         """Checks any person whom a dealer's command names against the staff."""
@@ -145,25 +139,23 @@ class Desk:
             return self._signed(batch, order, command) if isinstance(command, Ruling) else command
         except UserError as error:
             log.error("%s", error)
-            raise Refused("busy", "The staff file cannot be used. See the log.") from None
+            raise Refused("busy/staff-file") from None
 
     def _signed(self, batch: Batch, order: Order, ruling: Ruling) -> Command:
         if not order.pin:
-            raise Refused("invalid", f"{ruling.type} needs `pin`. Add it.")
+            raise Refused("invalid/missing", command=ruling.type, field="pin")
         now, source = batch.mono_ms / 1000, insider(order.client)
         try:
             self._guesses.allow(now, source)
             member = self._staff.verify(ruling.staff, order.pin)
-        except TooSoon as wait:
-            raise Refused("rate-limited", str(wait)) from None
         except PinRefused as refusal:
             self._guesses.count(now, refusal.name, source)
             event = table_events.PinRefused(refusal.name)
             batch.record(f"client/{order.client}", [(event, batch.now.table)])
-            raise Refused("wrong-pin", str(refusal)) from None
+            raise
         self._guesses.forgive(member.name, source)
         if member.role != "supervisor":
-            raise Refused("forbidden", "Only a supervisor may rule. Call one.")
+            raise Refused("forbidden/not-a-supervisor")
         return replace(ruling, staff=member.name)
 
     def _snapshot(self, batch: Batch, order: Order) -> dict[str, Any]:

@@ -33,13 +33,13 @@ class Vitals:
         if self.devices.get(name) == device:
             return []
         self.devices = {**self.devices, name: device}
-        working, trouble = device.state in WORKING, ""
+        working, fault = device.state in WORKING, None
         if device.state == "ok":
             log.info("%s: %s", name.title(), device.detail or "ok")
         else:
-            trouble = f"{name.title()}: {device.detail}"
-            log.warning("%s", trouble)
-        signals = [Signal(name, Health(name, working, trouble, device.state == "garbled"))]
+            fault = device.fault
+            log.warning("%s: %s", name.title(), device.detail)
+        signals = [Signal(name, Health(name, working, fault, device.state == "garbled"))]
         if name == "broker" and device.state in ("duplicate", "ok"):
             signals.append(Signal(name, TwinHeard(live=device.state == "duplicate")))
         if name == "shoe" and working != self._listening:

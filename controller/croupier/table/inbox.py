@@ -18,10 +18,8 @@ ORDERS_MAX = 10_000
 SIGNALS_MAX = 10_000
 CLIENTS_MAX = 10_000
 BATCH_MAX = 32
-BUSY = Refused("busy", "The table is too busy. Send the same command again.")
-RATE_LIMITED = Refused(
-    "rate-limited", f"Over {COMMANDS_PER_SECOND} commands a second. Wait, then send it again."
-)
+BUSY = Refused("busy/queue")
+RATE_LIMITED = Refused("rate-limited/commands", count=COMMANDS_PER_SECOND)
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Inbox:
                 return Order(client, roles, guess_id(payload), BUSY)
         order = read_order(client, roles, payload)
         if retained:
-            refusal = Refused("retained", "Retained commands are ignored. Publish without retain.")
+            refusal = Refused("retained")
             order = Order(client, roles, order.id, refusal, order.digest)
         with self._changed:
             self._orders.append(order)

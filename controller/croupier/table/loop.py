@@ -25,13 +25,14 @@ from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, Forked
 from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import ShoeSays, Start
-from croupier_core.public.types import Prompt
+from croupier_core.phrases import Args, phrase
+from croupier_core.public.prompts import say
 from croupier_core.public.views import state_view
 from croupier_core.state import Alert
 
 log = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 1.0
-JOURNAL_BACK = AlertRaised("journal-back", "The journal could not be written for a time.")
+JOURNAL_BACK = AlertRaised.of(phrase("journal-back"))
 
 
 class TableLoop:
@@ -192,18 +193,24 @@ class TableLoop:
         if not self._vitals.note(DeviceReport("journal", Device("down", cause))):
             return
         state = self._now.state or state_view(self._now.table)
+        said = phrase("journal-down", **self._journal_fault())
+        alert = Alert(0, said.code, said.english("alert"), "journal", args=said.args)
         self._now.state = replace(
             state,
             phase="held",
-            prompt=Prompt("call-supervisor", None, f"Stop dealing. {cause}", "journal-down"),
-            alerts=(*state.alerts, Alert(0, "journal-down", cause, "journal")),
+            prompt=say(self._now.table, "call-supervisor", said, calls=[phrase("stop")]),
+            alerts=(*state.alerts, alert),
             offers=(),
         )
         self._send([("state", self._new_batch().stamp(self._now.state))])
 
+    def _journal_fault(self) -> Args:
+        fault = self._vitals.devices["journal"].fault
+        return {"fault": fault.code, **fault.args}
+
     def _turn_away(self, orders: list[Order]) -> None:
         batch = self._new_batch()
-        busy = Refused("busy", f"{self._vitals.devices['journal'].detail} Then send this again.")
+        busy = Refused("busy/journal", **self._journal_fault())
         for order in orders:
             text = reply(order, batch.at, busy)
             with suppress(JournalError):

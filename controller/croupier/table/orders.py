@@ -56,17 +56,16 @@ class Order:
 
 def read_order(client: str, roles: tuple[Role, ...], payload: bytes) -> Order:
     if len(payload) > COMMAND_BYTES_MAX:
-        refusal = Refused("too-large", "A command may be 64 KiB at most. Send a smaller one.")
+        refusal = Refused("too-large")
         return Order(client, roles, guess_id(payload), refusal)
     try:
         fields = from_json(payload)
     except ValueError as error:
-        refusal = Refused("malformed", f"A command is a JSON object, but: {error}.")
+        refusal = Refused("malformed/json", cause=str(error))
         return Order(client, roles, guess_id(payload), refusal)
     command_id = fields.get("id") if isinstance(fields, dict) else None
     if not (isinstance(command_id, str) and 0 < len(command_id) <= ID_LENGTH_MAX):
-        wanted = f"A command is a JSON object with a `type` and an `id` of 1 to {ID_LENGTH_MAX}"
-        return Order(client, roles, None, Refused("malformed", f"{wanted} characters."))
+        return Order(client, roles, None, Refused("malformed/id", count=ID_LENGTH_MAX))
     pin = fields.pop("pin", "")  # kept out of the digest, which is stored
     digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:32]
     command = _validate(fields.get("type"), payload)
@@ -81,9 +80,9 @@ def guess_id(payload: bytes) -> str | None:
 
 def _validate(name: Any, payload: bytes) -> Command | Refused:
     if not isinstance(name, str) or name not in COMMANDS:
-        close = closest(name, COMMANDS)
-        hint = f"Did you mean {close}?" if close else f"The types are {', '.join(COMMANDS)}."
-        return Refused("unknown-command", f"There is no command of that `type`. {hint}")
+        if close := closest(name, COMMANDS):
+            return Refused("unknown-command/close", name=close)
+        return Refused("unknown-command", names=", ".join(COMMANDS))
     try:
         return _adapter(name).validate_json(payload, strict=True)
     except ValidationError as invalid:
@@ -91,10 +90,11 @@ def _validate(name: Any, payload: bytes) -> Command | Refused:
     where = ".".join(map(str, error["loc"]))[:80]
     if error["type"] == "missing":
         # Without its coup, a command cannot show that it is not an old one sent again.
-        code = "stale" if where in ("coup", "revision") else "invalid"
-        return Refused(code, f"{name} needs `{where}`. Add it.")
+        key = "stale/missing" if where in ("coup", "revision") else "invalid/missing"
+        return Refused(key, command=name, field=where)
     cause = error["msg"].removeprefix("Value error, ").rstrip(".")
-    return Refused("bad-stake" if where == "stake" else "invalid", f"`{where}`: {cause}.")
+    key = "bad-stake/field" if where == "stake" else "invalid/field"
+    return Refused(key, field=where, cause=cause)
 
 
 @cache

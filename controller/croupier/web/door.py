@@ -13,25 +13,22 @@ from aiohttp import web
 
 from croupier.errors import UserError
 from croupier.guesses import STRANGERS, Guesses, TooSoon, insider, stranger
+from croupier.messages import Refusal, body
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
 from croupier.staff import Member, PinRefused, Staff
 from croupier.table.inbox import Inbox, Signal
 from croupier.web.hub import Page
 from croupier.web.sessions import LIFETIME_SECONDS, REMEMBERED_SECONDS, Place, Session, Sessions
+from croupier_core.deciding import Refused
 from croupier_core.events import table as table_events
 
 log = logging.getLogger(__name__)
 ROLL_CALL_SECONDS = 1
-_NOT_HERE = {
-    "console": "Only a dealer or a supervisor may use the console.",
-    "terminal": "A terminal needs the staff role `terminal` and its name in clients.terminals.",
-}
 
 
-def refusal(kind: type[web.HTTPError], code: str, message: str) -> web.HTTPError:
-    text = json.dumps({"error": {"code": code, "message": message}})
-    return kind(text=text, content_type="application/json")
+def refusal(kind: type[web.HTTPError], refused: Refused) -> web.HTTPError:
+    return kind(text=body({"error": Refusal.of(refused)}), content_type="application/json")
 
 
 async def read_fields(request: web.Request, **kinds: tuple[type, ...]) -> list[Any]:
@@ -42,8 +39,7 @@ async def read_fields(request: web.Request, **kinds: tuple[type, ...]) -> list[A
     except (ValueError, LookupError, TypeError, RecursionError):
         sound = False
     if request.content_type != "application/json" or not sound:
-        wanted = f"Send a JSON object with the strings {' and '.join(kinds)}."
-        raise refusal(web.HTTPBadRequest, "malformed", wanted)
+        raise refusal(web.HTTPBadRequest, Refused("malformed/fields", names=", ".join(kinds)))
     return [fields[name] for name in kinds]
 
 
@@ -85,7 +81,7 @@ class Door:
     async def sign_in(self, request: web.Request) -> web.Response:
         place, member = place_of(request), await self.check_pin(request)
         if not self._may_use(member, place):
-            raise refusal(web.HTTPForbidden, "forbidden", _NOT_HERE[place])
+            raise refusal(web.HTTPForbidden, Refused(f"forbidden/{place}"))
         self._members[member.name] = member
         token = self._sessions.open(member, place, request.host, replacing=self._token(request))
         self._show_out()
@@ -104,7 +100,7 @@ class Door:
     async def admit(self, request: web.Request) -> Member:
         if member := await self._visitor(request):
             return member
-        raise refusal(web.HTTPUnauthorized, "signed-out", "Sign in first.")
+        raise refusal(web.HTTPUnauthorized, Refused("signed-out"))
 
     @contextmanager
     def escort(self, request: web.Request, page: Page) -> Iterator[None]:
@@ -137,16 +133,15 @@ class Door:
             self._guesses.allow(time.monotonic(), *sources)
             member = self._staff.verify(who, pin)
         except TooSoon as wait:
-            raise refusal(web.HTTPTooManyRequests, "rate-limited", str(wait)) from None
+            raise refusal(web.HTTPTooManyRequests, wait) from None
         except PinRefused as refused:
             self._guesses.count(time.monotonic(), refused.name, *sources)
             log.warning("A wrong name or PIN came from %s.", address)
             self._inbox.signal(Signal("web", table_events.PinRefused(refused.name)))
-            raise refusal(web.HTTPForbidden, "wrong-pin", str(refused)) from None
+            raise refusal(web.HTTPForbidden, refused) from None
         except UserError as error:
             log.error("%s", error)
-            unusable = "The staff file cannot be used. See the controller's log."
-            raise refusal(web.HTTPServiceUnavailable, "busy", unusable) from None
+            raise refusal(web.HTTPServiceUnavailable, Refused("busy/staff-file")) from None
         if last:
             self._guesses.forgive(member.name, insider(last.name))
         return member

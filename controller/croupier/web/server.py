@@ -17,6 +17,7 @@ from croupier.web.hub import Hub, frame
 from croupier.web.monitoring import Monitor
 from croupier.web.site import converse, html, new_app, open_site, watch
 from croupier_core.commands import Role
+from croupier_core.deciding import Refused
 
 DEFAULT_PORT = 8080
 PAGES = ("scoreboard", "console", "terminal")
@@ -99,11 +100,10 @@ class WebServer:
     async def _scan(self, request: web.Request) -> web.Response:
         await self._door.admit(request)
         if self._settings.shoe.port != KEYBOARD:
-            hint = 'This table takes no scans. It would need shoe.port = "keyboard".'
-            raise refusal(web.HTTPConflict, "not-now", hint)
+            raise refusal(web.HTTPConflict, Refused("not-now/no-scans"))
         (code,) = await read_fields(request, code=(str,))
         if not code.isprintable():
-            raise refusal(web.HTTPBadRequest, "malformed", "A scan is one line of text.")
+            raise refusal(web.HTTPBadRequest, Refused("malformed/scan"))
         async with self._scanning:
             await asyncio.to_thread(self._scanned, code)
         return web.json_response({})
@@ -114,10 +114,10 @@ class WebServer:
         if request.method == "POST":
             member = await self._door.check_pin(request)
         if member.role != "supervisor":
-            raise refusal(web.HTTPForbidden, "forbidden", "Only a supervisor may see the picture.")
+            raise refusal(web.HTTPForbidden, Refused("forbidden/picture"))
         photographer, state = self._table.photographer, self._hub.retained.get("state")
         held = state and json.loads(state.payload)["hold"]
         if not (held and photographer and (picture := photographer.of_hold)):
-            raise refusal(web.HTTPNotFound, "no-picture", "There is no picture of this hold.")
+            raise refusal(web.HTTPNotFound, Refused("no-picture"))
         headers = {"Cache-Control": "no-store"}
         return web.Response(body=picture, content_type="image/jpeg", headers=headers)

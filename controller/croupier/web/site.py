@@ -15,6 +15,7 @@ from aiohttp.typedefs import Handler
 from croupier.errors import UserError
 from croupier.listening import ports_to_try
 from croupier.settings.values import split_address
+from croupier.web import catalogues
 from croupier.web.hub import Hub, Page
 
 STATIC = Path(__file__).with_name("static")
@@ -45,6 +46,7 @@ def new_app(*, may_be_framed: bool = False) -> web.Application:
     app = web.Application(middlewares=[_own_origin_only], client_max_size=BODY_BYTES_MAX)
     app.on_response_prepare.append(add_headers)
     app.router.add_static("/static", STATIC)
+    app.add_routes(catalogues.routes())
     return app
 
 

@@ -23,6 +23,7 @@ from croupier_core.inputs import (
     Timer,
     TwinHeard,
 )
+from croupier_core.phrases import phrase
 from croupier_core.standing import awaits_camera, progress
 from croupier_core.state import Table
 
@@ -139,13 +140,14 @@ class _Trial(Draft):
 
 def _note_health(draft: Draft, health: Health) -> None:
     device = health.device
-    draft.emit(DeviceChanged(device, health.working, health.trouble))
+    fault = health.fault and phrase(f"{device}-fault", fault=health.fault.code, **health.fault.args)
+    draft.emit(DeviceChanged(device, health.working, fault.english("alert") if fault else ""))
     if device == "shoe" and not health.working:
         doubting.raise_doubt(draft, "shoe-down")
     if device == "shoe" and health.garbled:
         draft.emit(LinkGarbled(garbled=True))
-    if health.trouble:
-        draft.alert(f"{device}-fault", health.trouble, device)
+    if fault:
+        draft.alert(fault, device)
     else:
         draft.clear_alerts(device)
 
@@ -153,5 +155,5 @@ def _note_health(draft: Draft, health: Health) -> None:
 def _carry_out(draft: Draft, request: Request) -> None:
     command = request.command
     allowed = request.role in command.roles
-    require(allowed, f"A {request.role} may not send {command.type}.", "forbidden")
+    require(allowed, "forbidden/role", role=request.role, command=command.type)
     HANDLERS[type(command)](draft, command, request)

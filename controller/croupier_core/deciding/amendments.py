@@ -103,23 +103,15 @@ def _put_card(draft: Draft, ruled: commands.CardAt, finding: Finding) -> None:
     hand = table.hand(ruled.hand)
     require(
         ruled.hand in hands and 0 <= ruled.index <= min(len(hand), HAND_SIZE_MAX - 1),
-        "A ruled card names one of the hands, and an index that is dealt or next.",
-        "invalid",
+        "invalid/place",
     )
     if ruled.index < len(hand):
         rule_face(draft, hand[ruled.index], ruled.card)
         return
-    require(
-        _may_add_a_card(table, finding),
-        "Another card is already out, and takes the next place. Correct only the cards that "
-        "were dealt. If the shoe also missed a card, void the coup.",
-        "invalid",
-    )
+    require(_may_add_a_card(table, finding), "invalid/card-already-out")
     dealt = len(table.cards)
     require(
-        dealt >= opening_size(table) or ruled.hand == hands[dealt % len(hands)],
-        "List the missed cards in the order that they were dealt.",
-        "invalid",
+        dealt >= opening_size(table) or ruled.hand == hands[dealt % len(hands)], "invalid/order"
     )
     # A leading shoe named Banker's third card itself, so Player's lost one came before it.
     named = table.rules.shoe_leads and claims.lost_draws(table) and ruled.hand == "player"

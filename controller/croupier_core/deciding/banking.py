@@ -12,6 +12,7 @@ from croupier_core.events.coup import CoupOpened
 from croupier_core.events.table import AlertRaised
 from croupier_core.games import GAMES
 from croupier_core.games.french import FrenchGame, takings
+from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
 from croupier_core.state import Bet, Finished, Result, Table
 
@@ -164,5 +165,4 @@ def _tell_croupier(draft: Draft, past: Finished, changes: Mapping[str, int]) -> 
     due = {seat: amount for seat, amount in changes.items() if amount}
     earlier = draft.table.history[-1].result.coup != past.result.coup
     if due and earlier and past.rules.betting == "chips":
-        text = "An earlier coup has changed. Pay or take:"
-        draft.emit(AlertRaised("chips-due", text, amounts=due))
+        draft.emit(AlertRaised.of(phrase("chips-due"), amounts=due))

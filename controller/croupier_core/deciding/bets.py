@@ -17,16 +17,12 @@ def place_bet(draft: Draft, command: PlaceBet, request: Request) -> None:
     table = draft.table
     seat = paying_seat(table, request, command.seat)
     coup = _open_for_bets(table, command.coup)
-    require(command.stake > 0, "A stake is a whole number of minor units above zero.", "bad-stake")
+    require(command.stake > 0, "bad-stake/stake")
     own = coup.bets.get(seat, ())
     # Two consoles may both enter one seat's chips.
     unique = all(bet.id != request.id for bet in own)
-    require(unique, "That seat has a bet with this id. Send it with another.", "id-reused")
-    require(
-        len(own) < BETS_PER_TERMINAL_MAX,
-        f"A terminal may have {BETS_PER_TERMINAL_MAX} bets on a coup. Place larger ones.",
-        "too-many-bets",
-    )
+    require(unique, "id-reused/bet")
+    require(len(own) < BETS_PER_TERMINAL_MAX, "too-many-bets", count=BETS_PER_TERMINAL_MAX)
     if table.bank:
         check_stake(table, table.bank, seat, command.wager, command.stake)
     else:
@@ -41,7 +37,7 @@ def cancel_bet(draft: Draft, command: CancelBet, request: Request) -> None:
     own = coup.bets.get(seat, ())
     bet = next((bet for bet in own if bet.id == command.bet), None)
     if bet is None:
-        raise Refused("unknown-bet", "You have no such bet on this coup. A snapshot lists yours.")
+        raise Refused("unknown-bet")
     if not table.bank:
         _check_limits(table, table.rules.offers[bet.wager], own, -bet.stake)
     draft.emit(BetCancelled(coup.id, bet))
@@ -50,44 +46,41 @@ def cancel_bet(draft: Draft, command: CancelBet, request: Request) -> None:
 def commission_due(draft: Draft, command: CommissionDue, request: Request) -> None:
     client = command.client or request.client
     if request.role == "terminal":
-        require(client == request.client, "A terminal may call in only its own.", "forbidden")
+        require(client == request.client, "forbidden/commission")
     require_no_twin(draft.table)
-    require(client in draft.table.debts, "No commission is owed by that terminal.", "nothing-owed")
+    require(client in draft.table.debts, "nothing-owed")
     draft.emit(CommissionCalled(client, draft.table.debts[client]))
 
 
 def _open_for_bets(table: Table, coup_id: int) -> Coup:
     coup = current_coup(table, coup_id)
-    require(coup.betting, "Betting is closed. Wait for the next coup.", "betting-closed")
+    require(coup.betting, "betting-closed")
     return coup
+
+
+def is_open(offer: Offer, table: Table) -> bool:
+    return offer.last_coup is None or table.shoe.coups < offer.last_coup
 
 
 def _offer(table: Table, wager: str) -> Offer:
     offers = table.rules.offers
     if offer := offers.get(wager):
-        require(
-            offer.last_coup is None or table.shoe.coups < offer.last_coup,
-            f"{wager} is offered only up to coup {offer.last_coup} of a shoe.",
-            "wager-closed",
-        )
+        require(is_open(offer, table), "wager-closed", wager=wager, coup=offer.last_coup or 0)
         return offer
     close = get_close_matches(wager[:40].lower(), offers, 1)
-    hint = f"Did you mean {close[0]}?" if close else f"It offers {', '.join(offers)}."
-    raise Refused("unknown-wager", f"This table has no such wager. {hint}")
+    if close:
+        raise Refused("unknown-wager/close", name=close[0])
+    raise Refused("unknown-wager", names=", ".join(offers))
 
 
 def _check_limits(table: Table, offer: Offer, own: tuple[Bet, ...], change: int) -> None:
     total = sum(bet.stake for bet in own if bet.wager == offer.wager) + change
-    limits = f"Your total on {offer.wager} must be from {offer.min} to {offer.max}."
-    require(total == 0 or total >= offer.min, limits, "below-minimum")
-    require(total <= offer.max, limits, "above-maximum")
+    wager, least, most = offer.wager, offer.min, offer.max
+    require(not 0 < total < least, "below-minimum/wager", wager=wager, least=least, most=most)
+    require(total <= most, "above-maximum/wager", wager=wager, least=least, most=most)
     if (limit := table.rules.differential) is not None:
         gap = sum(_side(wager) * stake for wager, stake in table.current.staked.items())
-        require(
-            abs(gap + _side(offer.wager) * change) <= limit,
-            f"Player and Banker stakes may differ by {limit} at most at this table.",
-            "differential",
-        )
+        require(abs(gap + _side(offer.wager) * change) <= limit, "differential", limit=limit)
 
 
 def _side(wager: str) -> int:

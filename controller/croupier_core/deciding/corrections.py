@@ -19,33 +19,17 @@ Dealt = tuple[str, Card]  # a hand, and the face that it got
 
 
 def check(table: Table, past: Finished, hands: Hands) -> None:
-    require(
-        _is_a_coup(past, hands),
-        "Those cards are not a complete coup by the drawing rules. Check them, or void the coup.",
-        "invalid",
-    )
+    require(_is_a_coup(past, hands), "invalid/no-coup")
     coup, faces = past.result.coup, [face for _, face in _in_shoe_order(past, hands)]
     laid = [card for card in matching.match(table, past, faces) if card]
-    require(
-        past.result.free or not any(card.known_to(coup) for card in laid),
-        "That would use a card which the room had seen before the wagers. Void the coup.",
-        "invalid",
-    )
-    require(
-        not any(card.loan and card.place.coup != coup for card in laid),
-        "A correction gave the next card to a later coup. Correct that one back, or void this.",
-        "invalid",
-    )
+    require(past.result.free or not any(card.known_to(coup) for card in laid), "invalid/card-seen")
+    require(not any(card.loan and card.place.coup != coup for card in laid), "invalid/card-lent-on")
     unheard = table.rules.shoe_leads and claims.may_have_lost_draws(table)
-    require(
-        not (unheard and any(card.place == SURPLUS for card in laid)),
-        "The shoe may have opened the next coup with that card. Rule on the hold first.",
-    )
+    require(not (unheard and any(card.place == SURPLUS for card in laid)), "not-now/card-in-doubt")
     unexplained = without(faces, filter(None, (card.shown for card in laid)))
     require(
         not any(card.shown in unexplained for card in table.ledger.lent_by(coup)),
-        "A correction gave that card to an earlier coup. Leave it out, or void this coup.",
-        "invalid",
+        "invalid/card-lent-back",
     )
 
 

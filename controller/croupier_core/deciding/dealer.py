@@ -24,23 +24,22 @@ from croupier_core.standing import (
 
 BETTING_SECONDS_MAX = 3600
 NAME_LENGTH_MAX = 64
-HELD = "The table is held. A supervisor must rule first."
 
 
 def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
     table = draft.table
-    require(not table.hold, HELD)
-    require(not table.cards, "A coup is in progress. Finish it, or have it voided.")
-    require(not table.bets_stand, "Bets stand. Deal the coup, or have it voided.")
-    require(not (table.coup and table.coup.betting), "Betting is open. Close it first.")
+    require(not table.hold, "not-now/held")
+    require(not table.cards, "not-now/mid-coup")
+    require(not table.bets_stand, "not-now/bets-stand")
+    require(not (table.coup and table.coup.betting), "not-now/betting")
     waiting = table.waiting and not table.by_hand  # a failing reader may report anything
-    require(not waiting, "Cards from this shoe are waiting. Deal with them first.")
+    require(not waiting, "not-now/cards-waiting")
     shoe = table.shoe
     if shoe.adrift and command.join:
         opening.vouch_for_place(draft)
         return
     untouched = shoe.stage not in ("absent", "ended") and not (table.cards_drawn or shoe.coups)
-    require(not untouched or command.join != shoe.partial, "A new shoe has already been started.")
+    require(not untouched or command.join != shoe.partial, "not-now/shoe-is-new")
     voiding.discard_waiting_cards(draft)
     opening.start_shoe(draft, burn=not command.join, partial=command.join)
 
@@ -48,8 +47,8 @@ def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
 def cut_card(draft: Draft, _command: commands.CutCard, _: Request) -> None:
     table = draft.table
     queued = any(each.report == CutCardOut() for each in table.queue)
-    require(not (table.shoe.cut or queued), "The cut card is already out.")
-    require(awaits_cut_card(table), "No shoe is in play.")
+    require(not (table.shoe.cut or queued), "not-now/cut-card-out")
+    require(awaits_cut_card(table), "not-now/no-shoe")
     if table.waiting:  # it may have come in a later coup than this one
         draws.receive(draft, CutCardOut())
     else:
@@ -65,8 +64,7 @@ def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> No
     # A window that closed on nothing may be opened again, as a new coup.
     if coup and table.coup_is_empty and not (coup.betting or table.hold):
         table = CoupDropped().apply(table)
-    obstacle = opening.why_betting_cannot_open(table)
-    require(not obstacle, obstacle or "")
+    opening.require_betting_may_open(table)
     if mistaken:
         lapses.end(draft)
     if coup:
@@ -76,27 +74,27 @@ def open_betting(draft: Draft, _command: commands.OpenBetting, _: Request) -> No
 
 def extend_betting(draft: Draft, command: commands.ExtendBetting, _: Request) -> None:
     coup = current_coup(draft.table, command.coup)
-    require(coup.betting, "Betting is already closed.", "betting-closed")
-    require(coup.betting_seconds, "There is no countdown at a table with chips.")
+    require(coup.betting, "betting-closed/already")
+    require(coup.betting_seconds, "not-now/no-countdown")
     require(
         0 < command.seconds <= BETTING_SECONDS_MAX - coup.betting_seconds,
-        f"Extend by at least a second, to at most {BETTING_SECONDS_MAX} seconds in all.",
-        "invalid",
+        "invalid/seconds",
+        seconds=BETTING_SECONDS_MAX,
     )
     draft.emit(BettingExtended(command.seconds))
 
 
 def close_betting(draft: Draft, command: commands.CloseBetting, _: Request) -> None:
     coup = current_coup(draft.table, command.coup)
-    require(coup.betting, "Betting is already closed.", "betting-closed")
+    require(coup.betting, "betting-closed/already")
     opening.close_betting(draft, "dealer")
     opening.vouch_for_bets(draft)
 
 
 def pause(draft: Draft, command: commands.Pause, _: Request) -> None:
     table = draft.table
-    require(table.rules.auto_open, "Betting does not open by itself at this table.")
-    require(table.paused != command.paused, "The table is already so.")
+    require(table.rules.auto_open, "not-now/no-auto-open")
+    require(table.paused != command.paused, "not-now/already-so")
     draft.emit(Paused(command.paused))
     opening.auto_open(draft)
 
@@ -105,8 +103,8 @@ def reveal(draft: Draft, command: commands.Reveal, _: Request) -> None:
     table = draft.table
     current_coup(table, command.coup)
     game = game_of(table)
-    require(command.hand in game.hands, f"The hands are {', '.join(game.hands)}.", "invalid")
-    require(game.may_reveal(layout(table), command.hand), "That hand has no card to turn now.")
+    require(command.hand in game.hands, "invalid/hand", names=", ".join(game.hands))
+    require(game.may_reveal(layout(table), command.hand), "not-now/nothing-to-turn")
     draft.emit(HandExposed(command.hand, by="person"))
     cards.amend(draft, *(replace(card, facing="up") for card in table.hand(command.hand)))
 
@@ -117,9 +115,11 @@ def confirm(draft: Draft, command: commands.Confirm, _: Request) -> None:
     # A whole further deal is no overdraw: the dealer forgot to confirm, and may do so late.
     if table.hold:
         dealt_on = len(table.waiting) >= opening_size(table) and not table.surplus
-        require(dealt_on and all(each.code == "extra-card" for each in reconcile(table)), HELD)
-    require(cards_complete(table), "The coup is not complete. Follow the prompt.")
-    require(not awaits_camera(table), "The camera is still reading. Try again in a moment.")
+        require(
+            dealt_on and all(each.code == "extra-card" for each in reconcile(table)), "not-now/held"
+        )
+    require(cards_complete(table), "not-now/incomplete")
+    require(not awaits_camera(table), "not-now/camera-reading")
     draft.emit(Confirmed())
     results.finish(draft, confirmed=True)
 
@@ -128,12 +128,12 @@ def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) 
     table = draft.table
     if table.coup or command.coup is not None:
         current_coup(table, command.coup)
-    require(not table.hold, "The table is already held.")
-    require(table.rules.source != "results", "This table records only outcomes.")
-    require(table.coup or table.shoe.stage == "playing", "No shoe is in play.")
+    require(not table.hold, "not-now/already-held")
+    require(table.rules.source != "results", "not-now/outcomes-only")
+    require(table.coup or table.shoe.stage == "playing", "not-now/no-shoe")
     require(  # or the ruling could not tell that card from these
         command.cause != "face-up-card" or not (table.waiting or table.unkeyed_draws),
-        "Earlier cards are waiting. Leave that one in the shoe, follow the prompt, then call.",
+        "not-now/earlier-cards",
     )
     opening.open_coup(draft)
     seen = _called_seen(draft, command.cause)
@@ -152,7 +152,7 @@ def _called_seen(draft: Draft, cause: commands.Cause) -> Cards:
 
 def acknowledge(draft: Draft, command: commands.Acknowledge, _: Request) -> None:
     showing = any(alert.id == command.alert for alert in draft.table.alerts)
-    require(showing, "That alert has already gone.", "stale")
+    require(showing, "stale/alert")
     draft.emit(AlertsCleared((command.alert,)))
 
 
@@ -160,7 +160,7 @@ def hand_over(draft: Draft, command: commands.HandOver, _: Request) -> None:
     name = command.dealer
     require(
         name is None or (0 < len(name) <= NAME_LENGTH_MAX and name.isprintable()),
-        f"A dealer's name is 1 to {NAME_LENGTH_MAX} printable characters.",
-        "invalid",
+        "invalid/name",
+        count=NAME_LENGTH_MAX,
     )
     draft.emit(DealerChanged(name))

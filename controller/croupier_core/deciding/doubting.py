@@ -9,7 +9,7 @@ from croupier_core.deciding.opening import (
     vouch_for_bets,
     vouch_for_place,
 )
-from croupier_core.doubts import REASONS, doubt, new_cards_in_sight
+from croupier_core.doubts import DOUBTS, doubt, new_cards_in_sight
 from croupier_core.events.table import DoubtLifted, DoubtRaised, FeltChanged
 from croupier_core.findings import reconcile
 from croupier_core.standing import opening_size
@@ -62,7 +62,7 @@ def note_bunched_draw(draft: Draft) -> None:
     if not (watched and coup and coup.bets and coup.timed_from is not None):
         return
     drawn = sum(card.heard and card.id > coup.timed_from for card in table.ledger.cards)
-    asked = any(incident.code in REASONS for incident in table.incidents)  # of the same bets
+    asked = any(incident.code in DOUBTS for incident in table.incidents)  # of the same bets
     if drawn == 1 and not asked:
         holds.note(draft, "link-stalled")
 

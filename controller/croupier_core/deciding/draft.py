@@ -3,16 +3,27 @@
 from croupier_core.doubts import is_twinned
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, AlertsCleared
+from croupier_core.phrases import Phrase, phrase
 from croupier_core.state import Coup, Table
 
 
 class Refused(Exception):
-    """A command that the table will not carry out. The message is public: it names no face."""
+    """A command that the table will not carry out. `key` is one of `REFUSALS`."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
+    def __init__(self, key: str, /, **args: str | int) -> None:
+        super().__init__(key)
+        self.phrase = phrase(key, **args)
+
+    @property
+    def code(self) -> str:
+        return self.phrase.code
+
+    @property
+    def message(self) -> str:
+        return self.phrase.english("refusal")
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class Draft:
@@ -26,27 +37,30 @@ class Draft:
         self.table = event.apply(self.table)
         self.steps.append((event, self.table))
 
-    def alert(self, code: str, text: str, source: str = "table") -> None:
-        if not any(alert.code == code and alert.text == text for alert in self.table.alerts):
-            self.emit(AlertRaised(code, text, source))
+    def alert(self, said: Phrase, source: str = "table") -> None:
+        raised = AlertRaised.of(said, source)
+        if not any(
+            (alert.code, alert.text) == (raised.code, raised.text) for alert in self.table.alerts
+        ):
+            self.emit(raised)
 
     def clear_alerts(self, source: str) -> None:
         if ids := tuple(alert.id for alert in self.table.alerts if alert.source == source):
             self.emit(AlertsCleared(ids))
 
 
-def require(condition: object, message: str, code: str = "not-now") -> None:
+def require(condition: object, key: str, /, **args: str | int) -> None:
     if not condition:
-        raise Refused(code, message)
+        raise Refused(key, **args)
 
 
 def require_no_twin(table: Table) -> None:
     """For money that moves outside a coup, as both controllers would move it."""
-    require(not is_twinned(table), "Another controller has this table's id. Stop one first.")
+    require(not is_twinned(table), "not-now/twin")
 
 
 def current_coup(table: Table, coup: int | None) -> Coup:
-    if table.coup is None or table.coup.id != coup:
-        now = f"Coup {table.coup.id} is" if table.coup else "No coup is"
-        raise Refused("stale", f"{now} in progress. Take `coup` from the latest state.")
+    if table.coup is None:
+        raise Refused("stale/no-coup")
+    require(table.coup.id == coup, "stale/coup", coup=table.coup.id)
     return table.coup

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import angel_eye, claims
-from croupier_core.deciding import cards, doubting, holds, lapses, leading_shoe, lost_frames, reader
+from croupier_core.deciding import cards, doubting, holds, lapses, leading_shoe, reader
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.shoe import (
@@ -16,6 +16,7 @@ from croupier_core.events.shoe import (
 )
 from croupier_core.inputs import ShoeBack
 from croupier_core.ledger import BURNED, ShoeCard
+from croupier_core.phrases import phrase
 from croupier_core.reports import (
     Burned,
     CardOut,
@@ -46,21 +47,21 @@ def receive(draft: Draft, report: Report) -> None:
     if isinstance(report, Drawn | Burned | OverdrawDiscarded):  # an overdraw may yet be kept
         doubting.lift_doubt(draft, "card-pulled")
     match report:
-        case ShoeFault(code, text, pulled):
-            draft.alert(code, text, "shoe-fault")
+        case ShoeFault(pulled=pulled):
+            draft.alert(report.phrase, "shoe-fault")
             if pulled:
                 doubting.hear_of_pulled_card(draft)
         case FaultsCleared():
             draft.clear_alerts("shoe-fault")
             _tell_eye(draft, report)
-        case ShoeNotice(code, text):
-            draft.alert(code, text)
+        case ShoeNotice():
+            draft.alert(report.phrase)
         case _ if backlog < BACKLOG_MAX:
             _line_up(draft, report)
         case _ if backlog == BACKLOG_MAX:
             _line_up(draft, Unheard())
             draft.emit(CardsMissed())
-            draft.alert("backlog-full", "Too many cards are waiting. Later ones are only recorded.")
+            draft.alert(phrase("backlog-full"))
 
 
 def shoe_back(draft: Draft, back: ShoeBack) -> None:
@@ -121,7 +122,7 @@ def _tell_eye(draft: Draft, report: Report) -> angel_eye.Meaning:
 def _line_up(draft: Draft, report: Report) -> None:
     table, meaning = draft.table, _tell_eye(draft, report)
     if table.by_hand and not isinstance(report, Burned | Unheard | CutCardOut):
-        draft.alert("shoe-ignored", "The shoe is sending again, but cards are being keyed in.")
+        draft.alert(phrase("shoe-ignored"))
     if lapses.is_out_of_step(table, report):
         lapses.count(draft, report)
     elif isinstance(report, Drawn) and (burned := _burned_in_advance(table)):
@@ -162,4 +163,4 @@ def _take_report(draft: Draft, queued: Queued) -> None:
         holds.note(draft, "shoe-unheard")
     else:
         close_betting(draft, "card")  # one may have been drawn
-        draft.alert("shoe-unheard", lost_frames.UNHEARD)
+        draft.alert(phrase("shoe-unheard/between-coups"))

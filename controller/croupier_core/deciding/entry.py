@@ -18,15 +18,13 @@ from croupier_core.roads import Mark
 from croupier_core.standing import is_burning, next_step, turn
 from croupier_core.state import Finished, Keyed, Table
 
-NO_FACE = "Give the card, as `card`."
-
 
 def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
     table, face = draft.table, command.card
     _check_turn(table, command.turn)
     step = next_step(table)
     if table.shoe.stage == "unread":
-        require(face, NO_FACE, "invalid")
+        require(face, "invalid/no-card")
         aside = (card for card in reversed(table.ledger.cards) if not card.place.coup)
         turned = next((card for card in aside if card.facing == "up" and not card.face), None)
         if turned:
@@ -38,25 +36,25 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
         if not (is_burning(draft.table) or draft.table.cards):
             lapses.end_with_burn(draft)
     elif isinstance(step, Unread) and not table.follows_shoe:
-        require(face, NO_FACE, "invalid")
+        require(face, "invalid/no-card")
         # An unread third card may lie beside two that are still face down.
         card = next(each for each in table.hand(step.hand) if each.exposed and not each.face)
         cards.amend(draft, _keyed(card, face))
         _remember(draft, Keyed(card.id, card.place, card.facing))
     elif not table.keyed:
-        raise Refused("not-now", "The shoe supplies the cards. A supervisor can allow keying in.")
+        raise Refused("not-now/shoe-supplies")
     elif isinstance(step, Draw):
         index = len(table.hand(step.hand))
-        require(face or not game_of(table).face_up(table.rules, index), NO_FACE, "invalid")
+        require(face or not game_of(table).face_up(table.rules, index), "invalid/no-card")
         _key_draw(draft, face)
     else:
-        raise Refused("not-now", "No card is called for. Follow the prompt.")
+        raise Refused("not-now/no-card-due")
 
 
 def undo_card(draft: Draft, command: commands.UndoCard, _: Request) -> None:
     table = draft.table
     _check_turn(table, command.turn)
-    require(table.keyed and _may_undo(table), "Nothing keyed in can be taken back now.")
+    require(table.keyed and _may_undo(table), "not-now/nothing-keyed")
     *earlier, last = table.current.entries
     draft.emit(EntriesChanged(tuple(earlier)))
     card = replace(table.ledger[last.card], person=None, facing=last.facing)
@@ -67,7 +65,7 @@ def undo_card(draft: Draft, command: commands.UndoCard, _: Request) -> None:
 
 
 def enter_result(draft: Draft, command: commands.EnterResult, _: Request) -> None:
-    require(draft.table.rules.source == "results", "This table takes cards, not outcomes.")
+    require(draft.table.rules.source == "results", "not-now/cards-only")
     _check_turn(draft.table, command.turn)
     begin_dealing(draft)
     mark = Mark(command.winner, command.player_pair, command.banker_pair, command.natural)
@@ -76,11 +74,11 @@ def enter_result(draft: Draft, command: commands.EnterResult, _: Request) -> Non
 
 def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
     table = draft.table
-    require(table.rules.source == "results", "At this table a supervisor corrects results.")
+    require(table.rules.source == "results", "not-now/supervisor-corrects")
     last = last_standing(table)
     if last is None or last.result.coup != command.coup:
-        raise Refused("stale", "Only the last result of this shoe can be taken back.")
-    require(not last.bets, "Bets were settled on that coup. A supervisor must void it.")
+        raise Refused("stale/not-last")
+    require(not last.bets, "not-now/settled")
     results.revise(draft, last, table, None)
     draft.emit(CoupsRecounted(last.result.number - 1))
     # The coup is to be entered again, and must not push the last hand into the next shoe.
@@ -141,5 +139,5 @@ def _may_undo(table: Table) -> bool:
 
 
 def _check_turn(table: Table, given: str) -> None:
-    require(given == turn(table), "The table has moved on. Use the latest offer's turn.", "stale")
-    require(not table.hold, "The table is held. A supervisor must rule first.")
+    require(given == turn(table), "stale/turn")
+    require(not table.hold, "not-now/held")

@@ -7,6 +7,7 @@ from croupier_core.events.table import Held, IncidentNoted, Released
 from croupier_core.findings import reconcile
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import IN_SHOE, ShoeCard
+from croupier_core.phrases import phrase
 from croupier_core.rules import Remedy
 from croupier_core.standing import can_go_on_with, opening_size
 from croupier_core.state import Finding, Table
@@ -32,7 +33,7 @@ def is_held(draft: Draft) -> bool:
         if draft.table.current.entries:
             draft.emit(EntriesChanged(()))
         draft.emit(Held(first))
-        draft.alert(first.code, KINDS[first.code].text, "hold")
+        draft.alert(phrase(first.code), "hold")
     elif shown and not first:  # a coup that was opened only to be held gives way to one for bets
         drop_if_empty(draft)
         if not draft.table.keyed:  # or only the dealer knows whether a card is out

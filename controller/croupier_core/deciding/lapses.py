@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from croupier_core.deciding import cards
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.lost_frames import UNHEARD
 from croupier_core.deciding.opening import close_betting, open_coup
 from croupier_core.events.shoe import LapseChanged
+from croupier_core.phrases import phrase
 from croupier_core.reports import CardOut, Report, Unheard, Unreadable
 from croupier_core.standing import cards_complete, is_burning
 from croupier_core.state import Lapse, Table
@@ -54,7 +54,7 @@ def end_with_coup(draft: Draft) -> None:
     failed = min(lapse.failed, table.unkeyed_draws)
     read = table.unkeyed_draws - failed
     _change(draft, Lapse(cards.next_number(table), failed, read, carried=True))
-    draft.alert("shoe-unheard", UNHEARD)
+    draft.alert(phrase("shoe-unheard/between-coups"))
 
 
 def end_with_burn(draft: Draft) -> None:

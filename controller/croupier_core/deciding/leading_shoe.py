@@ -20,6 +20,7 @@ from croupier_core.deciding.opening import (
 from croupier_core.events.shoe import CardsMissed, DealFollowed, ShoeRemoved, ShoeRuled
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Claim, ShoeCard
+from croupier_core.phrases import phrase
 from croupier_core.reports import (
     FaceGiven,
     OverdrawDiscarded,
@@ -94,7 +95,7 @@ def discard_what_it_cannot_keep(draft: Draft) -> None:
 
 
 def warn_of_played_card(draft: Draft) -> None:
-    draft.alert("kept-card", "The shoe has kept a card that was played. End its coup.")
+    draft.alert(phrase("kept-card/played"))
 
 
 def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
@@ -150,7 +151,7 @@ def _camera_was_overruled(table: Table) -> bool:
 
 def _drop_kept_card(draft: Draft) -> None:
     if kept := draft.table.kept:
-        draft.alert("kept-card", "The shoe did not deal the card that it had kept.")
+        draft.alert(phrase("kept-card/undealt"))
         cards.move(draft, DISCARDED, *kept)
 
 
@@ -167,7 +168,7 @@ def _let_go_by(draft: Draft, deal: int) -> None:
         close_betting(draft, "card")
         if table.shoe.stage != "absent" and not table.shoe.partial:
             draft.emit(CardsMissed())
-        draft.alert("missed-coup", "The start of this coup was not heard. It will have no result.")
+        draft.alert(phrase("missed-coup"))
 
 
 def _burn(draft: Draft, card: ShoeCard, claim: Claim) -> None:

@@ -9,9 +9,8 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import begin_dealing, close_betting
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.ledger import DISCARDED, Claim, ShoeCard
+from croupier_core.phrases import phrase
 from croupier_core.state import Table
-
-UNHEARD = "The shoe went unheard. Check that no card left it."
 
 
 def take(draft: Draft, deal: int, code: str) -> None:
@@ -29,13 +28,12 @@ def take(draft: Draft, deal: int, code: str) -> None:
     if not table.follows_shoe:
         return
     if table.bets_stand and table.current.betting:
-        draft.alert("late-bets", "Bets may have followed a card.", "hold")
+        draft.alert(phrase("late-bets"), "hold")
     if at_stake:
         holds.note(draft, code)
     elif code == "sequence-gap" or table.coup:
         close_betting(draft, "card")  # what was lost may have been a card
-        gap = "Messages from the shoe were lost between coups."
-        draft.alert(code, gap if code == "sequence-gap" else UNHEARD)
+        draft.alert(phrase(f"{code}/between-coups"))
 
 
 def lost_card(draft: Draft) -> ShoeCard:

@@ -14,7 +14,6 @@ from croupier_core.ledger import BURNED, DISCARDED, IN_SHOE, LEFT, WAITING, Card
 from croupier_core.state import Finished, Table
 
 Laid = list[ShoeCard | None]  # None stands for a card that the shoe missed
-UNDECIDED = "The next card is face down, and may be that coup's. Correct it once the card is shown."
 
 
 def match(table: Table, past: Finished, faces: Sequence[Card]) -> Laid:
@@ -130,7 +129,7 @@ def _next_card(
             drawn_since = card.id > past.numbered and not let_go and card not in own
             if sure and not (cut_short and drawn_since):
                 return card
-            require(card not in (*table.cards, *table.ledger.upcoming), UNDECIDED)
+            require(card not in (*table.cards, *table.ledger.upcoming), "not-now/card-face-down")
             return None
         if lay.place != DISCARDED:
             return None

@@ -1,14 +1,15 @@
 """Opening and closing: shoes, coups and the betting window."""
 
 from croupier_core.deciding import banking, cards
-from croupier_core.deciding.draft import Draft
-from croupier_core.doubts import REASONS, doubt
+from croupier_core.deciding.draft import Draft, Refused
+from croupier_core.doubts import DOUBTS, doubt
 from croupier_core.events.betting import BetsVouched, BettingClosed, BettingOpened, CommissionCalled
 from croupier_core.events.coup import CoupDropped, CoupOpened
 from croupier_core.events.shoe import PlayResumed, ShoeAdrift, ShoeEnded, ShoeStarted
 from croupier_core.events.table import DealingByHand, RulesAdopted
 from croupier_core.games import game_of
 from croupier_core.ledger import DISCARDED, IN_SHOE, LEFT
+from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
 from croupier_core.standing import is_burning, is_free_hand
 from croupier_core.state import Stage, Table
@@ -26,7 +27,7 @@ def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
     if not goes_on:
         banking.open_bank(draft)
     if next_rules:
-        draft.alert("settings", "Changed settings take effect with the next shoe.", "settings")
+        draft.alert(phrase("settings"), "settings")
     else:
         draft.clear_alerts("settings")
 
@@ -74,7 +75,7 @@ def start_shoe(draft: Draft, *, burn: bool, partial: bool = False) -> None:
     close_betting(draft, "new-shoe")
     leave_shoe(draft)
     if draft.table.bets_stand:
-        draft.alert("bets-before-shoe", "Bets placed before this shoe stand, unless voided.")
+        draft.alert(phrase("bets-before-shoe"))
     # Bets that stand were taken under the old pay table.
     if draft.table.next_rules and not draft.table.bets_stand:
         adopt(draft, draft.table.next_rules)
@@ -97,7 +98,7 @@ def enter_play(draft: Draft) -> None:
         start_shoe(draft, burn=False)
     elif shoe.stage != "playing":
         if shoe.stage == "ended":
-            draft.alert("past-last-hand", "The shoe was dealt from after its last hand.")
+            draft.alert(phrase("past-last-hand"))
         draft.emit(PlayResumed(1 if shoe.cut else None))
 
 
@@ -113,27 +114,33 @@ def drop_if_empty(draft: Draft) -> None:
         draft.emit(CoupDropped())
 
 
+def require_betting_may_open(table: Table) -> None:
+    if obstacle := why_betting_cannot_open(table):
+        raise Refused(obstacle)
+
+
 def why_betting_cannot_open(table: Table) -> str | None:
+    """The key of a refusal."""
     stage = table.shoe.stage
     if table.rules.betting != "terminals" and table.bank is None:
-        return 'This table bets with chips. Set table.betting = "terminals" for a betting window.'
+        return "not-now/chips"
     if table.coup:
-        return "A coup is in progress. Finish it first."
+        return "not-now/unfinished"
     if table.hold:
-        return "The table is held. A supervisor must rule first."
+        return "not-now/held"
     if is_free_hand(table):
-        return "The next coup is a free hand, dealt without wagers."
+        return "not-now/free-hand"
     if stage == "ended":
-        return "The shoe has ended. Start a new shoe first."
+        return "not-now/shoe-ended"
     if stage not in ("absent", "playing") and not table.rules.shoe_leads:
-        return "The burn is not finished. Finish it first."
+        return "not-now/mid-burn"
     if table.cards_are_out:
-        return "Cards have already left the shoe."
+        return "not-now/cards-out"
     if table.bank and table.bank.holder is None:
-        return "Nobody holds the bank yet."
+        return "not-now/no-holder"
     if table.bank and is_burning(table):
-        return "The shoe has not been burned. Burn it first."
-    return REASONS[cause] if (cause := doubt(table)) else None
+        return "not-now/unburned"
+    return f"not-now/doubt-{cause}" if (cause := doubt(table)) else None
 
 
 def vouch_for_place(draft: Draft) -> None:
@@ -160,7 +167,7 @@ def auto_open(draft: Draft) -> None:
 def close_betting(draft: Draft, cause: str) -> None:
     if draft.table.coup and draft.table.coup.betting:
         draft.emit(BettingClosed(cause))
-        if draft.table.bank and cause in ("time", "dealer", "restart", *REASONS):
+        if draft.table.bank and cause in ("time", "dealer", "restart", *DOUBTS):
             drop_if_empty(draft)  # the banker may call again, or pass
 
 

@@ -12,6 +12,7 @@ from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Draw
 from croupier_core.games.french import CARD, STAND
 from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Place, ShoeCard
+from croupier_core.phrases import phrase
 from croupier_core.standing import is_burning, layout, next_step
 
 
@@ -23,7 +24,7 @@ def take(draft: Draft, card: ShoeCard) -> None:
     elif table.coup and table.coup.betting and table.rules.early_card == "discard":
         close_betting(draft, "card")
         cards.move(draft, DISCARDED, card)
-        draft.alert("early-card", "A card was drawn while betting was open. Discard it.")
+        draft.alert(phrase("early-card/discard"))
     else:
         begin_dealing(draft)
         step = next_step(draft.table)

@@ -79,7 +79,7 @@ def check_revisable(table: Table, past: Finished) -> None:
     if _bank_can_go_back(table, past):
         about_next = (each for each in reconcile(table) if each.coup == table.coup_id)
         only_called = all(each.code == "dispute" for each in about_next)
-        require(only_called, "Rule on the hold first. Then correct the coup.")
+        require(only_called, "not-now/rule-first")
 
 
 def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None) -> None:

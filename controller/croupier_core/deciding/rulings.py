@@ -26,14 +26,13 @@ from croupier_core.standing import cards_complete, is_burning
 from croupier_core.state import Finding, Finished, Hands, Table
 
 REASON_LENGTH_MAX = 500
-NOT_OPEN = "That remedy is not open here. See the offers."
 
 
 def void(draft: Draft, command: commands.Void, _: Request) -> None:
     table, hold = draft.table, draft.table.hold
     if table.finished(command.coup):
         if command.revision is None:
-            raise Refused("stale", "That coup has finished. To void it, add its `revision`.")
+            raise Refused("stale/finished")
         _void_finished(draft, command, _revisable(table, command.coup, command.revision))
         return
     current_coup(table, command.coup)
@@ -53,9 +52,9 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
 def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     finding = _held_for(draft.table, command.coup)
     kind = KINDS[finding.code]
-    require(holds.may_resume(draft.table, finding.code), NOT_OPEN)
+    require(holds.may_resume(draft.table, finding.code), "not-now/remedy")
     mended = command.cards or kind.resume == "as-it-lies"
-    require(mended, "Correct a card, or choose among the offers.")
+    require(mended, "not-now/unmended")
     if past := draft.table.finished(finding.coup):
         _resume_finished(draft, command, past, finding)
         return
@@ -74,7 +73,7 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
 
 def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
     finding = _held_for(draft.table, command.coup)
-    require(finding.code == "wrong-draw", "The layout follows shoe order.")
+    require(finding.code == "wrong-draw", "not-now/in-order")
     _record(draft, command, command.coup)
     amendments.lay_again(draft)
 
@@ -82,14 +81,10 @@ def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
 def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     table = draft.table
     finding = _held_for(table, command.coup)
-    require(finding.code == "unreadable-card", "No card is unread.")
+    require(finding.code == "unreadable-card", "not-now/none-unread")
     read = [card for card in table.waiting if card.shoe]
-    require(table.waiting, "Pass the card through the reader again first.")
-    require(
-        len(read) <= 1,
-        "Other cards have been read since. If this one was passed through again, void and discard "
-        "the waiting cards. If not, resume and key it in.",
-    )
+    require(table.waiting, "not-now/not-rescanned")
+    require(len(read) <= 1, "not-now/others-read")
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
     # Any pass may have failed too.
@@ -101,7 +96,7 @@ def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
 def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> None:
     table, remedy = draft.table, command.remedy
     finding = _held_for(table, command.coup)
-    require(remedy in holds.disposals(table, finding), NOT_OPEN)
+    require(remedy in holds.disposals(table, finding), "not-now/remedy")
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
     if finding.code == "extra-card" or remedy != "free-hand":  # or it stays in shoe order
@@ -117,21 +112,21 @@ def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
         _correct_cards(draft, command, past, command.hands)
     elif command.winner and command.hands is None and past.rules.source == "results":
         mark = Mark(command.winner, command.player_pair, command.banker_pair, command.natural)
-        require(not past.result.cards, "That coup has cards. Give them, as `hands`.", "invalid")
-        require(mark != past.result.mark, "That is the outcome already. Change it.", "invalid")
-        require(not _was_taken_back(table, past), "That outcome was taken back.", "stale")
+        require(not past.result.cards, "invalid/has-cards")
+        require(mark != past.result.mark, "invalid/same-outcome")
+        require(not _was_taken_back(table, past), "stale/taken-back")
         _record(draft, command, command.coup)
         results.revise(draft, past, table, mark)
     else:
-        raise Refused("invalid", "Give `hands` or, for an outcome without cards, `winner`.")
+        raise Refused("invalid/no-correction")
 
 
 def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None:
     table = draft.table
-    require(table.rules.has_reader, "This table has no reader.")
-    require(table.by_hand != command.enabled, "The table is already so.")
+    require(table.rules.has_reader, "not-now/no-reader")
+    require(table.by_hand != command.enabled, "not-now/already-so")
     unburned = table.unkeyed_draws and is_burning(table)
-    require(not unburned, "The reader has failed during the burn. Key the burn in first.")
+    require(not unburned, "not-now/burn-unkeyed")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(DealingByHand(command.enabled))
     if table.unkeyed_draws:
@@ -150,15 +145,15 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
 
 def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Request) -> None:
     table = draft.table
-    require(table.rules.camera, "This table has no camera.")
-    require(table.without_camera != command.enabled, "The table is already so.")
+    require(table.rules.camera, "not-now/no-camera")
+    require(table.without_camera != command.enabled, "not-now/already-so")
     _record(draft, command, table.coup.id if table.coup else None)
     draft.emit(PlayingWithoutCamera(command.enabled))
 
 
 def _void_finished(draft: Draft, ruling: commands.Void, past: Finished) -> None:
     table = draft.table
-    require(past.result.status != "void", "That coup is already void.")
+    require(past.result.status != "void", "not-now/already-void")
     results.check_revisable(table, past)
     _record(draft, ruling, past.result.coup)
     results.revise(draft, past, table, None)
@@ -169,11 +164,7 @@ def _resume_finished(
 ) -> None:
     hands = {hand: list(filter(None, faces)) for hand, faces in past.result.hands.items()}
     for ruled in ruling.cards:
-        require(
-            ruled.hand in hands and 0 <= ruled.index <= len(hands[ruled.hand]),
-            "A ruled card names one of the hands, and an index that is dealt or next.",
-            "invalid",
-        )
+        require(ruled.hand in hands and 0 <= ruled.index <= len(hands[ruled.hand]), "invalid/place")
         hands[ruled.hand][ruled.index : ruled.index + 1] = [ruled.card]
     if (amended := {hand: tuple(faces) for hand, faces in hands.items()}) != past.result.hands:
         _correct_cards(draft, ruling, past, amended)
@@ -186,8 +177,8 @@ def _correct_cards(draft: Draft, ruling: commands.Ruling, past: Finished, hands:
     table, result = draft.table, past.result
     corrections.check(table, past, hands)
     changed = result.status == "void" or dict(hands) != dict(result.hands)
-    require(changed, "Those are the coup's cards already. Change one, or leave it.", "invalid")
-    require(not _was_taken_back(table, past), "That outcome was taken back.", "stale")
+    require(changed, "invalid/same-cards")
+    require(not _was_taken_back(table, past), "stale/taken-back")
     results.check_revisable(table, past)
     _record(draft, ruling, result.coup)
     if table.hold and table.hold.coup == result.coup:
@@ -230,8 +221,8 @@ def _take_from_shoe(draft: Draft) -> None:
 def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
     require(
         ruling.reason.strip() and len(ruling.reason) <= REASON_LENGTH_MAX,
-        f"A ruling needs a reason of 1 to {REASON_LENGTH_MAX} characters.",
-        "invalid",
+        "invalid/reason",
+        count=REASON_LENGTH_MAX,
     )
     draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
 
@@ -240,14 +231,14 @@ def _held_for(table: Table, coup: int) -> Finding:
     if table.hold is None or table.hold.coup != coup:
         current_coup(table, coup)
     if table.hold is None:
-        raise Refused("not-now", "The table is not held.")
+        raise Refused("not-now/not-held")
     return table.hold
 
 
 def _revisable(table: Table, coup: int, revision: int) -> Finished:
     past = table.finished(coup)
     if past is None:
-        raise Refused("stale", "Only this shoe's coups, and the last ten before it, can change.")
+        raise Refused("stale/too-old")
     latest = past.result.revision
-    require(revision == latest, f"That coup is now at revision {latest}. Look again.", "stale")
+    require(revision == latest, "stale/revision", revision=latest)
     return past

@@ -21,29 +21,29 @@ def paying_seat(table: Table, request: Request, named: str | None) -> str:
     """Money comes from a terminal, whose wallet has it, or in chips, but never from both."""
     chips = pays_in_chips(table)
     if request.role == "terminal":
-        require(named in (None, request.client), "A terminal acts for its own seat.", "wrong-seat")
-        require(not chips, "This table plays with chips.", "forbidden")
+        require(named in (None, request.client), "wrong-seat/own-seat")
+        require(not chips, "forbidden/chips")
         return request.client
-    require(chips, "The dealer enters stakes only in a French game played with chips.", "forbidden")
+    require(chips, "forbidden/dealer-stakes")
     if named is None:
-        raise Refused("invalid", "Say whose money it is, as `seat`.")
+        raise Refused("invalid/no-seat")
     return named
 
 
 def check_stake(table: Table, bank: Bank, seat: str, wager: str, stake: int) -> None:
     rules, game = table.rules, french_game(table.rules)
-    require(seat in (*rules.seats, *rules.standing), "The table has no such seat.", "wrong-seat")
-    require(seat != bank.holder, "The banker cannot stake against the bank.", "wrong-seat")
-    require(wager in game.wagers, f"The wagers are {', '.join(game.wagers)}.", "unknown-wager")
+    require(seat in (*rules.seats, *rules.standing), "wrong-seat/unknown")
+    require(seat != bank.holder, "wrong-seat/banker")
+    require(wager in game.wagers, "unknown-wager/french", names=", ".join(game.wagers))
     if objection := game.objection(bank, rules, seat, wager):
-        raise Refused(*objection)
+        raise Refused(objection)
     if wager in game.calls:
-        require(stake == bank.amount, f"A call stakes the whole bank, {bank.amount}.", "bad-stake")
+        require(stake == bank.amount, "bad-stake/call", amount=bank.amount)
         called = any(bet.wager in game.calls for bet in table.current.bets.get(seat, ()))
-        require(not called, "That seat has already called. Cancel that call first.")
+        require(not called, "not-now/called")
     else:
-        require(stake >= rules.min_stake, f"A stake is {rules.min_stake} or more.", "below-minimum")
-        require(stake <= AMOUNT_MAX, "That is more than any bank could cover.", "above-maximum")
+        require(stake >= rules.min_stake, "below-minimum/stake", least=rules.min_stake)
+        require(stake <= AMOUNT_MAX, "above-maximum/stake")
 
 
 def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
@@ -51,9 +51,9 @@ def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
     current_coup(table, command.coup)
     step = next_step(table)
     if table.hold or not isinstance(step, Choose) or step.hand != command.hand:
-        raise Refused("out-of-turn", "That hand is not being asked. Wait for its prompt.")
+        raise Refused("out-of-turn/hand")
     _answers_for(request, player_of(table, step.hand))
-    require(command.choice in step.options, f"Answer {' or '.join(step.options)}.", "out-of-turn")
+    require(command.choice in step.options, "out-of-turn/choice", names=", ".join(step.options))
     draft.emit(Chose(step.question, command.choice, by=request.client))
 
 
@@ -65,16 +65,16 @@ def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> Non
     table, amount = draft.table, command.amount
     bank, rules = _between_coups(table), table.rules
     seat = paying_seat(table, request, command.seat)
-    require(bank.holder is None, "The bank is held. Wait until it is offered.", "out-of-turn")
-    require(seat in rules.seats, "Only a seated player may bank.", "wrong-seat")
-    require(not bank.asked or seat == bank.asked[0], "It is another seat's turn.", "out-of-turn")
+    require(bank.holder is None, "out-of-turn/bank-held")
+    require(seat in rules.seats, "wrong-seat/standing")
+    require(not bank.asked or seat == bank.asked[0], "out-of-turn/seat")
     _check_turn(table, command.turn)
-    require(0 < amount <= AMOUNT_MAX, "A bank is a whole number above zero.", "bad-stake")
+    require(0 < amount <= AMOUNT_MAX, "bad-stake/bank")
     if bank.asking is not None:
-        require(amount == bank.asking, f"This bank is taken for {bank.asking}.", "bad-stake")
+        require(amount == bank.asking, "bad-stake/asking", amount=bank.asking)
     else:
         enough = amount >= least_post(bank, rules, seat)
-        require(enough, f"A bank is {rules.min_bank} or more.", "below-minimum")
+        require(enough, "below-minimum/bank", least=rules.min_bank)
     draft.emit(BankPosted(seat, amount))
     bank = replace(bank, paid_out={**bank.paid_out, seat: bank.paid_out.get(seat, 0) - amount})
     if bank.asked:
@@ -89,7 +89,7 @@ def award_bank(draft: Draft, command: commands.AwardBank, _: Request) -> None:
     bank = _between_coups(draft.table)
     _check_turn(draft.table, command.turn)
     highest = command.seat in bank.bids and bank.bids[command.seat] == max(bank.bids.values())
-    require(highest, "The bank goes to the highest bid. Draw lots between equal ones.")
+    require(highest, "not-now/outbid")
     for seat, amount in bank.bids.items():
         if seat != command.seat:
             bank = pay_out(draft, bank, seat, amount, "outbid")
@@ -100,9 +100,9 @@ def take_back_bank(draft: Draft, command: commands.TakeBackBank, _: Request) -> 
     """It mends the croupier's slip. What a player has posted from a terminal is binding."""
     table, seat = draft.table, command.seat
     bank = _player_bank(table)
-    require(pays_in_chips(table), "A bank or a bid from a terminal is binding.", "forbidden")
+    require(pays_in_chips(table), "forbidden/binding")
     _check_turn(table, command.turn)
-    require(seat in bank.funds, "That seat has no bank and no bid.", "wrong-seat")
+    require(seat in bank.funds, "wrong-seat/no-funds")
     if bank.holder:
         _vacate(draft, bank)
     else:
@@ -113,7 +113,7 @@ def take_back_bank(draft: Draft, command: commands.TakeBackBank, _: Request) -> 
 def decline_bank(draft: Draft, command: commands.DeclineBank, request: Request) -> None:
     table = draft.table
     bank = _between_coups(table)
-    require(bank.asked, "The bank is not being offered.", "out-of-turn")
+    require(bank.asked, "out-of-turn/not-offered")
     _answers_for(request, bank.asked[0])
     _check_turn(table, command.turn)
     if len(bank.asked) > 1:
@@ -127,10 +127,10 @@ def pass_bank(draft: Draft, command: commands.PassBank, request: Request) -> Non
     table = draft.table
     bank, game = _between_coups(table), french_game(table.rules)
     if bank.holder is None:
-        raise Refused("out-of-turn", "Nobody holds the bank.")
+        raise Refused("out-of-turn/no-holder")
     _answers_for(request, bank.holder)
     _check_turn(table, command.turn)
-    require(bank.coups >= game.coups_before_passing, "The banker must deal a coup first.")
+    require(bank.coups >= game.coups_before_passing, "not-now/undealt-bank")
     asked = game.successors(table.rules, bank.holder)
     offered = replace(bank, holder=None, asked=asked, asking=bank.amount, passed_by=bank.holder)
     hand_on(draft, bank, replace(offered, turn=bank.turn + 1), "passed")
@@ -139,12 +139,11 @@ def pass_bank(draft: Draft, command: commands.PassBank, request: Request) -> Non
 def keep_bank(draft: Draft, command: commands.KeepBank, request: Request) -> None:
     table = draft.table
     bank = _between_coups(table)
-    require(bank.holder, "Nobody holds the bank.", "out-of-turn")
+    require(bank.holder, "out-of-turn/no-holder")
     _answers_for(request, bank.holder)
     _check_turn(table, command.turn)
-    require(table.rules.auto_open and not table.paused, "The croupier opens the calls here.")
-    obstacle = opening.why_betting_cannot_open(table)
-    require(not obstacle, obstacle or "")
+    require(table.rules.auto_open and not table.paused, "not-now/croupier-opens")
+    opening.require_betting_may_open(table)
     opening.open_betting(draft)
 
 
@@ -162,9 +161,9 @@ def _install(draft: Draft, bank: Bank, seat: str, amount: int) -> None:
 def _vacate(draft: Draft, bank: Bank) -> None:
     table, was = draft.table, bank.vacancy
     if was is None or table.cards or table.cards_are_out:
-        raise Refused("out-of-turn", "This bank has been played. Its holder may pass it.")
-    require(not table.bets_stand, "Stakes stand against this bank. Cancel them first.")
-    require(table.coup is None or table.coup.betting, "A coup is in progress. Finish it first.")
+        raise Refused("out-of-turn/played")
+    require(not table.bets_stand, "not-now/stakes-stand")
+    require(table.coup is None or table.coup.betting, "not-now/unfinished")
     opening.close_betting(draft, "dealer")
     _put_back(draft, bank, replace(bank, holder=None, amount=0, vacancy=None, **vars(was)))
 
@@ -179,24 +178,22 @@ def _put_back(draft: Draft, now: Bank, then: Bank) -> None:
 
 def _player_bank(table: Table) -> Bank:
     if table.bank is None:
-        raise Refused("not-offered", "The house holds the bank in this game.")
+        raise Refused("not-offered/house-banks")
     require_no_twin(table)
     return table.bank
 
 
 def _between_coups(table: Table) -> Bank:
     bank = _player_bank(table)
-    require(table.coup is None, "The bank changes hands only between coups.", "out-of-turn")
+    require(table.coup is None, "out-of-turn/mid-coup")
     return bank
 
 
 def _answers_for(request: Request, seat: str | None) -> None:
     """The croupier may answer for any seat, such as one that never does."""
     own = request.role == "dealer" or request.client == seat
-    require(own, "That is for another seat to answer.", "wrong-seat")
+    require(own, "wrong-seat/answer")
 
 
 def _check_turn(table: Table, given: str) -> None:
-    require(
-        given == bank_turn(table), "The bank has moved on. Use the latest `bank.turn`.", "stale"
-    )
+    require(given == bank_turn(table), "stale/bank")

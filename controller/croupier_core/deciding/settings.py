@@ -3,6 +3,7 @@
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import note
 from croupier_core.deciding.opening import adopt, close_betting, leave_shoe
+from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
 from croupier_core.standing import can_go_on_with
 
@@ -23,7 +24,7 @@ def follow(draft: Draft, rules: Rules) -> None:
     else:
         leave_shoe(draft)
         adopt(draft, rules)
-        draft.alert("shoe-withdrawn", "The new settings have ended the last shoe.")
+        draft.alert(phrase("shoe-withdrawn"))
 
 
 def catch_up(draft: Draft) -> bool:

@@ -9,9 +9,8 @@ from croupier_core.events.betting import Unreconciled
 from croupier_core.events.shoe import ShoeAdrift, ShoeEnded
 from croupier_core.events.table import ControllerStarted, Forked
 from croupier_core.inputs import Start
+from croupier_core.phrases import phrase
 from croupier_core.state import Coup, Table
-
-FORKED = "The journal lacks some earlier play. Have a supervisor reconcile its open bets and debts."
 
 
 def start(draft: Draft, given: Start) -> None:
@@ -45,4 +44,4 @@ def _fork(draft: Draft, forked: Forked) -> None:
     if draft.table.shoe.stage not in ("absent", "ended"):
         draft.emit(ShoeEnded())
     draft.emit(forked)
-    draft.alert("journal-forked", FORKED)
+    draft.alert(phrase("journal-forked"))

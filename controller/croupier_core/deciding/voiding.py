@@ -8,6 +8,7 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import DISCARDED, KEPT, Cards
+from croupier_core.phrases import phrase
 from croupier_core.reports import OverdrawDiscarded
 from croupier_core.standing import cards_complete, now, opening_size
 from croupier_core.state import Table
@@ -27,7 +28,7 @@ def clear_cards(draft: Draft, *, discard_waiting: bool) -> None:
         cards.move(draft, DISCARDED, *_not_yet_keyed(table))
     if _may_have_laid_kept_cards(draft.table):
         cards.move(draft, DISCARDED, *draft.table.kept)
-        draft.alert("kept-card", "The kept card goes with the void coup. Discard it.")
+        draft.alert(phrase("kept-card/void"))
 
 
 def discard_waiting_cards(draft: Draft) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Self
 
 from croupier_core.events.base import Event
+from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import Ledger
+from croupier_core.phrases import Args, Kind, Phrase
 from croupier_core.rules import Rules
 from croupier_core.state import Alert, Doubt, Finding, Hands, Shoe, Table
 
@@ -93,9 +95,19 @@ class AlertRaised(Event):
     text: str
     source: str = "table"
     amounts: Mapping[str, int] = field(default_factory=dict)
+    args: Args = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, said: Phrase, source: str = "table", amounts: Mapping[str, int] | None = None
+    ) -> Self:
+        kind: Kind = "hold" if source == "hold" and said.code in KINDS else "alert"
+        return cls(said.code, said.english(kind), source, amounts or {}, said.args)
 
     def apply(self, table: Table) -> Table:
-        alert = Alert(table.alerts_raised + 1, self.code, self.text, self.source, self.amounts)
+        alert = Alert(
+            table.alerts_raised + 1, self.code, self.text, self.source, self.amounts, self.args
+        )
         others = (other for other in table.alerts if other.code != self.code or other.amounts)
         return replace(table, alerts=(*others, alert)[-ALERTS_MAX:], alerts_raised=alert.id)
 

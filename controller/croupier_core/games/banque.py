@@ -87,14 +87,14 @@ class Banque(FrenchGame):
     def first_bank(self, rules: Rules) -> Bank:
         return Bank()
 
-    def objection(self, bank: Bank, rules: Rules, seat: str, wager: str) -> tuple[str, str] | None:
+    def objection(self, bank: Bank, rules: Rules, seat: str, wager: str) -> str | None:
         own = side_of(rules, seat)
         if own and wager.removeprefix("banco-") not in (own, A_CHEVAL):
-            return "wrong-side", f"That seat is on the {own}. Stake there, or à cheval."
+            return f"wrong-side/{own}"
         if wager in self.calls and rules.bank_limit == "open":
-            return "not-offered", "There is no Banco against an open bank. Place a stake."
+            return "not-offered/open-bank"
         if wager in self.calls and bank.lost_bancos.get(seat, 0) >= BANCO_ATTEMPTS:
-            return "barred", "That seat has lost three Bancos to this banker. Place a stake."
+            return "barred"
         return None
 
     def cover(self, bank: Bank, rules: Rules, bets: Sequence[Bet]) -> Bank:

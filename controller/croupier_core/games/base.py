@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from croupier_core import tableau
 from croupier_core.cards import Card, total
+from croupier_core.phrases import Phrase
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.state import Choices, Hands
@@ -72,8 +73,8 @@ class Game(ABC):
         """Whether a hand's card at `index` is exposed as it is dealt."""
 
     @abstractmethod
-    def call(self, layout: Layout) -> str:
-        """What the dealer announces before the next step, such as "Player stands."."""
+    def announce(self, layout: Layout) -> list[Phrase]:
+        """What the dealer calls out before the next step, such as "Player stands."."""
 
     def title(self, hand: str) -> str:
         return hand.title()

@@ -56,9 +56,9 @@ class CheminDeFer(FrenchGame):
     def first_bank(self, rules: Rules) -> Bank:
         return Bank(asked=rules.seats)
 
-    def objection(self, bank: Bank, rules: Rules, seat: str, wager: str) -> tuple[str, str] | None:
+    def objection(self, bank: Bank, rules: Rules, seat: str, wager: str) -> str | None:
         if wager == SUIVI and seat != bank.suivi:
-            return "not-suivi", "Only whoever has just lost a Banco may follow it. Call Banco."
+            return "not-suivi"
         return None
 
     def cover(self, bank: Bank, rules: Rules, bets: Sequence[Bet]) -> Bank:

@@ -9,13 +9,14 @@ from croupier_core import tableau
 from croupier_core.bank import Bank, Covered, Takings
 from croupier_core.cards import Card, total
 from croupier_core.games.base import Choose, Draw, Game, Layout, Reveal, Step, Unread
+from croupier_core.phrases import Phrase, phrase
 from croupier_core.rules import Rules
 from croupier_core.state import Bet, Choices
 
 CARD, STAND, NATURAL, NO_NATURAL = "card", "stand", "natural", "no-natural"
 # Banker's total and the third card that it faces, where Punto Banco's draw is a free choice.
 _OPTIONAL_CELLS = ((3, 9), (5, 4))
-_NATURAL_CALLS = {8: "Huit", 9: "Neuf"}
+_NATURAL_CALLS = {8: "huit", 9: "neuf"}
 _SIGNS = {"win": 1, "lose": -1, "tie": 0}
 
 
@@ -29,8 +30,8 @@ class FrenchGame(Game):
     def first_bank(self, rules: Rules) -> Bank: ...
 
     @abstractmethod
-    def objection(self, bank: Bank, rules: Rules, seat: str, wager: str) -> tuple[str, str] | None:
-        """A code and a message, if this seat may not make this wager."""
+    def objection(self, bank: Bank, rules: Rules, seat: str, wager: str) -> str | None:
+        """The key of a refusal, if this seat may not make this wager."""
 
     @abstractmethod
     def cover(self, bank: Bank, rules: Rules, bets: Sequence[Bet]) -> Bank:
@@ -61,17 +62,17 @@ class FrenchGame(Game):
     def may_reveal(self, layout: Layout, hand: str) -> bool:
         return self.next_step(layout) == Reveal(hand)
 
-    def call(self, layout: Layout) -> str:
+    def announce(self, layout: Layout) -> list[Phrase]:
         shown = [hand for hand in self.hands if hand not in layout.concealed]
         calls = [
-            f"{self.title(hand)}: {_NATURAL_CALLS[total(layout.known(hand))]}."
+            phrase(_NATURAL_CALLS[total(layout.known(hand))], hand=hand)
             for hand in shown
             if len(layout.faces[hand]) == 2 and tableau.is_natural(layout.known(hand))
         ]
         step = self.next_step(layout)
         if isinstance(step, Draw) and layout.dealt >= 2 * len(self.hands):
-            calls.append("Carte.")
-        return " ".join(calls)
+            calls.append(phrase("carte"))
+        return calls
 
 
 def takings(bank: Bank, rules: Rules, outcomes: Mapping[str, str]) -> Takings:

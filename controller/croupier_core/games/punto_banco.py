@@ -3,6 +3,7 @@
 from croupier_core import tableau
 from croupier_core.cards import total
 from croupier_core.games.base import Complete, Draw, Game, Layout, Reveal, Step, Unread
+from croupier_core.phrases import Phrase, phrase
 from croupier_core.rules import Rules
 
 
@@ -24,15 +25,15 @@ class PuntoBanco(Game):
     def face_up(self, rules: Rules, index: int) -> bool:
         return rules.deal == "face-up"
 
-    def call(self, layout: Layout) -> str:
+    def announce(self, layout: Layout) -> list[Phrase]:
         player, banker = layout.known("player"), layout.known("banker")
         step = self.next_step(layout)
         if layout.dealt < 4 or step not in (Draw("banker"), Complete()):
-            return ""
+            return []
         if tableau.is_natural(player) or tableau.is_natural(banker):
-            return f"Natural {max(total(player), total(banker))}."
+            return [phrase("natural", total=max(total(player), total(banker)))]
         if step == Draw("banker"):
-            return "Player stands." if len(player) == 2 else ""
+            return [phrase("stands", hand="player")] if len(player) == 2 else []
         if len(banker) == 3:
-            return "No more cards."
-        return "Banker stands." if len(player) == 3 else "Both stand."
+            return [phrase("no-more-cards")]
+        return [phrase("stands", hand="banker") if len(player) == 3 else phrase("both-stand")]

@@ -44,7 +44,14 @@ def stake_views(table: Table) -> dict[str, WagerView]:
     rules, game = table.rules, french_game(table.rules)
     return {
         wager: WagerView(
-            title, rules.min_stake, AMOUNT_MAX, {"win": 1.0}, 0.0, None, wager in game.calls
+            f"{rules.game}/{wager}",
+            title,
+            rules.min_stake,
+            AMOUNT_MAX,
+            {"win": 1.0},
+            0.0,
+            None,
+            wager in game.calls,
         )
         for wager, title in game.wagers.items()
         if wager not in game.calls or rules.bank_limit == "limited"

@@ -30,6 +30,7 @@ def hold_view(table: Table, finding: Finding) -> Hold:
         readings=read,
         amendable=kind.resume == "with-cards",
         camera_ruling=_camera_ruling(table, finding) if finding.code == "mismatch" else None,
+        about_bets=kind.about_bets,
     )
 
 

@@ -7,6 +7,7 @@ from typing import ClassVar
 from croupier_core.cards import Card
 from croupier_core.events import Event, bank, betting, cards, coup, shoe, table
 from croupier_core.hold_kinds import KINDS
+from croupier_core.phrases import Args
 from croupier_core.public.types import (
     HandView,
     Inventory,
@@ -111,6 +112,7 @@ class Held(News):
     coup: int
     code: str
     text: str
+    args: Args
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ class AlertRaised(News):
     type = "alert"
     code: str
     text: str
+    args: Args
 
 
 @dataclass(frozen=True)
@@ -190,11 +193,11 @@ def announce(event: Event, after: Table) -> News | None:
         case bank.Chose(question, choice):
             return Chose(after.current.id, question, choice)
         case table.Held(finding):
-            return Held(finding.coup, finding.code, KINDS[finding.code].text)
+            return Held(finding.coup, finding.code, KINDS[finding.code].text, {})
         case table.Forked(parent, _, seq, cause):
             return JournalForked(parent, seq, cause)
         case table.Ruled():
             return Ruled(event.coup, event.ruling)
         case table.AlertRaised(code, text):
-            return AlertRaised(code, text)
+            return AlertRaised(code, text, event.args)
     return None

@@ -16,7 +16,7 @@ from croupier_core.inputs import Request
 from croupier_core.standing import bank_turn, cards_complete, next_step, turn
 from croupier_core.state import Table
 
-_FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy", "choice", "seat")
+FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy", "choice", "seat")
 _SIGNED: dict[str, Any] = {"staff": "anyone", "reason": "any"}
 
 
@@ -25,7 +25,7 @@ def offers(table: Table) -> tuple[dict[str, Any], ...]:
 
 
 def _offer(command: c.Command) -> dict[str, Any]:
-    offer = {"type": command.type, **{k: v for k, v in vars(command).items() if k in _FILLED_IN}}
+    offer = {"type": command.type, **{k: v for k, v in vars(command).items() if k in FILLED_IN}}
     if isinstance(command, c.Void) and command.revision:
         return {**offer, "revision": command.revision}
     face_down = isinstance(command, c.EnterCard) and command.card is None

@@ -1,64 +1,80 @@
 """The dealer's next action, at every step."""
 
+from collections.abc import Sequence
+
 from croupier_core import standing, verdicts
 from croupier_core.bank import Bank
 from croupier_core.cards import total
 from croupier_core.deciding.opening import why_betting_cannot_open
-from croupier_core.doubts import REASONS, doubt
+from croupier_core.doubts import doubt
 from croupier_core.games import game_of
 from croupier_core.games.base import Choose, Draw, Reveal, Unread
 from croupier_core.games.french import CARD, NATURAL, NO_NATURAL, STAND
-from croupier_core.hold_kinds import KINDS
+from croupier_core.phrases import Args, Kind, Phrase, phrase
 from croupier_core.public.types import Action, Prompt
 from croupier_core.state import Table
 
 _BANK_OFFERED = ("post_bank", "decline_bank")
 _BANK_HELD = ("keep_bank", "pass_bank")
 _QUESTIONS: dict[tuple[str, ...], str] = {
-    (CARD, STAND, NATURAL): "carte, non, or a natural?",
-    (CARD, STAND): "carte or non?",
-    (NATURAL, NO_NATURAL): "a natural?",
+    (CARD, STAND, NATURAL): "choose/card-or-natural",
+    (CARD, STAND): "choose/card",
+    (NATURAL, NO_NATURAL): "choose/natural",
 }
 
 
 def prompt(table: Table) -> Prompt:
     if table.hold:
-        text = KINDS[table.hold.code].text
-        return _say("call-supervisor", "held", f"{text} Call the supervisor.")
+        cause = phrase("held", hold=table.hold.code)
+        return say(table, "call-supervisor", cause, calls=[cause])
     if table.coup and table.coup.betting:
-        return _say("wait", "betting", "Faites vos jeux" if table.bank else "Place your bets")
+        order = phrase("betting/french" if table.bank else "betting")
+        return say(table, "wait", order, calls=[phrase("tie")] * table.coup.carried)
     if table.rules.source == "results":
-        return _say("enter", "enter-result", "Enter the result")
+        return say(table, "enter", phrase("enter-result"))
     return _shoe_prompt(table) or _between_coups(table) or _coup_prompt(table)
 
 
-def _say(action: Action, code: str, text: str, to: str | None = None) -> Prompt:
-    return Prompt(action, to, text.strip(), code)
+def say(
+    table: Table,
+    action: Action,
+    order: Phrase,
+    to: str | None = None,
+    calls: Sequence[Phrase] = (),
+    seat: str | None = None,
+    options: tuple[str, ...] = (),
+) -> Prompt:
+    def english(said: Phrase, kind: Kind) -> str:
+        return said.english(kind, hand=game_of(table).title(str(said.args.get("hand"))))
+
+    text = " ".join([*(english(call, "call") for call in calls), english(order, "prompt")])
+    return Prompt(action, to, text, order.code, seat, options, order.args, tuple(calls))
 
 
 def _shoe_prompt(table: Table) -> Prompt | None:
     shoe = table.shoe
     if shoe.stage == "ended" and not table.cards:
-        return _say("new-shoe", "new-shoe", "Shuffle and start a new shoe")
+        return say(table, "new-shoe", phrase("new-shoe"))
     if shoe.adrift and not table.keyed:
-        return _say("new-shoe", "join-shoe", "Start a new shoe, or join the one in play")
+        return say(table, "new-shoe", phrase("join-shoe"))
     if shoe.stage == "unread":
-        return _say("enter", "enter-burn-card", "Key in the burn card")
+        return say(table, "enter", phrase("enter-burn-card"))
     if shoe.stage == "burning":
-        return _say("burn", "burn", f"Burn {shoe.burn_left}")
+        return say(table, "burn", phrase("burn", count=shoe.burn_left))
     if shoe.stage == "absent" and table.rules.shoe_leads:  # it may be in mid-shoe
         return None
     if standing.is_burning(table):
         count = table.rules.burn if shoe.stage == "absent" else None
-        if count:
-            return _say("burn", "burn", f"Burn {count}")
-        return _say("burn", "turn-burn-card", "Turn the burn card")
+        return say(
+            table, "burn", phrase("burn", count=count) if count else phrase("turn-burn-card")
+        )
     return None
 
 
 def _between_coups(table: Table) -> Prompt | None:
     cause = None if table.keyed else doubt(table)  # a card that is out must be keyed in
-    no_betting = _say("wait", "no-betting", REASONS[cause]) if cause else None
+    said = phrase(f"no-betting/{cause}") if cause else None
+    no_betting = say(table, "wait", said, calls=[said]) if said else None
     if table.coup:
         return (no_betting if table.coup_is_empty else None) or _kept_card_prompt(table)
     bank = None if standing.is_free_hand(table) else table.bank
@@ -66,58 +82,56 @@ def _between_coups(table: Table) -> Prompt | None:
         return no_betting if cause == "twin" else about_bank
     if not (obstacle := why_betting_cannot_open(table)):
         if table.paused:
-            return _say("wait", "paused", "Paused")
-        return _say("open-betting", "open-betting", "Open betting")
-    if no_betting and obstacle == no_betting.text:
+            return say(table, "wait", phrase("paused"))
+        return say(table, "open-betting", phrase("open-betting"))
+    if no_betting and obstacle == f"not-now/doubt-{cause}":
         return no_betting
     return _kept_card_prompt(table)
 
 
 def _kept_card_prompt(table: Table) -> Prompt | None:
     if table.kept and not table.cards:
-        game = game_of(table)
-        first, hand = game.hands[0], game.hands[len(table.kept) % len(game.hands)]
-        text = f"Kept card to {game.title(first)}. Card to {game.title(hand)}"
-        return _say("draw", "draw", text, hand)
+        hands = game_of(table).hands
+        hand, kept = hands[len(table.kept) % len(hands)], phrase("kept-card", hand=hands[0])
+        return say(table, "draw", phrase("draw", hand=hand), hand, [kept])
     return None
 
 
 def _bank_prompt(table: Table, bank: Bank) -> Prompt | None:
     if bank.asked:
-        text = f"Offer the bank to {bank.asked[0]}"
-        return Prompt("choose", None, text, "offer-bank", bank.asked[0], _BANK_OFFERED)
+        order = phrase("offer-bank", seat=bank.asked[0])
+        return say(table, "choose", order, seat=bank.asked[0], options=_BANK_OFFERED)
     if bank.holder is None:
-        return Prompt("choose", None, "Auction the bank", "auction", None, ("post_bank",))
+        return say(table, "choose", phrase("auction"), options=("post_bank",))
     if table.rules.auto_open and not table.paused:
-        text = f"Does {bank.holder} keep the bank?"
-        return Prompt("choose", None, text, "keep-bank", bank.holder, _BANK_HELD)
+        order = phrase("keep-bank", seat=bank.holder)
+        return say(table, "choose", order, seat=bank.holder, options=_BANK_HELD)
     return None
 
 
 def _coup_prompt(table: Table) -> Prompt:
     game, layout = game_of(table), standing.layout(table)
-    call = game.call(layout)
+    calls = game.announce(layout)
     match game.next_step(layout):
         case Draw(hand) if len(layout.faces[hand]) < 2:
-            return _say("draw", "draw", f"Card to {game.title(hand)}", hand)
+            return say(table, "draw", phrase("draw", hand=hand), hand)
         case Draw(hand):
-            return _say("draw", "draw", f"{call} {game.title(hand)} draws", hand)
+            return say(table, "draw", phrase("draw/third", hand=hand), hand, calls)
         case Reveal(hand):
-            return _say("reveal", "reveal", f"{call} Show {game.title(hand)}", hand)
+            return say(table, "reveal", phrase("reveal", hand=hand), hand, calls)
         case Choose(hand, options):
-            text = f"{call} {game.title(hand)}: {_QUESTIONS[options]}".strip()
-            return Prompt("choose", hand, text, "choose", standing.player_of(table, hand), options)
+            order, seat = phrase(_QUESTIONS[options], hand=hand), standing.player_of(table, hand)
+            return say(table, "choose", order, hand, calls, seat, options)
         case Unread(hand) if not table.follows_shoe:
-            return _say("enter", "enter-card", f"Key in the card for {game.title(hand)}", hand)
+            return say(table, "enter", phrase("enter-card", hand=hand), hand)
         case Unread() if not standing.awaits_camera(table):
-            return _say("wait", "follow-shoe", "Follow the shoe")
+            return say(table, "wait", phrase("follow-shoe"))
         case _ if standing.awaits_camera(table):
-            return _say("wait", "camera", "Checking the cards")
+            return say(table, "wait", phrase("camera"))
         case _ if not standing.cards_complete(table):
-            return _say("wait", "press-result", f"{call} Press the result button")
-    score = ", ".join(
-        f"{game.title(hand)} {total(verdicts.shown(table, hand))}" for hand in game.hands
-    )
+            return say(table, "wait", phrase("press-result"), calls=calls)
+    totals = {hand: total(verdicts.shown(table, hand)) for hand in game.hands}
+    score: Args = {**({"hand": "player"} if "player" in totals else {"case": "tableaux"}), **totals}
     if table.uses_camera and not standing.camera_agrees(table):
-        return _say("confirm", "confirm-by-eye", f"Check the cards by eye, then confirm {score}")
-    return _say("confirm", "confirm", f"{call} Confirm {score}")
+        return say(table, "confirm", Phrase("confirm-by-eye", score))
+    return say(table, "confirm", Phrase("confirm", score), calls=calls)

@@ -1,11 +1,12 @@
 """The bodies of the public messages. The service adds `table`, `journal`, `at` and `seq`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from croupier_core.cards import Card
 from croupier_core.commands import CardAt
+from croupier_core.phrases import Args, Phrase
 from croupier_core.rules import Remedy
 from croupier_core.state import Alert, Status
 from croupier_core.verdicts import Verdict
@@ -55,6 +56,7 @@ class Hold:
     """The first thing that needs a ruling. It is about a finished `coup` if it has a `revision`.
 
     If it is `amendable`, `resume` is accepted with `cards` although it is not among the offers.
+    If it is `about_bets`, the cards are not in doubt, and `resume` lets the bets stand.
     """
 
     code: str
@@ -64,13 +66,16 @@ class Hold:
     readings: Mapping[str, tuple[Reading, ...]]
     amendable: bool
     camera_ruling: CameraRuling | None
+    about_bets: bool
+    args: Args = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Prompt:
     """The dealer's next action. `code` tells apart prompts that share an action.
 
-    For `choose`, `seat` is who answers and `options` are the answers.
+    For `choose`, `seat` is who answers and `options` are the answers. `text` is the English of
+    the `calls`, which are announced first, and then of `code` and `args`.
     """
 
     action: Action
@@ -79,6 +84,8 @@ class Prompt:
     code: str
     seat: str | None = None
     options: tuple[str, ...] = ()
+    args: Args = field(default_factory=dict)
+    calls: tuple[Phrase, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -167,7 +174,10 @@ class BankView:
 
 @dataclass(frozen=True)
 class StateView:
-    """The table now. `offers` are the dealer's and supervisor's commands it would accept."""
+    """The table now. `offers` are the dealer's and supervisor's commands it would accept.
+
+    `closed_wagers` are the side bets that are past their last coup of the shoe.
+    """
 
     game: str
     phase: Phase
@@ -182,6 +192,7 @@ class StateView:
     last_result: ResultView | None
     offers: tuple[Mapping[str, Any], ...]
     betting_seconds: int | None
+    closed_wagers: tuple[str, ...]
     burn_card: Card | None
     cut_card: bool
     last_hand: bool
@@ -198,9 +209,10 @@ class StateView:
 class WagerView:
     """Limits in minor units; each pay line's odds to one; commission as a percent of the win.
 
-    A `call` stakes the whole of a player's bank.
+    `rule` is the code of its `title`. A `call` stakes the whole of a player's bank.
     """
 
+    rule: str
     title: str
     min: int
     max: int

@@ -2,6 +2,7 @@
 
 from croupier_core import standing
 from croupier_core.cards import Card
+from croupier_core.deciding.bets import is_open
 from croupier_core.games import game_of
 from croupier_core.public.bank import bank_view, stake_views, tableau_views
 from croupier_core.public.hands import hand_view, readings
@@ -40,6 +41,7 @@ def state_view(table: Table) -> StateView:
         last_result=result_view(table.history[-1].result) if table.history else None,
         offers=offers(table),
         betting_seconds=(coup.betting_seconds or None) if coup and coup.betting else None,
+        closed_wagers=tuple(n for n, o in table.rules.offers.items() if not is_open(o, table)),
         burn_card=shoe.burn_card,
         cut_card=shoe.cut,
         last_hand=shoe.coups_left == 1 and shoe.stage == "playing",
@@ -148,6 +150,7 @@ def _board_entry(result: Result) -> BoardEntry:
 
 def _wager_view(offer: Offer) -> WagerView:
     return WagerView(
+        rule=offer.rule,
         title=WAGERS[offer.rule].title,
         min=offer.min,
         max=offer.max,

@@ -3,7 +3,8 @@
 import { choose, confirm } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
-import { handLabel, LANGUAGES, setLanguage, t } from "../shared/words.js";
+import { handLabel } from "../shared/names.js";
+import { LANGUAGES, setLanguage, t } from "../shared/words.js";
 import { act, session, table } from "./context.js";
 import { recallCoups } from "./recall.js";
 import { voids } from "./remedies.js";
@@ -74,7 +75,7 @@ export function acknowledge(alert) {
 function offered() {
   const reveals = Object.keys(table.state.hands).map((hand) => ({
     wanted: { type: "reveal", hand },
-    text: t("Show {}", handLabel(hand)),
+    text: t("Show {hand}", { hand: handLabel(hand) }),
   }));
   const voiding = voids(table.state).map(({ offer, text }) => ({ wanted: offer, text, run: rule }));
   return [...OFFERED, ...voiding, ...reveals]

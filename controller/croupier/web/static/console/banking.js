@@ -7,14 +7,9 @@ import { choose, confirm } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { money } from "../shared/money.js";
+import { wagerTitle } from "../shared/names.js";
 import { t } from "../shared/words.js";
 import { act, table } from "./context.js";
-
-/** The prompt, for those that name a seat: a seat's name is not a phrase to translate. */
-export function bankPrompt({ code, seat }) {
-  if (code === "offer-bank") return t("Offer the bank to {}", seat);
-  return code === "keep-bank" ? t("Does {} keep the bank?", seat) : null;
-}
 
 export function seatButtons(state) {
   const all = state.bank ? actions(state).filter(Boolean) : [];
@@ -119,22 +114,25 @@ async function stake(any, text) {
   const { state, board, status } = table;
   const alive = () => table.offer(offer);
   const items = wagersOf(offer.seat, state.bank, board.wagers).map((value) => ({
-    text: t(board.wagers[value].title),
+    text: wagerTitle(board.wagers[value]),
     value,
   }));
   const wager = await choose({ title: offer.seat, items, alive });
   if (!wager) return;
-  const { title, min } = board.wagers[wager];
+  const { min } = board.wagers[wager];
+  const title = wagerTitle(board.wagers[wager]);
   const amount = isCall(wager)
     ? state.bank.amount
-    : await askAmount({ title: `${offer.seat} · ${t(title)}`, least: min, status, alive });
+    : await askAmount({ title: `${offer.seat} · ${title}`, least: min, status, alive });
   if (amount) act({ ...offer, wager, stake: amount });
 }
 
 async function cancel({ coup }, title) {
   const { state, board, status } = table;
   const items = state.bank.stakes.map((value) => ({
-    text: [value.seat, t(board.wagers[value.wager].title), money(value.stake, status)].join(" · "),
+    text: [value.seat, wagerTitle(board.wagers[value.wager]), money(value.stake, status)].join(
+      " · ",
+    ),
     value,
   }));
   const chosen = await choose({

@@ -1,9 +1,9 @@
 // The console's one table and session, and the one way by which it sends commands.
 
 import { el } from "../shared/dom.js";
+import { sayRefusal } from "../shared/messages.js";
 import { Session } from "../shared/session.js";
 import { Table } from "../shared/table.js";
-import { say } from "../shared/words.js";
 import { holdPresses, listenToPresses, refuse } from "./presses.js";
 
 export { complain } from "./alarm.js";
@@ -21,5 +21,5 @@ export function send(command) {
 
 export async function act(command) {
   const { error } = await send(command);
-  if (error) refuse(say(error.message));
+  if (error) refuse(sayRefusal(error, table.status));
 }

@@ -2,8 +2,9 @@ import { card } from "../shared/cards.js";
 import { ask } from "../shared/dialog.js";
 import { el, range } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
+import { handLabel } from "../shared/names.js";
 import { HAND_SIZE_MAX } from "../shared/stage.js";
-import { handLabel, t } from "../shared/words.js";
+import { t } from "../shared/words.js";
 import { askCard } from "./pads.js";
 
 /**
@@ -24,7 +25,10 @@ export async function editHands(title, shown, { alive, mayRemove = false, maySta
     if (step.remove) {
       hands[step.hand].pop();
     } else {
-      const picked = await askCard(t("{}: card {}", handLabel(step.hand), step.index + 1), alive);
+      const picked = await askCard(
+        t("{hand}: card {number}", { hand: handLabel(step.hand), number: step.index + 1 }),
+        alive,
+      );
       if (picked) hands[step.hand][step.index] = picked;
     }
   }

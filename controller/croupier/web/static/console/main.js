@@ -4,10 +4,11 @@ import { choose, closeDialog, confirm, refreshDialog } from "../shared/dialog.js
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, position, tableBrand } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
+import { sayAlert, sayRefusal } from "../shared/messages.js";
 import { money } from "../shared/money.js";
 import { Road } from "../shared/roads.js";
 import { Hands, notices, outcomeText, resultOnShow, resultTags, seatsOf } from "../shared/stage.js";
-import { say, t } from "../shared/words.js";
+import { t } from "../shared/words.js";
 import { acknowledge, bar, barActions } from "./actions.js";
 import { soundAlarm } from "./alarm.js";
 import { complain, controls, session, table } from "./context.js";
@@ -92,7 +93,7 @@ function alertRows(state, status, taken) {
       ".alert",
       { role: "alert" },
       el("b", "!"),
-      el("span", say(alert.text), amounts.length > 0 && ` ${amounts.join(" · ")}`),
+      el("span", sayAlert(alert, status), amounts.length > 0 && ` ${amounts.join(" · ")}`),
       alert.id > 0 && button("", { keys, press: () => acknowledge(alert) }, t("Acknowledge")),
     );
   });
@@ -122,17 +123,17 @@ async function announceDealer() {
   const unasked = arrival === "hand-over" || (arrival && !dealer);
   if (unasked || ((role === "dealer" || forgotten) && (await takesOverFrom(dealer)))) {
     const { error } = await table.command({ type: "hand_over", dealer: name });
-    if (error) complain(say(error.message));
+    if (error) complain(sayRefusal(error, table.status));
   }
 }
 
 function takesOverFrom(dealer) {
   if (!dealer) return confirm(t("Take the table"), () => !table.state.dealer);
   const items = [
-    { text: t("Leave it with {}", dealer), value: false },
+    { text: t("Leave it with {dealer}", { dealer }), value: false },
     { text: t("Take the table"), value: true },
   ];
-  return choose({ title: t("{} has the table", dealer), items });
+  return choose({ title: t("{dealer} has the table", { dealer }), items });
 }
 
 table.addEventListener("change", raiseAlarms);

@@ -2,9 +2,10 @@
 
 import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
+import { sayPrompt } from "../shared/messages.js";
 import { countdown } from "../shared/stage.js";
-import { sentences, t } from "../shared/words.js";
-import { bankPrompt, seatButtons } from "./banking.js";
+import { t } from "../shared/words.js";
+import { seatButtons } from "./banking.js";
 import { act, table } from "./context.js";
 import { CardPad, OutcomePad, RANK_KEYS } from "./pads.js";
 import { refuse } from "./presses.js";
@@ -53,15 +54,13 @@ export class NextAction {
     const main = mainOffer(prompt);
     Object.assign(this.node.dataset, { action: prompt.action, side: prompt.to ?? "" });
     this.node.classList.toggle("with-pad", Boolean(this.pad));
-    const named = bankPrompt(prompt);
-    const parts = named ? [named] : sentences(prompt.text);
-    const order = parts.pop();
+    const { calls, order } = sayPrompt(prompt);
     const seat = prompt.code === "choose" && prompt.seat;
     this.#words.classList.toggle("long", order.length > LONG_PROMPT);
     paint(this.#words, [prompt.text, seat], () => [
-      parts.length > 0 && el("p", `${parts.join(" ")} `),
+      calls && el("p", `${calls} `),
       el("h2", order),
-      seat && el("p", t("{} to speak", seat)),
+      seat && el("p", t("{seat} to speak", { seat })),
     ]);
     const asked = bank && [table.online, prompt.code, offers, bank.stakes.length > 0];
     paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold), asked], () => [

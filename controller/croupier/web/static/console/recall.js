@@ -3,8 +3,10 @@
 import { card } from "../shared/cards.js";
 import { choose } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
+import { sayRefusal } from "../shared/messages.js";
+import { handLabel, label } from "../shared/names.js";
 import { Hands, outcomeText, resultTags } from "../shared/stage.js";
-import { handLabel, label, say, t } from "../shared/words.js";
+import { t } from "../shared/words.js";
 import { complain, table } from "./context.js";
 import { editHands } from "./editor.js";
 import { askOutcome } from "./pads.js";
@@ -54,7 +56,7 @@ async function readBack(enough) {
   for (let left = FETCHES_MAX; left > 0 && until > 0 && !enough([...latest.values()]); left--) {
     until = Math.max(0, until - EVENTS_AT_ONCE);
     const reply = await table.command({ type: "catch_up", since: until });
-    if (!reply.ok) return complain(say(reply.error.message));
+    if (!reply.ok) return complain(sayRefusal(reply.error));
     // Nothing from before a fork can be changed.
     const fork = reply.events.findLastIndex(({ type }) => type === "journal_forked");
     if (fork >= 0) until = 0;
@@ -95,7 +97,7 @@ export function summary(result) {
 }
 
 export function place(result) {
-  return t("Shoe {} · Coup {}", result.shoe, result.number);
+  return t("Shoe {shoe} · Coup {coup}", { shoe: result.shoe, coup: result.number });
 }
 
 export async function correctCards(result, title, alive) {
@@ -128,7 +130,7 @@ async function review(result) {
   const facts = [
     outcomeText(result),
     ...resultTags(result),
-    witnesses && t("Checked by: {}", witnesses),
+    witnesses && t("Checked by: {witnesses}", { witnesses }),
   ];
   const chosen = await choose({
     title: place(result),

@@ -2,7 +2,8 @@
 
 import { card } from "../shared/cards.js";
 import { el } from "../shared/dom.js";
-import { handLabel, t } from "../shared/words.js";
+import { handLabel } from "../shared/names.js";
+import { t } from "../shared/words.js";
 import { table } from "./context.js";
 import { editHands } from "./editor.js";
 import { briefHands, correctCards, place } from "./recall.js";
@@ -77,7 +78,7 @@ function preview({ hands, draws, surplus, remedy }) {
   return el(
     ".preview",
     briefHands(hands),
-    draws && el("p", t("Next card to {}", handLabel(draws))),
+    draws && el("p", t("Next card to {hand}", { hand: handLabel(draws) })),
     surplus.length > 0 &&
       el(
         ".left-over",

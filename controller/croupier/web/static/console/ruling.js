@@ -3,7 +3,8 @@
 import { askPin, choose } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
-import { say, t } from "../shared/words.js";
+import { sayRefusal } from "../shared/messages.js";
+import { t } from "../shared/words.js";
 import { complain, send, session, table } from "./context.js";
 import { refuse } from "./presses.js";
 
@@ -33,8 +34,8 @@ export async function rule(command, title, alive = () => table.offer(command), p
       sent = true;
       const { error } = await send({ ...command, staff, pin, reason });
       sent = !PIN_TROUBLES.includes(error?.code);
-      if (error && sent) refuse(say(error.message));
-      return sent ? null : say(error.message);
+      if (error && sent) refuse(sayRefusal(error, table.status));
+      return sent ? null : sayRefusal(error, table.status);
     },
   );
 }
@@ -49,7 +50,7 @@ export async function askSupervisor(title, alive, check) {
   const items = names.map(({ name }) => ({ text: name, value: name }));
   const name =
     items.length > 1 ? await choose({ title: t("Supervisor"), items, alive }) : items[0].value;
-  const note = t("PIN of {}", name);
+  const note = t("PIN of {name}", { name });
   return name && askPin({ title, note, alive, check: (pin) => check(name, pin) });
 }
 

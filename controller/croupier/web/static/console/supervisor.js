@@ -4,9 +4,11 @@ import { card } from "../shared/cards.js";
 import { ask, choices } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
+import { sayHold } from "../shared/messages.js";
+import { handLabel } from "../shared/names.js";
 import { complaintOf, post } from "../shared/session.js";
 import { verdictMark } from "../shared/stage.js";
-import { handLabel, say, t } from "../shared/words.js";
+import { t } from "../shared/words.js";
 import { session, table } from "./context.js";
 import { holdPresses } from "./presses.js";
 import { resultOf, summary } from "./recall.js";
@@ -49,7 +51,7 @@ async function supervise(hold) {
     });
   while (alive()) {
     const step = await ask({
-      title: say(hold.text),
+      title: sayHold(hold),
       kind: ".wide.supervision",
       alive,
       watch: () => [table.state.hold, table.state.offers, table.state.cards],
@@ -131,6 +133,7 @@ function readings({ hold, cards }) {
         ),
       ),
     ),
-    cards.waiting > 0 && el("p.note", t("Cards drawn since the hold: {}", cards.waiting)),
+    cards.waiting > 0 &&
+      el("p.note", t("Cards drawn since the hold: {count}", { count: cards.waiting })),
   );
 }

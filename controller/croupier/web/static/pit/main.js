@@ -13,7 +13,7 @@ const floor = el(".floor");
 const tables = new Map();
 let display = null; // its latest heartbeat
 
-function hear(topic, payload) {
+function hear({ topic, payload }) {
   if (topic === "heartbeat") {
     display = payload;
     showOffline(false);

@@ -1,9 +1,11 @@
 import { deviceLamps } from "../shared/devices.js";
 import { el } from "../shared/dom.js";
 import { figure, position } from "../shared/frame.js";
+import { sayAlert } from "../shared/messages.js";
 import { money } from "../shared/money.js";
+import { label } from "../shared/names.js";
 import { outcomeText } from "../shared/stage.js";
-import { label, say, t } from "../shared/words.js";
+import { t } from "../shared/words.js";
 
 export function tile({ id, status, state, pace }, condition) {
   const live = !["offline", "stopped"].includes(condition);
@@ -42,7 +44,7 @@ export function tile({ id, status, state, pace }, condition) {
     live &&
       el(
         "ul",
-        state.alerts?.map(({ text }) => el("li", say(text))),
+        state.alerts?.map((alert) => el("li", sayAlert(alert, status))),
       ),
     live && el(".devices", deviceLamps(status.devices ?? {})),
   ];

@@ -2,6 +2,7 @@ import { BankPanel } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, languageButton, position, tableBrand } from "../shared/frame.js";
 import { limits, money } from "../shared/money.js";
+import { wagerTitle } from "../shared/names.js";
 import { askRoad, beadIcon, ROAD_NAMES, Road } from "../shared/roads.js";
 import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
@@ -57,7 +58,7 @@ function render() {
 
 function wagerLimits(board, status) {
   const wagers = wagersOnShow(Object.entries(board.wagers));
-  return wagers.map(([name, wager]) => [t(wager.title), limits(wager, status), name]);
+  return wagers.map(([name, wager]) => [wagerTitle(wager), limits(wager, status), name]);
 }
 
 function minimums({ minimum }, board, status) {

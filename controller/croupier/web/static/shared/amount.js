@@ -27,7 +27,7 @@ export function askAmount({ title, least, status, alive }) {
     button(selector, { keys, repeats: true, press }, text);
   const digit = (text) => key(".digit", text, () => set(typed + text), text);
   const body = (answer) => [
-    el("p.note", t("At least {}", money(least, status))),
+    el("p.note", t("At least {amount}", { amount: money(least, status) })),
     shown,
     el(
       ".pin-pad",

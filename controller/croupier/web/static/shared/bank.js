@@ -37,8 +37,9 @@ export function wagersOf(seat, bank, wagers) {
 /** What the table is waiting for, if that is a player. */
 export function turnText({ prompt }) {
   if (prompt.code === "auction") return t("The bank is at auction");
-  if (prompt.code === "offer-bank") return t("The bank is offered to {}", prompt.seat);
-  return prompt.seat && t("{} to speak", prompt.seat);
+  if (prompt.code === "offer-bank")
+    return t("The bank is offered to {seat}", { seat: prompt.seat });
+  return prompt.seat && t("{seat} to speak", { seat: prompt.seat });
 }
 
 export class BankPanel {

@@ -4,6 +4,7 @@ import { svg } from "./dom.js";
 
 export const RANKS = [..."A23456789TJQK"];
 // Each is drawn in a box of 100 by 100.
+/** @type {Record<string, string>} */
 export const SUITS = {
   S: "M50 2C60 22 94 38 94 60C94 82 66 86 55 70Q56 88 68 98H32Q44 88 45 70C34 86 6 82 6 60C6 38 40 22 50 2Z",
   H: "M50 96C40 76 4 56 4 30C4 2 42 -2 50 26C58 -2 96 2 96 30C96 56 60 76 50 96Z",
@@ -13,16 +14,18 @@ export const SUITS = {
 const BOX = { viewBox: "0 0 100 140", role: "img" };
 const EDGE = { x: 1, y: 1, width: 98, height: 138, rx: 9 };
 
+/** @param {string} rank */
 export function rankText(rank) {
   return rank === "T" ? "10" : rank;
 }
 
+/** @param {string} suit */
 export function suitIcon(suit) {
   const attributes = { viewBox: "0 0 100 100", "data-suit": suit, role: "img", "aria-label": suit };
   return svg("svg.suit", attributes, svg("path", { d: SUITS[suit] }));
 }
 
-/** A null card is face down; an undefined one is an empty place. */
+/** A null card is face down; an undefined one is an empty place. @param {string | null} [code] */
 export function card(code) {
   if (code === undefined) return svg("svg.card.empty", { viewBox: BOX.viewBox }, svg("rect", EDGE));
   if (code === null) return back();

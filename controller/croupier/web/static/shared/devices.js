@@ -1,5 +1,5 @@
 import { el } from "./dom.js";
-import { label } from "./words.js";
+import { label } from "./names.js";
 
 /** One lamp a device. A faulty one also names its trouble. */
 export function deviceLamps(devices) {

@@ -4,14 +4,41 @@ import { el, paint, range } from "./dom.js";
 import { button } from "./keys.js";
 import { t } from "./words.js";
 
+/**
+ * @template Value
+ * @typedef {(value: Value | null) => void} Answer
+ */
+/** @typedef {() => unknown} Alive The dialog closes by itself once this is false. */
+/**
+ * @typedef {object} Frame
+ * @property {string | (() => string)} title
+ * @property {string} [kind] Classes, as `.wide`.
+ * @property {Alive} [alive]
+ * @property {boolean} [fixed] It has no way back.
+ * @property {string} [backKey]
+ */
+/**
+ * @template Value
+ * @typedef {object} Content
+ * @property {(answer: Answer<Value>) => Dom.Child} body
+ * @property {() => unknown} [watch] `body` is built again whenever this changes.
+ * @property {(answer: Answer<Value>) => void} [abandon] Drops what is half keyed.
+ */
+/**
+ * @template Value
+ * @typedef {{ text: Dom.Child, value: Value, enabled?: () => boolean, danger?: boolean }} Item
+ */
+
 const PAGE_SIZE = 10;
 const PIN_LENGTH_MAX = 16;
+/** @type {{ node: Element, close: () => void, refresh: () => void, abandon: () => void } | null} */
 let open = null;
 let changedAt = 0;
 
 /**
- * `body(answer)` is built again whenever `watch()` changes. The dialog closes by itself once
- * `alive()` is false. With `fixed`, it has no way back. `abandon(answer)` drops what is half keyed.
+ * @template Value
+ * @param {Frame & Content<Value>} options
+ * @returns {Promise<Value | null>}
  */
 export function ask({ title, kind = "", watch, alive, body, abandon, fixed, backKey = "-" }) {
   closeDialog();
@@ -25,6 +52,7 @@ export function ask({ title, kind = "", watch, alive, body, abandon, fixed, back
       content,
     );
     const node = el(".dialog", box);
+    /** @type {Answer<Value>} */
     const answer = (value) => {
       if (open?.node !== node) return;
       open = null;
@@ -41,7 +69,7 @@ export function ask({ title, kind = "", watch, alive, body, abandon, fixed, back
       ]);
       paint(content, watch?.(), () => body(answer));
     };
-    open = { node, answer, refresh, abandon };
+    open = { node, close: () => answer(null), refresh, abandon: () => abandon?.(answer) };
     document.body.append(node);
     changedAt = performance.now();
     refresh();
@@ -55,11 +83,11 @@ export function refreshDialog() {
 }
 
 export function closeDialog() {
-  open?.answer(null);
+  open?.close();
 }
 
 export function abandonEntry() {
-  open?.abandon?.(open.answer);
+  open?.abandon();
 }
 
 /** When a dialog last opened or closed. A key struck before that was meant for something else. */
@@ -67,7 +95,16 @@ export function layerChangedAt() {
   return changedAt;
 }
 
-/** Numbered buttons for items of `{ text, value, enabled }`. More than ten take further pages. */
+/**
+ * Numbered buttons. More than ten take further pages.
+ * @template Value
+ * @param {Frame & {
+ *   items: Item<Value>[],
+ *   before?: () => Dom.Child,
+ *   after?: (answer: Answer<Value>) => Dom.Child,
+ * }} options
+ * @returns {Promise<Value | null>}
+ */
 export function choose({ items, before, after, ...options }) {
   const pages = Math.ceil(items.length / PAGE_SIZE);
   let page = 0;
@@ -82,12 +119,18 @@ export function choose({ items, before, after, ...options }) {
     body: (answer) => [
       before?.(),
       choices(items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE), answer),
-      pages > 1 && button(".quiet", nextPage, t("Page {} of {}", page + 1, pages)),
+      pages > 1 &&
+        button(".quiet", nextPage, t("Page {page} of {pages}", { page: page + 1, pages })),
       after?.(answer),
     ],
   });
 }
 
+/**
+ * @template Value
+ * @param {Item<Value>[]} items
+ * @param {Answer<Value>} answer
+ */
 export function choices(items, answer) {
   const buttons = items.map(({ text, value, enabled, danger }, index) => {
     const keys = String((index + 1) % PAGE_SIZE);
@@ -97,25 +140,54 @@ export function choices(items, answer) {
   return el(".choices", buttons);
 }
 
+/**
+ * @param {string} title
+ * @param {Alive} [alive]
+ */
 export function confirm(title, alive) {
+  /** @param {Answer<true>} answer */
   const body = (answer) =>
     button(".primary", { keys: "Enter", press: () => answer(true) }, t("Confirm"));
   // A stray key may have opened it, so the next Enter must not find it there.
   return ask({ title, alive, body, abandon: (answer) => answer(null), kind: ".narrow" });
 }
 
-/** Asks until `check(pin)` gives no complaint. Digits are never shown or kept. */
+/**
+ * @param {(change: (typed: string) => string) => void} edit
+ * @param {HTMLButtonElement} ok
+ */
+export function digitPad(edit, ok) {
+  const digits = [..."7894561230"].map((key) => {
+    const press = () => edit((typed) => typed + key);
+    return button(".digit", { keys: key, repeats: true, press }, key);
+  });
+  const press = () => edit((typed) => typed.slice(0, -1));
+  const rubOut = button(
+    ".rub-out",
+    { keys: [".", "Backspace"], repeats: true, press },
+    t("Delete"),
+  );
+  return el(".pin-pad", digits, rubOut, ok);
+}
+
+/**
+ * Asks until `check(pin)` gives no complaint. Digits are never shown or kept.
+ * @param {Frame & { note?: string, check: (pin: string) => Promise<string | null> }} options
+ */
 export function askPin({ title, note, check, alive }) {
   let pin = "";
   let checking = false;
-  let ok = null;
+  /** @type {HTMLButtonElement} */
+  let ok;
   const dots = el(".pin-dots");
   const complaint = el("p.complaint", { role: "alert" });
+  /** @param {string} digits */
   const set = (digits) => {
     pin = digits.slice(0, PIN_LENGTH_MAX);
     dots.replaceChildren(...range(pin.length).map(() => el("i")));
     ok.disabled = checking || !pin;
   };
+  /** @param {Answer<true>} answer */
   const submit = async (answer) => {
     const tried = pin;
     checking = true;
@@ -127,9 +199,7 @@ export function askPin({ title, note, check, alive }) {
     if (trouble) complaint.textContent = trouble;
     else answer(true);
   };
-  const digit = (key) =>
-    button(".digit", { keys: key, repeats: true, press: () => set(pin + key) }, key);
-  const rubOut = { keys: [".", "Backspace"], repeats: true, press: () => set(pin.slice(0, -1)) };
+  /** @param {Answer<true>} answer */
   const body = (answer) => {
     ok = button(".primary", { keys: "Enter", press: () => submit(answer) }, t("OK"));
     set(pin);
@@ -137,7 +207,7 @@ export function askPin({ title, note, check, alive }) {
       el("p.note", note ?? t("Enter your PIN")),
       dots,
       complaint,
-      el(".pin-pad", [..."7894561230"].map(digit), button(".rub-out", rubOut, t("Delete")), ok),
+      digitPad((change) => set(change(pin)), ok),
     ];
   };
   return ask({ title, alive, body, abandon: () => set(""), kind: ".narrow" });

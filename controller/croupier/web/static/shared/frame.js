@@ -22,7 +22,7 @@ export function follow(table, page, render) {
     const stopped = table.status && table.status.state !== "online";
     showOffline(!table.online && Boolean(table.everLost || stopped));
     page.inert = !table.online;
-    page.hidden = !(table.status && table.state && table.board);
+    page.hidden = !table.known;
     if (page.hidden) return;
     document.documentElement.dataset.game = table.state.game;
     document.documentElement.classList.toggle("french", Boolean(table.state.bank));

@@ -1,11 +1,17 @@
-import { language } from "./words.js";
+import { number } from "./words.js";
 
-/** Minor units as text. Whole amounts drop their zeros; nothing is ever rounded. */
+/** @typedef {Pick<Wire.Status, "currency" | "minor_digits">} Currency */
+
+/**
+ * Minor units as text. Whole amounts drop their zeros; nothing is ever rounded.
+ * @param {number} minor
+ * @param {Currency} status
+ */
 export function money(minor, status, { signed = false, bare = false } = {}) {
   const unit = 10 ** status.minor_digits;
   const digits = minor % unit === 0 ? 0 : status.minor_digits;
   const isCode = /^[A-Z]{3}$/.test(status.currency);
-  const text = (minor / unit).toLocaleString(language(), {
+  const text = number(minor / unit, {
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,
     signDisplay: signed ? "exceptZero" : "auto",
@@ -16,6 +22,10 @@ export function money(minor, status, { signed = false, bare = false } = {}) {
   return (isCode || bare ? text : `${text} ${status.currency}`).replace("-", "−");
 }
 
+/**
+ * @param {Wire.WagerView} wager
+ * @param {Currency} status
+ */
 export function limits(wager, status) {
   return `${money(wager.min, status)} – ${money(wager.max, status)}`;
 }

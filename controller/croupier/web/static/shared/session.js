@@ -1,15 +1,32 @@
 // Signing in, for the console and the terminals.
 
-import { ask, askPin, choose } from "./dialog.js";
+import { ask, askPin, choose, digitPad } from "./dialog.js";
 import { el } from "./dom.js";
 import { nextLanguage, showSimulated } from "./frame.js";
 import { button } from "./keys.js";
-import { LANGUAGES, language, say, t } from "./words.js";
+import { sayRefusal } from "./messages.js";
+import { UNANSWERED } from "./table.js";
+import { LANGUAGES, language, t } from "./words.js";
+
+/** @typedef {{ name: string, role: string }} Member */
+/**
+ * @typedef {object} About
+ * @property {string} table
+ * @property {boolean} simulated
+ * @property {boolean} scanner
+ * @property {Member | null} member Who is signed in.
+ * @property {boolean} elsewhere They have another page open.
+ * @property {Member[]} staff Who else could be signed in. Only a console is told.
+ */
 
 const ANSWER_MS = 2500;
 const PIN_ANSWER_MS = 15000;
 const NAME_LENGTH_MAX = 64;
 
+/**
+ * @param {string} path
+ * @param {object} fields
+ */
 export function post(path, fields, method = "POST") {
   return fetch(path, {
     method,
@@ -19,44 +36,51 @@ export function post(path, fields, method = "POST") {
   }).catch(() => null);
 }
 
-/** What to tell the person, or null if the request succeeded. */
+/** What to tell the person, or null if the request succeeded. @param {Response | null} response */
 export async function complaintOf(response) {
   if (response?.ok) return null;
   const refusal = await response?.json().catch(() => null);
-  return say(refusal?.error?.message ?? "The table did not answer. Check the screen.");
+  return sayRefusal(refusal?.error ?? UNANSWERED.error);
 }
 
-/** Anybody may be looking, so it lists nobody. A keypad gives the staff number. */
+/**
+ * Anybody may be looking, so it lists nobody. A keypad gives the staff number.
+ * @param {() => string} title
+ */
 function askWho(title) {
   const field = el("input", { maxlength: NAME_LENGTH_MAX, autocomplete: "off" });
-  const edit = (change) => () => {
+  /** @param {(typed: string) => string} change */
+  const edit = (change) => {
     field.value = change(field.value).slice(0, NAME_LENGTH_MAX);
   };
-  const digit = (key) =>
-    button(".digit", { keys: key, repeats: true, press: edit((text) => text + key) }, key);
-  const rubOut = { keys: [".", "Backspace"], repeats: true, press: edit((s) => s.slice(0, -1)) };
-  const submit = (answer) => field.value.trim() && answer(field.value.trim());
-  const body = (answer) => [
-    el("label.who", el("span.note", t("Staff number or name")), field),
-    el(
-      ".pin-pad",
-      [..."7894561230"].map(digit),
-      button(".rub-out", rubOut, t("Delete")),
-      button(".primary", { keys: "Enter", press: () => submit(answer) }, t("OK")),
-    ),
-    el("footer", button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()])),
-  ];
+  /** @param {import("./dialog.js").Answer<string>} answer */
+  const body = (answer) => {
+    const press = () => field.value.trim() && answer(field.value.trim());
+    return [
+      el("label.who", el("span.note", t("Staff number or name")), field),
+      digitPad(edit, button(".primary", { keys: "Enter", press }, t("OK"))),
+      el("footer", button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()])),
+    ];
+  };
   return ask({ title, body, fixed: true, kind: ".narrow" });
 }
 
 export class Session {
-  /** `member` is who is signed in; `staff` is who else could be, and is told only to a console. */
-  about = { member: null, staff: [], scanner: false };
-  /** Why somebody has just signed in, until the page has acted on it. */
+  /** @type {About} */
+  about = {
+    table: "",
+    simulated: false,
+    scanner: false,
+    member: null,
+    elsewhere: false,
+    staff: [],
+  };
+  /** Why somebody has just signed in, until the page has acted on it. @type {string | null} */
   arrival = null;
   between = false;
   #invitation = new URLSearchParams(location.hash.slice(1));
 
+  /** @param {"console" | "terminal"} place */
   constructor(place) {
     this.path = `/${place}/session`;
     if (this.#invitation.has("pin")) history.replaceState(null, "", location.href.split("#")[0]);
@@ -75,22 +99,22 @@ export class Session {
     await this.refresh();
     if (!this.about.member && this.about.simulated && this.#invitation.has("pin")) {
       const trouble = await this.#signIn(
-        this.#invitation.get("staff"),
-        this.#invitation.get("pin"),
+        this.#invitation.get("staff") ?? "",
+        this.#invitation.get("pin") ?? "",
       );
       if (trouble) this.#invitation.delete("pin");
       await this.refresh();
     }
     while (!this.about.member) {
       this.#hidePage(true);
-      const who = await askWho(() => `${this.about.table} · ${t("Sign in")}`);
+      const who = (await askWho(() => `${this.about.table} · ${t("Sign in")}`)) ?? "";
       const staff = /^\d{1,9}$/.test(who) ? Number(who) : who;
       if (who) await askPin({ title: who, check: (pin) => this.#signIn(staff, pin) });
       await this.refresh();
     }
   }
 
-  /** Between one session and the next, a closed socket is no fault. */
+  /** Between one session and the next, a closed socket is no fault. @param {boolean} hidden */
   #hidePage(hidden) {
     this.between = hidden;
     document.body.classList.toggle("signed-out", hidden);
@@ -107,7 +131,7 @@ export class Session {
     this.refresh().catch(() => null);
   }
 
-  /** Signs a colleague in, in place of whoever is. */
+  /** Signs a colleague in, in place of whoever is. @param {string} title */
   async handOver(title) {
     const items = this.about.staff.map(({ name }) => ({ text: name, value: name }));
     const name = await choose({ title, items });
@@ -120,6 +144,10 @@ export class Session {
     this.#hidePage(Boolean(response?.ok));
   }
 
+  /**
+   * @param {string | number} staff
+   * @param {string} pin
+   */
   async #signIn(staff, pin, purpose = "sign-in") {
     const trouble = await complaintOf(await post(this.path, { staff, pin }));
     if (trouble) return trouble;

@@ -1,18 +1,31 @@
+/**
+ * @template Frame
+ * @typedef {object} Hooks
+ * @property {() => Promise<unknown>} [before] Runs ahead of each attempt, and may throw to put it off.
+ * @property {(frame: Frame) => void} heard
+ * @property {() => void} lost
+ */
+
 const RETRY_MS = 500;
 // Heartbeats come each second. This is just short of the third that is missed.
 export const SILENCE_MS = 2800;
 
 /**
  * Keeps a WebSocket open for ever. A pulled cable closes nothing, so silence ends one too.
- * `before` runs ahead of each attempt, and may throw to put it off.
+ * @template Frame
  */
 export class Socket {
+  /** @type {WebSocket | null} */
   #current = null;
   #watchdog = 0;
 
-  constructor(path, { before, opened, heard, lost }) {
+  /**
+   * @param {string} path
+   * @param {Hooks<Frame>} hooks
+   */
+  constructor(path, hooks) {
     this.url = new URL(path, location.href.replace(/^http/, "ws"));
-    this.hooks = { before, opened, heard, lost };
+    this.hooks = hooks;
   }
 
   async connect() {
@@ -25,18 +38,18 @@ export class Socket {
     const socket = new WebSocket(this.url);
     this.#current = socket;
     this.#expectLife();
-    socket.onopen = () => this.hooks.opened?.();
     socket.onclose = () => this.drop();
     socket.onmessage = ({ data }) => {
-      const { topic, payload } = JSON.parse(data);
-      if (topic === "heartbeat") this.#expectLife();
-      this.hooks.heard(topic, payload);
+      const frame = JSON.parse(data);
+      if (frame.topic === "heartbeat") this.#expectLife();
+      this.hooks.heard(frame);
     };
   }
 
+  /** @param {object} message */
   send(message) {
     const open = this.#current?.readyState === WebSocket.OPEN;
-    if (open) this.#current.send(JSON.stringify(message));
+    if (open) this.#current?.send(JSON.stringify(message));
     return open;
   }
 
@@ -45,7 +58,7 @@ export class Socket {
     if (!socket) return;
     this.#current = null;
     clearTimeout(this.#watchdog);
-    Object.assign(socket, { onopen: null, onclose: null, onmessage: null }).close();
+    Object.assign(socket, { onclose: null, onmessage: null }).close();
     this.#retry();
   }
 

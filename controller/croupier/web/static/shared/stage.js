@@ -3,14 +3,15 @@
 import { turnText } from "./bank.js";
 import { card } from "./cards.js";
 import { el, paint, range, svg } from "./dom.js";
-import { handLabel, isFrenchGame, label, t } from "./words.js";
+import { handLabel, label } from "./names.js";
+import { isFrenchGame, t } from "./words.js";
 
 export const HAND_SIZE_MAX = 3;
 const WINS = { player: "Player wins", banker: "Banker wins", tie: "Tie" };
 const SIDE_OUTCOMES = {
-  win: { text: "{} wins", winner: "player" },
-  lose: { text: "{} loses", winner: "banker" },
-  tie: { text: "{} ties", winner: "tie" },
+  win: { text: "{side} wins", winner: "player" },
+  lose: { text: "{side} loses", winner: "banker" },
+  tie: { text: "{side} ties", winner: "tie" },
 };
 const VERDICTS = { match: "✓", mismatch: "✕", unsure: "?", pending: "…" };
 const HURRY_SECONDS = 5;
@@ -36,7 +37,7 @@ function sideOutcomes({ outcomes }) {
     .sort()
     .map((side) => {
       const { text, winner } = SIDE_OUTCOMES[outcomes[side]];
-      return { text: t(text, label(side)), winner };
+      return { text: t(text, { side: label(side) }), winner };
     });
 }
 

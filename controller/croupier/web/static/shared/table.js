@@ -1,9 +1,24 @@
 import { Socket } from "./socket.js";
 
-const UNANSWERED = {
-  ok: false,
-  error: { code: "offline", message: "The table did not answer. Check the screen." },
-};
+/**
+ * @typedef {{ topic: "status", payload: Wire.Status }
+ *   | { topic: "state", payload: Wire.State }
+ *   | { topic: "board", payload: Wire.Board }
+ *   | { topic: "heartbeat", payload: Wire.Heartbeat }
+ *   | { topic: `client/${string}`, payload: Wire.Letter }
+ *   | { topic: "result" | "event", payload: unknown }} Frame
+ */
+
+/** @type {Pick<Wire.ReplyRefused, "ok" | "error">} */
+export const UNANSWERED = { ok: false, error: { code: "offline", message: "", args: {} } };
+
+/**
+ * @param {{ journal: string, seq?: number }} message
+ * @param {{ journal: string, seq?: number }} [than]
+ */
+function isOlder(message, than) {
+  return than?.journal === message.journal && Number(message.seq) < Number(than.seq);
+}
 
 /** `crypto.randomUUID` does not exist over plain HTTP. */
 export function newId() {
@@ -16,22 +31,45 @@ export function newId() {
  * `letter`, a message for this client alone.
  */
 export class Table extends EventTarget {
-  status = null;
-  state = null;
-  board = null;
   online = false;
   everLost = false;
+  /** @type {{ status?: Wire.Status, state?: Wire.State, board?: Wire.Board }} */
+  #retained = {};
   #beating = false;
+  /** @type {number | null} */
   #bettingEnds = null;
+  /** @type {Map<string, (reply: never) => void>} */
   #waiting = new Map();
 
+  /**
+   * @param {string} path
+   * @param {() => Promise<unknown>} [before] As for `Socket`.
+   */
   constructor(path, before) {
     super();
     this.socket = new Socket(path, {
       before,
-      heard: (topic, payload) => this.#hear(topic, payload),
+      heard: (/** @type {Frame} */ frame) => this.hear(frame),
       lost: () => this.#lose(),
     });
+  }
+
+  /** Until then, `status`, `state` and `board` may not be read. */
+  get known() {
+    const { status, state, board } = this.#retained;
+    return Boolean(status && state && board);
+  }
+
+  get status() {
+    return /** @type {Wire.Status} */ (this.#retained.status);
+  }
+
+  get state() {
+    return /** @type {Wire.State} */ (this.#retained.state);
+  }
+
+  get board() {
+    return /** @type {Wire.Board} */ (this.#retained.board);
   }
 
   /** Null unless bets are being taken. */
@@ -40,52 +78,59 @@ export class Table extends EventTarget {
     return Math.max(0, (this.#bettingEnds - performance.now()) / 1000);
   }
 
-  /** Gives the reply, or the refusal `offline`. It never sends twice by itself. */
+  /**
+   * Gives the reply, or the refusal `offline`. It never sends twice by itself.
+   * @template {Wire.Command | Wire.Offer} Sent
+   * @param {Sent} fields
+   * @returns {Promise<Wire.Reply<Sent["type"]>>}
+   */
   command(fields) {
     const command = { id: newId(), ...fields };
     if (!this.socket.send(command)) return Promise.resolve(UNANSWERED);
     return new Promise((resolve) => this.#waiting.set(command.id, resolve));
   }
 
-  /** The offer that has all of these fields, if the table would accept one now. */
+  /**
+   * The offer that has all of these fields, if the table would accept one now.
+   * @param {Partial<Wire.Offer>} wanted
+   */
   offer(wanted) {
-    const fits = (offer) => Object.entries(wanted).every(([key, value]) => offer[key] === value);
+    /** @param {Wire.Offer} offer */
+    const fits = (offer) =>
+      Object.entries(wanted).every(([key, value]) => Reflect.get(offer, key) === value);
     return this.online ? this.state.offers.find(fits) : undefined;
   }
 
-  #hear(topic, payload) {
-    if (topic.startsWith("client/")) {
-      this.dispatchEvent(new CustomEvent("letter", { detail: payload }));
-      this.#waiting.get(payload.id)?.(payload);
-      this.#waiting.delete(payload.id);
-      return;
-    }
+  /** @param {Frame} frame */
+  hear({ topic, payload }) {
     if (topic === "heartbeat") {
       const left = payload.betting_ms_left;
       this.#beating = true;
       this.#bettingEnds = typeof left === "number" ? performance.now() + left : null;
-    } else if (["status", "state", "board"].includes(topic)) {
-      const known = this[topic];
-      if (known?.journal === payload.journal && payload.seq < known.seq) return;
-      this[topic] = payload;
-    } else {
-      return;
+      this.#announce();
+    } else if (topic === "status" || topic === "state" || topic === "board") {
+      if (isOlder(payload, this.#retained[topic])) return;
+      Object.assign(this.#retained, { [topic]: payload });
+      this.#announce();
+    } else if (topic.startsWith("client/")) {
+      const { id } = /** @type {{ id: string }} */ (payload);
+      this.dispatchEvent(new CustomEvent("letter", { detail: payload }));
+      this.#waiting.get(id)?.(/** @type {never} */ (payload));
+      this.#waiting.delete(id);
     }
-    this.#announce();
   }
 
   #lose() {
     this.#beating = false;
     this.everLost = true;
-    for (const resolve of this.#waiting.values()) resolve(UNANSWERED);
+    for (const resolve of this.#waiting.values()) resolve(/** @type {never} */ (UNANSWERED));
     this.#waiting.clear();
     this.#announce();
   }
 
   #announce() {
     const wasOnline = this.online;
-    const known = Boolean(this.state && this.board);
-    this.online = this.#beating && known && this.status?.state === "online";
+    this.online = this.#beating && this.known && this.status.state === "online";
     if (this.online && !wasOnline) this.dispatchEvent(new Event("online"));
     this.dispatchEvent(new Event("change"));
   }

@@ -1,8 +1,9 @@
 // Baccarat en Banque keeps a set of roads for each side.
 
 import { el, paint } from "./dom.js";
+import { label } from "./names.js";
 import { beadIcon, ROAD_NAMES, Road } from "./roads.js";
-import { label, t } from "./words.js";
+import { t } from "./words.js";
 
 const COUNTS = [
   ["player", "P", "Won"],

@@ -1,74 +1,118 @@
-// English is the key to every phrase, and stands in for any that has no translation.
+// The page's language. `t` gives the page's own phrases; messages.js gives the table's.
 
-import dealing from "./phrases/dealing.js";
-import french from "./phrases/french.js";
-import players from "./phrases/players.js";
-import safety from "./phrases/safety.js";
-import staff from "./phrases/staff.js";
 import { recall, remember } from "./storage.js";
 
-export const LANGUAGES = {
-  en: "English",
-  "zh-Hans": "简体中文",
-  "zh-Hant": "繁體中文",
-  fr: "Français",
-};
-export const PHRASES = new Map(
-  Object.entries({ ...players, ...dealing, ...safety, ...staff, ...french }),
-);
-const COLUMNS = ["zh-Hans", "zh-Hant", "fr"];
-const VARIABLE = /\d+|\b(?:Player|Ponte|Banker|Right|Left)\b/g;
-const root = document.documentElement;
+/** @typedef {{ phrases: Record<string, string>, messages: Record<string, string> }} Catalogue */
 
-const asked = new URLSearchParams(location.search).get("lang");
-root.lang = closest(asked ?? recall("language") ?? navigator.language);
+const root = document.documentElement;
+// Each page has its own, as one computer may drive a scoreboard and a console.
+const MEMORY = `language${location.pathname}`;
+/** @type {string[]} */
+const codes = await fetchJson("/languages");
+/** Each language's name, in that language. */
+export const LANGUAGES = Object.fromEntries(codes.map((code) => [code, ownName(code)]));
+
+let chosen = closest(new URLSearchParams(location.search).get("lang")) ?? closest(recall(MEMORY));
+root.lang = chosen ?? navigator.languages.map(closest).find(Boolean) ?? "en";
+if (chosen) remember(MEMORY, chosen);
+/** @type {Catalogue} */
+let catalogue = await fetchJson(`/languages/${root.lang}`);
 
 export function language() {
   return root.lang;
 }
 
-export function setLanguage(code) {
-  root.lang = code;
-  remember("language", code);
+/** It changes nothing while the server is out of reach. @param {string} code */
+export async function setLanguage(code) {
+  const fetched = await fetchJson(`/languages/${code}`).catch(() => null);
+  if (!fetched) return;
+  catalogue = fetched;
+  chosen = root.lang = code;
+  remember(MEMORY, code);
+  history.replaceState(null, "", inLanguage(location.href));
   dispatchEvent(new Event("languagechange"));
 }
 
-/** Each `{}` takes the next value. */
-export function t(phrase, ...values) {
-  const text = PHRASES.get(phrase)?.[COLUMNS.indexOf(root.lang)] ?? phrase;
-  return text.replaceAll("{}", () => values.shift() ?? "{}");
+/** The address with the language that was chosen for this page, if any. @param {string} address */
+export function inLanguage(address) {
+  const url = new URL(address, location.href);
+  if (chosen) url.searchParams.set("lang", chosen);
+  return url.href;
 }
 
-/** The controller's own English, a sentence at a time, whatever hands and numbers it names. */
-export function sentences(text) {
-  return text.split(/(?<=\.) /).map((sentence) => {
-    if (PHRASES.has(sentence)) return t(sentence);
-    const pattern = sentence.replace(VARIABLE, "{}");
-    const values = (sentence.match(VARIABLE) ?? []).map((value) => t(value));
-    return PHRASES.has(pattern) ? t(pattern, ...values) : sentence;
+/**
+ * `phrase` is always a literal, so that it can be found for the catalogues.
+ * @param {string} phrase
+ * @param {Record<string, string | number>} [values] One for each `{name}`.
+ */
+export function t(phrase, values = {}) {
+  return fillIn(catalogue.phrases[phrase] ?? phrase, (name) => values[name]);
+}
+
+/** The wording of one of the table's codes, such as `hold/mismatch`. @param {string} key */
+export function wordingOf(key) {
+  return Object.hasOwn(catalogue.messages, key) ? catalogue.messages[key] : undefined;
+}
+
+/**
+ * @param {string} wording
+ * @param {(name: string) => string | number} valueFor
+ */
+export function fillIn(wording, valueFor) {
+  return wording.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = valueFor(name);
+    return typeof value === "number" ? number(value) : value;
   });
 }
 
-export function say(text) {
-  return sentences(text).join(" ");
+/**
+ * @param {number} value
+ * @param {Intl.NumberFormatOptions} [options]
+ */
+export function number(value, options) {
+  return value.toLocaleString(root.lang, options);
 }
 
-/** A name on the wire, such as `banker` or `shoe-ended`, as a label. */
-export function label(name) {
-  return t(name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " "));
+/**
+ * @param {string[]} items
+ * @param {Intl.ListFormatType} [type]
+ */
+export function list(items, type = "conjunction") {
+  return new Intl.ListFormat(root.lang, { type }).format(items);
 }
 
-/** In Chemin de Fer the hand that the wire calls `player` is the ponte's. */
-export function handLabel(name, game = root.dataset.game) {
-  return name === "player" && game === "chemin-de-fer" ? t("Ponte") : label(name);
+/** To stand before an amount: seat 3 with 400 € must not read as 3 400 €. @param {string} seat */
+export function seatLabel(seat) {
+  return t("{seat}:", { seat });
 }
 
 export function isFrenchGame() {
   return root.classList.contains("french");
 }
 
+/** @param {string} path */
+async function fetchJson(path) {
+  return (await fetch(path)).json();
+}
+
+/** @param {string} code */
+function ownName(code) {
+  const name = new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
+  return name.charAt(0).toLocaleUpperCase(code) + name.slice(1);
+}
+
+/** Ours of the same language and script, so that `zh_TW` finds `zh-Hant`. @param {unknown} tag */
 function closest(tag) {
-  if (/^zh.*-(hant|tw|hk|mo)/i.test(tag) && !/hans/i.test(tag)) return "zh-Hant";
-  if (/^zh/i.test(tag)) return "zh-Hans";
-  return /^fr/i.test(tag) ? "fr" : "en";
+  /** @param {string} each */
+  const written = (each) => {
+    const { language, script } = new Intl.Locale(each.trim().replaceAll("_", "-")).maximize();
+    return `${language}-${script}`;
+  };
+  try {
+    return typeof tag === "string"
+      ? codes.find((code) => written(code) === written(tag))
+      : undefined;
+  } catch {
+    return undefined; // it is no language tag
+  }
 }

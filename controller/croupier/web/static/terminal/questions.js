@@ -7,7 +7,8 @@ import { confirm } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { money } from "../shared/money.js";
-import { handLabel, t } from "../shared/words.js";
+import { handLabel } from "../shared/names.js";
+import { t } from "../shared/words.js";
 
 export class Questions {
   node = el("section.question.panel", { hidden: true });
@@ -77,7 +78,7 @@ export class Questions {
     const least = money(asking ?? minimum, this.table.status);
     return {
       title: t("The bank is offered to you"),
-      note: asking ? least : t("At least {}", least),
+      note: asking ? least : t("At least {amount}", { amount: least }),
       answers: [
         { text: t("Decline"), press: () => this.#send({ type: "decline_bank", turn }) },
         { text, main: true, press: () => this.#post(text, turn, minimum, asking) },
@@ -90,7 +91,7 @@ export class Questions {
     const amount = money(bid || minimum, this.table.status);
     return {
       title: t("The bank is at auction"),
-      note: bid ? t("Your bid: {}", amount) : t("At least {}", amount),
+      note: bid ? t("Your bid: {amount}", { amount }) : t("At least {amount}", { amount }),
       answers: [{ text, main: true, press: () => this.#post(text, turn, bid ? 1 : minimum) }],
     };
   }

@@ -1,8 +1,9 @@
 // Keeps the ledger in step with the table, and sees that every bet sent gets its answer.
 
 import { toast } from "../shared/frame.js";
+import { sayRefusal } from "../shared/messages.js";
 import { newId } from "../shared/table.js";
-import { say, t } from "../shared/words.js";
+import { t } from "../shared/words.js";
 import { Ledger } from "./ledger.js";
 
 const RESEND_MS = 1000;
@@ -47,7 +48,7 @@ export class Seat {
       const { error } = await this.table.command(command);
       if (UNDECIDED.includes(error?.code)) break;
       this.ledger.answered(command.id);
-      if (error) toast(refusal(command, error));
+      if (error) toast(refusal(command, error, this.table.status));
       this.changed();
     }
     this.#sending = false;
@@ -88,10 +89,11 @@ export class Seat {
   }
 }
 
-function refusal({ type }, { code, message }) {
+function refusal({ type }, error, status) {
+  const { code } = error;
   const late = !type.endsWith("_bet") && ["stale", "out-of-turn"].includes(code);
   if (late) return t("Too late: the table has moved on.");
-  return REFUSALS[code] ? t(REFUSALS[code]) : say(message);
+  return REFUSALS[code] ? t(REFUSALS[code]) : sayRefusal(error, status);
 }
 
 /** A snapshot also has a `client_seq`, but is not itself numbered. */

@@ -4,6 +4,7 @@ import { isCall } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { limits, money } from "../shared/money.js";
+import { wagerTitle } from "../shared/names.js";
 import { isFrenchGame, language, t } from "../shared/words.js";
 
 const MAIN = /^(player|tie|banker|banker-ez|banker-super-6|left|a-cheval|right)$/;
@@ -35,7 +36,7 @@ export class Spots {
       paint(stakes, [placed, staged, returned], () => [
         placed > 0 && el(".placed", `✓ ${money(placed, status)}`),
         staged > 0 && el(".staged", `+ ${money(staged, status)}`),
-        returned > 0 && el(".returned", t("Returns {}", money(returned, status))),
+        returned > 0 && el(".returned", t("Returns {amount}", { amount: money(returned, status) })),
       ]);
     }
   }
@@ -50,7 +51,7 @@ export class Spots {
         "data-wager": name,
         "data-side": !isCall(name) && side(name),
       },
-      el("h2", t(wager.title)),
+      el("h2", wagerTitle(wager)),
       !isCall(name) && el(".odds", odds(wager)),
       stakes,
       el(".range", range(name, wager, status)),
@@ -65,12 +66,16 @@ function side(name) {
 
 function range(name, wager, status) {
   if (!isFrenchGame()) return limits(wager, status);
-  return isCall(name) ? t("The whole bank") : t("At least {}", money(wager.min, status));
+  return isCall(name)
+    ? t("The whole bank")
+    : t("At least {amount}", { amount: money(wager.min, status) });
 }
 
 function odds({ pays, commission }) {
   const lines = [...new Set(Object.values(pays))].sort((one, other) => one - other);
   const texts = lines.map((line) => line.toLocaleString(language()));
   const ratio = `${texts.length > 3 ? `${texts[0]} – ${texts.at(-1)}` : texts.join(" / ")} : 1`;
-  return commission ? t("{}, less {}%", ratio, commission.toLocaleString(language())) : ratio;
+  return commission
+    ? t("{odds}, less {percent}%", { odds: ratio, percent: commission.toLocaleString(language()) })
+    : ratio;
 }

@@ -1,0 +1,5 @@
+"""What is wrong with a device, and the next step."""
+
+FAULTS = {
+    "other": "{detail}",
+}
