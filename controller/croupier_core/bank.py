@@ -6,6 +6,11 @@ is always `amount`, plus the `bids`, plus the stakes standing, plus the `cagnott
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
+
+Cause = Literal[
+    "uncovered", "result", "refund", "correction", "passed", "outbid", "ended", "taken-back"
+]
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,26 @@ class Bank:
     def funds(self) -> Mapping[str, int]:
         """Whose money it holds."""
         return {self.holder: self.amount} if self.holder else self.bids
+
+
+@dataclass(frozen=True)
+class Due:
+    """One thing for the croupier to do with chips.
+
+    `take` is from the seat to the bank and `pay` the other way. `hand-back` returns a seat's own
+    stake, bid or bank. `cagnotte` has no seat: it is from the bank, or back to it if negative.
+    Lines that fell due together share a `batch`, which only grows. `number` is the coup's, if it
+    has a result. A line with an `alert` stays in the state until that is acknowledged.
+    """
+
+    action: Literal["take", "pay", "hand-back", "cagnotte"]
+    seat: str | None
+    amount: int
+    cause: Cause
+    coup: int | None
+    number: int | None
+    batch: int
+    alert: int | None = None
 
 
 @dataclass(frozen=True)

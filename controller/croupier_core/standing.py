@@ -107,9 +107,13 @@ def needs_confirming(table: Table) -> bool:
     return table.rules.confirm == "dealer" or table.current.by_hand or unverified
 
 
-def pays_in_chips(table: Table) -> bool:
-    """The croupier enters the stakes and moves the money, so no wallet must hear of it."""
-    return table.bank is not None and table.rules.betting == "chips"
+def pays_in_chips(table: Table, coup: int | None = None) -> bool:
+    """The croupier enters the stakes and moves the money, so no wallet must hear of it.
+
+    Money for a past coup moves as that coup's did, whatever the table's rules are by now.
+    """
+    then = (table.finished(coup) if coup else None) or table
+    return then.bank is not None and then.rules.betting == "chips"
 
 
 def can_go_on_with(table: Table, rules: Rules) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar
 
 from croupier_core.angel_eye import AngelEye
-from croupier_core.bank import Bank
+from croupier_core.bank import Bank, Due
 from croupier_core.cards import DECK, Card
 from croupier_core.ledger import IN_SHOE, KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
 from croupier_core.phrases import Args
@@ -84,6 +84,7 @@ class Result:
     free: bool = False
     without_camera: bool = False
     cards: tuple[int, ...] = ()  # their numbers, in shoe order
+    dues: tuple[Due, ...] = ()  # for a later revision, the difference
 
 
 @dataclass(frozen=True)
@@ -202,6 +203,8 @@ class Table:
     alerts_raised: int = 0
     debts: Mapping[str, int] = field(default_factory=dict)  # deferred commission, by client
     bank: Bank | None = None  # None where the house banks
+    dues: tuple[Due, ...] = ()
+    due_batches: int = 0
     dealer: str | None = None
     paused: bool = False
     by_hand: bool = False

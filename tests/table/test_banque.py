@@ -104,7 +104,7 @@ def test_a_bankers_natural_or_two_others_end_the_drawing(banque, cards, answers)
 
 def test_the_banker_stays_concealed_while_the_sides_draw_and_chooses_when_they_differ(banque):
     table = banque()
-    table.stakes(("seat-1", "right", 100))
+    table.stakes(("seat-1", "right", 100), ("seat-2", "left", 100))
     table.draws("2S 2H 4D KS KH KD")
     for answer in ("no-natural", "no-natural", "no-natural", "card"):
         table.does("choose", choice=answer)
@@ -123,12 +123,39 @@ def test_the_banker_stays_concealed_while_the_sides_draw_and_chooses_when_they_d
 def test_the_cards_pass_along_a_side_when_it_loses(banque):
     table, holders = banque(), []
     for coup in (RIGHT_WINS_LEFT_LOSES, BANKER_WINS, BANKER_WINS, BANKER_WINS):
-        table.stakes(("seat-1", "right", 100))
+        table.stakes(*((f"seat-{n}", "a-cheval", 100) for n in range(1, 5)))
         holders.append(tuple(table.bank["players"].values()))
         table.plays(*coup)
     assert holders == [
         ("seat-1", "seat-2"), ("seat-1", "seat-4"), ("seat-3", "seat-2"), ("seat-1", "seat-4")
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("stakes", "asked"),
+    [
+        ([("seat-3", "right", 100), ("seat-4", "a-cheval", 100)], ["seat-3", "seat-4"]),
+        ([("seat-3", "right", 100)], ["seat-3", None]),
+        ([("seat-3", "a-cheval", 100), ("seat-6", "left", 100)], ["seat-3", None]),
+        ([("seat-1", "right", 1000), ("seat-2", "left", 100)], ["seat-1", None]),
+        ([("seat-4", "banco-left", 1000), ("seat-1", "right", 100)], [None, "seat-4"]),
+    ],
+)
+def test_only_a_seat_with_money_on_its_side_is_asked_and_else_the_croupier(banque, stakes, asked):
+    table = banque()
+    table.stakes(*stakes)
+    table.draws(BANKER_WINS[0])
+    for hand, seat in zip(("right", "left"), asked, strict=True):
+        assert (table.state["prompt"]["to"], table.state["prompt"]["seat"]) == (hand, seat)
+        table.does("choose", choice="no-natural")
+
+
+def test_a_seat_keeps_the_cards_that_came_to_it_past_an_empty_one(banque):
+    table = banque()
+    table.stakes(("seat-3", "right", 100))
+    table.plays(*BANKER_LOSES)
+    table.stakes(("seat-1", "right", 100), ("seat-3", "right", 100))
+    assert table.bank["players"] == {"right": "seat-3"}
 
 
 def test_callers_from_opposite_sides_take_half_each(banque):

@@ -123,4 +123,5 @@ def _published(played: Played, kind: str) -> Iterator[tuple[str, str]]:
 
 def _gist(text: str) -> str:
     message = json.loads(text)
-    return json.dumps([message.get(name) for name in _FIELDS], sort_keys=True)
+    dues = message.get("dues", [])  # format 1 had none
+    return json.dumps([dues, *(message.get(name) for name in _FIELDS)], sort_keys=True)

@@ -250,6 +250,9 @@ def _of_bank(event: Event) -> Told | None:
             held = f"{now.holder} holds a bank of {now.amount}" if now.holder else "Nobody banks"
             parts = [f"{part.seat} covers {part.amount} on {part.hand}" for part in now.cover]
             return Told("bank", "; ".join([held, *parts, f"cagnotte {now.cagnotte}"]))
+        case bank.DuesListed(dues):
+            lines = (" ".join(filter(None, (d.action, d.seat, str(d.amount)))) for d in dues)
+            return Told("bank", f"Chips due: {'; '.join(lines) or 'none'}")
         case bank.StakesCarried():
             return Told("bet", "The stakes stay up after the tie")
     return None

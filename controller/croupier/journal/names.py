@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from croupier_core import angel_eye, ledger, reports, state
-from croupier_core.bank import Bank, Covered, Vacancy
+from croupier_core.bank import Bank, Covered, Due, Vacancy
 from croupier_core.events import bank, betting, cards, coup, shoe, table
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
@@ -16,6 +16,7 @@ CLASSES: Mapping[str, type] = {
     "bank-changed": bank.BankChanged,
     "bank-posted": bank.BankPosted,
     "transferred": bank.Transferred,
+    "dues-listed": bank.DuesListed,
     "coup-adjusted": bank.CoupAdjusted,
     "stakes-carried": bank.StakesCarried,
     "betting-opened": betting.BettingOpened,
@@ -109,6 +110,7 @@ CLASSES: Mapping[str, type] = {
     "claim": ledger.Claim,
     "coup": state.Coup,
     "covered": Covered,
+    "due": Due,
     "felt": state.Felt,
     "finding": state.Finding,
     "finished": state.Finished,

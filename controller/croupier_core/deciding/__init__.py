@@ -7,6 +7,7 @@ from croupier_core import commands, verdicts
 from croupier_core.deciding import bets, dealer, doubting, draws, entry, rulings, seats, starting
 from croupier_core.deciding.advancing import advance
 from croupier_core.deciding.draft import Draft, Refused, require
+from croupier_core.deciding.dues import with_dues
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
@@ -68,6 +69,10 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
 
 def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
     """Each event, with the table as it leaves it. Only a `Request` can raise `Refused`."""
+    return with_dues(table, _steps(table, given))
+
+
+def _steps(table: Table, given: Input) -> list[tuple[Event, Table]]:
     draft = Draft(table)
     match given:
         case Start():

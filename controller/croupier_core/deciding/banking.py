@@ -1,6 +1,5 @@
 """Moves a player's bank: when betting closes, at a result, at a correction, with the shoe."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,10 +8,8 @@ from croupier_core.deciding.draft import Draft
 from croupier_core.events.bank import BankChanged, CoupAdjusted, StakesCarried, Transferred
 from croupier_core.events.betting import Paid, Settled
 from croupier_core.events.coup import CoupOpened
-from croupier_core.events.table import AlertRaised
 from croupier_core.games import GAMES
 from croupier_core.games.french import FrenchGame, takings
-from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
 from croupier_core.state import Bet, Finished, Result, Table
 
@@ -124,7 +121,6 @@ def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: b
 def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> None:
     """Undoes all that the bank has done since that coup, and settles it afresh."""
     assert past.bank is not None
-    start = len(draft.steps)
     before = {} if past.result.cards else past.bank.paid_out  # an undealt coup did not clear it
     for seat, paid in now.paid_out.items():
         if amount := paid - before.get(seat, 0):
@@ -135,12 +131,6 @@ def settle_again(draft: Draft, now: Bank, past: Finished, result: Result) -> Non
     settle(draft, then, result, past.bets, may_carry=False)
     if draft.table.bank and draft.table.shoe_has_ended(result.shoe):
         end_shoe(draft, draft.table.bank)
-    old, new = (takings(past.bank, past.rules, r.outcomes) for r in (past.result, result))
-    due = Counter({seat: new.net(seat) - old.net(seat) for seat in past.bets})
-    for event, _ in draft.steps[start:]:
-        if isinstance(event, Transferred):
-            due[event.seat] += event.amount
-    _tell_croupier(draft, past, due)
 
 
 def adjust(draft: Draft, past: Finished, result: Result) -> None:
@@ -152,17 +142,8 @@ def adjust(draft: Draft, past: Finished, result: Result) -> None:
     changes = {seat: new.net(seat) - old.net(seat) for seat in past.bets}
     if bank.holder:
         changes[bank.holder] = new.banker_gain - old.banker_gain
-    due = {seat: amount for seat, amount in changes.items() if amount}
-    for seat, amount in due.items():
-        draft.emit(Transferred(seat, amount, "adjustment", result.coup))
-    _tell_croupier(draft, past, due)
+    for seat, amount in changes.items():
+        if amount:
+            draft.emit(Transferred(seat, amount, "adjustment", result.coup))
     if (now := draft.table.bank) and (change := new.cagnotte - old.cagnotte):
         draft.emit(BankChanged(replace(now, cagnotte=now.cagnotte + change)))
-
-
-def _tell_croupier(draft: Draft, past: Finished, changes: Mapping[str, int]) -> None:
-    """No wallet hears of chips, and the console follows only the last result's."""
-    due = {seat: amount for seat, amount in changes.items() if amount}
-    earlier = draft.table.history[-1].result.coup != past.result.coup
-    if due and earlier and past.rules.betting == "chips":
-        draft.emit(AlertRaised.of(phrase("chips-due"), amounts=due))

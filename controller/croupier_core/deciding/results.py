@@ -88,7 +88,9 @@ def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None)
     `before` is the table as it was until the ruling moved any card.
     """
     game = GAMES[past.rules.game]
-    result = replace(past.result, revision=past.result.revision + 1, checked_by=("person",))
+    result = replace(
+        past.result, revision=past.result.revision + 1, checked_by=("person",), dues=()
+    )
     if to is None:
         result = replace(result, status="void", mark=None, outcomes={})
         _close_incidents(draft, result.coup)

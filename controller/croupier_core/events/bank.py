@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from croupier_core.bank import Bank
+from croupier_core.bank import Bank, Due
 from croupier_core.events.base import Event
 from croupier_core.state import Choices, Table
 
@@ -47,6 +47,17 @@ class Transferred(Event):
     amount: int
     cause: str
     coup: int | None = None
+
+
+@dataclass(frozen=True)
+class DuesListed(Event):
+    """All that the croupier may still have to do with chips."""
+
+    dues: tuple[Due, ...]
+
+    def apply(self, table: Table) -> Table:
+        batches = max([table.due_batches, *(due.batch for due in self.dues)])
+        return table.with_(dues=self.dues, due_batches=batches)
 
 
 @dataclass(frozen=True)

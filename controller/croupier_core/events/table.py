@@ -40,6 +40,7 @@ class Forked(Event):
             ledger=Ledger(numbered=table.ledger.numbered, shoe=table.shoe.number),
             coups_opened=table.coups_opened,
             alerts_raised=table.alerts_raised,
+            due_batches=table.due_batches,
         )
 
 

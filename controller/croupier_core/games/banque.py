@@ -111,28 +111,24 @@ class Banque(FrenchGame):
         else:
             accepted = french.accept(bets, None if rules.bank_limit == "open" else bank.amount)
             cover = tuple(part for bet, amount in accepted for part in _laid(bet, amount))
-        players = {s: seat for s in SIDES if (seat := _holder(bank, rules, s))}
         if not calls:
+            players = {s: seat for s in SIDES if (seat := _holder(bank, rules, s, cover))}
             return replace(bank, cover=cover, players=players)
         callers = {part.seat for part in cover}
         return replace(
             bank,
             cover=cover,
             banco=tuple(call.client for call in calls if call.client in callers),
-            players=players | {part.hand: part.seat for part in cover},
+            players={part.hand: part.seat for part in cover},
         )
 
     def after_coup(self, bank: Bank, rules: Rules, outcomes: Choices, takings: Takings) -> Bank:
         lost, next_players = dict(bank.lost_bancos), dict(bank.next_players)
         for seat in bank.banco:
             lost[seat] = lost.get(seat, 0) + (takings.net(seat) < 0)
-        for side in SIDES:
-            holder = _holder(bank, rules, side)
-            taken_over = any(part.hand == side for part in bank.cover) and bank.banco
-            if holder and outcomes[side] == "lose" and not taken_over:
-                next_players[side] = french.following(_punters(bank, rules, side), holder)[0]
-            elif holder:
-                next_players[side] = holder
+        for side, seat in () if bank.banco else bank.players.items():  # a caller takes no turn
+            lost_them = outcomes[side] == "lose"
+            next_players[side] = french.following(rules.seats, seat)[0] if lost_them else seat
         bank = replace(bank, lost_bancos=lost, next_players=next_players)
         if bank.amount > 0:
             return bank
@@ -171,12 +167,9 @@ def _laid(bet: Bet, amount: int) -> tuple[Covered, ...]:
     return french.covered(bet, "right", right) + french.covered(bet, "left", left)
 
 
-def _punters(bank: Bank, rules: Rules, side: str) -> list[str]:
-    return [seat for seat in rules.seats if side_of(rules, seat) == side and seat != bank.holder]
-
-
-def _holder(bank: Bank, rules: Rules, side: str) -> str | None:
-    """Whose turn it is to hold this side's cards."""
-    punters, due = _punters(bank, rules, side), bank.next_players.get(side)
-    later = (seat for seat in french.following(rules.seats, due) if seat in punters)
-    return due if due in punters else next(later, None)
+def _holder(bank: Bank, rules: Rules, side: str, cover: Sequence[Covered]) -> str | None:
+    """The next of this side's seats to have money on it. With none, the croupier plays the hand."""
+    due = bank.next_players.get(side)
+    staked = {part.seat for part in cover if part.hand == side}
+    in_turn = filter(None, (due, *french.following(rules.seats, due)))
+    return next((seat for seat in in_turn if seat in staked and side_of(rules, seat) == side), None)

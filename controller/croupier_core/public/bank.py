@@ -30,6 +30,7 @@ def bank_view(table: Table, bank: Bank) -> BankView:
         bids=bank.bids,
         highest_bid=max(bank.bids.values(), default=None),
         stakes=tuple(_stake_view(bank, bet) for bet in bets),
+        carried=bool(table.coup and table.coup.carried and table.coup.bets),
         places=places(table, bank),
         players=bank.players,
         suivi=bank.suivi,

@@ -112,11 +112,8 @@ def letter(event: Event, after: Table) -> Letter | None:
 
 
 def _in_chips(written: Letter, table: Table) -> bool:
-    """Money for a past coup moves as that coup's did, whatever the table's rules are by now."""
     about = written.coup if isinstance(written, Settlement | Transfer) else None
-    if about is not None and (past := table.finished(about)):
-        return past.bank is not None and past.rules.betting == "chips"
-    return pays_in_chips(table) and not isinstance(written, CommissionDue)
+    return pays_in_chips(table, about) and not isinstance(written, CommissionDue)
 
 
 def _write(event: Event) -> Letter | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from croupier_core.bank import Due
 from croupier_core.cards import Card
 from croupier_core.commands import CardAt
 from croupier_core.phrases import Args, Phrase
@@ -90,7 +91,11 @@ class Prompt:
 
 @dataclass(frozen=True)
 class ResultView:
-    """The outcome of a coup. A higher revision replaces a lower one."""
+    """The outcome of a coup. A higher revision replaces a lower one.
+
+    In a French game with chips, `dues` are what it gave the croupier to do. Those of a later
+    revision are the difference from the one before.
+    """
 
     coup: int
     shoe: int
@@ -106,6 +111,7 @@ class ResultView:
     checked_by: tuple[str, ...]
     free_hand: bool
     without_camera: bool
+    dues: tuple[Due, ...]
 
 
 @dataclass(frozen=True)
@@ -151,7 +157,10 @@ class PlaceView:
 
 @dataclass(frozen=True)
 class BankView:
-    """A French game's bank. While it is `offered`, `asked` may take it, for `asking` if set."""
+    """A French game's bank. While it is `offered`, `asked` may take it, for `asking` if set.
+
+    The stakes are `carried` if they have stayed up after a tie.
+    """
 
     stage: Literal["offered", "auction", "held"]
     turn: str
@@ -163,6 +172,7 @@ class BankView:
     bids: Mapping[str, int]
     highest_bid: int | None
     stakes: tuple[StakeView, ...]
+    carried: bool
     places: Mapping[str, PlaceView]
     players: Mapping[str, str]
     suivi: str | None
@@ -177,6 +187,7 @@ class StateView:
     """The table now. `offers` are the dealer's and supervisor's commands it would accept.
 
     `closed_wagers` are the side bets that are past their last coup of the shoe.
+    `dues` are the chips to move, oldest first. Each batch is done once, on top of those before it.
     """
 
     game: str
@@ -203,6 +214,7 @@ class StateView:
     dealer: str | None
     cards: Inventory
     bank: BankView | None
+    dues: tuple[Due, ...]
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ def state_view(table: Table) -> StateView:
         dealer=table.dealer,
         cards=inventory(table),
         bank=bank_view(table, table.bank) if table.bank else None,
+        dues=table.dues,
     )
 
 
@@ -72,6 +73,7 @@ def result_view(result: Result) -> ResultView:
         checked_by=result.checked_by,
         free_hand=result.free,
         without_camera=result.without_camera,
+        dues=result.dues,
     )
 
 
