@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-slow check types explore torture keying bench format
+.PHONY: demo test test-slow check types explore torture keying bench catalogues format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -41,6 +41,9 @@ bench: $(VENV)/.installed-dev
 	for name in latency rush floor footprint restart simulators; do \
 		$(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
+
+catalogues: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.web.catalogues $(ARGS)
 
 format: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check --fix .

@@ -15,7 +15,9 @@ from croupier_core.phrases import Args, Phrase
 from croupier_core.public.letters import BetView
 
 ROOT = "croupier/v1"
-RETAINED = ("status", "state", "board")
+# It has no room for the envelope, which every message on a WebSocket has, so only MQTT carries it.
+SIGN = "sign"
+RETAINED = ("status", "state", "board", SIGN)
 
 
 class Message(NamedTuple):

@@ -12,6 +12,7 @@ _TOPICS = {
     "heartbeat": "Proof of life, the latest `seq` and the betting countdown.",
     "state": "The table now.",
     "board": "The shoe's results and roads, and the wagers on offer.",
+    "sign": "The latest result and the counts, in a packet of 256 bytes at most.",
     "result": "Each coup's outcome, and each revision of it.",
     "event": "Every public event, numbered without gaps.",
     "command": "One client's commands. `x-roles` says who may send each. Never retain one.",

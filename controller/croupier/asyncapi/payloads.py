@@ -20,6 +20,7 @@ from croupier_core.commands import Command, Ruling
 from croupier_core.public import letters
 from croupier_core.public.news import News, ResultGiven
 from croupier_core.public.offers import FILLED_IN
+from croupier_core.public.sign import SignView
 from croupier_core.public.types import BoardView, ResultView, StateView
 
 Payloads = dict[str, Schema]
@@ -85,6 +86,7 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
         "heartbeat": {"heartbeat": _sealed(catalogue.published(Heartbeat))},
         "state": {"state": _sealed(state, "seq")},
         "board": {"board": _sealed(board, "seq")},
+        "sign": {"sign": catalogue.published(SignView)},
         "result": {"result": _result(catalogue)},
         "event": events,
         "command": commands,

@@ -9,7 +9,17 @@ from typing import Literal
 
 from croupier.journal.records import JournalError
 from croupier.journal.writing import Journal
-from croupier.messages import Device, Envelope, Heartbeat, Message, Status, Transport, body, utc
+from croupier.messages import (
+    SIGN,
+    Device,
+    Envelope,
+    Heartbeat,
+    Message,
+    Status,
+    Transport,
+    body,
+    utc,
+)
 from croupier.settings import Settings
 from croupier.staff import Staff
 from croupier.table.batch import Batch, Standing
@@ -27,6 +37,7 @@ from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import ShoeSays, Start
 from croupier_core.phrases import Args, phrase
 from croupier_core.public.prompts import say
+from croupier_core.public.sign import SignView, sign_view
 from croupier_core.public.views import state_view
 from croupier_core.state import Alert
 
@@ -62,6 +73,7 @@ class TableLoop:
         self._countdowns = Countdowns()
         self._unwritten = [Signal("controller", Start(settings.rules(), self._forked()))]
         self._told: object = None
+        self._sign: SignView | None = None
         self._next_beat = 0.0
 
     def run(self) -> None:
@@ -88,6 +100,7 @@ class TableLoop:
             self._commit([*signals, *due], orders, keep_time=beat and self._worth_a_write())
         else:
             self._turn_away(orders)
+        self._tell_signs()
         if self._told != (devices := self._vitals.devices):
             self._told = devices
             self._send([("status", self.status("online"))])
@@ -216,6 +229,13 @@ class TableLoop:
             with suppress(JournalError):
                 text = self._desk.answer_unwritten(batch, order) or text
             self._send([(f"client/{order.client}", text)])
+
+    def _tell_signs(self) -> None:
+        state, board = self._now.state, self._now.board
+        if state and board and (sign := sign_view(state, board)) != self._sign:
+            self._sign = sign
+            for transport in self.transports:
+                transport.send([Message(SIGN, body(sign))], [])
 
     def _beat(self) -> None:
         now, end = self._clock.mono(), self._countdowns.betting_end()

@@ -1,0 +1,59 @@
+import pytest
+
+from croupier.messages import ROOT, body
+from croupier.settings.values import NAME_LENGTH_MAX
+from croupier_core.public.sign import SignView
+from tests.table.coups import BANKER_NATURAL
+from tests.table.french import French
+from tests.tabletop import SEATS
+
+# A PUBLISH packet's type, length, topic length and, at QoS 1, id.
+HEADER_BYTES = 1 + 2 + 2 + 2
+
+
+def test_a_sign_follows_results_and_their_corrections_but_not_each_card(tabletop):
+    table = tabletop()
+    table.burns("AS 3S")
+    table.draws("4S")
+    told = len(table.on("sign"))
+    table.draws("9D 4H")
+    assert len(table.on("sign")) == told
+    table.draws("KC")
+    table.presses_result()
+    assert table.latest["sign"] == {
+        "phase": "ready", "shoe": 1, "number": 1, "winners": "B", "totals": [8, 9], "flags": "pn",
+        "counts": [[1, 0, 0, 0, 1, 1]],
+    }  # fmt: skip
+    assert table.command("void", coup=1, revision=1, **table.signature())["ok"]
+    sign = table.latest["sign"]
+    assert (sign["winners"], sign["totals"], sign["counts"]) == ("V", [], [[0] * 6])
+    table.deals(BANKER_NATURAL)
+    table.power_cycle()
+    assert table.on("sign")[-1] == table.on("sign")[-2]
+    table.does("new_shoe")
+    assert (table.latest["sign"]["shoe"], table.latest["sign"]["winners"]) == (2, "")
+
+
+def test_banque_has_a_letter_and_counts_for_the_right_and_then_the_left(tabletop):
+    table = French(tabletop("bee-tek", game="banque", betting="terminals", seats=SEATS))
+    table.does("new_shoe", join=True)
+    table.says("post_bank", "seat-1", amount=5000)
+    table.does("award_bank")
+    table.stakes(("seat-2", "a-cheval", 1000))
+    table.plays("9S 8D 8H KH KC QC", "natural natural")
+    table.does("confirm")
+    sign = table.latest["sign"]
+    assert (sign["winners"], sign["totals"]) == ("PT", [9, 8, 8])
+    assert [counts[:3] for counts in sign["counts"]] == [[0, 1, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    "largest",
+    [
+        SignView("shoe-ended", 10**7, 10**6, "B", (9, 9), "bpn", ((10**6,) * 6,)),
+        SignView("shoe-ended", 10**7, 999, "BB", (9, 9, 9), "", ((999,) * 6,) * 2),
+    ],
+)
+def test_the_whole_packet_fits_256_bytes_with_the_longest_id(largest):
+    topic = f"{ROOT}/{'t' * NAME_LENGTH_MAX}/sign"
+    assert HEADER_BYTES + len(topic) + len(body(largest)) <= 256
