@@ -1,25 +1,30 @@
 import { el, paint } from "../shared/dom.js";
 import { brand, languageButton } from "../shared/frame.js";
-import { t } from "../shared/words.js";
+import { inLanguage, t } from "../shared/words.js";
 
-const PAGES = [
-  ["/scoreboard", "Scoreboard", "For the screen that players see"],
-  ["/console", "Console", "For the dealer and the supervisor"],
-  ["/terminal", "Terminal", "For a seat's bets"],
-];
 const page = el("main.index");
 
 function render() {
-  paint(page, null, () => [
+  paint(page, inLanguage("/"), () => [
     brand("Croupier", t("Baccarat")),
     el(
       "nav",
-      PAGES.map(([href, title, use]) =>
-        el("a.panel", { href }, el("h2", t(title)), el("p", t(use))),
-      ),
+      link("/scoreboard", t("Scoreboard"), t("For the screen that players see")),
+      link("/console", t("Console"), t("For the dealer and the supervisor")),
+      link("/terminal", t("Terminal"), t("For a seat's bets")),
+      link("/overlay", t("Overlay"), t("For a video stream")),
     ),
     languageButton(),
   ]);
+}
+
+/**
+ * @param {string} path
+ * @param {string} title
+ * @param {string} use
+ */
+function link(path, title, use) {
+  return el("a.panel", { href: inLanguage(path) }, el("h2", title), el("p", use));
 }
 
 addEventListener("languagechange", render);

@@ -2,22 +2,16 @@ import { BankPanel } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, languageButton, position, tableBrand } from "../shared/frame.js";
 import { limits, money } from "../shared/money.js";
-import { wagerTitle } from "../shared/names.js";
+import { handLabel, wagerTitle } from "../shared/names.js";
 import { askRoad, beadIcon, ROAD_NAMES, Road } from "../shared/roads.js";
 import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
 import { Tableaux } from "../shared/tableaux.js";
-import { t } from "../shared/words.js";
+import { number, t } from "../shared/words.js";
+
+/** @typedef {[title: string, amount: string, name: string]} Limit */
 
 const LIMITS_TURN_MS = 8000;
-const COUNTS = [
-  ["banker", "Banker", "B"],
-  ["player", "Player", "P"],
-  ["tie", "Tie", "T"],
-  ["banker_pair", "Banker Pair", null, "b"],
-  ["player_pair", "Player Pair", null, "p"],
-  ["natural", "Natural", null, "n"],
-];
 
 // A controller serves this page at /scoreboard, and a display at /tables/<id>.
 const table = new Table(`${location.pathname}/socket`);
@@ -46,21 +40,32 @@ function render() {
   const figures = state.bank ? minimums(state.bank, board, status) : wagerLimits(board, status);
   paint(limitsBox, figures, () => figures.map((parts) => figure(...parts)));
   const amounts = figures.map(([, amount]) => amount);
-  limitsBox.style.setProperty("--characters", amounts.join("").length || 1);
+  limitsBox.style.setProperty("--characters", String(amounts.join("").length || 1));
   bank.show(state, status);
   tableaux.show(board.tableaux);
   stage.show(state);
-  paint(counts, board.counts, () => COUNTS.map((entry) => count(board.counts, ...entry)));
+  paint(counts, [board.counts, state.game], () => countRows(board.counts, Boolean(state.bank)));
   for (const road of roads) road.show(board.roads);
   paint(ask, board.roads.ask, () => askRoad(board.roads));
   paint(partial, board.partial, () => board.partial && t("Earlier coups are not shown"));
 }
 
+/**
+ * @param {Wire.Board} board
+ * @param {Wire.Status} status
+ * @returns {Limit[]}
+ */
 function wagerLimits(board, status) {
   const wagers = wagersOnShow(Object.entries(board.wagers));
   return wagers.map(([name, wager]) => [wagerTitle(wager), limits(wager, status), name]);
 }
 
+/**
+ * @param {Wire.BankView} bank
+ * @param {Wire.Board} board
+ * @param {Wire.Status} status
+ * @returns {Limit[]}
+ */
 function minimums({ minimum }, board, status) {
   const [{ min }] = Object.values(board.wagers);
   return [
@@ -69,7 +74,10 @@ function minimums({ minimum }, board, status) {
   ];
 }
 
-/** The first wager's limits are always up. Those of the rest take turns. */
+/**
+ * The first wager's limits are always up. Those of the rest take turns.
+ * @param {[string, Wire.WagerView][]} wagers
+ */
 function wagersOnShow(wagers) {
   const rest = wagers.slice(1);
   const turn = Math.floor(performance.now() / LIMITS_TURN_MS) % Math.ceil(rest.length / 2);
@@ -77,10 +85,22 @@ function wagersOnShow(wagers) {
   return [...wagers.slice(0, 1), ...rest.slice(first, first + 2)];
 }
 
-function count(all, name, title, letter, flags) {
-  const value = el("b", all[name] ?? 0);
-  const words = t(table.state.bank ? title.replace("Player", "Ponte") : title);
-  return el(".count", { "data-count": name }, beadIcon(letter, flags), el("span", words), value);
+/**
+ * @param {Wire.Board["counts"]} all
+ * @param {boolean} french
+ */
+function countRows(all, french) {
+  /** @type {(name: string, title: string, icon: Element) => Element} */
+  const row = (name, title, icon) =>
+    el(".count", { "data-count": name }, icon, el("span", title), el("b", number(all[name] ?? 0)));
+  return [
+    row("banker", handLabel("banker"), beadIcon("B")),
+    row("player", handLabel("player"), beadIcon("P")),
+    row("tie", t("Tie"), beadIcon("T")),
+    row("banker_pair", t("Banker Pair"), beadIcon(null, "b")),
+    row("player_pair", french ? t("Ponte Pair") : t("Player Pair"), beadIcon(null, "p")),
+    row("natural", t("Natural"), beadIcon(null, "n")),
+  ];
 }
 
 follow(table, page, render);

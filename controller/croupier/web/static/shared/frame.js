@@ -1,21 +1,28 @@
 // What surrounds every page: the simulation banner, the offline veil and the masthead's parts.
 
 import { el, paint, range } from "./dom.js";
-import { LANGUAGES, language, setLanguage, t } from "./words.js";
+import { LANGUAGES, language, number, setLanguage, t } from "./words.js";
 
+/** @type {Record<string, () => string>} */
 const GAMES = {
-  "punto-banco": "Baccarat",
-  "chemin-de-fer": "Chemin de Fer",
-  banque: "Baccarat en Banque",
+  "punto-banco": () => t("Baccarat"),
+  "chemin-de-fer": () => t("Chemin de Fer"),
+  banque: () => t("Baccarat en Banque"),
 };
 const banner = el(".banner", { role: "note", hidden: true });
 const veil = el(".veil", { role: "alert", hidden: true });
 
+/** @param {HTMLElement} page */
 export function mount(page) {
   document.body.append(banner, page, veil);
 }
 
-/** Calls `render` whenever the table or the language changes, once there is something to show. */
+/**
+ * Calls `render` whenever the table or the language changes, once there is something to show.
+ * @param {import("./table.js").Table} table
+ * @param {HTMLElement} page
+ * @param {() => void} render
+ */
 export function follow(table, page, render) {
   const update = () => {
     if (table.status) showSimulated(table.status.simulated);
@@ -35,12 +42,14 @@ export function follow(table, page, render) {
   table.socket.connect();
 }
 
+/** @param {boolean} simulated */
 export function showSimulated(simulated) {
   banner.hidden = !simulated;
   document.documentElement.classList.toggle("simulated", simulated);
   paint(banner, null, () => el("span", t("Simulation · not a live game")));
 }
 
+/** @param {boolean} offline */
 export function showOffline(offline) {
   veil.hidden = !offline;
   paint(veil, null, () =>
@@ -56,6 +65,10 @@ export function showOffline(offline) {
   );
 }
 
+/**
+ * @param {Dom.Child} name
+ * @param {Dom.Child} caption
+ */
 export function brand(name, caption) {
   return el(
     ".brand",
@@ -64,14 +77,22 @@ export function brand(name, caption) {
   );
 }
 
+/** @param {Wire.State} state */
 export function tableBrand(state) {
-  return brand(state.table, t(GAMES[state.game] ?? state.game));
+  return brand(state.table, GAMES[state.game]?.() ?? state.game);
 }
 
+/**
+ * @param {Dom.Child} caption
+ * @param {Dom.Child} value
+ * @param {string} [name]
+ */
 export function figure(caption, value, name) {
-  return el(".figure", { "data-figure": name }, el(".caption", caption), el("b", value));
+  const text = typeof value === "number" ? number(value) : value;
+  return el(".figure", { "data-figure": name }, el(".caption", caption), el("b", text));
 }
 
+/** @param {Wire.State} state */
 export function position(state) {
   return [
     figure(t("Shoe"), state.shoe ?? "–", "shoe"),
@@ -91,6 +112,7 @@ export function languageButton() {
 const toastBox = el(".toast", { role: "alert", hidden: true });
 let toastTimer = 0;
 
+/** @param {string} text */
 export function toast(text) {
   document.body.append(toastBox);
   toastBox.textContent = text;
