@@ -21,6 +21,7 @@ from croupier.table.loop import TableLoop
 from croupier.table.pace import Pace
 from croupier_core.cards import Card, parse_cards
 from croupier_core.inputs import CameraSees, ShoeSays
+from croupier_core.phrases import phrase
 from croupier_drivers.frames import Frame
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
 from croupier_sim.rules import Coup
@@ -28,6 +29,11 @@ from croupier_sim.shoes import make_shoe
 
 SUPERVISOR = {"staff": "Supervisor", "pin": "2468"}
 SEATS = [f"seat-{n}" for n in range(1, 7)]
+FAULTS = {
+    "shoe": phrase("port-unplugged", port="COM3"),
+    "camera": phrase("camera-ended"),
+    "broker": phrase("id-shared"),
+}
 
 
 def quick_pin_hash():
@@ -128,7 +134,8 @@ class Tabletop:
     # Devices
 
     def device(self, name, state):
-        self.loop.step([DeviceReport(name, Device(state, "" if state == "ok" else "Unplugged."))])
+        device = Device("ok") if state == "ok" else Device.faulty(state, FAULTS[name])
+        self.loop.step([DeviceReport(name, device)])
 
     def unplug(self):
         self.plugged_in = False

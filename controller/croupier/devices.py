@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 # At a wrong baud rate noise never stops, and must not fill the disk.
 NOISE_EVERY_SECONDS = 10
 SQUEEZE_REST_SECONDS = 0.5
+WATCHING = Device("ok", "The camera is watching the table.")
 
 
 class Shoe:
@@ -33,17 +34,19 @@ class Shoe:
             DecoderOptions(last_frame, settings.code_table, settings.repeat_seconds)
         )
         self._link = None
+        self._ok = Device("ok", "Scans come through the console.")
         if settings.port and settings.port != KEYBOARD:
             baudrate = settings.baudrate or protocol.baudrate
             self._link = ShoeLink(
                 settings.port, baudrate, self._decoder, self._frame, self._health, self._noise
             )
+            self._ok = Device("ok", f"{self._link.port} is open.")
 
     def start(self) -> None:
         if self._link:
             self._link.start()
         else:
-            self._health(LinkHealth("ok", "Scans come through the console."))
+            self._health(LinkHealth("ok"))
 
     def stop(self) -> None:
         if self._link:
@@ -62,7 +65,8 @@ class Shoe:
         self._inbox.signal(Signal("shoe", ShoeSays(frame.reports, bunched), frame.raw))
 
     def _health(self, health: LinkHealth) -> None:
-        self._inbox.signal(DeviceReport("shoe", Device(health.state, health.detail)))
+        device = Device.faulty(health.state, health.fault) if health.fault else self._ok
+        self._inbox.signal(DeviceReport("shoe", device))
 
     def _noise(self, noise: Noise) -> None:
         if time.monotonic() - self._noise_at >= NOISE_EVERY_SECONDS:
@@ -91,7 +95,7 @@ class Eye:
             self.camera.expect_change()
 
     def _health(self, health: CameraHealth) -> None:
-        device = Device(health.state, health.detail)
+        device = Device.faulty(health.state, health.fault) if health.fault else WATCHING
         if health.state == "down":
             self._sighted = False
         # It can verify nothing until it has seen what already lies on the felt.

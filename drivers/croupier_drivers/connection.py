@@ -14,6 +14,9 @@ from urllib.parse import urlsplit
 import serial
 import serial.rfc2217
 
+from croupier_core.fault import Fault
+from croupier_core.phrases import Phrase, phrase
+
 READ_SECONDS = 0.25
 CONNECT_SECONDS = 2.0
 
@@ -21,8 +24,8 @@ CONNECT_SECONDS = 2.0
 _KEEP_ALIVE = {"TCP_KEEPIDLE": 2, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3}
 
 
-class PortError(Exception):
-    """One line that names the cause and the next step."""
+class PortError(Fault):
+    pass
 
 
 class Connection(Protocol):
@@ -32,12 +35,22 @@ class Connection(Protocol):
     def close(self) -> None: ...
 
 
+def without_login(port: str) -> str:
+    """A serial server takes no password, and one written in its address must not be shown."""
+    return re.sub(r"(?<=://).*@", "", port)
+
+
 def check_port(port: str) -> None:
     """Raises ValueError unless `port` could name a device or a serial server."""
+    if fault := _misnamed(without_login(port)):
+        raise ValueError(fault.english("fault"))
+
+
+def _misnamed(port: str) -> Phrase | None:
     if not port.strip() or not port.isprintable():
-        raise ValueError(f"{port!r} is not a port. Run `croupier ports` to list them.")
+        return phrase("port-misnamed", port=repr(port))
     if not re.search(r"://|^(socket|rfc2217):|^[\w.-]+:\d+$", port, re.IGNORECASE):
-        return
+        return None
     try:
         url = urlsplit(port)
         # The resolver encodes the name so, and fails on an empty or overlong label.
@@ -46,19 +59,14 @@ def check_port(port: str) -> None:
         valid = all((known, host, url.port, url.path in ("", "/"), " " not in port))
     except ValueError:
         valid = False
-    if not valid:
-        raise ValueError(
-            f"{port!r} is not a serial server's address. "
-            "Write socket://HOST:PORT or rfc2217://HOST:PORT."
-        )
+    return None if valid else phrase("server-misnamed", port=repr(port))
 
 
 def connect(port: str, baudrate: int) -> Connection:
     """Opens `port` as 8N1, keeping any bytes that are already waiting. Raises `PortError`."""
-    try:
-        check_port(port)
-    except ValueError as error:
-        raise PortError(str(error)) from None
+    port = without_login(port)
+    if fault := _misnamed(port):
+        raise PortError(fault)
     try:
         match urlsplit(port).scheme if "://" in port else None:
             case "socket":
@@ -71,25 +79,25 @@ def connect(port: str, baudrate: int) -> Connection:
         raise PortError(_why_not_open(port, error)) from None
 
 
-def _why_not_open(port: str, error: BaseException) -> str:
+def _why_not_open(port: str, error: BaseException) -> Phrase:
     # pyserial wraps the error that says what happened, and on Windows only quotes it.
     cause = error.__context__ or error
     number = cause.args[0] if cause.args else None
     if isinstance(cause, socket.gaierror):
-        return f"The host of {port} was not found. Check its name."
+        return phrase("server-unknown", port=port)
     if isinstance(cause, ConnectionRefusedError):
-        return f"{port} refused the connection. Check the serial server's power and port number."
+        return phrase("server-refused", port=port)
     if isinstance(cause, TimeoutError) or number in (errno.EHOSTUNREACH, errno.ENETUNREACH):
-        return f"{port} does not answer. Check the serial server's power, address and network."
+        return phrase("server-silent", port=port)
     if number in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
-        return f"{port} is missing. Plug the shoe in, or run `croupier ports` to find it."
+        return phrase("port-missing", port=port)
     if number in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
-        return f"{port} is busy. Close the other program that is using it."
+        return phrase("port-busy", port=port)
     if isinstance(cause, PermissionError):
-        return f"No permission to open {port}. Add this user to its group (usually dialout)."
+        return phrase("port-forbidden", port=port)
     if number in (errno.ENOTTY, errno.EISDIR):
-        return f"{port} is not a serial port. Run `croupier ports` to list them."
-    return f"Cannot open {port}: {error}. Check the port and the baud rate."
+        return phrase("port-not-serial", port=port)
+    return phrase("port-failed", port=port, cause=str(error))
 
 
 def _keep_alive(connection: socket.socket) -> None:
@@ -100,10 +108,7 @@ def _keep_alive(connection: socket.socket) -> None:
 
 
 def _server_lost(port: str) -> PortError:
-    return PortError(
-        f"The connection to {port} was lost. "
-        "Check the serial server, and that no other program is connected to it."
-    )
+    return PortError(phrase("server-lost", port=port))
 
 
 class _Socket:
@@ -155,9 +160,7 @@ class _Device:
                 return b""
             return self._serial.read(self._serial.in_waiting or 1)
         except OSError:
-            raise PortError(
-                f"{self._port} was unplugged. Check the cable and the adapter."
-            ) from None
+            raise PortError(phrase("port-unplugged", port=self._port)) from None
 
     def close(self) -> None:
         with suppress(OSError):

@@ -6,7 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
-from croupier_drivers.connection import Connection, PortError, check_port, connect
+from croupier_core.phrases import Phrase, phrase
+from croupier_drivers.connection import Connection, PortError, check_port, connect, without_login
 from croupier_drivers.frames import NOISE_RUN_BYTES, Decoder, Frame, Noise
 
 __all__ = ["LinkHealth", "ShoeLink", "check_port"]
@@ -18,7 +19,10 @@ _STOP_SECONDS = 3.0
 @dataclass(frozen=True, slots=True)
 class LinkHealth:
     state: Literal["ok", "down", "garbled"]
-    detail: str
+    fault: Phrase | None = None
+
+
+OK = LinkHealth("ok")
 
 
 class ShoeLink:
@@ -33,13 +37,12 @@ class ShoeLink:
         on_health: Callable[[LinkHealth], None],
         on_noise: Callable[[Noise], None],
     ) -> None:
-        self._port = port
+        self.port = without_login(port)
         self._baudrate = baudrate
         self._decoder = decoder
         self._on_frame = on_frame
         self._on_health = on_health
         self._on_noise = on_noise
-        self._ok = LinkHealth("ok", f"{port} is open.")
         self._health: LinkHealth | None = None
         self._noise_bytes = 0
         self._turned_away = False
@@ -58,25 +61,25 @@ class ShoeLink:
         try:
             while not self._stopping.is_set():
                 try:
-                    with closing(connect(self._port, self._baudrate)) as connection:
+                    with closing(connect(self.port, self._baudrate)) as connection:
                         self._listen(connection)
                 except PortError as error:
-                    self._report(LinkHealth("down", str(error)))
+                    self._report(LinkHealth("down", error.phrase))
                     self._stopping.wait(RETRY_SECONDS)
         finally:
             # After an unexpected exception, a deaf link must not go on looking healthy.
-            self._report(LinkHealth("down", "The shoe driver has failed. Restart the controller."))
+            self._report(LinkHealth("down", phrase("driver-failed")))
 
     def _listen(self, connection: Connection) -> None:
         self._noise_bytes = 0
         # A serial server that already has a client accepts and hangs up. After one such
         # connection, the next must last a read to count, or health would flap on every retry.
         if not self._turned_away:
-            self._report(self._ok)
+            self._report(OK)
         self._turned_away = True
         data = connection.read()
         self._turned_away = False
-        self._report(self._ok)
+        self._report(OK)
         while True:
             for found in self._decoder.feed(data):
                 self._deliver(found)
@@ -88,21 +91,22 @@ class ShoeLink:
         if isinstance(found, Frame):
             if found.is_valid:
                 self._noise_bytes = 0
-                self._report(self._ok)
+                self._report(OK)
             self._on_frame(found)
             return
         self._on_noise(found)
         self._noise_bytes += len(found.raw)
-        if self._noise_bytes >= NOISE_RUN_BYTES and self._health == self._ok:
-            self._report(LinkHealth("garbled", self._garbled_detail()))
+        if self._noise_bytes >= NOISE_RUN_BYTES and self._health == OK:
+            self._report(LinkHealth("garbled", self._why_garbled()))
 
-    def _garbled_detail(self) -> str:
+    def _why_garbled(self) -> Phrase:
         # A raw serial server keeps its own line settings.
-        raw_server = self._port.lower().startswith("socket://")
-        where = ", which is set on the serial server" if raw_server else ""
-        return (
-            f"{self._noise_bytes} bytes received, no valid frames. "
-            f"Check the baud rate (now {self._baudrate}){where}."
+        raw_server = self.port.lower().startswith("socket://")
+        # As text, so that it is shown as the table file has it and not as 9,600.
+        return phrase(
+            "server-garbled" if raw_server else "port-garbled",
+            bytes=self._noise_bytes,
+            baudrate=str(self._baudrate),
         )
 
     def _report(self, health: LinkHealth) -> None:

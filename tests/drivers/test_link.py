@@ -8,6 +8,7 @@ import pytest
 import serial
 from serial.rfc2217 import PortManager
 
+from croupier_core.phrases import Phrase
 from croupier_drivers.connection import PortError, connect
 from croupier_drivers.link import ShoeLink, check_port
 from croupier_sim.outlet import PtyOutlet, SocketOutlet
@@ -50,7 +51,8 @@ def test_the_shoe_may_start_late_die_and_come_back(outlet, link_to):
     outlet.unplug()
     seen = link_to(outlet.port)
     wait_for(lambda: seen.health)
-    assert ("refused" if "://" in outlet.port else "missing") in seen.health[0].detail
+    code = "server-refused" if "://" in outlet.port else "port-missing"
+    assert seen.health[0].fault == Phrase(code, {"port": outlet.port})
     for copies, frames in ((SENT[:9], 3), (SENT[9:], len(FRAMES))):
         outlet.plug()
         assert outlet.wait_connected()
@@ -69,9 +71,8 @@ def test_a_wrong_baud_rate_is_named_once_until_a_good_frame(outlet, link_to):
     outlet.write(b"\xff\xfc" + SENT[0] + b"\x98\xe6" * 200 + SENT[3])
     wait_for(lambda: len(seen.frames) == 2)
     assert seen.states() == ["ok", "garbled", "ok"]
-    assert (
-        "bytes received, no valid frames. Check the baud rate (now 9600)" in seen.health[1].detail
-    )
+    said = seen.health[1].fault.english("fault")
+    assert "bytes received, no valid frames. Check the baud rate (now 9600)" in said
     assert sum(len(noise.raw) for noise in seen.noise) == 402
 
 
@@ -80,10 +81,20 @@ def test_a_busy_port_is_named_and_taken_when_free(link_to):
         with serial.Serial(outlet.port, exclusive=True):
             seen = link_to(outlet.port)
             wait_for(lambda: seen.health)
-            assert "is busy" in seen.health[0].detail
+            assert "is busy" in seen.health[0].fault.english("fault")
         wait_for(lambda: seen.states() == ["down", "ok"])
         seen.link.stop()
         assert not outlet.connected
+
+
+def test_a_password_in_a_servers_address_is_never_repeated(link_to):
+    with SocketOutlet() as outlet:
+        outlet.unplug()
+        seen = link_to(outlet.port.replace("://", "://admin:s3cret@"))
+        wait_for(lambda: seen.health)
+    assert seen.health[0].fault == Phrase("server-refused", {"port": outlet.port})
+    with pytest.raises(ValueError, match=r"'socket://127\.0\.0\.1' is not"):
+        check_port("socket://admin:s3cret@127.0.0.1")
 
 
 def test_a_file_is_not_a_port(tmp_path):

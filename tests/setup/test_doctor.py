@@ -64,7 +64,8 @@ def test_a_running_tables_shoe_is_judged_by_its_journal_and_never_opened(tableto
         table.unplug()
         table.device("camera", "down")
         said = doctor(file)
-        assert said["Shoe"] == said["Camera"] == "fault: Unplugged."
+        assert said["Shoe"].startswith("fault: COM3 was unplugged.")
+        assert said["Camera"].startswith("fault: The camera stopped sending")
 
 
 def test_a_real_table_plays_on_under_examination():
@@ -139,6 +140,6 @@ def test_the_bundle_holds_no_secret_and_no_card(tabletop, closed_port):
     doctor(table_file(more=more, folder=table.folder), "--bundle", "help.zip")
     with zipfile.ZipFile("help.zip") as bundle:
         text = "".join(bundle.read(name).decode() for name in bundle.namelist())
-    assert "Shoe: Unplugged." in text
+    assert "Shoe: COM3 was unplugged." in text
     assert f"mqtt://127.0.0.1:{closed_port}" in text
     assert not re.search(r"in-the-|by-itself|of-the-camera|private-|\b(2468|5D|9S|3D)\b", text)

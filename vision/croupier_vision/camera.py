@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import IO, TypeVar
 
+from croupier_core.phrases import phrase
 from croupier_vision.sight import CameraHealth, Message, Pulse, Setup, Sight, Zone
 
 __all__ = ["Camera", "CameraHealth", "Sight", "Zone"]
@@ -26,11 +27,7 @@ HANG_SECONDS = 5
 RESTART_SECONDS = 0.5
 RESTART_SECONDS_MAX = 8
 
-STOPPED = CameraHealth(
-    "down",
-    "The card recogniser stopped and is being restarted. "
-    "If this repeats, check the machine's memory and load.",
-)
+STOPPED = CameraHealth("down", phrase("recogniser-stopped"))
 
 
 class Camera:

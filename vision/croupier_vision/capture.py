@@ -5,6 +5,7 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 
+from croupier_core.phrases import Phrase
 from croupier_vision.sources import Frame, SourceError, frames, is_recording
 
 RETRY_SECONDS = 0.5
@@ -23,7 +24,7 @@ class Capture:
     """Reads without pause, because a source that is left waiting hands over its oldest frame."""
 
     def __init__(self, source: int | str) -> None:
-        self.failure: str | None = None  # why the source is closed, until a frame arrives
+        self.failure: Phrase | None = None  # why the source is closed, until a frame arrives
         self._source = source
         self._newest: Arrival | None = None
         self._arrived = threading.Condition()
@@ -66,7 +67,7 @@ class Capture:
             try:
                 self._read(connection)
             except SourceError as error:
-                self.failure = str(error)
+                self.failure = error.phrase
                 self._stopping.wait(RETRY_SECONDS)
 
     def _read(self, connection: int) -> None:

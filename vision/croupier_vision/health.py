@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from croupier_core.phrases import Phrase, phrase
 from croupier_vision.bearings import Bearings
 from croupier_vision.sight import CameraHealth
 from croupier_vision.stillness import Box, Image
@@ -12,16 +13,10 @@ FROZEN_SECONDS = 2.8  # reported within three
 EARLY_CHANGE_SECONDS = 1  # The picture can be ahead of the news of a draw.
 NEW_VIEW_SECONDS = 4
 
-OK = CameraHealth("ok", "The camera is watching the table.")
-DARK = CameraHealth("dark", "The picture is dark. Check the table's lights and the lens.")
-FROZEN = CameraHealth(
-    "frozen",
-    "The picture did not change after a card was drawn. "
-    "The camera is being reconnected; if this lasts, restart it.",
-)
-MOVED = CameraHealth(
-    "moved", "The camera no longer shows the same view. Aim it again, or calibrate its zones."
-)
+OK = CameraHealth("ok")
+DARK = CameraHealth("dark", phrase("camera-dark"))
+FROZEN = CameraHealth("frozen", phrase("camera-frozen"))
+MOVED = CameraHealth("moved", phrase("camera-moved"))
 
 
 class Monitor:
@@ -35,7 +30,7 @@ class Monitor:
         self._first_view: Bearings | None = None
         self._new_view: Bearings | None = None
 
-    def lost(self, cause: str) -> None:
+    def lost(self, cause: Phrase) -> None:
         # While down, the first cause stands: each failed retry would give another.
         if self.health is None or self.health.state != "down":
             self.health = CameraHealth("down", cause)

@@ -9,6 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from croupier_core.fault import Fault
+from croupier_core.phrases import phrase
 from croupier_vision.crops import Pixels
 
 MEGAPIXELS_MAX = 100
@@ -17,38 +19,45 @@ JPEG_MARKER = re.compile(rb"\xff([^\x00\x01\xd0-\xd8\xff])")
 JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
-class BadImage(Exception):
-    """One line that names the file and what is wrong with it."""
+class BadImage(Fault):
+    pass
+
+
+class _Flaw(Exception):
+    """The makings of a `BadImage`, from code that does not know the path."""
+
+    def __init__(self, code: str, **details: str | int) -> None:
+        self.code, self.details = code, details
 
 
 def load_image(path: str | os.PathLike[str]) -> Pixels:
     """The image as 8-bit BGR, turned upright as its EXIF data says."""
     try:
         return _decode(_contents(Path(path)))
-    except BadImage as cause:
-        raise BadImage(f"{os.fspath(path)}: {cause}") from None
+    except _Flaw as flaw:
+        raise BadImage(phrase(flaw.code, path=os.fspath(path), **flaw.details)) from None
 
 
 def _contents(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise BadImage("this is a folder. Name the images in it.")
+            raise _Flaw("image-folder")
         if path.stat().st_size > BYTES_MAX:
-            raise BadImage("the file is over 1 GB. Save the image at a smaller size.")
+            raise _Flaw("image-file-too-large")
         if not path.is_file():
-            raise BadImage("this is a device or a pipe. Save the image to a file.")
+            raise _Flaw("image-pipe")
         data = path.read_bytes()
     except (FileNotFoundError, ValueError):
-        raise BadImage("no such file. Check the name.") from None
+        raise _Flaw("image-missing") from None
     except OSError as error:
-        raise BadImage(f"cannot be read ({error.strerror}). Check the path.") from None
+        raise _Flaw("image-unreadable", cause=str(error.strerror)) from None
     if not data:
-        raise BadImage("the file is empty. Copy it again.")
+        raise _Flaw("image-empty")
     return data
 
 
 def _decode(data: bytes) -> Pixels:
-    damaged = BadImage("the image is truncated or damaged. Copy it again.")
+    damaged = _Flaw("image-damaged")
     try:
         _inspect(data)
     except (struct.error, LookupError):
@@ -99,14 +108,13 @@ def _inspect(data: bytes) -> None:
     elif data.startswith(b"BM") and data[15:18] == bytes(3):
         _check_size(*struct.unpack_from("<HH" if data[14] == 12 else "<ii", data, 18))
     else:
-        raise BadImage("not a JPEG, PNG, WebP, TIFF or BMP image. Save it as one of those.")
+        raise _Flaw("image-format")
 
 
 def _check_size(width: int, height: int) -> None:
     if abs(width * height) > MEGAPIXELS_MAX * 1_000_000:
-        raise BadImage(
-            f"{abs(width)} by {abs(height)} is over the limit of {MEGAPIXELS_MAX} megapixels. "
-            "Save the image at a smaller size."
+        raise _Flaw(
+            "image-too-large", width=abs(width), height=abs(height), megapixels=MEGAPIXELS_MAX
         )
 
 

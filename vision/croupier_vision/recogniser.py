@@ -12,6 +12,7 @@ import time
 from collections import deque
 from typing import IO
 
+from croupier_core.phrases import Phrase, phrase
 from croupier_vision.capture import Capture
 from croupier_vision.reader import CardReader
 from croupier_vision.sight import CameraHealth, Message, Pulse, Setup, Sight
@@ -24,8 +25,6 @@ REOPEN_SECONDS = 3
 # On a quiet table, frames are skipped so that watching takes about this share of a core.
 QUIET_SHARE = 0.09
 QUIET_PAUSE_SECONDS_MAX = 0.1
-
-STALLED = "The camera is sending no pictures. Check its cable, power and network."
 
 
 class Recogniser:
@@ -49,7 +48,7 @@ class Recogniser:
             elif failure := self._capture.failure:
                 self._lose(failure)
             elif time.monotonic() - seen_at > STALL_SECONDS:
-                self._lose(STALLED)
+                self._lose(phrase("camera-stalled"))
             self._reopen_if_frozen()
             if time.monotonic() >= self._pulse_at:
                 self._pulse()
@@ -73,7 +72,7 @@ class Recogniser:
             self._send(Sight(layout, arrival.frame.jpeg))
         return True
 
-    def _lose(self, cause: str) -> None:
+    def _lose(self, cause: Phrase) -> None:
         self._frame = None
         self._watcher.lost(cause)
         self._report_health()
@@ -116,8 +115,7 @@ def main() -> None:
         Recogniser(setup, draws, output).run()
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200].rstrip(".")
-        detail = f"The card recogniser failed ({cause}). If this repeats, reinstall Croupier."
-        pickle.dump(CameraHealth("down", detail), output)
+        pickle.dump(CameraHealth("down", phrase("recogniser-failed", cause=cause)), output)
         output.flush()
     finally:
         os._exit(1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from croupier_core.cards import Card
+from croupier_core.phrases import Phrase
 
 Zone = tuple[float, float, float, float]  # left, top, right, bottom, as shares of the frame
 Layout = dict[str, tuple[Card, ...]]
@@ -21,7 +22,7 @@ class Sight:
 @dataclass(frozen=True)
 class CameraHealth:
     state: Literal["ok", "down", "dark", "frozen", "moved"]
-    detail: str  # the cause and the next step
+    fault: Phrase | None = None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from croupier_core.fault import Fault
+from croupier_core.phrases import Phrase, phrase
 from croupier_vision.images import BadImage, load_image
 from croupier_vision.mjpeg import JpegSplitter
 
@@ -25,12 +27,12 @@ OPEN_TIMEOUT_SECONDS = 8  # An RTSP stream opens only once a key frame has come.
 STILL_FPS = 15
 JPEG_QUALITY = 85
 
-UNREACHABLE = "The camera's stream cannot be reached. Check its power, network and camera.source."
-ENDED = "The camera stopped sending pictures. Check its cable, power and network."
+UNREACHABLE = phrase("camera-unreachable")
+ENDED = phrase("camera-ended")
 
 
-class SourceError(Exception):
-    """Names the cause and the next step."""
+class SourceError(Fault):
+    pass
 
 
 class Frame:
@@ -72,11 +74,11 @@ def frames(source: int | str) -> Frames:
         elif is_recording(source):
             yield from _recording(source)
         elif "@" in source or "?" in source:
-            raise SourceError("camera.source is not a file. Start a URL with rtsp:// or http://.")
+            raise SourceError(phrase("camera-misnamed"))
         else:
             yield from _device(source)
     except cv2.error:
-        raise SourceError("The camera's pictures cannot be decoded. Check camera.source.") from None
+        raise SourceError(phrase("camera-undecodable")) from None
 
 
 def is_recording(source: int | str) -> bool:
@@ -91,19 +93,13 @@ def _device(device: int | str) -> Frames:
         try:
             Path(device).stat()
         except (OSError, ValueError):
-            raise SourceError(
-                f"Camera {device} was not found. Plug it in, or correct camera.source."
-            ) from None
+            raise SourceError(phrase("camera-missing", device=device)) from None
     capture = cv2.VideoCapture(device, cv2.CAP_V4L2 if isinstance(device, str) else cv2.CAP_ANY)
     # Webcams start at 640x480, where indices are too small, and reach 720p only compressed.
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-    yield from _read_all(
-        capture,
-        f"Camera {device} cannot be opened. Check that it is plugged in, "
-        "that no other program has it, and that this user may use it.",
-    )
+    yield from _read_all(capture, phrase("camera-closed", device=str(device)))
     raise SourceError(ENDED)
 
 
@@ -116,7 +112,7 @@ def _stream(url: str) -> Frames:
     raise SourceError(ENDED)
 
 
-def _read_all(capture: cv2.VideoCapture, if_closed: str) -> Frames:
+def _read_all(capture: cv2.VideoCapture, if_closed: Phrase) -> Frames:
     try:
         if not capture.isOpened():
             raise SourceError(if_closed)
@@ -128,13 +124,13 @@ def _read_all(capture: cv2.VideoCapture, if_closed: str) -> Frames:
 
 def _recording(path: str) -> Frames:
     """Plays at the file's own rate, then holds the last frame."""
-    unreadable = f"{path} is not a video or picture that can be read. Correct camera.source."
+    unreadable = phrase("recording-unreadable", path=path)
     frame = None
     if cv2.haveImageReader(path) and not path.lower().endswith((".mjpg", ".mjpeg")):
         try:
             frame = Frame(load_image(path))
         except BadImage as error:
-            raise SourceError(str(error)) from None
+            raise SourceError(error.phrase) from None
     else:
         capture = cv2.VideoCapture(path, cv2.CAP_FFMPEG)
         fps = capture.get(cv2.CAP_PROP_FPS)
@@ -160,10 +156,9 @@ def _http(url: str) -> Frames:
     try:
         response = _get(url)
     except urllib.error.HTTPError as error:
-        advice = "user name and password" if error.code in (401, 403) else "path"
-        raise SourceError(
-            f"The camera gave HTTP error {error.code}. Check the {advice} in camera.source."
-        ) from None
+        refused = error.code in (401, 403)
+        fault = phrase("camera-refused" if refused else "camera-http-error", status=error.code)
+        raise SourceError(fault) from None
     except (OSError, ValueError, HTTPException):
         raise SourceError(UNREACHABLE) from None
     with response:
@@ -171,9 +166,7 @@ def _http(url: str) -> Frames:
         if kind.startswith("multipart/"):
             yield from _mjpeg(response)
     if kind in ("text/html", "image/jpeg"):
-        raise SourceError(
-            "camera.source is a web page or a snapshot. Use the camera's MJPEG or RTSP address."
-        )
+        raise SourceError(phrase("camera-no-stream"))
     yield from _stream(url)
 
 

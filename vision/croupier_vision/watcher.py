@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 
+from croupier_core.phrases import Phrase
 from croupier_vision.health import MOVED, OK, Monitor
 from croupier_vision.quality import DARK_LEVEL, brightness
 from croupier_vision.reader import Reading
@@ -53,7 +54,7 @@ class Watcher:
         """The source was opened anew: nothing read before counts, and a layout is owed."""
         self._survey = self._reported = None
 
-    def lost(self, cause: str) -> None:
+    def lost(self, cause: Phrase) -> None:
         self._monitor.lost(cause)
         self.connected()
 

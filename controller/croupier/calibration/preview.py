@@ -13,6 +13,7 @@ from croupier_vision.reader import CardReader, Reading
 from croupier_vision.sight import Zone
 from croupier_vision.zones import zone_at
 
+WAITING = "Waiting for a picture from the camera."
 FRAME_WAIT_SECONDS = 2
 READINGS_LAST_SECONDS = 5
 # Cards will lie nearer and farther than those that were measured.
@@ -42,7 +43,8 @@ class Preview:
             arrival = self._capture.take(FRAME_WAIT_SECONDS)
             if arrival is None or (image := arrival.frame.pixels) is None:
                 self._placed = []
-                cause = self._capture.failure or "Waiting for a picture from the camera."
+                failure = self._capture.failure
+                cause = failure.english("fault") if failure else WAITING
                 return {"picture": None, "cards": [], "problems": [cause], "index_px": None}
             height, width = image.shape[:2]
             readings = self._reader.read(image)

@@ -7,11 +7,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from croupier.journal.records import APPLICATION_ID, FORMAT, UPGRADE, Entry, JournalError, Stored
+from croupier.journal.records import (
+    APPLICATION_ID,
+    FORMAT,
+    UPGRADE,
+    Entry,
+    JournalError,
+    JournalFault,
+    Stored,
+)
 from croupier.journal.replaying import Replay
+from croupier_core.phrases import phrase
+from croupier_core.phrases.faults import RESTORE
 from croupier_core.state import Table
 
-RESTORE = "Restore a backup with `croupier journal restore`, or give the table a new journal.path."
 UNREADABLE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -46,9 +55,11 @@ class JournalReader:
             yield
         except UNREADABLE as error:
             # Only SQLite's own text is safe to show: the others may quote a concealed card.
-            from_sqlite = getattr(error, "sqlite_errorcode", None) is not None
-            cause = error if from_sqlite else "an entry is damaged"
-            raise JournalError(f"Cannot read the journal {self.path}: {cause}. {RESTORE}") from None
+            if getattr(error, "sqlite_errorcode", None) is None:
+                fault = phrase("journal-entry-damaged", path=str(self.path))
+            else:
+                fault = phrase("journal-unreadable", path=str(self.path), cause=str(error))
+            raise JournalFault(fault) from None
 
     def head(self) -> tuple[int, str]:
         number, digest = self.db.execute("SELECT head, head_hash FROM journal").fetchone()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from croupier.errors import UserError
 from croupier_core.events import Event
+from croupier_core.fault import Fault
 from croupier_core.state import Table
 
 FORMAT = 2
@@ -40,6 +41,10 @@ CREATE TABLE replies (
 
 class JournalError(UserError):
     pass
+
+
+class JournalFault(Fault, JournalError):
+    """One that can befall a running table, whose screens then show it."""
 
 
 class Stored(NamedTuple):

@@ -19,9 +19,11 @@ from croupier.journal.records import (
     Entry,
     Heard,
     JournalError,
+    JournalFault,
     Reply,
 )
 from croupier.journal.upgrading import upgrade_entry
+from croupier_core.phrases import phrase
 
 log = logging.getLogger(__name__)
 
@@ -114,18 +116,15 @@ class Journal(JournalReader):
         return self._head[0]
 
     def check(self) -> None:
-        """Raises `JournalError` if what was committed is no longer where a start would look."""
+        """Raises `JournalFault` if what was committed is no longer where a start would look."""
         if not self._presence.has(self._head):
             write_mark(self._mark, Mark(self.id, self.length))  # it may have gone with them
-            raise JournalError(
-                "The journal's files were deleted, moved or cut short. "
-                "Put them back, or restart the controller."
-            )
+            raise JournalFault(phrase("journal-gone"))
 
     def append(
         self, entries: Sequence[Entry], replies: Sequence[Reply], heard: Heard, published: int
     ) -> None:
-        """Commits all of it or, raising `JournalError`, none. The first entry records any fork."""
+        """Commits all of it or, raising `JournalFault`, none. The first entry records any fork."""
         self.check()
         with self._commit():
             head = self._insert(entries)
@@ -157,9 +156,7 @@ class Journal(JournalReader):
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):  # SQLite may have rolled back already
                 self.db.execute("ROLLBACK")
-            raise JournalError(
-                f"The journal cannot be written: {error}. Free disk space or mend the disk."
-            ) from None
+            raise JournalFault(phrase("journal-unwritable", cause=str(error))) from None
 
     def _insert(self, entries: Sequence[Entry]) -> tuple[int, str]:
         """Gives the head that they lead to."""

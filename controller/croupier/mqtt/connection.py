@@ -27,6 +27,8 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from croupier.settings.values import BrokerAddress
+from croupier_core.fault import Fault
+from croupier_core.phrases import Phrase, phrase
 
 RETRY_SECONDS = 0.25
 KEEP_ALIVE_SECONDS = 5
@@ -35,8 +37,8 @@ QUEUED_MAX = 20_000
 Task = Callable[[], None]
 
 
-class Lost(Exception):
-    """The cause and the next step, fit to show."""
+class Lost(Fault):
+    """The connection is over, or never began."""
 
 
 class Connection(ABC):
@@ -98,7 +100,7 @@ class Connection(ABC):
         """Every subscription is in place."""
 
     @abstractmethod
-    def disconnected(self, cause: str) -> None: ...
+    def disconnected(self, cause: Phrase) -> None: ...
 
     @abstractmethod
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
@@ -119,7 +121,7 @@ class Connection(ABC):
             try:
                 self._serve(broker)
             except Lost as lost:
-                self.disconnected(str(lost))
+                self.disconnected(lost.phrase)
             if self.stopping.wait(RETRY_SECONDS):
                 return
 
@@ -137,7 +139,7 @@ class Connection(ABC):
             if not self.work_until(
                 client, lambda: self._subscribed or stopping(), HANDSHAKE_SECONDS
             ):
-                raise Lost(f"{broker} does not answer as an MQTT broker. Check mqtt.url.")
+                raise Lost(phrase("broker-silent", broker=str(broker), setting="mqtt.url"))
             if self._subscribed:
                 self.attend(client)
                 self.leave(client)
@@ -186,18 +188,19 @@ class Connection(ABC):
                 client.tls_set_context(ssl.create_default_context(cafile=self._ca_file))
             client.connect(broker.host, broker.port, KEEP_ALIVE_SECONDS)
         except ssl.SSLError as error:
-            cause = getattr(error, "verify_message", None) or error.reason
-            raise Lost(f"TLS with {broker} failed: {cause}. Check mqtt.ca_file.") from None
+            cause = getattr(error, "verify_message", None) or str(error.reason)
+            fault = phrase("broker-tls", broker=str(broker), cause=cause, setting="mqtt.ca_file")
+            raise Lost(fault) from None
         except OSError as error:
+            cause = error.strerror or str(error)
             raise Lost(
-                f"Cannot reach {broker}: {error.strerror or error}. "
-                "Start the broker, or check mqtt.url."
+                phrase("broker-unreachable", broker=str(broker), cause=cause, setting="mqtt.url")
             ) from None
         return client
 
     def _greet(self, client: paho.Client, broker: BrokerAddress, code: ReasonCode) -> None:
         if code.is_failure:
-            raise Lost(f"{broker} refused us: {code}. Check mqtt.username and the password.")
+            raise Lost(phrase("broker-refused", broker=str(broker), cause=str(code)))
         # With a clean session QoS 1 would save no message, and on NATS it is slow to recover.
         with self.lock:
             client.subscribe([(topic, 0) for topic in self._topics])
@@ -205,16 +208,13 @@ class Connection(ABC):
     def _ready(self, client: paho.Client, broker: BrokerAddress, codes: list[ReasonCode]) -> None:
         for topic, code in zip(self._topics, codes, strict=False):
             if code.is_failure:
-                raise Lost(
-                    f"{broker} will not let us read {topic}. "
-                    "Check its access rules and, in a cluster, the other nodes."
-                )
+                raise Lost(phrase("broker-no-reading", broker=str(broker), topic=topic))
         self._subscribed = True
         self.connected(client, broker)
 
 
 def _lose(broker: BrokerAddress) -> NoReturn:
-    raise Lost(f"The connection to {broker} was lost. Check the broker and the network.")
+    raise Lost(phrase("broker-lost", broker=str(broker)))
 
 
 def _no_delay(_client: paho.Client, _userdata: Any, connection: Any) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 import paho.mqtt.client as paho
 
 from croupier.journal.reading import JournalReader
-from croupier.journal.records import JournalError
+from croupier.journal.records import JournalFault
 from croupier.messages import RETAINED, ROOT, Device, Message
 from croupier.mqtt.connection import Connection, Lost
 from croupier.mqtt.scout import Scout, overheard
@@ -17,15 +17,14 @@ from croupier.settings import Settings
 from croupier.settings.values import NAME_LENGTH_MAX, BrokerAddress
 from croupier.table.inbox import DeviceReport
 from croupier.table.loop import TableLoop
+from croupier_core.phrases import Phrase, phrase
 
 # Few enough that a new `state` never waits long behind a thousand settlements.
 IN_FLIGHT_MAX = 64
 TWIN_SECONDS = 5
 ECHO_SECONDS = 5
 LEAVING_SECONDS = 2
-TWIN = Device(
-    "duplicate", "Another controller is publishing as this table. Give each its own table.id."
-)
+TWIN = Device.faulty("duplicate", phrase("id-shared"))
 
 
 class MqttLink(Connection):
@@ -96,10 +95,10 @@ class MqttLink(Connection):
                 if topic in self._retained:
                     self._publish(client, self._retained[topic])
 
-    def disconnected(self, cause: str) -> None:
+    def disconnected(self, cause: Phrase) -> None:
         with self.lock:
             self._client = None
-        self._report(Device("down", cause))
+        self._report(Device.faulty("down", cause))
 
     def leave(self, client: paho.Client) -> None:
         with suppress(Lost):  # the broker has gone too
@@ -131,13 +130,13 @@ class MqttLink(Connection):
             return
         try:
             rows = self._outbox.outbox(self._sent, room)
-        except JournalError as error:
-            raise Lost(str(error)) from None
+        except JournalFault as error:
+            raise Lost(error.phrase) from None
         for number, topic, text in rows:
             for message in self._table.envelope.stored(topic, text):
                 sent = self._publish(client, message)
                 if sent.rc != paho.MQTT_ERR_SUCCESS:
-                    raise Lost(f"{self._broker} is not taking messages. Check the broker.")
+                    raise Lost(phrase("broker-full", broker=self._broker))
                 # A row counts as published once its last message is; brokers answer in order.
                 self._in_flight.append((sent.mid, number - (message.topic == "result")))
             self._sent = number
@@ -156,10 +155,7 @@ class MqttLink(Connection):
         if self._echo_due is None:
             self._echo_due = time.monotonic() + ECHO_SECONDS
         elif time.monotonic() > self._echo_due:
-            raise Lost(
-                f"{self._broker} takes our messages but does not deliver them. "
-                f"Check that its access rules let mqtt.username read and write {self._prefix}#."
-            )
+            raise Lost(phrase("broker-no-delivery", broker=self._broker, topic=f"{self._prefix}#"))
 
     def _overhear(self, kind: str, payload: bytes, retained: bool) -> None:
         """Our own topics show our echo, a second controller, or a dead one's late will."""

@@ -13,13 +13,10 @@ from pydantic_core import from_json
 from croupier.messages import ROOT, Device, Envelope
 from croupier.mqtt.connection import Connection
 from croupier.settings.values import BrokerAddress
+from croupier_core.phrases import Phrase, phrase
 
 LISTEN_SECONDS = 1.5  # a heartbeat comes each second
-TAKEN = Device(
-    "duplicate",
-    "Another controller is publishing as this table, so this one stays silent. "
-    "Stop one or give each its own table.id, then restart this one.",
-)
+TAKEN = Device.faulty("duplicate", phrase("id-taken"))
 
 
 def overheard(payload: bytes) -> dict[str, Any]:
@@ -60,8 +57,8 @@ class Scout(Connection):
             self._go_on()
         self.stopping.set()
 
-    def disconnected(self, cause: str) -> None:
-        self._report(Device("down", cause))
+    def disconnected(self, cause: Phrase) -> None:
+        self._report(Device.faulty("down", cause))
 
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
         heard = overheard(payload)

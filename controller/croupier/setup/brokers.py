@@ -19,6 +19,7 @@ from croupier.settings.values import BrokerAddress
 from croupier.setup.clients import password_warning
 from croupier.setup.computer import why_not_listen
 from croupier.setup.diagnosis import Diagnosis
+from croupier_core.phrases import Phrase
 
 ECHO_SECONDS = 5.0
 
@@ -165,8 +166,8 @@ class _Visit(Connection):
     def connected(self, client: paho.Client, broker: BrokerAddress) -> None:
         self._answers.put(client)
 
-    def disconnected(self, cause: str) -> None:
-        self._answers.put(cause)
+    def disconnected(self, cause: Phrase) -> None:
+        self._answers.put(cause.english("fault"))
 
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
         # The table's real commands may hold PINs.

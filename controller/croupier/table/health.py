@@ -33,13 +33,12 @@ class Vitals:
         if self.devices.get(name) == device:
             return []
         self.devices = {**self.devices, name: device}
-        working, fault = device.state in WORKING, None
+        working = device.state in WORKING
         if device.state == "ok":
             log.info("%s: %s", name.title(), device.detail or "ok")
         else:
-            fault = device.fault
             log.warning("%s: %s", name.title(), device.detail)
-        signals = [Signal(name, Health(name, working, fault, device.state == "garbled"))]
+        signals = [Signal(name, Health(name, working, device.fault, device.state == "garbled"))]
         if name == "broker" and device.state in ("duplicate", "ok"):
             signals.append(Signal(name, TwinHeard(live=device.state == "duplicate")))
         if name == "shoe" and working != self._listening:

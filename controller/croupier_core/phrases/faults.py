@@ -1,5 +1,122 @@
-"""What is wrong with a device, and the next step."""
+"""What is wrong with a device, and the next step.
+
+A `cause` is a library's or the system's own text, and is not translated. A fault has no cases,
+as it is also worded inside alerts and refusals, which have their own.
+"""
+
+RESTORE = "Restore a backup with `croupier journal restore`, or give the table a new journal.path."
 
 FAULTS = {
-    "other": "{detail}",
+    # The shoe's link
+    "driver-failed": "The shoe driver has failed. Restart the controller.",
+    "port-busy": "{port} is busy. Close the other program that is using it.",
+    "port-failed": "Cannot open {port}: {cause}. Check the port and the baud rate.",
+    "port-forbidden": "No permission to open {port}. Add this user to its group (usually dialout).",
+    "port-garbled": (
+        "{bytes} bytes received, no valid frames. Check the baud rate (now {baudrate})."
+    ),
+    "port-misnamed": "{port} is not a port. Run `croupier ports` to list them.",
+    "port-missing": "{port} is missing. Plug the shoe in, or run `croupier ports` to find it.",
+    "port-not-serial": "{port} is not a serial port. Run `croupier ports` to list them.",
+    "port-unplugged": "{port} was unplugged. Check the cable and the adapter.",
+    "server-garbled": (
+        "{bytes} bytes received, no valid frames. "
+        "Check the baud rate (now {baudrate}), which is set on the serial server."
+    ),
+    "server-lost": (
+        "The connection to {port} was lost. "
+        "Check the serial server, and that no other program is connected to it."
+    ),
+    "server-misnamed": (
+        "{port} is not a serial server's address. Write socket://HOST:PORT or rfc2217://HOST:PORT."
+    ),
+    "server-refused": (
+        "{port} refused the connection. Check the serial server's power and port number."
+    ),
+    "server-silent": (
+        "{port} does not answer. Check the serial server's power, address and network."
+    ),
+    "server-unknown": "The host of {port} was not found. Check its name.",
+    # The camera
+    "camera-closed": (
+        "Camera {device} cannot be opened. Check that it is plugged in, "
+        "that no other program has it, and that this user may use it."
+    ),
+    "camera-dark": "The picture is dark. Check the table's lights and the lens.",
+    "camera-ended": "The camera stopped sending pictures. Check its cable, power and network.",
+    "camera-frozen": (
+        "The picture did not change after a card was drawn. "
+        "The camera is being reconnected; if this lasts, restart it."
+    ),
+    "camera-http-error": "The camera gave HTTP error {status}. Check the path in camera.source.",
+    "camera-misnamed": "camera.source is not a file. Start a URL with rtsp:// or http://.",
+    "camera-missing": "Camera {device} was not found. Plug it in, or correct camera.source.",
+    "camera-moved": (
+        "The camera no longer shows the same view. Aim it again, or calibrate its zones."
+    ),
+    "camera-no-stream": (
+        "camera.source is a web page or a snapshot. Use the camera's MJPEG or RTSP address."
+    ),
+    "camera-refused": (
+        "The camera gave HTTP error {status}. Check the user name and password in camera.source."
+    ),
+    "camera-stalled": "The camera is sending no pictures. Check its cable, power and network.",
+    "camera-undecodable": "The camera's pictures cannot be decoded. Check camera.source.",
+    "camera-unreachable": (
+        "The camera's stream cannot be reached. Check its power, network and camera.source."
+    ),
+    "recogniser-failed": (
+        "The card recogniser failed ({cause}). If this repeats, reinstall Croupier."
+    ),
+    "recogniser-stopped": (
+        "The card recogniser stopped and is being restarted. "
+        "If this repeats, check the machine's memory and load."
+    ),
+    # A file that stands in for the camera
+    "image-damaged": "{path}: the image is truncated or damaged. Copy it again.",
+    "image-empty": "{path}: the file is empty. Copy it again.",
+    "image-file-too-large": "{path}: the file is over 1 GB. Save the image at a smaller size.",
+    "image-folder": "{path}: this is a folder. Name the images in it.",
+    "image-format": "{path}: not a JPEG, PNG, WebP, TIFF or BMP image. Save it as one of those.",
+    "image-missing": "{path}: no such file. Check the name.",
+    "image-pipe": "{path}: this is a device or a pipe. Save the image to a file.",
+    "image-too-large": (
+        "{path}: {width} by {height} is over the limit of {megapixels} megapixels. "
+        "Save the image at a smaller size."
+    ),
+    "image-unreadable": "{path}: cannot be read ({cause}). Check the path.",
+    "recording-unreadable": (
+        "{path} is not a video or picture that can be read. Correct camera.source."
+    ),
+    # The broker. A `setting` is a key of the table file, or an option of the display.
+    "broker-full": "{broker} is not taking messages. Check the broker.",
+    "broker-lost": "The connection to {broker} was lost. Check the broker and the network.",
+    "broker-no-delivery": (
+        "{broker} takes our messages but does not deliver them. "
+        "Check that its access rules let mqtt.username read and write {topic}."
+    ),
+    "broker-no-reading": (
+        "{broker} will not let us read {topic}. "
+        "Check its access rules and, in a cluster, the other nodes."
+    ),
+    "broker-refused": "{broker} refused us: {cause}. Check mqtt.username and the password.",
+    "broker-refused-display": "{broker} refused us: {cause}. Check the user name and the password.",
+    "broker-silent": "{broker} does not answer as an MQTT broker. Check {setting}.",
+    "broker-tls": "TLS with {broker} failed: {cause}. Check {setting}.",
+    "broker-unreachable": "Cannot reach {broker}: {cause}. Start the broker, or check {setting}.",
+    "id-shared": "Another controller is publishing as this table. Give each its own table.id.",
+    "id-taken": (
+        "Another controller is publishing as this table, so this one stays silent. "
+        "Stop one or give each its own table.id, then restart this one."
+    ),
+    # The journal
+    "journal-entry-damaged": "Cannot read the journal {path}: an entry is damaged. " + RESTORE,
+    "journal-gone": (
+        "The journal's files were deleted, moved or cut short. "
+        "Put them back, or restart the controller."
+    ),
+    "journal-unreadable": "Cannot read the journal {path}: {cause}. " + RESTORE,
+    "journal-unwritable": (
+        "The journal cannot be written: {cause}. Free disk space or mend the disk."
+    ),
 }
