@@ -46,10 +46,8 @@ class Device:
         return cls(state, fault.english("fault"), fault.code, fault.args)
 
     @property
-    def fault(self) -> Phrase:
-        return (
-            Phrase(self.code, self.args) if self.code else Phrase("other", {"detail": self.detail})
-        )
+    def fault(self) -> Phrase | None:
+        return Phrase(self.code, self.args) if self.code else None
 
 
 @dataclass(frozen=True)

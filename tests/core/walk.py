@@ -222,9 +222,7 @@ class Walk:
         if self.rules.source in NO_READER or rng.random() < 0.3:
             self.give(TwinHeard(live=True))
         elif rng.random() < 0.5:
-            self.give(
-                Health("shoe", False, phrase("other", detail="Down."), garbled=rng.random() < 0.3)
-            )
+            self.give(Health("shoe", False, phrase("driver-failed"), garbled=rng.random() < 0.3))
         else:
             for hand in ("player", "banker"):
                 drawn = reports.Drawn(self.card(), *(hand, 0) * table.rules.shoe_leads)

@@ -130,15 +130,11 @@ class Controller:
             case "link", "ok", seconds:
                 return [Health("shoe", True), ShoeBack(seconds * 1000)]
             case "link", state:
-                return [
-                    Health("shoe", False, phrase("other", detail=state), garbled=state == "garbled")
-                ]
+                return [Health("shoe", False, phrase("driver-failed"), garbled=state == "garbled")]
             case "camera", state:
                 return [
                     Health(
-                        "camera",
-                        state == "ok",
-                        None if state == "ok" else phrase("other", detail=state),
+                        "camera", state == "ok", None if state == "ok" else phrase("camera-ended")
                     )
                 ]
         raise ValueError(given)

@@ -2,8 +2,6 @@
 
 import pytest
 
-from croupier.messages import Device
-from croupier.table.inbox import DeviceReport
 from tests.table.coups import BANKER_NATURAL, BOTH_DRAW, PLAYER_NATURAL
 from tests.table.rulings import layouts, nets
 from tests.tabletop import refusal
@@ -41,7 +39,7 @@ def raises_error(table, code, *, cleared=False):
 
 
 def hears_twin(table, live):
-    table.loop.step([DeviceReport("broker", Device("duplicate" if live else "ok", "A twin."))])
+    table.device("broker", "duplicate" if live else "ok")
 
 
 @pytest.mark.parametrize("protocol", SHOES)

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from croupier.messages import RETAINED, Message, body
+from croupier.messages import RETAINED, Device, Message, body
 from croupier.web.hub import Hub
 
 TABLES_MAX = 2000
@@ -94,7 +94,7 @@ class Floor:
         self._ask = ask
         self.pit = Hub(loop, retains=(*RETAINED, "pace"))
         self.tables: dict[str, TableFeed] = {}
-        self.trouble: str | None = "Connecting."
+        self.trouble: Device | None = Device("starting")
 
     def hear(self, name: str, kind: str, fields: Fields) -> None:
         if name not in self.tables and len(self.tables) < TABLES_MAX:
@@ -102,7 +102,7 @@ class Floor:
         if name in self.tables:
             self.tables[name].hear(kind, fields)
 
-    def note_broker(self, trouble: str | None) -> None:
+    def note_broker(self, trouble: Device | None) -> None:
         self.trouble = trouble
         for table in self.tables.values():
             table.doubt()

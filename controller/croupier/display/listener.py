@@ -11,13 +11,21 @@ import paho.mqtt.client as paho
 from pydantic_core import from_json
 
 from croupier.display.floor import Floor
-from croupier.messages import ROOT
+from croupier.messages import ROOT, Device
 from croupier.mqtt.connection import Connection
 from croupier.settings.values import BrokerAddress, check_name
+from croupier_core.phrases import Phrase
 
 log = logging.getLogger(__name__)
 KINDS = ("status", "state", "board", "heartbeat", "result")
 PAYLOAD_BYTES_MAX = 1_000_000
+OPTIONS: dict[str | int, str] = {"mqtt.url": "--mqtt", "mqtt.ca_file": "--ca-file"}
+
+
+def _for_the_display(fault: Phrase) -> Phrase:
+    """It has options where a table has a file."""
+    code = "broker-refused-display" if fault.code == "broker-refused" else fault.code
+    return Phrase(code, {name: OPTIONS.get(value, value) for name, value in fault.args.items()})
 
 
 class Listener(Connection):
@@ -42,14 +50,13 @@ class Listener(Connection):
         self._causes.clear()
         self._loop.call_soon_threadsafe(self.floor.note_broker, None)
 
-    def disconnected(self, cause: str) -> None:
+    def disconnected(self, cause: Phrase) -> None:
         self._client = None
-        cause = cause.replace("mqtt.url", "--mqtt").replace("mqtt.ca_file", "--ca-file")
-        cause = cause.replace("mqtt.username", "the user name")
-        if cause not in self._causes:
-            self._causes.add(cause)
-            log.warning("%s", cause)
-        self._loop.call_soon_threadsafe(self.floor.note_broker, cause)
+        trouble = Device.faulty("down", _for_the_display(cause))
+        if trouble.detail not in self._causes:
+            self._causes.add(trouble.detail)
+            log.warning("%s", trouble.detail)
+        self._loop.call_soon_threadsafe(self.floor.note_broker, trouble)
 
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
         try:

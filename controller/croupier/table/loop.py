@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from croupier.journal.records import JournalError
+from croupier.journal.records import JournalError, JournalFault
 from croupier.journal.writing import Journal
 from croupier.messages import (
     SIGN,
@@ -35,7 +35,7 @@ from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, Forked
 from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import ShoeSays, Start
-from croupier_core.phrases import Args, phrase
+from croupier_core.phrases import Args, Phrase, phrase
 from croupier_core.public.prompts import say
 from croupier_core.public.sign import SignView, sign_view
 from croupier_core.public.views import state_view
@@ -164,9 +164,9 @@ class TableLoop:
                 self._journal.append(batch.entries, replies, heard, self.published())
             else:
                 self._journal.check()
-        except JournalError as error:
+        except JournalFault as error:
             self._unwritten = [s for s in signals if s.source not in ("clock", "journal")]
-            self._stall(str(error))
+            self._stall(error.phrase)
             self._turn_away(orders)
             return
         self._publish(batch)
@@ -201,9 +201,9 @@ class TableLoop:
         if not self._writable:
             self._vitals.note(DeviceReport("journal", OK))
 
-    def _stall(self, cause: str) -> None:
+    def _stall(self, cause: Phrase) -> None:
         """Says so on the screens, which is the one thing published without being journalled."""
-        if not self._vitals.note(DeviceReport("journal", Device("down", cause))):
+        if not self._vitals.note(DeviceReport("journal", Device.faulty("down", cause))):
             return
         state = self._now.state or state_view(self._now.table)
         said = phrase("journal-down", **self._journal_fault())
@@ -219,6 +219,7 @@ class TableLoop:
 
     def _journal_fault(self) -> Args:
         fault = self._vitals.devices["journal"].fault
+        assert fault
         return {"fault": fault.code, **fault.args}
 
     def _turn_away(self, orders: list[Order]) -> None:
