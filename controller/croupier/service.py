@@ -73,6 +73,7 @@ class Service:
             eye = Eye(settings, settings.camera, table.inbox)
             store = EvidenceStore(settings.journal_path, settings.camera.evidence_mb * 1_000_000)
             table.photographer = Photographer(store, eye.camera.picture)
+            table.photographer.recall(journal)
             table.transports.append(eye)
             self._launch(store)
             self._launch(eye.camera)

@@ -8,6 +8,12 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from croupier.journal.codec import decode_events
+from croupier.journal.names import NAMES
+from croupier.journal.reading import JournalReader
+from croupier_core.events.coup import CoupFinished
+from croupier_core.events.table import EvidenceKept, Held
+
 log = logging.getLogger(__name__)
 DISPUTED = "disputed"
 PENDING_MAX = 64
@@ -25,6 +31,17 @@ def find_picture(journal: Path, coup: int, sha256: str) -> bytes | None:
             if hashlib.sha256(picture := file.read_bytes()).hexdigest() == sha256:
                 return picture
     return None
+
+
+def of_latest_hold(journal: JournalReader) -> EvidenceKept | None:
+    """What was kept when the table was last held in this shoe. It is in the hold's own entry."""
+    query = "SELECT events FROM entries WHERE id >= ? AND instr(events, ?) ORDER BY id DESC LIMIT 1"
+    with journal.reading():
+        found = journal.db.execute(query, (journal.last_checkpoint(), f'"$":"{NAMES[Held]}"'))
+        events = [event for (text,) in found for event in decode_events(text)]
+    ended = {event.result.coup for event in events if isinstance(event, CoupFinished)}
+    kept = (event for event in reversed(events) if isinstance(event, EvidenceKept))
+    return next((picture for picture in kept if picture.coup not in ended), None)
 
 
 def _name(coup: int, sha256: str) -> str:

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from croupier.journal.evidence import EvidenceStore
+from croupier.journal.evidence import EvidenceStore, find_picture, of_latest_hold
+from croupier.journal.reading import JournalReader
 from croupier_core.events import Event
 from croupier_core.events.cards import CardDealt
 from croupier_core.events.coup import CameraRead, CoupFinished, ResultRevised
@@ -32,6 +33,12 @@ class Photographer:
         # The frame that this coup's cards were last read in: by its end they may be swept.
         self._read_in: bytes | None = None
         self._held_coup: int | None = None
+
+    def recall(self, journal: JournalReader) -> None:
+        """A hold outlasts a restart, and so must its picture."""
+        if kept := of_latest_hold(journal):
+            self._held_coup = kept.coup
+            self.of_hold = find_picture(journal.path, kept.coup, kept.sha256)
 
     def shots(self, steps: Sequence[tuple[Event, Table]]) -> list[Shot]:
         found = []
