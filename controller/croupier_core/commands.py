@@ -116,7 +116,7 @@ class EnterResult(Command):
 
 @dataclass(frozen=True)
 class UndoResult(Command):
-    """Takes back the last keyed-in outcome."""
+    """Takes back the outcome just keyed in. A supervisor corrects or voids an earlier one."""
 
     type = "undo_result"
     coup: int

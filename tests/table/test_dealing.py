@@ -227,9 +227,8 @@ def test_a_keyed_in_burn_and_squeeze(tabletop):
 
 def test_a_table_that_takes_only_outcomes_drives_the_scoreboard(tabletop):
     table = tabletop("results")
-    for winner in ("banker", "tie", "player", "player"):
+    for winner in ("banker", "tie", "player"):
         table.does("enter_result", winner=winner, banker_pair=winner == "banker")
-    table.does("undo_result")
     table.does("undo_result")
     assert table.board["roads"]["outcomes"] == "BT"
     assert table.board["counts"]["banker_pair"] == 1
@@ -253,20 +252,17 @@ def test_every_state_has_a_new_seq_and_events_have_no_gap(tabletop):
         assert seqs == sorted(set(seqs))
 
 
-@pytest.mark.parametrize(("undone", "road"), [(1, "PB"), (2, "BB")])
-def test_the_last_results_of_a_shoe_can_be_taken_back_and_entered_again(tabletop, undone, road):
+def test_the_last_result_of_a_shoe_can_be_taken_back_and_entered_again(tabletop):
     table = tabletop("results")
     table.does("enter_result", winner="player")
     table.does("cut_card")
     table.does("enter_result", winner="player")
 
-    for _ in range(undone):
-        table.does("undo_result")
-    for _ in range(undone):
-        table.does("enter_result", winner="banker")
+    table.does("undo_result")
+    table.does("enter_result", winner="banker")
 
     assert (table.board["shoe"], table.state["phase"]) == (1, "shoe-ended")
-    assert table.board["roads"]["outcomes"] == road
+    assert table.board["roads"]["outcomes"] == "PB"
 
 
 def test_a_last_hand_tie_that_is_taken_back_earns_no_coup(tabletop):

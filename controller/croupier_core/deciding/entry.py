@@ -75,7 +75,7 @@ def enter_result(draft: Draft, command: commands.EnterResult, _: Request) -> Non
 def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
     table = draft.table
     require(table.rules.source == "results", "not-now/supervisor-corrects")
-    last = last_standing(table)
+    last = just_entered(table)
     if last is None or last.result.coup != command.coup:
         raise Refused("stale/not-last")
     require(not last.bets, "not-now/settled")
@@ -90,9 +90,11 @@ def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
         draft.emit(CutCardDrawn(table.shoe.coups_left + 1))
 
 
-def last_standing(table: Table) -> Finished | None:
-    last = next((past for past in reversed(table.history) if past.result.status != "void"), None)
-    return last if last and last.result.shoe == table.shoe.number else None
+def just_entered(table: Table) -> Finished | None:
+    """The one outcome that a dealer may take back: this shoe's latest, as it was keyed in."""
+    last = table.history[-1] if table.history else None
+    untouched = last and last.result.status == "final" and last.result.shoe == table.shoe.number
+    return last if untouched else None
 
 
 def _keyed(card: ShoeCard, face: Card | None) -> ShoeCard:

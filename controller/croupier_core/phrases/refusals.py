@@ -176,7 +176,9 @@ REFUSALS = {
     "stale/finished": "That coup has finished. To void it, add its `revision`.",
     "stale/missing": "{command} needs `{field}`. Add it.",
     "stale/no-coup": "No coup is in progress. Take `coup` from the latest state.",
-    "stale/not-last": "Only the last result of this shoe can be taken back.",
+    "stale/not-last": (
+        "Only the result just entered can be taken back. A supervisor changes an earlier one."
+    ),
     "stale/revision": "That coup is now at revision {revision}. Look again.",
     "stale/taken-back": "That outcome was taken back.",
     "stale/too-old": "Only this shoe's coups, and the last ten before it, can change.",

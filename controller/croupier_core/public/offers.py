@@ -9,7 +9,7 @@ from croupier_core.bank import Bank
 from croupier_core.cards import DECK
 from croupier_core.deciding import accepts
 from croupier_core.deciding.banking import french_game
-from croupier_core.deciding.entry import last_standing
+from croupier_core.deciding.entry import just_entered
 from croupier_core.deciding.holds import disposals
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
@@ -56,7 +56,7 @@ def _candidates(table: Table) -> Iterator[c.Command]:
         now = turn(table)
         yield from (c.EnterCard(now, DECK[0]), c.EnterCard(now, None), c.UndoCard(now))
         yield c.EnterResult(now, "tie")
-        if last := last_standing(table):
+        if last := just_entered(table):
             yield c.UndoResult(last.result.coup)
     if table.rules.auto_open:
         yield c.Pause(not table.paused)
