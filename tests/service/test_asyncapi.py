@@ -53,6 +53,8 @@ def punto_banco(tabletop):
     table.command("snapshot", "cashier")
     table.deals(BANKER_NATURAL)
     table.command("commission_due", "seat-1")
+    table.command("recall", "seat-1")
+    table.command("preview", coup=coup, revision=1, hands={"player": ["9S"], "banker": []})
     table.unplug()
     table.plug()
     table.does("cut_card")
@@ -71,6 +73,7 @@ def with_a_camera(tabletop):
     table.camera_sees(player="9S KH", banker="3D 5C")
     table.presses_result()
     assert table.hold
+    table.command("preview", coup=1, hands={"player": ["9S", "KH"], "banker": ["3D", "5C"]})
     return table
 
 

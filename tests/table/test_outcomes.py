@@ -39,3 +39,39 @@ def test_an_earlier_outcome_is_corrected_in_its_place(outcomes):
     assert standing(outcomes)[2].items() >= {"status": "corrected", "player_pair": True}.items()
     assert corrects(3, winner="banker") == corrects(3) == "invalid"
     assert corrects(10, revision=2, winner="tie") == "stale"
+
+
+def test_a_dealer_takes_back_only_the_entry_just_made(outcomes):
+    assert "undo_result" not in outcomes.offers
+    assert [refusal(outcomes.command("undo_result", coup=coup)) for coup in (9, 10)] == [
+        "stale"
+    ] * 2
+
+    outcomes.does("enter_result", winner="tie")
+    outcomes.does("undo_result")
+    outcomes.power_cycle()
+
+    assert refusal(outcomes.command("undo_result", coup=9)) == "stale"
+    assert outcomes.board["roads"]["outcomes"] == "B" * 9
+
+
+@pytest.mark.parametrize("ruling", [{"kind": "void"}, {"kind": "correct", "winner": "tie"}])
+def test_a_dealer_cannot_take_back_what_a_supervisor_has_ruled_on(outcomes, ruling):
+    outcomes.does("enter_result", winner="player")
+    assert outcomes.command(coup=11, revision=1, **ruling, **outcomes.signature())["ok"]
+    assert [refusal(outcomes.command("undo_result", coup=coup)) for coup in (9, 11)] == [
+        "stale"
+    ] * 2
+
+
+def test_a_supervisor_can_change_every_outcome_that_a_dealer_cannot(outcomes):
+    def changes():
+        return {c["result"]["coup"]: c["changes"] for c in outcomes.command("recall")["coups"]}
+
+    assert changes() == {10: []} | {coup: ["outcome", "void"] for coup in range(1, 10)}
+    assert outcomes.command("void", coup=9, revision=1, **outcomes.signature())["ok"]
+    assert (outcomes.board["roads"]["outcomes"], changes()[9]) == ("B" * 8, ["outcome"])
+    assert outcomes.command("correct", coup=9, revision=2, winner="tie", **outcomes.signature())[
+        "ok"
+    ]
+    assert outcomes.board["roads"]["outcomes"] == "B" * 8 + "T"

@@ -15,11 +15,13 @@ from croupier.asyncapi.schemas import (
 )
 from croupier.messages import Heartbeat, OpenBet, Refusal, Status
 from croupier.table.desk import CATCH_UP_MAX
-from croupier.table.orders import COMMANDS, ID_LENGTH_MAX, CatchUp, Snapshot
+from croupier.table.orders import COMMANDS, ID_LENGTH_MAX, OPEN_TO_ALL
 from croupier_core.commands import Command, Ruling
 from croupier_core.public import letters
 from croupier_core.public.news import News, ResultGiven
 from croupier_core.public.offers import FILLED_IN
+from croupier_core.public.previews import Preview
+from croupier_core.public.recall import PastCoup
 from croupier_core.public.sign import SignView
 from croupier_core.public.types import BoardView, ResultView, StateView
 
@@ -97,7 +99,7 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
 def roles(name: str) -> list[str]:
     """Who may send the command of that message name."""
     kind = COMMANDS[name.removeprefix("command.")]
-    return ["any"] if kind in (Snapshot, CatchUp) else list(kind.roles)
+    return ["any"] if kind in OPEN_TO_ALL else list(kind.roles)
 
 
 def _kinds(base: type) -> list[Any]:
@@ -154,8 +156,11 @@ def _receipt(catalogue: Catalogue, kind: type[letters.Letter]) -> Schema:
 
 def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payloads:
     catalogue.parts["Refusal"] = catalogue.published(Refusal)
+    catalogue.parts["Preview"] = catalogue.published(Preview)
+    catalogue.parts["PastCoup"] = catalogue.published(PastCoup)
     done = record("The command was carried out.")
-    done["not"] = {"anyOf": [{"required": ["client_seq"]}, {"required": ["messages"]}]}
+    others = ("client_seq", "messages", "coups", "preview")
+    done["not"] = {"anyOf": [{"required": [field]} for field in others]}
     refused = record(
         "The command was refused. `busy` and `rate-limited` decide nothing: send it again.",
         type={"const": "reply"},
@@ -176,9 +181,20 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         messages=array(one_of(numbered)),
         more={"type": "boolean"},
     )
+    recall = record(
+        "This shoe's finished coups and the last few before it, newest first.",
+        coups=array(ref("PastCoup")),
+    )
+    preview = record(
+        "What those cards would lead to, or the `objection` with which they would be refused.",
+        preview=ref("Preview"),
+        objection={"anyOf": [ref("Refusal"), {"type": "null"}]},
+    )
     return {
         "reply.done": _reply(done),
         "reply.refused": _sealed(refused),
         "reply.snapshot": _reply(snapshot, "seq", "client_seq"),
         "reply.catch_up": _reply(catch_up),
+        "reply.recall": _reply(recall),
+        "reply.preview": _reply(preview),
     }

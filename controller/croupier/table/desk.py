@@ -3,7 +3,8 @@
 import json
 import logging
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -15,12 +16,15 @@ from croupier.messages import Envelope, OpenBet, Refusal, body
 from croupier.staff import PinRefused, Staff
 from croupier.table.batch import Batch, Steps
 from croupier.table.credit import Credit
-from croupier.table.orders import CatchUp, Order, Snapshot
+from croupier.table.orders import CatchUp, Order, Recall, Snapshot, TryCards
 from croupier_core.commands import Command, HandOver, Ruling
 from croupier_core.deciding import Refused, decide
+from croupier_core.deciding.draft import require
 from croupier_core.events import table as table_events
 from croupier_core.inputs import Request
 from croupier_core.phrases import phrase
+from croupier_core.public.previews import preview
+from croupier_core.public.recall import past_coups
 from croupier_core.public.views import board_view, state_view
 from croupier_core.state import Coup
 
@@ -42,6 +46,31 @@ def _note_damage(batch: Batch) -> Refused:
     if all(alert.code != DAMAGED.code for alert in table.alerts):
         batch.record("journal", [(DAMAGED, DAMAGED.apply(table))])
     return Refused("journal-damaged")
+
+
+@contextmanager
+def _contained(command: Command) -> Iterator[None]:
+    """A fault in answering one command must not stop the table."""
+    try:
+        yield
+    except Refused:
+        raise
+    except Exception as error:
+        # Its message is left out, as it could quote a concealed card.
+        where = "".join(traceback.format_tb(error.__traceback__))
+        log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
+        raise Refused("internal") from None
+
+
+def _preview(batch: Batch, order: Order, asked: TryCards) -> str:
+    try:
+        require(order.roles, "forbidden/reader")
+        require("dealer" in order.roles, "forbidden/role", role=order.roles[0], command=asked.type)
+        with _contained(asked):
+            shown, refusal = preview(batch.now.table, asked.coup, asked.revision, asked.hands)
+    except Refused as unanswerable:
+        return reply(order, batch.at, unanswerable)
+    return reply(order, batch.at, preview=shown, objection=refusal and Refusal.of(refusal))
 
 
 class Desk:
@@ -75,6 +104,10 @@ class Desk:
                 return reply(order, batch.at, **self._catch_up(batch, order, command))
             except JournalError:
                 return reply(order, batch.at, _note_damage(batch))
+        if isinstance(command, Recall):
+            return reply(order, batch.at, coups=past_coups(batch.now.table))
+        if isinstance(command, TryCards):
+            return _preview(batch, order, command)
         if earlier := self._earlier(batch, order):
             if earlier.digest == order.digest:
                 return earlier.body
@@ -121,15 +154,8 @@ class Desk:
         role = "terminal" if own_money else fitting[0]
         if role == "dealer":
             command = self._vouched(batch, order, command)
-        try:
+        with _contained(command):
             return decide(batch.now.table, Request(order.client, role, command_id, command))
-        except Refused:
-            raise
-        except Exception as error:
-            # Its message is left out, as it could quote a concealed card.
-            where = "".join(traceback.format_tb(error.__traceback__))
-            log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
-            raise Refused("internal") from None
 
     def _vouched(self, batch: Batch, order: Order, command: Command) -> Command:
         """Checks any person whom a dealer's command names against the staff."""

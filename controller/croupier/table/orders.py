@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from croupier.wording import closest
+from croupier_core.cards import Card
 from croupier_core.commands import Command, Role
 from croupier_core.deciding import HANDLERS, Refused
 
@@ -38,7 +40,29 @@ class CatchUp(Command):
     client_since: int | None = None
 
 
-_KINDS: tuple[type[Command], ...] = (*HANDLERS, Snapshot, CatchUp)
+@dataclass(frozen=True)
+class Recall(Command):
+    """Asks for the finished coups that can still be changed. Any client may."""
+
+    type = "recall"
+
+
+@dataclass(frozen=True)
+class TryCards(Command):
+    """Asks what would follow if a coup had these `hands`. It changes nothing, and needs no PIN.
+
+    Given a `revision`, it tries `correct` on a finished coup. Otherwise it tries `resume` on the
+    coup that is held, where a null leaves that card as it is.
+    """
+
+    type = "preview"
+    coup: int
+    hands: Mapping[str, tuple[Card | None, ...]]
+    revision: int | None = None
+
+
+OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
+_KINDS: tuple[type[Command], ...] = (*HANDLERS, *OPEN_TO_ALL, TryCards)
 COMMANDS = {kind.type: kind for kind in _KINDS}
 
 

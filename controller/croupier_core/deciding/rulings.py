@@ -50,7 +50,7 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
 
 
 def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
-    finding = _held_for(draft.table, command.coup)
+    finding = held_for(draft.table, command.coup)
     kind = KINDS[finding.code]
     require(holds.may_resume(draft.table, finding.code), "not-now/remedy")
     mended = command.cards or kind.resume == "as-it-lies"
@@ -72,7 +72,7 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
 
 
 def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
-    finding = _held_for(draft.table, command.coup)
+    finding = held_for(draft.table, command.coup)
     require(finding.code == "wrong-draw", "not-now/in-order")
     _record(draft, command, command.coup)
     amendments.lay_again(draft)
@@ -80,7 +80,7 @@ def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
 
 def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     table = draft.table
-    finding = _held_for(table, command.coup)
+    finding = held_for(table, command.coup)
     require(finding.code == "unreadable-card", "not-now/none-unread")
     read = [card for card in table.waiting if card.shoe]
     require(table.waiting, "not-now/not-rescanned")
@@ -95,7 +95,7 @@ def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
 
 def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> None:
     table, remedy = draft.table, command.remedy
-    finding = _held_for(table, command.coup)
+    finding = held_for(table, command.coup)
     require(remedy in holds.disposals(table, finding), "not-now/remedy")
     _record(draft, command, command.coup)
     draft.emit(Answered(finding))
@@ -114,7 +114,7 @@ def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
         mark = Mark(command.winner, command.player_pair, command.banker_pair, command.natural)
         require(not past.result.cards, "invalid/has-cards")
         require(mark != past.result.mark, "invalid/same-outcome")
-        require(not _was_taken_back(table, past), "stale/taken-back")
+        require(not was_taken_back(table, past), "stale/taken-back")
         _record(draft, command, command.coup)
         results.revise(draft, past, table, mark)
     else:
@@ -178,7 +178,7 @@ def _correct_cards(draft: Draft, ruling: commands.Ruling, past: Finished, hands:
     corrections.check(table, past, hands)
     changed = result.status == "void" or dict(hands) != dict(result.hands)
     require(changed, "invalid/same-cards")
-    require(not _was_taken_back(table, past), "stale/taken-back")
+    require(not was_taken_back(table, past), "stale/taken-back")
     results.check_revisable(table, past)
     _record(draft, ruling, result.coup)
     if table.hold and table.hold.coup == result.coup:
@@ -187,7 +187,7 @@ def _correct_cards(draft: Draft, ruling: commands.Ruling, past: Finished, hands:
     results.revise(draft, past, table, {hand: tuple(hands[hand]) for hand in result.hands})
 
 
-def _was_taken_back(table: Table, past: Finished) -> bool:
+def was_taken_back(table: Table, past: Finished) -> bool:
     """Then its number is another outcome's, or will be."""
     result = past.result
     later = [each.result for each in table.history if each.result.coup > result.coup]
@@ -227,7 +227,7 @@ def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
     draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
 
 
-def _held_for(table: Table, coup: int) -> Finding:
+def held_for(table: Table, coup: int) -> Finding:
     if table.hold is None or table.hold.coup != coup:
         current_coup(table, coup)
     if table.hold is None:

@@ -2,7 +2,7 @@
 
 from croupier_core import verdicts
 from croupier_core.commands import CardAt
-from croupier_core.deciding import amendments
+from croupier_core.deciding import amendments, holds, voiding
 from croupier_core.deciding.draft import Draft
 from croupier_core.games import game_of
 from croupier_core.games.base import Draw
@@ -31,7 +31,18 @@ def hold_view(table: Table, finding: Finding) -> Hold:
         amendable=kind.resume == "with-cards",
         camera_ruling=_camera_ruling(table, finding) if finding.code == "mismatch" else None,
         about_bets=kind.about_bets,
+        correctable=not past and holds.may_resume(table, finding.code),
+        discardable=bool(table.waiting) and not kind.ends_shoe and _void_keeps_cards(table),
     )
+
+
+def _void_keeps_cards(table: Table) -> bool:
+    def left(*, discard_waiting: bool) -> list[int]:
+        draft = Draft(table)
+        voiding.clear_cards(draft, discard_waiting=discard_waiting)
+        return [card.id for card in draft.table.ledger.upcoming]
+
+    return left(discard_waiting=False) != left(discard_waiting=True)
 
 
 def _camera_ruling(table: Table, finding: Finding) -> CameraRuling:

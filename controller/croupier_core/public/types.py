@@ -58,6 +58,8 @@ class Hold:
 
     If it is `amendable`, `resume` is accepted with `cards` although it is not among the offers.
     If it is `about_bets`, the cards are not in doubt, and `resume` lets the bets stand.
+    If it is `correctable`, a supervisor may change the cards of the coup in progress.
+    If it is `discardable`, voiding that coup keeps waiting cards that `discard_waiting` would not.
     """
 
     code: str
@@ -68,6 +70,8 @@ class Hold:
     amendable: bool
     camera_ruling: CameraRuling | None
     about_bets: bool
+    correctable: bool
+    discardable: bool
     args: Args = field(default_factory=dict)
 
 
