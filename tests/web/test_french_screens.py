@@ -28,7 +28,7 @@ def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, vis
     total = figure(page, "total")
 
     tap(page, "Take the bank")
-    press(page, "1", "0", "Enter")
+    press(page, "1", "0", "Enter", "Enter")
     expect(total).to_have_text("\N{MINUS SIGN}€10")
     table.wait(lambda: table.state["bank"]["holder"])
     table.play("open betting\nbet seat-2 player 600\ndeal banker")
@@ -72,17 +72,18 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     press(page, "1", "5", "1", "0", ".", "5", "Enter")  # seat-5 bids
     expect(figure(page, "bank")).to_have_text("€10.50")
     press(page, "Enter", "Enter")
-    shows_dues(page, "Hand backseat-1€5")
+    shows_dues(page, "Hand backseat-1:€5")
     press(page, "Enter", "1", "3")
     pick(page, "Banco, right")
     expect(page.locator("[data-seat=seat-3] b")).to_have_text("Banco")
-    press(page, "0", "1", "1", "1", "1", "4", "Enter")  # cancels that; seat-1 stakes on the right
+    press(page, "0", "3", "1")  # cancels that
+    press(page, "1", "1", "1", "4", "Enter")  # seat-1 stakes on the right
     expect(page.locator("[data-seat=seat-1] b")).to_have_text("€4")
     table.wait_state(phase="betting")
     table.seats.stakes("seat-2", "left", 900)
     expect(page.locator("[data-seat=seat-2] b")).to_have_text("€9")
     press(page, "Enter")
-    shows_dues(page, "Hand backseat-2€2.50")
+    shows_dues(page, "Hand backseat-2:€2.50")
 
     dealer.draws("8S 2H 6D KS KH KD")
     press(page, "8")
@@ -94,12 +95,12 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     dealer.draws("2C")
     dealer.finishes_coup()
     page.reload()
-    shows_dues(page, "Takeseat-2€6.50", "Payseat-1€4", "Cagnotte€0.05")
+    shows_dues(page, "Takeseat-2:€6.50", "Payseat-1:€4", "Cagnotte€0.05")
     assert_fits_everywhere(page)
 
     press(page, "6", "1", "1", "6", "5", "1", "Enter", "1")  # the left drew 5S, not 2C
     key_pin(page)
-    shows_dues(page, "Payseat-2€13", "Cagnotte\N{MINUS SIGN}€0.05")
+    shows_dues(page, "Payseat-2:€13", "Cagnotte\N{MINUS SIGN}€0.05")
 
     board = visit(table.addresses["scoreboard"])
     expect(board.locator(".winner")).to_have_text(["Left wins", "Right wins"])
@@ -134,15 +135,15 @@ def test_stakes_stay_up_under_a_hold_during_the_calls(croupier_table, visit):
 
     held_with_a_stake_up()
     table.supervisor.rules("void")
-    shows_dues(page, "Hand backseat-2€6")
+    shows_dues(page, "Hand backseat-2:€6")
     expect(figure(page, "bank")).to_have_text("€10")
 
     held_with_a_stake_up()
     table.supervisor.resumes()
-    shows_dues(page, "Hand backseat-1€4")
+    shows_dues(page, "Hand backseat-1:€4")
     dealer.draws("2S 9D 3H KC")
     coup = dealer.finishes_coup()["coup"]
-    shows_dues(page, "Takeseat-2€6", "Cagnotte€0.30")
+    shows_dues(page, "Takeseat-2:€6", "Cagnotte€0.30")
 
     # With a void in between, the alert alone tells of a correction, and of the bank that it ends.
     table.command("call_supervisor")

@@ -1,46 +1,122 @@
-// Asks for a sum of money, on the screen or the numeric keypad.
+// Asks for a sum of money, on the screen or the keyboard. Every key goes into the entry, even one
+// that spoils it: to drop the "€" of "12€50" would leave another amount.
 
-import { ask, refreshDialog } from "./dialog.js";
+import { ask } from "./dialog.js";
 import { el } from "./dom.js";
 import { button } from "./keys.js";
 import { money } from "./money.js";
-import { t } from "./words.js";
+import { language, t } from "./words.js";
+
+/** @typedef {{ title: string, status: Wire.Status, alive: () => unknown }} Question */
+/** @typedef {import("./dialog.js").Answer<number>} Answer */
 
 const DIGITS_MAX = 10;
+// Stands for a key that the console refused.
+const GAP = "?";
 
-/** It is typed in whole units, with a point if need be. Gives minor units, or null. */
-export function askAmount({ title, least, status, alive }) {
-  const places = status.minor_digits;
-  const valid = new RegExp(`^\\d{0,${DIGITS_MAX}}${places ? `(\\.\\d{0,${places}})?` : ""}$`);
+/**
+ * It is typed in whole units; a comma or a point starts the fraction. Gives minor units, or null.
+ * @param {Question & { least: number }} question
+ */
+export async function askAmount({ title, least, status, alive }) {
   let typed = "";
-  const amount = () => {
-    const [whole, part = ""] = typed.split(".");
-    return Number(whole + part.padEnd(places, "0"));
-  };
-  const shown = el("output.amount");
+  /** @type {HTMLButtonElement} */
+  let ok;
+  const entry = el("output.amount");
+  const reading = el("p.amount-reading", { role: "status" });
+  /** @param {string} text */
   const set = (text) => {
-    if (valid.test(text)) typed = text;
-    shown.textContent = money(amount(), status);
-    refreshDialog();
+    typed = text;
+    const { amount = 0, complaint } = read(typed, status);
+    entry.textContent = typed.replaceAll(".", decimalSign());
+    reading.textContent = complaint ?? money(amount, status);
+    reading.classList.toggle("complaint", Boolean(complaint));
+    ok.disabled = amount < least;
   };
-  const key = (selector, keys, press, text) =>
-    button(selector, { keys, repeats: true, press }, text);
-  const digit = (text) => key(".digit", text, () => set(typed + text), text);
+  /** @param {Answer} answer */
+  const body = (answer) => {
+    const press = () => answer(read(typed, status).amount ?? null);
+    ok = button(".primary", { keys: "Enter", press }, t("Confirm"));
+    set(typed);
+    return [
+      el("p.note", t("At least {amount}", { amount: money(least, status) })),
+      entry,
+      reading,
+      pad((change) => set(change(typed)), status),
+      ok,
+    ];
+  };
+  const abandon = () => {
+    if (typed && !read(typed, status).complaint) set(typed + GAP);
+  };
+  /** @param {KeyboardEvent} event */
+  const hearStray = (event) => {
+    const { key, defaultPrevented: taken, repeat, ctrlKey, metaKey } = event;
+    if (taken || repeat || ctrlKey || metaKey || key.length > 1) return;
+    event.preventDefault(); // a space would press whichever button was last touched
+    set(typed + key);
+  };
+  addEventListener("keydown", hearStray);
+  const amount = await ask({ title, alive, body, abandon, kind: ".narrow" });
+  removeEventListener("keydown", hearStray);
+  return amount;
+}
+
+/**
+ * Gives the amount back once it is confirmed, or null.
+ * @param {Question & { amount: number, note?: string }} question
+ */
+export function confirmAmount({ title, amount, note, status, alive }) {
+  /** @param {Answer} answer */
   const body = (answer) => [
-    el("p.note", t("At least {amount}", { amount: money(least, status) })),
-    shown,
-    el(
-      ".pin-pad",
-      [..."7894561230"].map(digit),
-      places > 0 ? digit(".") : el("span"),
-      key(".rub-out", ["/", "Backspace"], () => set(typed.slice(0, -1)), t("Delete")),
-    ),
-    button(
-      ".primary",
-      { keys: "Enter", press: () => answer(amount()), disabled: amount() < least },
-      t("Confirm"),
-    ),
+    note && el("p.note", note),
+    el("output.amount", money(amount, status)),
+    button(".primary", { keys: "Enter", press: () => answer(amount) }, t("Confirm")),
   ];
-  shown.textContent = money(0, status);
-  return ask({ title, alive, body, kind: ".narrow", watch: () => amount() < least });
+  // A stray key may have opened it, so the next Enter must not find it there.
+  return ask({ title, alive, body, abandon: (answer) => answer(null), kind: ".narrow" });
+}
+
+/**
+ * @param {string} typed With a point for either decimal sign.
+ * @param {Wire.Status} status
+ * @returns {{ amount?: number, complaint?: string }}
+ */
+function read(typed, { minor_digits: places }) {
+  const [whole, ...fractions] = typed.split(".");
+  const [fraction = ""] = fractions;
+  if (/[^\d.]/.test(typed)) {
+    return { complaint: t("A key was not part of an amount. Delete back to it.") };
+  }
+  if (fractions.length > 0 && places === 0) {
+    return { complaint: t("This currency has no decimals. Type digits only.") };
+  }
+  if (fractions.length > 1 || fraction.length > places) {
+    return { complaint: t("Too many decimals. Type thousands with no separator.") };
+  }
+  if (whole.length > DIGITS_MAX) return { complaint: t("Too many digits. Delete some.") };
+  return { amount: Number(whole + fraction.padEnd(places, "0")) };
+}
+
+/**
+ * @param {(change: (typed: string) => string) => void} edit
+ * @param {Wire.Status} status
+ */
+function pad(edit, status) {
+  /** @param {string} key */
+  const typing = (key) => ({ repeats: true, press: () => edit((typed) => typed + key) });
+  const rubOut = { repeats: true, press: () => edit((typed) => typed.slice(0, -1)) };
+  // With no decimals it is out of sight, but its keys are still heard.
+  const sign = status.minor_digits > 0 ? ".digit" : ".digit.unseen";
+  return el(
+    ".pin-pad",
+    [..."7894561230"].map((key) => button(".digit", { keys: key, ...typing(key) }, key)),
+    button(sign, { keys: [".", ","], ...typing(".") }, decimalSign()),
+    button(".rub-out", { keys: ["/", "Backspace"], ...rubOut }, t("Delete")),
+  );
+}
+
+function decimalSign() {
+  const parts = new Intl.NumberFormat(language()).formatToParts(0.5);
+  return parts.find(({ type }) => type === "decimal")?.value ?? ".";
 }

@@ -6,19 +6,21 @@ import { beadIcon, ROAD_NAMES, Road } from "./roads.js";
 import { t } from "./words.js";
 
 const COUNTS = [
-  ["player", "P", "Won"],
-  ["banker", "B", "Lost"],
-  ["tie", "T", "Tied"],
+  { key: "player", letter: "P", word: () => t("Won") },
+  { key: "banker", letter: "B", word: () => t("Lost") },
+  { key: "tie", letter: "T", word: () => t("Tied") },
 ];
 
 export class Tableaux {
   node = el(".tableaux", { hidden: true });
+  /** @type {Map<string, { node: Element, heading: Element, roads: Road[] }>} */
   #sides = new Map();
 
   constructor(roadNames = ROAD_NAMES) {
     this.roadNames = roadNames;
   }
 
+  /** @param {Wire.Board["tableaux"]} tableaux */
   show(tableaux) {
     const names = Object.keys(tableaux).sort(); // left, then right
     this.node.hidden = names.length === 0;
@@ -30,14 +32,15 @@ export class Tableaux {
       const { counts } = tableaux[name];
       paint(heading, counts, () => [
         el("h2", label(name)),
-        COUNTS.map(([key, letter, word]) =>
-          el(".tally", { "data-count": key }, beadIcon(letter), t(word), el("b", counts[key] ?? 0)),
+        COUNTS.map(({ key, letter, word }) =>
+          el(".tally", { "data-count": key }, beadIcon(letter), word(), el("b", counts[key] ?? 0)),
         ),
       ]);
       for (const road of roads) road.show(tableaux[name].roads);
     }
   }
 
+  /** @param {string} name */
   #side(name) {
     const heading = el("header");
     const roads = this.roadNames.map((road) => new Road(road));

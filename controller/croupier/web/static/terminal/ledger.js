@@ -2,40 +2,64 @@
 
 import { recall, remember } from "../shared/storage.js";
 
+/** @typedef {Wire.BetView & { coup: number }} Bet */
+/** @typedef {Extract<Wire.Letter, { client_seq: number, client: string }>} Numbered */
+/** @typedef {Wire.Command | Wire.Offer} Order */
+
 // Far more coups than the table lets a supervisor correct.
 const COUPS_KEPT = 500;
-const BLANK = {
-  journal: null,
-  seq: 0, // the last `client_seq` taken in
-  afterCoup: 0, // earlier coups were somebody else's
-  carried: 0,
-  nets: {},
-  bets: [],
-  unanswered: [],
-  lastSettlement: null,
-};
 
-export class Ledger {
+/** What the browser keeps. */
+class Entries {
+  /** @type {string | null} */
+  journal = null;
+  /** The last `client_seq` taken in. */
+  seq = 0;
+  /** Earlier coups were somebody else's. */
+  afterCoup = 0;
+  carried = 0;
+  /** @type {Record<string, number>} */
+  nets = {};
+  /** @type {Bet[]} */
+  bets = [];
+  /** @type {(Order & { id: string })[]} */
+  unanswered = [];
+  /** @type {Wire.ClientSettlement | null} */
+  lastSettlement = null;
+}
+
+export class Ledger extends Entries {
   #key;
 
+  /**
+   * @param {string} table
+   * @param {string} client
+   */
   constructor(table, client) {
+    super();
     this.client = client;
     this.#key = `ledger/${table}/${client}`;
-    Object.assign(this, structuredClone(BLANK), recall(this.#key));
+    Object.assign(this, recall(this.#key));
   }
 
   get total() {
     return Object.values(this.nets).reduce((sum, net) => sum + net, this.carried);
   }
 
-  /** Starts on a journal not met before, whose numbers say nothing of the last one's. */
+  /**
+   * Starts on a journal not met before, whose numbers say nothing of the last one's.
+   * @param {Wire.ReplySnapshot} snapshot
+   */
   adopt({ journal, client_seq, bets, state }) {
     const start = { journal, seq: client_seq, bets, carried: this.total };
-    Object.assign(this, structuredClone(BLANK), start, { afterCoup: state.last_result?.coup ?? 0 });
+    Object.assign(this, new Entries(), start, { afterCoup: state.last_result?.coup ?? 0 });
     this.#save();
   }
 
-  /** False if earlier messages are missing, in which case this one is left for a catch-up. */
+  /**
+   * False if earlier messages are missing, in which case this one is left for a catch-up.
+   * @param {Numbered} message
+   */
   take(message) {
     if (message.client_seq > this.seq + 1) return false;
     if (message.client_seq <= this.seq) return true;
@@ -45,10 +69,10 @@ export class Ledger {
     } else if (message.type === "transfer") {
       if ((message.coup ?? Number.POSITIVE_INFINITY) > this.afterCoup)
         this.carried += message.amount;
-    } else if (message.type === "reply" && message.amount) {
+    } else if (message.type === "reply" && "amount" in message) {
       this.carried -= message.amount; // a bank or a bid
       this.answered(message.id);
-    } else if (message.bet) {
+    } else if (message.type === "reply") {
       this.bets = this.bets.filter(({ id }) => id !== message.bet.id);
       if (!message.cancelled) this.bets.push({ ...message.bet, coup: message.coup });
       this.answered(message.id);
@@ -57,23 +81,26 @@ export class Ledger {
     return true;
   }
 
+  /** @param {Order & { id: string }} command */
   expect(command) {
     this.unanswered.push(command);
     this.#save();
   }
 
+  /** @param {string} commandId */
   answered(commandId) {
     this.unanswered = this.unanswered.filter(({ id }) => id !== commandId);
     this.#save();
   }
 
-  /** For a new player. */
+  /** For a new player. @param {Wire.State} state */
   reset(state) {
     const afterCoup = state.last_result?.coup ?? 0;
     Object.assign(this, { afterCoup, carried: 0, nets: {}, lastSettlement: null });
     this.#save();
   }
 
+  /** @param {Wire.ClientSettlement} settlement */
   #settle(settlement) {
     const { coup, net, commission_owed } = settlement;
     // Stakes that stayed up after a tie are settled with a later coup.

@@ -1,4 +1,4 @@
-import { BankPanel, isCall, wagersOf } from "../shared/bank.js";
+import { BankPanel } from "../shared/bank.js";
 import { confirm, refreshDialog } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
 import { brand, figure, follow, languageButton, position, toast } from "../shared/frame.js";
@@ -14,6 +14,8 @@ import { chip, denominations } from "./chips.js";
 import { Questions } from "./questions.js";
 import { Seat } from "./seat.js";
 import { Spots } from "./spots.js";
+
+/** @typedef {import("./ledger.js").Ledger} Ledger */
 
 const session = new Session("terminal");
 const table = new Table("/terminal/socket", () => session.ensure());
@@ -45,14 +47,14 @@ const page = el(
   el("footer", rack, actions),
 );
 
-// Chips on the layout are not bets until they are confirmed.
+/** Chips on the layout are not bets until they are confirmed. @type {Map<string, number>} */
 let staged = new Map();
-let chosenChip = null;
+let chosenChip = 0;
 
 function render() {
-  if (!seat.ledger) return;
   const { state, board, status } = table;
   const { ledger } = seat;
+  if (!ledger) return;
   document.title = `${state.table} · ${ledger.client}`;
   if (!isOpen() && staged.size > 0) {
     staged = new Map();
@@ -77,16 +79,17 @@ function render() {
   bank.show(state, status, ledger.client);
   questions.show();
   spots.node.hidden = !questions.node.hidden;
-  spots.show(ownWagers(), status, describe);
+  spots.show(ownWagers(), status, (wager) => describe(wager, ledger));
   showRack(denominations(Object.values(board.wagers)));
-  showActions();
+  showActions(ledger);
   refreshDialog();
 }
 
 function ownWagers() {
   const { state, board } = table;
   if (!state.bank) return board.wagers;
-  const names = wagersOf(seat.ledger.client, state.bank, board.wagers);
+  const place = seat.ledger && state.bank.places[seat.ledger.client];
+  const names = place?.wagers ?? [];
   return Object.fromEntries(names.map((name) => [name, board.wagers[name]]));
 }
 
@@ -94,39 +97,50 @@ function isOpen() {
   return seat.ready && table.state.phase === "betting";
 }
 
+/** @param {string} wager */
 function isOffered(wager) {
-  const offer = ownWagers()[wager];
-  return Boolean(offer) && table.state.number <= (offer.last_coup ?? table.state.number);
+  return wager in ownWagers() && !table.state.closed_wagers.includes(wager);
 }
 
 function standing() {
-  const { bets } = seat.ledger;
   const { coup, bank } = table.state;
+  /** @param {Wire.BetView} bet */
   const staysUp = ({ id }) => bank?.stakes.some((stake) => stake.id === id);
-  return bets.filter((bet) => bet.coup === coup || staysUp(bet));
+  return seat.ledger?.bets.filter((bet) => bet.coup === coup || staysUp(bet)) ?? [];
 }
 
-function sum(bets, wager, field = "stake") {
+/**
+ * @template {{ wager: string, stake: number }} Bet
+ * @param {Bet[]} bets
+ * @param {string} [wager]
+ * @param {(bet: Bet) => number} [amountOf]
+ */
+function sum(bets, wager, amountOf = ({ stake }) => stake) {
   const those = bets.filter((bet) => !wager || bet.wager === wager);
-  return those.reduce((total, bet) => total + bet[field], 0);
+  return those.reduce((total, bet) => total + amountOf(bet), 0);
 }
 
-function describe(wager) {
-  const { lastSettlement, unanswered } = seat.ledger;
+/**
+ * @param {string} wager
+ * @param {Ledger} ledger
+ */
+function describe(wager, { lastSettlement, unanswered }) {
   const { state } = table;
   const fresh = lastSettlement && lastSettlement.coup === state.last_result?.coup;
-  const called = standing().some((bet) => isCall(bet.wager));
   const idle = state.phase !== "dealing" && staged.size === 0 && standing().length === 0;
+  const sent = unanswered.filter((command) => "stake" in command);
   return {
-    open: isOpen() && isOffered(wager) && !(isCall(wager) && called),
+    open: isOpen() && isOffered(wager),
     placed: sum(standing(), wager),
-    staged: (staged.get(wager) ?? 0) + sum(unanswered, wager),
-    returned: fresh && idle ? sum(lastSettlement.bets, wager, "returned") : 0,
+    staged: (staged.get(wager) ?? 0) + sum(sent, wager),
+    returned: fresh && idle ? sum(lastSettlement.bets, wager, ({ returned }) => returned) : 0,
   };
 }
 
+/** @param {number[]} values */
 function showRack(values) {
   if (!values.includes(chosenChip)) [chosenChip] = values;
+  /** @param {number} value */
   const choose = (value) => () => {
     chosenChip = value;
     render();
@@ -143,50 +157,48 @@ function showRack(values) {
   );
 }
 
-function showActions() {
-  const free = isOpen() && seat.ledger.unanswered.length === 0;
+/** @param {Ledger} ledger */
+function showActions({ unanswered, lastSettlement }) {
+  const free = isOpen() && unanswered.length === 0;
   const bare = staged.size === 0 && standing().length === 0;
   const may = {
     cancel: free && !bare,
-    rebet: free && bare && Boolean(seat.ledger.lastSettlement),
+    rebet: free && bare && Boolean(lastSettlement),
     confirm: free && staged.size > 0,
   };
   paint(actions, [may, staged.size > 0], () => [
     button(
       "",
       { press: cancel, disabled: !may.cancel },
-      t(staged.size > 0 ? "Clear" : "Cancel bets"),
+      staged.size > 0 ? t("Clear") : t("Cancel bets"),
     ),
     button("", { press: rebet, disabled: !may.rebet }, t("Rebet")),
     button(".primary", { press: place, disabled: !may.confirm }, t("Confirm")),
   ]);
 }
 
+/** @param {string} wager */
 function addChip(wager) {
-  if (isCall(wager)) {
-    // A call stakes the whole bank, and a second touch takes it back.
-    staged = new Map(staged.has(wager) ? [] : [[wager, table.state.bank.amount]]);
-    render();
-    return;
+  const { state, board } = table;
+  if (state.bank && board.wagers[wager].call) {
+    // A second touch takes a call back.
+    staged = new Map(staged.has(wager) ? [] : [[wager, state.bank.amount]]);
+  } else {
+    staged.set(wager, (staged.get(wager) ?? 0) + chosenChip);
   }
-  const { placed, staged: waiting } = describe(wager);
-  if (placed + waiting + chosenChip > table.board.wagers[wager].max) {
-    toast(t("That is above the maximum."));
-    return;
-  }
-  staged.set(wager, (staged.get(wager) ?? 0) + chosenChip);
   render();
 }
 
 function rebet() {
-  const { bets } = seat.ledger.lastSettlement;
-  const again = bets.filter(({ wager }) => isOffered(wager) && !isCall(wager));
+  const bets = seat.ledger?.lastSettlement?.bets ?? [];
+  const again = bets.filter(({ wager }) => isOffered(wager) && !table.board.wagers[wager].call);
   staged = new Map(again.map(({ wager }) => [wager, sum(bets, wager)]));
   render();
 }
 
 function place() {
   const { coup } = table.state;
+  if (coup === null) return;
   seat.send([...staged].map(([wager, stake]) => ({ type: "place_bet", coup, wager, stake })));
   staged = new Map();
   render();
@@ -203,7 +215,7 @@ function cancel() {
 }
 
 async function resetTotal() {
-  if (await confirm(t("Start the win and loss from zero"))) seat.ledger.reset(table.state);
+  if (await confirm(t("Start the win and loss from zero"))) seat.ledger?.reset(table.state);
   render();
 }
 

@@ -1,7 +1,7 @@
 // What a French game asks of this seat. It takes the place of the layout while there is any.
 
-import { askAmount } from "../shared/amount.js";
-import { ANSWERS } from "../shared/answers.js";
+import { askAmount, confirmAmount } from "../shared/amount.js";
+import { answersOnOffer } from "../shared/answers.js";
 import { turnText } from "../shared/bank.js";
 import { confirm } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
@@ -10,23 +10,31 @@ import { money } from "../shared/money.js";
 import { handLabel } from "../shared/names.js";
 import { t } from "../shared/words.js";
 
+/** @typedef {{ text: string, press: () => unknown, main?: boolean }} Answer */
+/** @typedef {{ title: string, note?: string, answers: (Answer | undefined)[] }} Question */
+
 export class Questions {
   node = el("section.question.panel", { hidden: true });
 
+  /**
+   * @param {import("../shared/table.js").Table} table
+   * @param {import("./seat.js").Seat} seat
+   */
   constructor(table, seat) {
-    Object.assign(this, { table, seat });
+    this.table = table;
+    this.seat = seat;
   }
 
   show() {
-    const { state } = this.table;
+    const { bank, coup } = this.table.state;
     const { ready, ledger } = this.seat;
-    const asked = state.bank && this.#question(state, ledger.client);
+    const asked = bank && ledger && this.#question(bank, ledger.client);
     this.node.hidden = !asked;
     if (!asked) return;
-    const answers = asked.answers.filter(Boolean);
+    const answers = asked.answers.filter((answer) => answer !== undefined);
     const disabled = !ready || ledger.unanswered.length > 0;
     this.node.classList.toggle("asking", answers.length > 0);
-    paint(this.node, [asked, disabled, state.coup, state.bank.turn], () => [
+    paint(this.node, [asked, disabled, coup, bank.turn], () => [
       el("h2", asked.title),
       asked.note && el("p.note", asked.note),
       el(
@@ -38,73 +46,100 @@ export class Questions {
     ]);
   }
 
-  #question(state, own) {
-    const { prompt, bank, coup } = state;
-    if (prompt.code === "choose" && prompt.seat === own) return this.#choice(state);
-    if (bank.holder === own) return this.#holding(state);
-    if (bank.holder || coup) return null;
-    if (bank.asked === own) return this.#offer(bank);
-    if (!bank.asked && bank.seats.includes(own)) return this.#auction(bank, bank.bids[own] ?? 0);
-    return { title: turnText(state) ?? t("Nobody holds the bank"), answers: [] };
+  /**
+   * @param {Wire.BankView} bank
+   * @param {string} own
+   * @returns {Question | null}
+   */
+  #question(bank, own) {
+    const { state } = this.table;
+    const { code, seat, to } = state.prompt;
+    if (code === "choose" && seat === own && to) return this.#choice(to);
+    if (bank.holder === own) return this.#holding(bank);
+    if (bank.holder || state.coup) return null;
+    const least = bank.places[own]?.least;
+    if (!least) return { title: turnText(state) ?? t("Nobody holds the bank"), answers: [] };
+    return bank.asked ? this.#offer(bank, least) : this.#auction(bank, least, bank.bids[own]);
   }
 
-  /** The answers look alike, so that the screen hints at none. */
-  #choice({ prompt, coup }) {
-    const answers = prompt.options.map((choice) => ({
-      text: t(ANSWERS[choice].text),
+  /** The answers look alike, so that the screen hints at none. @param {string} hand */
+  #choice(hand) {
+    const answers = answersOnOffer(this.table.state).map(({ offer, text }) => ({
+      text,
       main: true,
-      press: () => this.#send({ type: "choose", coup, hand: prompt.to, choice }),
+      press: () => this.#send(offer),
     }));
-    return { title: t("Your turn"), note: handLabel(prompt.to), answers };
+    return { title: t("Your turn"), note: handLabel(hand), answers };
   }
 
-  #holding({ bank }) {
-    const [pass, keep] = ["pass_bank", "keep_bank"].map((type) => this.table.offer({ type }));
-    const passing = async () => {
-      if (await confirm(t("Pass the bank"), () => this.table.offer(pass))) this.#send(pass);
-    };
+  /** @param {Wire.BankView} bank */
+  #holding({ amount }) {
+    const pass = this.table.offer({ type: "pass_bank" });
+    const keep = this.table.offer({ type: "keep_bank" });
     return {
       title: t("You hold the bank"),
-      note: money(bank.amount, this.table.status),
+      note: money(amount, this.table.status),
       answers: [
-        pass && { text: t("Pass the bank"), press: passing },
+        pass && { text: t("Pass the bank"), press: () => this.#pass(pass) },
         keep && { text: t("Keep the bank"), press: () => this.#send(keep), main: true },
       ],
     };
   }
 
-  #offer({ turn, asking, minimum }) {
+  /**
+   * @param {Wire.BankView} bank
+   * @param {number} least
+   */
+  #offer(bank, least) {
+    const { turn, asking } = bank;
     const text = t("Take the bank");
-    const least = money(asking ?? minimum, this.table.status);
+    const amount = money(least, this.table.status);
     return {
       title: t("The bank is offered to you"),
-      note: asking ? least : t("At least {amount}", { amount: least }),
+      note: asking ? amount : t("At least {amount}", { amount }),
       answers: [
         { text: t("Decline"), press: () => this.#send({ type: "decline_bank", turn }) },
-        { text, main: true, press: () => this.#post(text, turn, minimum, asking) },
+        { text, main: true, press: () => this.#post(text, bank, least) },
       ],
     };
   }
 
-  #auction({ turn, minimum }, bid) {
+  /**
+   * @param {Wire.BankView} bank
+   * @param {number} least
+   * @param {number} [bid]
+   */
+  #auction(bank, least, bid) {
     const text = bid ? t("Add to the bid") : t("Bid");
-    const amount = money(bid || minimum, this.table.status);
+    const amount = money(bid ?? least, this.table.status);
     return {
       title: t("The bank is at auction"),
       note: bid ? t("Your bid: {amount}", { amount }) : t("At least {amount}", { amount }),
-      answers: [{ text, main: true, press: () => this.#post(text, turn, bid ? 1 : minimum) }],
+      answers: [{ text, main: true, press: () => this.#post(text, bank, least) }],
     };
   }
 
-  async #post(title, turn, least, exactly = null) {
-    const { status } = this.table;
-    const alive = () => this.table.online && this.table.state.bank?.turn === turn;
-    const amount = exactly
-      ? (await confirm(`${title} · ${money(exactly, status)}`, alive)) && exactly
-      : await askAmount({ title, least, status, alive });
-    if (amount) this.#send({ type: "post_bank", turn, amount });
+  /** @param {Wire.Offer} offer */
+  async #pass(offer) {
+    if (await confirm(t("Pass the bank"), () => this.table.offer(offer))) this.#send(offer);
   }
 
+  /**
+   * @param {string} title
+   * @param {Wire.BankView} bank
+   * @param {number} least
+   */
+  async #post(title, { turn, asking }, least) {
+    const alive = () => this.table.online && this.table.state.bank?.turn === turn;
+    const question = { title, status: this.table.status, alive };
+    const amount = asking ?? (await askAmount({ ...question, least }));
+    const note = t("Once confirmed, this cannot be taken back.");
+    if (amount && (await confirmAmount({ ...question, amount, note }))) {
+      this.#send({ type: "post_bank", turn, amount });
+    }
+  }
+
+  /** @param {import("./ledger.js").Order} command */
   #send(command) {
     this.seat.send([command]);
     this.show();

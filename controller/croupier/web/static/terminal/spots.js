@@ -1,31 +1,40 @@
 // The layout: a spot for each of the table's wagers.
 
-import { isCall } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { limits, money } from "../shared/money.js";
 import { wagerTitle } from "../shared/names.js";
-import { isFrenchGame, language, t } from "../shared/words.js";
+import { isFrenchGame, number, t } from "../shared/words.js";
+
+/** @typedef {{ open: boolean, placed: number, staged: number, returned: number }} Lying */
 
 const MAIN = /^(player|tie|banker|banker-ez|banker-super-6|left|a-cheval|right)$/;
 const ORDER = ["left", "cheval", "right", "player", "tie", "banker"];
 
 export class Spots {
   node = el(".spots");
+  /** @type {Map<string, { node: HTMLButtonElement, stakes: Element }>} */
   #spots = new Map();
 
+  /** @param {(wager: string) => void} press */
   constructor(press) {
     this.press = press;
   }
 
-  /** `describe(name)` gives what lies on a spot. The buttons stay, so that no quick tap is lost. */
+  /**
+   * The buttons stay, so that no quick tap is lost.
+   * @param {Wire.Board["wagers"]} wagers
+   * @param {Wire.Status} status
+   * @param {(wager: string) => Lying} describe What lies on a spot.
+   */
   show(wagers, status, describe) {
     paint(this.node, [wagers, status.currency, status.minor_digits], () => {
       const names = Object.keys(wagers);
       this.#spots = new Map(names.map((name) => [name, this.#spot(name, wagers[name], status)]));
       const main = names.filter((name) => MAIN.test(name));
       main.sort((one, other) => ORDER.indexOf(side(one)) - ORDER.indexOf(side(other)));
-      const nodes = (list) => list.map((name) => this.#spots.get(name).node);
+      /** @param {string[]} list */
+      const nodes = (list) => list.map((name) => this.#spots.get(name)?.node);
       const others = names.filter((name) => !MAIN.test(name));
       return [el(".side-bets", nodes(others)), el(".main-bets", nodes(main))];
     });
@@ -41,6 +50,11 @@ export class Spots {
     }
   }
 
+  /**
+   * @param {string} name
+   * @param {Wire.WagerView} wager
+   * @param {Wire.Status} status
+   */
   #spot(name, wager, status) {
     const stakes = el(".stakes");
     const node = button(
@@ -49,33 +63,38 @@ export class Spots {
         press: () => this.press(name),
         repeats: true,
         "data-wager": name,
-        "data-side": !isCall(name) && side(name),
+        "data-side": (!wager.call && side(name)) || null,
       },
       el("h2", wagerTitle(wager)),
-      !isCall(name) && el(".odds", odds(wager)),
+      !wager.call && el(".odds", odds(wager)),
       stakes,
-      el(".range", range(name, wager, status)),
+      el(".range", range(wager, status)),
     );
     return { node, stakes };
   }
 }
 
+/** @param {string} name */
 function side(name) {
-  return ORDER.find((word) => name.split("-").includes(word));
+  return ORDER.find((word) => name.split("-").includes(word)) ?? "";
 }
 
-function range(name, wager, status) {
+/**
+ * @param {Wire.WagerView} wager
+ * @param {Wire.Status} status
+ */
+function range(wager, status) {
   if (!isFrenchGame()) return limits(wager, status);
-  return isCall(name)
+  return wager.call
     ? t("The whole bank")
     : t("At least {amount}", { amount: money(wager.min, status) });
 }
 
+/** @param {Wire.WagerView} wager */
 function odds({ pays, commission }) {
   const lines = [...new Set(Object.values(pays))].sort((one, other) => one - other);
-  const texts = lines.map((line) => line.toLocaleString(language()));
+  const texts = lines.map((line) => number(line));
   const ratio = `${texts.length > 3 ? `${texts[0]} – ${texts.at(-1)}` : texts.join(" / ")} : 1`;
-  return commission
-    ? t("{odds}, less {percent}%", { odds: ratio, percent: commission.toLocaleString(language()) })
-    : ratio;
+  const percent = number(commission, { style: "unit", unit: "percent" });
+  return commission ? t("{odds}, less {percent}", { odds: ratio, percent }) : ratio;
 }
