@@ -7,16 +7,6 @@ import { seatLabel, t } from "./words.js";
 
 const SEATS_IN_A_ROW = 8;
 
-/** @param {Wire.StakeView} stake */
-export function coveredOf(stake) {
-  return Object.values(stake.covered).reduce((sum, part) => sum + part, 0);
-}
-
-/** The bank covers the stakes when betting closes or, under a hold, when play goes on. @param {Wire.BankView} bank */
-export function hasCovered(bank) {
-  return bank.stakes.some(coveredOf);
-}
-
 /** What the table is waiting for, if that is a player. @param {Pick<Wire.State, "prompt">} state */
 export function turnText({ prompt: { code, seat } }) {
   if (code === "auction") return t("The bank is at auction");
