@@ -1,13 +1,36 @@
 import { percent, titled, Zone } from "./zone.js";
 
+/** @typedef {{ card: string, x: number, y: number, zone: string | null }} Seen */
+/** @typedef {{ picture: string | null, cards: Seen[], problems: string[], index_px: number | null }} Sight */
+
 const PAUSE_MS = 200;
+/** @type {Record<string, string>} */
 const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 const GONE = "The calibration has ended. Run croupier calibrate again.";
 
-const part = (id) => document.getElementById(id);
+/** @param {string} card */
 const spelled = (card) => card[0].replace("T", "10") + SUITS[card[1]];
 let unsaved = false;
 
+/** @param {string} id */
+function part(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`calibrate.html has no #${id}.`);
+  return found;
+}
+
+/** @param {unknown} error */
+function causeOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * @template Answer
+ * @param {string} method
+ * @param {string} path
+ * @param {Zone[]} [zones]
+ * @returns {Promise<Answer>}
+ */
 async function ask(method, path, zones) {
   const body = zones && JSON.stringify(Object.fromEntries(zones.map((z) => [z.hand, z.edges])));
   const response = await fetch(path, { method, body }).catch(() => null);
@@ -16,6 +39,11 @@ async function ask(method, path, zones) {
   return response.json();
 }
 
+/**
+ * @param {string} tag
+ * @param {string} text
+ * @param {string | null} [hand] Null is outside every zone.
+ */
 function element(tag, text, hand) {
   const made = document.createElement(tag);
   made.textContent = text;
@@ -23,15 +51,20 @@ function element(tag, text, hand) {
   return made;
 }
 
+/** @param {string | null} base64 */
 function showPicture(base64) {
   part("felt").classList.toggle("blind", !base64);
   if (!base64) return;
   const picture = part("picture");
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  URL.revokeObjectURL(picture.src);
-  picture.src = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
+  URL.revokeObjectURL(picture.getAttribute("src") ?? "");
+  picture.setAttribute("src", URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" })));
 }
 
+/**
+ * @param {Seen[]} cards
+ * @param {Zone[]} zones
+ */
 function showCards(cards, zones) {
   const marks = cards.map(({ card, x, y, zone }) => {
     const mark = element("span", spelled(card), zone);
@@ -48,6 +81,10 @@ function showCards(cards, zones) {
   part("readings").replaceChildren(...rows);
 }
 
+/**
+ * @param {string[]} problems
+ * @param {number | null} indexPx
+ */
 function showAdvice(problems, indexPx) {
   const lines = problems.length ? problems : ["The picture is good."];
   const advice = part("advice");
@@ -59,7 +96,9 @@ function showAdvice(problems, indexPx) {
   part("index").textContent = indexPx ? `Card indices are ${Math.floor(indexPx)} pixels long.` : "";
 }
 
+/** @param {Zone[]} zones */
 function overlaps(zones) {
+  /** @param {import("./zone.js").Edges[]} pair */
   const cross = ([a, b]) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
   const pairs = zones.flatMap((one, at) =>
     zones.slice(at + 1).map((other) => [one.edges, other.edges]),
@@ -69,8 +108,16 @@ function overlaps(zones) {
     : [];
 }
 
+/** @param {Zone[]} zones */
 async function watch(zones) {
-  const blind = (error) => ({ picture: null, cards: [], problems: [error.message] });
+  /** @param {unknown} error */
+  const blind = (error) => ({
+    picture: null,
+    cards: [],
+    problems: [causeOf(error)],
+    index_px: null,
+  });
+  /** @type {Sight} */
   const sight = await ask("POST", "look", zones).catch(blind);
   showPicture(sight.picture);
   showCards(sight.cards, zones);
@@ -83,15 +130,19 @@ function changed() {
   part("saved").textContent = "Not saved yet.";
 }
 
+/** @param {Zone[]} zones */
 async function save(zones) {
   try {
-    part("saved").textContent = (await ask("PUT", "zones", zones)).text;
+    /** @type {{ text: string }} */
+    const saved = await ask("PUT", "zones", zones);
+    part("saved").textContent = saved.text;
     unsaved = false;
   } catch (error) {
-    part("saved").textContent = `Not saved. ${error.message}`;
+    part("saved").textContent = `Not saved. ${causeOf(error)}`;
   }
 }
 
+/** @type {{ table: string, zones: Record<string, import("./zone.js").Edges> }} */
 const setup = await ask("GET", "zones");
 const zones = Object.entries(setup.zones).map(
   ([hand, edges]) => new Zone(part("felt"), hand, edges, changed),

@@ -1,8 +1,12 @@
 // A hand's zone on the picture. Its edges are [left, top, right, bottom], as shares of the frame.
 
+/** @typedef {number[]} Edges */
+/** @typedef {(from: Edges, dx: number, dy: number) => Edges} Change */
+
 const SIZE_MIN = 0.05;
 const STEP = 0.01;
 const SMALL_STEP = 0.002;
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CORNERS = {
   "top left": [0, 1],
@@ -11,16 +15,26 @@ const CORNERS = {
   "bottom right": [2, 3],
 };
 
+/** @param {number} share */
 export const percent = (share) => `${100 * share}%`;
+/** @param {string} hand */
 export const titled = (hand) => hand[0].toUpperCase() + hand.slice(1);
+/** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
+/** @type {Change} */
 function moved([left, top, right, bottom], dx, dy) {
   const x = clamp(dx, -left, 1 - right);
   const y = clamp(dy, -top, 1 - bottom);
   return [left + x, top + y, right + x, bottom + y];
 }
 
+/**
+ * @param {Edges} edges
+ * @param {number[]} corner The places in `edges` of its two sides.
+ * @param {number} dx
+ * @param {number} dy
+ */
 function resized(edges, [across, down], dx, dy) {
   const shifts = { [across]: dx, [down]: dy };
   return edges.map((edge, side) => {
@@ -37,6 +51,12 @@ export class Zone {
   #body;
   #corners;
 
+  /**
+   * @param {HTMLElement} felt
+   * @param {string} hand
+   * @param {Edges} edges
+   * @param {() => void} changed
+   */
   constructor(felt, hand, edges, changed) {
     this.hand = hand;
     this.edges = edges;
@@ -45,12 +65,19 @@ export class Zone {
     this.#body = this.#grip("zone", `${titled(hand)} zone`, moved);
     this.#body.textContent = titled(hand);
     this.#corners = Object.entries(CORNERS).map(([name, sides]) => {
+      /** @type {Change} */
       const resize = (from, dx, dy) => resized(from, sides, dx, dy);
-      return [this.#grip(`corner ${name}`, `${titled(hand)} ${name} corner`, resize), sides];
+      const grip = this.#grip(`corner ${name}`, `${titled(hand)} ${name} corner`, resize);
+      return { grip, sides };
     });
     this.#draw();
   }
 
+  /**
+   * @param {string} className
+   * @param {string} label
+   * @param {Change} change
+   */
   #grip(className, label, change) {
     const grip = Object.assign(document.createElement("button"), { type: "button", className });
     grip.dataset.hand = this.hand;
@@ -77,6 +104,7 @@ export class Zone {
     return grip;
   }
 
+  /** @param {Edges} edges */
   #set(edges) {
     this.edges = edges.map((edge) => Math.round(edge * 1000) / 1000);
     this.#draw();
@@ -91,7 +119,8 @@ export class Zone {
       width: percent(right - left),
       height: percent(bottom - top),
     });
-    for (const [grip, [across, down]] of this.#corners) {
+    for (const { grip, sides } of this.#corners) {
+      const [across, down] = sides;
       grip.style.left = percent(this.edges[across]);
       grip.style.top = percent(this.edges[down]);
     }
