@@ -2,60 +2,106 @@
 
 import { el, paint } from "../shared/dom.js";
 import { brand, figure, languageButton, mount, showOffline } from "../shared/frame.js";
+import { sayFault } from "../shared/messages.js";
 import { SILENCE_MS, Socket } from "../shared/socket.js";
-import { t } from "../shared/words.js";
+import { inLanguage, t } from "../shared/words.js";
+import { conditionOf, rank } from "./condition.js";
 import { tile } from "./tile.js";
+
+/**
+ * @typedef {object} Place
+ * @property {HTMLAnchorElement} node
+ * @property {number} beatAt
+ * @property {number} news Counts the messages that could change its tile.
+ */
+/** @typedef {import("./condition.js").Heard & Place} Entry */
+/**
+ * @typedef {{ topic: "heartbeat", payload: { trouble: Wire.Device | null } }
+ *   | { topic: `tables/${string}`, payload: object }} Frame
+ */
 
 const REDRAW_MS = 200;
 const masthead = el("header.masthead");
 const trouble = el("p.trouble", { role: "alert" });
 const floor = el(".floor");
+/** @type {Map<string, Entry>} */
 const tables = new Map();
-let display = null; // its latest heartbeat
+/** The ids of each spelling, whatever their letter case. @type {Map<string, string[]>} */
+const spellings = new Map();
+/** The display's own, with its broker. @type {Wire.Device | null} */
+let fault = null;
 
+/** @param {Frame} frame */
 function hear({ topic, payload }) {
   if (topic === "heartbeat") {
-    display = payload;
+    fault = payload.trouble;
     showOffline(false);
     return;
   }
   const [, id, kind] = topic.split("/");
-  if (!tables.has(id)) {
-    const node = el("a.tile.panel", { href: `/tables/${id}`, "data-table": id });
-    tables.set(id, { id, node, heardAt: Number.NEGATIVE_INFINITY });
+  const table = tables.get(id) ?? enter(id);
+  if (kind === "heartbeat") table.beatAt = performance.now();
+  else Object.assign(table, { [kind]: payload, news: table.news + 1, unreadable: false });
+}
+
+/** @param {string} id */
+function enter(id) {
+  const node = el("a.tile.panel", { "data-table": id });
+  const table = { id, node, beatAt: Number.NEGATIVE_INFINITY, news: 0 };
+  tables.set(id, table);
+  spellings.set(id.toLowerCase(), [...namesakesOf(id), id]);
+  return table;
+}
+
+/** @param {string} id */
+function namesakesOf(id) {
+  return spellings.get(id.toLowerCase())?.filter((other) => other !== id) ?? [];
+}
+
+/** @param {Entry} table */
+function draw(table) {
+  const { id, node } = table;
+  const condition = conditionOf(table, performance.now() - table.beatAt < SILENCE_MS - REDRAW_MS);
+  const namesakes = namesakesOf(id);
+  paint(node, [condition, table.news, namesakes], () => {
+    node.href = inLanguage(`/tables/${id}`);
+    node.dataset.condition = condition;
+    return tile(table, condition, namesakes);
+  });
+  return { id, node, condition, rank: rank(table, condition) };
+}
+
+/** One table's bad message must not take the others off the screen. @param {Entry} table */
+function drawSafely(table) {
+  try {
+    return draw(table);
+  } catch (error) {
+    console.warn(table.id, error);
+    table.unreadable = true;
+    return draw(table);
   }
-  tables.get(id)[kind] = payload;
-  if (kind === "heartbeat") tables.get(id).heardAt = performance.now();
-}
-
-function condition({ heardAt, status, state }) {
-  if (status?.state === "stopped") return "stopped";
-  const heard = performance.now() - heardAt < SILENCE_MS - REDRAW_MS;
-  return heard && status?.state === "online" && state ? state.phase : "offline";
-}
-
-function urgency(table) {
-  const known = ["held", "offline"].indexOf(condition(table));
-  if (known >= 0) return known;
-  return table.state?.alerts?.length > 0 ? 2 : 3;
 }
 
 function render() {
-  const all = [...tables.values()].sort(
-    (one, other) =>
-      urgency(one) - urgency(other) || one.id.localeCompare(other.id, "en", { numeric: true }),
+  const all = [...tables.values()]
+    .map(drawSafely)
+    .sort(
+      (one, other) =>
+        one.rank - other.rank || one.id.localeCompare(other.id, "en", { numeric: true }),
+    );
+  const [held, offline, faulty] = ["held", "offline", "faulty"].map(
+    (wanted) => all.filter(({ condition }) => condition === wanted).length,
   );
-  const count = (wanted) => all.filter((table) => condition(table) === wanted).length;
-  const figures = [all.length, count("held"), count("offline")];
   document.title = t("Pit overview");
-  paint(masthead, figures, () => [
+  paint(masthead, [all.length, held, offline, faulty], () => [
     brand(t("Pit overview"), "Croupier"),
-    ["Tables", "Held", "Offline"].map((title, index) => figure(t(title), figures[index], title)),
+    figure(t("Tables"), all.length, "tables"),
+    figure(t("Held"), held, "held"),
+    figure(t("Offline"), offline, "offline"),
+    figure(t("Faults"), faulty, "faulty"),
     languageButton(),
   ]);
-  trouble.textContent = display?.trouble
-    ? `${t("The broker is out of reach.")} ${display.trouble}`
-    : "";
+  paint(trouble, fault, () => fault && `${t("The broker is out of reach.")} ${sayFault(fault)}`);
   paint(
     floor,
     all.map(({ id }) => id),
@@ -64,13 +110,6 @@ function render() {
         ? all.map(({ node }) => node)
         : el("p.note", t("No table has been heard yet.")),
   );
-  for (const table of all) {
-    const now = condition(table);
-    table.node.dataset.condition = now;
-    paint(table.node, [now, table.status, table.state?.at, table.state?.seq, table.pace], () =>
-      tile(table, now),
-    );
-  }
 }
 
 mount(el("main.pit", masthead, trouble, floor));
