@@ -260,7 +260,7 @@ def test_a_supervisor_rules_on_a_mismatch_then_corrects_and_voids(croupier_table
     expect(page.locator(".picture img")).not_to_have_js_property("naturalWidth", 0)
     pick(page, "Take the camera's reading")
     lists_cards(page, ".preview .brief-hand", "2S 6H KD 7C")
-    expect(preview.locator("b")).to_have_text(["P8", "B7"])
+    expect(preview.locator("header")).to_have_text(["Player8", "Banker7"])
     lists_cards(page, ".left-over", "4D")
     expect(preview.locator("p")).to_have_text("Deal a free hand")
     pick(page, "The shoe misread")

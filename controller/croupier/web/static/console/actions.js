@@ -1,65 +1,38 @@
 // Everything beside the next action: the bar of common ones, and the menu of them all.
 
-import { choose, confirm } from "../shared/dialog.js";
+import { ask, choose, confirm } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { handLabel } from "../shared/names.js";
 import { LANGUAGES, setLanguage, t } from "../shared/words.js";
+import { bankMenuItems } from "./banking.js";
+import { summary } from "./briefs.js";
 import { act, session, table } from "./context.js";
 import { recallCoups } from "./recall.js";
 import { voids } from "./remedies.js";
 import { rule } from "./ruling.js";
 import { superviseHold } from "./supervisor.js";
 
-const CAUSES = {
-  "face-up-card": "A card is face up in the shoe.",
-  "early-card": "A card was exposed while betting was open.",
-  "two-cards": "Two cards came out together.",
-  "wrong-hand": "A card was put on the wrong hand.",
-  "dropped-card": "A card was dropped.",
-  equipment: "Equipment fault",
-  dispute: "Dispute",
-};
-
-// Those with a key are on the bar, whose right end never moves. `run` sends the offer by default.
-const OFFERED = [
-  { wanted: { type: "extend_betting" }, text: "10 more seconds", key: "+" },
-  { wanted: { type: "undo_card" }, text: "Take back the card", key: "+" },
-  { wanted: { type: "undo_result" }, text: "Take back the result", key: "7", run: onceSure },
-  { wanted: { type: "new_shoe", join: false }, text: "New shoe", key: "9", run: onceSure },
-  { wanted: { type: "cut_card" }, text: "Cut card", key: "2", run: onceSure },
-  { wanted: { type: "pause", paused: true }, text: "Pause after this coup", key: "3" },
-  { wanted: { type: "pause", paused: false }, text: "Resume play", key: "3" },
-  {
-    wanted: { type: "call_supervisor" },
-    text: "Call the supervisor",
-    key: "4",
-    run: callSupervisor,
-  },
-  { wanted: { type: "new_shoe", join: true }, text: "Join a shoe in play", run: onceSure },
-  { wanted: { type: "open_betting" }, text: "Open betting" },
-  { wanted: { type: "confirm" }, text: "Confirm", run: onceSure },
-  { wanted: { type: "deal_by_hand", enabled: true }, text: "Key in the cards", run: rule },
-  { wanted: { type: "deal_by_hand", enabled: false }, text: "Use the reader again", run: rule },
-  {
-    wanted: { type: "play_without_camera", enabled: true },
-    text: "Play without the camera",
-    run: rule,
-  },
-  {
-    wanted: { type: "play_without_camera", enabled: false },
-    text: "Use the camera again",
-    run: rule,
-  },
-];
+/** @typedef {(offer: Wire.Offer, text: string) => Promise<void>} Run */
+/**
+ * @typedef {object} Action
+ * @property {Partial<Wire.Offer>} wanted
+ * @property {string} text
+ * @property {string} [key] Those with a key are on the bar, whose right end never moves.
+ * @property {Run} [run] By default, it sends the offer.
+ */
 
 export function barActions() {
   return offered().filter(({ key }) => key);
 }
 
-/** Keys that the card pad has `taken` stay with it; the menu still reaches their actions. */
+/**
+ * Keys that the card pad has `taken` stay with it; the menu still reaches their actions.
+ * @param {string[]} taken
+ */
 export function bar(taken) {
-  const one = ({ key, text, press }) =>
+  /** @param {{ key?: string, text: string, press: () => unknown }} action */
+  const one = ({ key = "", text, press }) =>
     button("", { keys: taken.includes(key) ? null : key, press }, el("span", text));
   return [
     barActions().map(one),
@@ -68,23 +41,59 @@ export function bar(taken) {
   ];
 }
 
+/** @param {Wire.Alert} alert */
 export function acknowledge(alert) {
   return act({ type: "acknowledge", alert: alert.id });
 }
 
+/** @returns {Action[]} */
+function actions() {
+  return [
+    { wanted: { type: "extend_betting" }, text: t("10 more seconds"), key: "+" },
+    { wanted: { type: "undo_card" }, text: t("Take back the card"), key: "+" },
+    { wanted: { type: "undo_result" }, text: t("Take back the result"), key: "7", run: takeBack },
+    { wanted: { type: "new_shoe", join: false }, text: t("New shoe"), key: "9", run: onceSure },
+    { wanted: { type: "cut_card" }, text: t("Cut card"), key: "2", run: onceSure },
+    { wanted: { type: "pause", paused: true }, text: t("Pause after this coup"), key: "3" },
+    { wanted: { type: "pause", paused: false }, text: t("Resume play"), key: "3" },
+    { wanted: { type: "call_supervisor" }, text: t("Call the supervisor"), key: "4", run: call },
+    { wanted: { type: "new_shoe", join: true }, text: t("Join a shoe in play"), run: onceSure },
+    { wanted: { type: "open_betting" }, text: t("Open betting") },
+    { wanted: { type: "confirm" }, text: t("Confirm"), run: onceSure },
+    signed({ type: "deal_by_hand", enabled: true }, t("Key in the cards")),
+    signed({ type: "deal_by_hand", enabled: false }, t("Use the reader again")),
+    signed({ type: "play_without_camera", enabled: true }, t("Play without the camera")),
+    signed({ type: "play_without_camera", enabled: false }, t("Use the camera again")),
+    ...voids(table.state).map(({ offer, text }) => signed(offer, text)),
+    ...Object.keys(table.state.hands).map(reveal),
+  ];
+}
+
+/** @type {(wanted: Partial<Wire.Offer>, text: string) => Action} */
+function signed(wanted, text) {
+  /** @type {Run} */
+  const run = async (offer) => {
+    await rule(offer, text, { alive: () => table.offer(offer) });
+  };
+  return { wanted, text, run };
+}
+
+/** @type {(hand: string) => Action} */
+function reveal(hand) {
+  return { wanted: { type: "reveal", hand }, text: t("Show {hand}", { hand: handLabel(hand) }) };
+}
+
 function offered() {
-  const reveals = Object.keys(table.state.hands).map((hand) => ({
-    wanted: { type: "reveal", hand },
-    text: t("Show {hand}", { hand: handLabel(hand) }),
-  }));
-  const voiding = voids(table.state).map(({ offer, text }) => ({ wanted: offer, text, run: rule }));
-  return [...OFFERED, ...voiding, ...reveals]
+  return actions()
     .filter(({ wanted }) => table.offer(wanted))
     .map(({ wanted, text, key, run = act }) => ({
       key,
-      text: t(text),
+      text,
       enabled: () => Boolean(table.offer(wanted)),
-      press: () => run(table.offer(wanted), t(text)),
+      press: () => {
+        const offer = table.offer(wanted);
+        return offer && run(offer, text);
+      },
     }));
 }
 
@@ -98,9 +107,10 @@ async function menu() {
     { text: t("Hand over"), press: handOver },
     !isDealing() && { text: t("Take the table"), press: takeTable },
     ...offered(),
+    ...bankMenuItems(),
     { text: t("Language"), press: chooseLanguage },
     { text: t("Sign out"), press: signOut },
-  ].filter(Boolean);
+  ].filter((item) => !!item);
   const press = await choose({
     title: t("Menu"),
     items: items.map((item) => ({ ...item, value: item.press })),
@@ -108,15 +118,44 @@ async function menu() {
   press?.();
 }
 
+/** @type {Run} */
 async function onceSure(offer, text) {
   if (await confirm(text, () => table.offer(offer))) act(offer);
 }
 
-async function callSupervisor(_, title) {
+/** @type {Run} */
+async function takeBack(offer, title) {
+  const result = table.state.last_result;
+  const shown = result && el(".preview", summary(result));
+  const sure = await ask({
+    title,
+    kind: ".narrow",
+    alive: () => table.offer(offer),
+    // A stray key may have opened it, so the next Enter must not find it there.
+    abandon: (answer) => answer(null),
+    body: (answer) => [
+      shown,
+      button(".primary", { keys: "Enter", press: () => answer(true) }, t("Confirm")),
+    ],
+  });
+  if (sure) act(offer);
+}
+
+/** @type {Run} */
+async function call(_, title) {
   const offer = () => table.offer({ type: "call_supervisor" });
-  const items = Object.entries(CAUSES).map(([value, text]) => ({ value, text: t(text) }));
+  /** @type {{ value: Wire.CommandCallSupervisor["cause"], text: string }[]} */
+  const items = [
+    { value: "face-up-card", text: t("A card is face up in the shoe.") },
+    { value: "early-card", text: t("A card was exposed while betting was open.") },
+    { value: "two-cards", text: t("Two cards came out together.") },
+    { value: "wrong-hand", text: t("A card was put on the wrong hand.") },
+    { value: "dropped-card", text: t("A card was dropped.") },
+    { value: "equipment", text: t("Equipment fault") },
+    { value: "dispute", text: t("Dispute") },
+  ];
   const cause = await choose({ title, items, alive: offer });
-  if (cause) act({ ...offer(), cause });
+  if (cause) act({ type: "call_supervisor", coup: offer()?.coup, cause });
 }
 
 async function handOver() {
@@ -129,7 +168,7 @@ function isDealing() {
 }
 
 function takeTable() {
-  return act({ type: "hand_over", dealer: session.about.member.name });
+  return act({ type: "hand_over", dealer: session.about.member?.name ?? null });
 }
 
 async function chooseLanguage() {

@@ -2,9 +2,12 @@ import { toast } from "../shared/frame.js";
 
 const NOTES = [880, 660, 880, 660];
 const NOTE_SECONDS = 0.16;
+/** @type {AudioContext | null} */
 let audio = null;
+/** @type {OscillatorNode | null} */
 let voice = null;
 
+/** @param {string} text */
 export function complain(text) {
   toast(text);
   soundAlarm();
@@ -19,9 +22,9 @@ export function soundAlarm() {
   const start = audio.currentTime;
   voice?.stop();
   voice = new OscillatorNode(audio, { type: "triangle" });
-  NOTES.forEach((hertz, index) => {
+  for (const [index, hertz] of NOTES.entries()) {
     voice.frequency.setValueAtTime(hertz, start + index * NOTE_SECONDS);
-  });
+  }
   voice.connect(new GainNode(audio, { gain: 0.4 })).connect(audio.destination);
   voice.start(start);
   voice.stop(start + NOTES.length * NOTE_SECONDS);

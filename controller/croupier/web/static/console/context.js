@@ -14,11 +14,16 @@ export const controls = el(".controls");
 
 listenToPresses(table);
 
-/** The reply follows the state that it made, so the presses that wait for it meet that state. */
+/**
+ * The reply follows the state that it made, so the presses that wait for it meet that state.
+ * @template {Wire.Command | Wire.Offer} Sent
+ * @param {Sent} command
+ */
 export function send(command) {
   return holdPresses(table.command(command));
 }
 
+/** @param {Wire.Command | Wire.Offer} command */
 export async function act(command) {
   const { error } = await send(command);
   if (error) refuse(sayRefusal(error, table.status));

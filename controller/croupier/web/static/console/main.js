@@ -8,7 +8,7 @@ import { sayAlert, sayRefusal } from "../shared/messages.js";
 import { money } from "../shared/money.js";
 import { Road } from "../shared/roads.js";
 import { Hands, notices, outcomeText, resultOnShow, resultTags, seatsOf } from "../shared/stage.js";
-import { t } from "../shared/words.js";
+import { seatLabel, t } from "../shared/words.js";
 import { acknowledge, bar, barActions } from "./actions.js";
 import { soundAlarm } from "./alarm.js";
 import { complain, controls, session, table } from "./context.js";
@@ -31,6 +31,7 @@ const dues = new Dues();
 const felt = el(".felt.panel", bank.node, hands.node, beads.node, dues.node, strip);
 controls.append(alerts, el(".work", felt, next.node), actions);
 const page = el("main.console", masthead, controls);
+/** @type {string[]} */
 let alarms = [];
 let wasOnline = false;
 
@@ -60,6 +61,10 @@ function render() {
   refreshDialog();
 }
 
+/**
+ * @param {Wire.State} state
+ * @param {Wire.Board} board
+ */
 function showFelt(state, board) {
   const keying = next.pad && Object.values(state.hands).some(({ cards }) => cards.length > 0);
   const result = keying ? null : resultOnShow(state);
@@ -81,19 +86,25 @@ function showFelt(state, board) {
   ]);
 }
 
+/**
+ * @param {Wire.State} state
+ * @param {Wire.Status} status
+ * @param {string[]} taken
+ */
 function alertRows(state, status, taken) {
   // The prompt already tells of the hold, and stays until a ruling.
   const shown = state.alerts.filter(({ source }) => !(state.hold && source === "hold"));
   return shown.map((alert, index) => {
     const keys = index === 0 && !taken.includes("*") ? "*" : null;
-    const amounts = Object.entries(alert.amounts).map(
-      ([seat, amount]) => `${seat} ${money(amount, status, { signed: true })}`,
-    );
+    const amounts = Object.entries(alert.amounts).map(([seat, amount]) => [
+      " ",
+      el("span.amount", `${seatLabel(seat)} ${money(amount, status, { signed: true })}`),
+    ]);
     return el(
       ".alert",
       { role: "alert" },
       el("b", "!"),
-      el("span", sayAlert(alert, status), amounts.length > 0 && ` ${amounts.join(" · ")}`),
+      el("span", sayAlert(alert, status), amounts),
       alert.id > 0 && button("", { keys, press: () => acknowledge(alert) }, t("Acknowledge")),
     );
   });
@@ -114,6 +125,7 @@ function raiseAlarms() {
 /** Signing in takes a table that has no dealer. It takes one from a colleague only on request. */
 async function announceDealer() {
   const { arrival, about } = session;
+  if (!about.member) return;
   const { name, role } = about.member;
   const { dealer } = table.state;
   session.arrival = null;
@@ -127,6 +139,7 @@ async function announceDealer() {
   }
 }
 
+/** @param {string | null} dealer */
 function takesOverFrom(dealer) {
   if (!dealer) return confirm(t("Take the table"), () => !table.state.dealer);
   const items = [

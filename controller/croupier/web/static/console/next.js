@@ -13,31 +13,39 @@ import { superviseHold } from "./supervisor.js";
 
 const LONG_PROMPT = 30;
 const SUPERVISE = { keys: "Enter", press: superviseHold, harmless: true };
-// For a prompt's code or else its action: the offer that answers it, and the button's words.
+/**
+ * For a prompt's code or else its action: the offer that answers it, and the button's words.
+ * @type {Record<string, [Partial<Wire.Offer>, () => string] | undefined>}
+ */
 const ANSWERS = {
-  betting: [{ type: "close_betting" }, "No more bets"],
-  paused: [{ type: "pause", paused: false }, "Resume play"],
-  "open-betting": [{ type: "open_betting" }, "Open betting"],
-  "new-shoe": [{ type: "new_shoe", join: false }, "New shoe"],
-  confirm: [{ type: "confirm" }, "Confirm"],
-  reveal: [{ type: "reveal" }, "Cards are face up"],
+  betting: [{ type: "close_betting" }, () => t("No more bets")],
+  paused: [{ type: "pause", paused: false }, () => t("Resume play")],
+  "open-betting": [{ type: "open_betting" }, () => t("Open betting")],
+  "new-shoe": [{ type: "new_shoe", join: false }, () => t("New shoe")],
+  confirm: [{ type: "confirm" }, () => t("Confirm")],
+  reveal: [{ type: "reveal" }, () => t("Cards are face up")],
 };
 
 export class NextAction {
+  /** @type {CardPad | OutcomePad | null} */
   pad = null;
-  /** The keys that no other action may have, as the dealer may be keying an entry. */
+  /** The keys that no other action may have, as the dealer may be keying an entry. @type {string[]} */
   taken = [];
-  #turn = null;
+  /** @type {string | undefined} */
+  #turn;
+  /** @type {string | null} */
   #afterPad = null;
   #words = el(".prompt", { role: "status" });
   #answer = el(".answer");
 
+  /** @param {() => void} changed */
   constructor(changed) {
     this.changed = changed;
     this.node = el("section.next-action.panel", countdown(table), this.#words, this.#answer);
     // A rank too many falls where the pad was, and its suit would fall on "Confirm".
     this.node.addEventListener("pointerdown", ({ target }) => {
-      if (this.taken.length > 0 && !target.closest("button")) refuse();
+      const missed = target instanceof Element && !target.closest("button");
+      if (this.taken.length > 0 && missed) refuse();
     });
     addEventListener("refusal", () => {
       if (!this.pad?.draft) return;
@@ -46,6 +54,7 @@ export class NextAction {
     });
   }
 
+  /** @param {Wire.State} state */
   show(state) {
     const { prompt, hold, bank, offers } = state;
     const entry = entryOffer(prompt);
@@ -65,14 +74,22 @@ export class NextAction {
     const asked = bank && [table.online, prompt.code, offers, bank.stakes.length > 0];
     paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold), asked], () => [
       seatButtons(state),
-      this.pad?.build((value) =>
-        act({ ...entry, ...(entry.type === "enter_card" ? { card: value } : value) }),
-      ),
-      main && button(".primary", { keys: "Enter", press: () => act(main.offer) }, t(main.text)),
+      this.#buildPad(entry?.turn),
+      main && button(".primary", { keys: "Enter", press: () => act(main.offer) }, main.text),
       hold && button(".primary", SUPERVISE, t("Supervisor")),
     ]);
   }
 
+  #buildPad(turn = "") {
+    return this.pad instanceof CardPad
+      ? this.pad.build((card) => act({ type: "enter_card", turn, card }))
+      : this.pad?.build((outcome) => act({ type: "enter_result", turn, ...outcome }));
+  }
+
+  /**
+   * @param {Wire.State} state
+   * @param {Wire.Offer | undefined} entry
+   */
   #choosePad(state, entry) {
     const moment = [state.coup, state.prompt.text].join();
     if (this.pad) this.#afterPad = moment;
@@ -91,6 +108,7 @@ export class NextAction {
   }
 }
 
+/** @param {Wire.Prompt} prompt */
 function entryOffer(prompt) {
   const wantsFace = ["draw", "enter"].includes(prompt.action) || prompt.code === "turn-burn-card";
   if (!wantsFace) return undefined;
@@ -99,11 +117,12 @@ function entryOffer(prompt) {
   );
 }
 
+/** @param {Wire.Prompt} prompt */
 function mainOffer(prompt) {
   const faceDown = table.offer({ type: "enter_card", card: null });
-  if (faceDown && prompt.code === "burn") return { offer: faceDown, text: "Cards are burned" };
-  if (faceDown && prompt.action === "draw") return { offer: faceDown, text: "Dealt face down" };
+  if (faceDown && prompt.code === "burn") return { offer: faceDown, text: t("Cards are burned") };
+  if (faceDown && prompt.action === "draw") return { offer: faceDown, text: t("Dealt face down") };
   const [wanted, text] = ANSWERS[prompt.code] ?? ANSWERS[prompt.action] ?? [];
   const offer = wanted && table.offer(prompt.to ? { ...wanted, hand: prompt.to } : wanted);
-  return offer && { offer, text };
+  return offer && text && { offer, text: text() };
 }

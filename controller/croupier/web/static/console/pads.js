@@ -6,24 +6,33 @@ import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { t } from "../shared/words.js";
 
+/** @typedef {import("../shared/dialog.js").Alive} Alive */
+/** @typedef {Wire.CommandEnterResult["winner"]} Winner */
+/** @typedef {"banker_pair" | "player_pair" | "natural"} Flag */
+/** @typedef {{ winner?: Winner } & Partial<Record<Flag, boolean>>} Marks */
+/** @typedef {Marks & { winner: Winner }} Entry */
+
 export const RANK_KEYS = [..."1234567890/*-"];
+/** @type {[string, Winner, () => string][]} */
 const WINNERS = [
-  ["1", "banker", "Banker"],
-  ["2", "player", "Player"],
-  ["3", "tie", "Tie"],
+  ["1", "banker", () => t("Banker")],
+  ["2", "player", () => t("Player")],
+  ["3", "tie", () => t("Tie")],
 ];
+/** @type {[string[], Flag, () => string][]} */
 const EXTRAS = [
-  ["4", "banker_pair", "Banker Pair"],
-  ["5", "player_pair", "Player Pair"],
-  [["+", "-"], "natural", "Natural"],
+  [["4"], "banker_pair", () => t("Banker Pair")],
+  [["5"], "player_pair", () => t("Player Pair")],
+  [["+", "-"], "natural", () => t("Natural")],
 ];
 const OUTCOME_KEYS = [..."12345+-"];
-const MARKS = ["winner", ...EXTRAS.map(([, flag]) => flag)];
 
 /** A rank, then a suit. `draft` holds the rank meanwhile, and `changed` redraws. */
 export class CardPad {
+  /** @type {string | null} */
   draft = null;
 
+  /** @param {() => void} changed */
   constructor(changed) {
     this.changed = changed;
   }
@@ -33,12 +42,15 @@ export class CardPad {
     return this.draft ? [...RANK_KEYS, "."] : RANK_KEYS;
   }
 
+  /** @param {(card: string) => unknown} done */
   build(done) {
     const chosen = this.draft;
+    /** @param {string | null} rank */
     const pick = (rank) => {
       this.draft = rank;
       this.changed();
     };
+    /** @param {string} suit */
     const finish = (suit) => {
       pick(null);
       done(chosen + suit);
@@ -60,7 +72,7 @@ export class CardPad {
       return button(".suit-key", { ...options, entry, disabled: !chosen }, suitIcon(suit));
     });
     const clear = {
-      keys: chosen && ["-", "Escape"],
+      keys: chosen ? ["-", "Escape"] : null,
       entry: "clear",
       press: () => pick(null),
       disabled: !chosen,
@@ -69,8 +81,13 @@ export class CardPad {
   }
 }
 
+/**
+ * @param {string} title
+ * @param {Alive} alive
+ */
 export function askCard(title, alive) {
   const pad = new CardPad(refreshDialog);
+  /** @param {(card: string) => void} answer */
   const body = (answer) => pad.build(answer);
   const abandon = () => {
     pad.draft = null;
@@ -82,8 +99,14 @@ export function askCard(title, alive) {
 
 /** The keys of the common scoreboard keypad. It starts from a `standing` outcome, to change it. */
 export class OutcomePad {
+  /**
+   * @param {() => void} changed
+   * @param {Marks | null} [standing]
+   */
   constructor(changed, standing = null) {
-    Object.assign(this, { changed, standing, draft: standing });
+    this.changed = changed;
+    this.standing = standing;
+    this.draft = standing;
   }
 
   /** In mid-entry, a slip onto 7 or 9 must not ask a question for the entry's Enter to answer. */
@@ -91,32 +114,35 @@ export class OutcomePad {
     return this.draft ? [...OUTCOME_KEYS, ..."679"] : OUTCOME_KEYS;
   }
 
+  /** @param {(entry: Entry) => unknown} done */
   build(done) {
     const draft = this.draft ?? {};
+    const { winner } = draft;
+    /** @param {Marks | null} next */
     const set = (next) => {
       this.draft = next;
       this.changed();
     };
-    const option = (selector, keys, pressed, change, text) => {
-      const press = () => set({ ...draft, ...change });
-      const attributes = { "aria-pressed": String(pressed), "data-side": change.winner };
-      const toggles = !change.winner;
-      return button(selector, { keys, entry: text, toggles, press, ...attributes }, t(text));
-    };
     const commit = () => {
       set(null);
-      done(draft);
+      if (winner) done({ ...draft, winner });
     };
-    const same = MARKS.every((mark) => (draft[mark] ?? false) === this.standing?.[mark]);
-    const disabled = !draft.winner || same;
+    const same =
+      winner === this.standing?.winner &&
+      EXTRAS.every(([, flag]) => Boolean(draft[flag]) === this.standing?.[flag]);
+    const disabled = !winner || same;
     return el(
       ".outcome-pad",
-      WINNERS.map(([key, winner, text]) =>
-        option(".outcome", key, draft.winner === winner, { winner }, text),
-      ),
-      EXTRAS.map(([keys, flag, text]) =>
-        option(".extra", keys, Boolean(draft[flag]), { [flag]: !draft[flag] }, text),
-      ),
+      WINNERS.map(([keys, side, text]) => {
+        const press = () => set({ ...draft, winner: side });
+        const attributes = { "aria-pressed": String(winner === side), "data-side": side };
+        return button(".outcome", { keys, entry: side, press, ...attributes }, text());
+      }),
+      EXTRAS.map(([keys, flag, text]) => {
+        const press = () => set({ ...draft, [flag]: !draft[flag] });
+        const attributes = { "aria-pressed": String(Boolean(draft[flag])) };
+        return button(".extra", { keys, entry: flag, toggles: true, press, ...attributes }, text());
+      }),
       button(
         ".quiet",
         { keys: ["0", "Escape"], entry: "clear", press: () => set(null) },
@@ -127,13 +153,23 @@ export class OutcomePad {
   }
 }
 
-/** Gives an outcome other than this result's, or null. */
-export function askOutcome(title, result, alive) {
-  const standing = Object.fromEntries(MARKS.map((mark) => [mark, result[mark]]));
+/**
+ * Gives an outcome other than this result's, or null.
+ * @param {string} title
+ * @param {Wire.ResultView} result
+ * @param {Alive} alive
+ * @param {Entry} [begun] What was keyed before, to go on from.
+ */
+export function askOutcome(title, result, alive, begun) {
+  const { banker_pair, player_pair, natural } = result;
+  const winner = WINNERS.find(([, side]) => side === result.winner)?.[1];
+  const standing = { winner, banker_pair, player_pair, natural };
   const pad = new OutcomePad(refreshDialog, standing);
+  pad.draft = begun ?? standing;
+  /** @param {(entry: Entry) => void} answer */
   const body = (answer) => pad.build(answer);
   const abandon = () => {
-    pad.draft = standing;
+    pad.draft = begun ?? standing;
     refreshDialog();
   };
   // The minus key is a natural here.

@@ -8,6 +8,16 @@ import { t } from "../shared/words.js";
 import { complain } from "./alarm.js";
 import { hearTaps, isWithin } from "./taps.js";
 
+/**
+ * @typedef {object} Press A key, or a tap on the `node` that filled `box`.
+ * @property {number} at
+ * @property {string} [key]
+ * @property {HTMLButtonElement} [node]
+ * @property {DOMRect} [box]
+ * @property {boolean} [double]
+ * @property {number} [lookedAt] The dealer has not seen any change to the screen since.
+ */
+
 // Presses less than this apart are one run, made without looking up.
 export const RUN_MS = 1000;
 // Nobody can answer a change on the screen sooner.
@@ -18,23 +28,33 @@ const OUR_KEYS = /^(\S|Enter|Escape|Backspace)$/;
 const NEVER = Number.NEGATIVE_INFINITY;
 const root = document.documentElement;
 
+/** @type {Press[]} */
 const queue = [];
-/** When the table last took each key's meaning away, other than in answer to this console. */
+/**
+ * When the table last took each key's meaning away, other than in answer to this console.
+ * @type {Map<string, number>}
+ */
 export const lostAt = new Map();
 let awaited = 0;
+/** @type {Press} */
 let previous = { at: NEVER };
 let wasTyped = false;
-let refusal = { at: NEVER };
+let refusal = { cause: "", at: NEVER };
 let waitTimer = 0;
 let refusalTimer = 0;
 
+/** @param {EventTarget} table */
 export function listenToPresses(table) {
   const click = hearTaps(hearTap);
   hearPresses({ key: hearKey, click });
   table.addEventListener("change", noteMove);
 }
 
-/** Presses wait until `work` is done, and its caller has shown what came of it. */
+/**
+ * Presses wait until `work` is done, and its caller has shown what came of it.
+ * @template Value
+ * @param {Promise<Value>} work
+ */
 export async function holdPresses(work) {
   awaited += 1;
   root.toggleAttribute("data-busy", true);
@@ -59,6 +79,10 @@ export function refuse(cause = t("That key does nothing now.")) {
   dispatchEvent(new Event("refusal"));
 }
 
+/**
+ * @param {string} key
+ * @param {number} at
+ */
 function hearKey(key, at) {
   const ours = OUR_KEYS.test(key);
   const double = key === previous.key && isHasty(at);
@@ -66,23 +90,31 @@ function hearKey(key, at) {
   return ours;
 }
 
+/**
+ * @param {HTMLButtonElement} node
+ * @param {import("./taps.js").Tap} tap
+ */
 function hearTap(node, tap) {
   const { at, box } = tap;
-  const { entry, repeats } = traitsOf(node);
+  const { entry, repeats } = traitsOf(node) ?? {};
   const soon = entry ? at - previous.at < BOUNCE_MS : isHasty(at);
   const double = soon && previous.box && isWithin(previous.box, tap);
   // On a pad that has just come up under the finger, it may as well be the start of an entry.
-  const mayBeMeant = double && entry && !node.disabled && entry !== traitsOf(previous.node).entry;
+  const mayBeMeant = double && entry && !node.disabled && entry !== traitsOf(previous.node)?.entry;
   if (!double || repeats || mayBeMeant) return hear({ node, at, box, double });
   previous.at = at;
   if (at - refusal.at > RUN_MS) toast(t("A double tap counts once."));
 }
 
-/** A press made again before the table has answered is impatience, however late it comes. */
+/**
+ * A press made again before the table has answered is impatience, however late it comes.
+ * @param {number} at
+ */
 function isHasty(at) {
   return awaited > 0 || at - previous.at < BOUNCE_MS;
 }
 
+/** @param {Press} press */
 function hear(press) {
   const inRun = press.at - previous.at < RUN_MS;
   press.lookedAt = Math.min(press.at - REACTION_MS, inRun ? previous.at : press.at);
@@ -93,21 +125,28 @@ function hear(press) {
 }
 
 function drain() {
-  while (awaited === 0 && queue.length > 0) apply(queue.shift());
+  while (awaited === 0) {
+    const press = queue.shift();
+    if (!press) break;
+    apply(press);
+  }
   clearTimeout(waitTimer);
   if (queue.length === 0) return;
   const giveUp = () => queue.length > 0 && refuse(t("The table is slow, so keys were dropped."));
   waitTimer = setTimeout(giveUp, queue[0].at + WAIT_MS_MAX - performance.now());
 }
 
+/** @param {Press} press */
 function apply(press) {
   const node = press.key ? buttonFor(press.key) : sameButton(press.node);
-  if (!node || node.disabled) return refuse();
-  const { keys, press: run, repeats, entry, toggles, opens, harmless, shownAt } = traitsOf(node);
+  const traits = traitsOf(node);
+  if (!traits || node?.disabled) return refuse();
+  const { keys, press: run, repeats, entry, toggles, opens, harmless, shownAt } = traits;
   // A pad's keys may run ahead of the screen. Any other button must have been on it.
   const typed = Boolean(entry || repeats);
   const unseen = press.at < layerChangedAt() || (!typed && press.at < shownAt);
-  const changed = !harmless && lostAt.get(press.key ?? keys[0]) > press.lookedAt;
+  const changed =
+    !harmless && (lostAt.get(press.key ?? keys[0]) ?? NEVER) > (press.lookedAt ?? NEVER);
   const doubled = press.double && (toggles || !(typed && wasTyped));
   wasTyped = typed;
   if (doubled) return refuseDouble();
@@ -122,10 +161,10 @@ function refuseDouble() {
   refuse(t("A key was pressed twice, and counted once."));
 }
 
-/** A pad may be redrawn between a tap and its turn. */
+/** A pad may be redrawn between a tap and its turn. @param {HTMLButtonElement} [tapped] */
 function sameButton(tapped) {
-  const { entry } = traitsOf(tapped);
-  return topButtons().find((node) => node === tapped || (entry && traitsOf(node).entry === entry));
+  const entry = traitsOf(tapped)?.entry;
+  return topButtons().find((node) => node === tapped || (entry && traitsOf(node)?.entry === entry));
 }
 
 /** Runs before the page is redrawn, and compares afterwards. */
@@ -141,10 +180,11 @@ function noteMove() {
 }
 
 function meanings() {
+  /** @type {[string, string][]} */
   const pairs = topButtons().flatMap((node) => {
-    const about = node.closest("[data-about]")?.dataset.about;
+    const about = node.closest("[data-about]")?.getAttribute("data-about");
     const meaning = [layerChangedAt(), about, node.textContent].join();
-    return traitsOf(node).keys.map((key) => [key, meaning]);
+    return (traitsOf(node)?.keys ?? []).map((key) => [key, meaning]);
   });
   return new Map(pairs);
 }

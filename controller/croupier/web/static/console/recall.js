@@ -1,141 +1,112 @@
-// The last coups, read afresh from the journal each time, and the rulings on a finished one.
+// The coups that the table still lets a supervisor change, and the rulings on one of them.
 
-import { card } from "../shared/cards.js";
 import { choose } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { sayRefusal } from "../shared/messages.js";
-import { handLabel, label } from "../shared/names.js";
+import { label } from "../shared/names.js";
 import { Hands, outcomeText, resultTags } from "../shared/stage.js";
-import { t } from "../shared/words.js";
-import { complain, table } from "./context.js";
-import { editHands } from "./editor.js";
+import { list, t } from "../shared/words.js";
+import { hasCards, place, summary } from "./briefs.js";
+import { complain, send, table } from "./context.js";
+import { duesList } from "./dues.js";
+import { correctCards } from "./editor.js";
 import { askOutcome } from "./pads.js";
-import { holdPresses } from "./presses.js";
 import { rule } from "./ruling.js";
 
-const COUPS_WANTED = 20;
-const EVENTS_AT_ONCE = 500;
-const FETCHES_MAX = 20;
-// Of earlier shoes, the table lets only this many coups change.
-const EARLIER_COUPS_MAX = 10;
+/** @typedef {import("../shared/dialog.js").Alive} Alive */
+/** @typedef {(title: string, result: Wire.ResultView, alive: Alive) => Promise<void>} Change */
+
+const UNMARKED = { banker_pair: false, player_pair: false, natural: false };
+/** @type {Record<Wire.PastCoup["changes"][number], { text: () => string, run: Change }>} */
+const CHANGES = {
+  cards: { text: () => t("Correct the cards"), run: correctCards },
+  outcome: { text: () => t("Correct the result"), run: correctOutcome },
+  void: { text: () => t("Void the coup"), run: annul },
+};
 
 export async function recallCoups() {
-  const results = await holdPresses(lastResults());
-  if (!results) return;
-  const result = await choose({
+  const coups = await pastCoups();
+  if (!coups) return;
+  const chosen = await choose({
     title: t("Last coups"),
     kind: ".wide.recall",
-    items: results.map((value) => ({ value, text: summary(value) })),
-    before: () => results.length === 0 && el("p.note", t("No coup has been finished yet.")),
+    items: coups.map((value) => ({ value, text: summary(value.result) })),
+    before: () => coups.length === 0 && el("p.note", t("No coup has been finished yet.")),
   });
-  if (result) await review(result);
+  if (chosen) await review(chosen);
 }
 
-/** The latest revision of a finished coup's result, if the journal gives it. */
-export async function resultOf(wanted) {
-  const find = (results) => results?.find(({ coup }) => coup === wanted);
-  return find(await holdPresses(readBack(find)));
+/** Newest first, or null if the table did not say. */
+export async function pastCoups() {
+  const reply = await send({ type: "recall" });
+  if (!reply.ok) complain(sayRefusal(reply.error, table.status));
+  return reply.ok ? reply.coups : null;
 }
 
-/** Outcomes are listed for the whole shoe, as a wrong one may only be noticed on the roads. */
-async function lastResults() {
-  const ofThisShoe = (results) => results.filter(({ shoe }) => shoe === table.state.shoe).length;
-  const wanted = (results) =>
-    Math.min(
-      ofThisShoe(results) + EARLIER_COUPS_MAX,
-      results.some(isOutcome) ? Number.POSITIVE_INFINITY : COUPS_WANTED,
-    );
-  const results = await readBack((found) => found.length >= wanted(found));
-  return results?.slice(0, wanted(results));
+/**
+ * Items for `choices`, each with what it runs.
+ * @param {Wire.PastCoup} past
+ * @param {Alive} alive
+ */
+export function changesOf({ result, changes }, alive) {
+  return changes.map((change) => {
+    const text = CHANGES[change].text();
+    const value = () => CHANGES[change].run(`${text} · ${place(result)}`, result, alive);
+    return { text, value, danger: change === "void" };
+  });
 }
 
-/** Results, newest first, until there are `enough`. */
-async function readBack(enough) {
-  const latest = new Map();
-  let until = table.state.seq;
-  for (let left = FETCHES_MAX; left > 0 && until > 0 && !enough([...latest.values()]); left--) {
-    until = Math.max(0, until - EVENTS_AT_ONCE);
-    const reply = await table.command({ type: "catch_up", since: until });
-    if (!reply.ok) return complain(sayRefusal(reply.error));
-    // Nothing from before a fork can be changed.
-    const fork = reply.events.findLastIndex(({ type }) => type === "journal_forked");
-    if (fork >= 0) until = 0;
-    for (const event of reply.events.slice(fork + 1).filter(({ type }) => type === "result")) {
-      if (event.revision > (latest.get(event.coup)?.revision ?? 0)) latest.set(event.coup, event);
-    }
-  }
-  return [...latest.values()].sort((one, other) => other.coup - one.coup);
-}
-
-function hasCards(result) {
-  return Object.values(result.hands).some(({ cards }) => cards.length > 0);
-}
-
-function isOutcome(result) {
-  return result.status !== "void" && !hasCards(result);
-}
-
-export function briefHands(hands) {
-  return Object.entries(hands).map(([name, hand]) =>
-    el(
-      ".brief-hand",
-      { "data-hand": name, title: handLabel(name) },
-      el("b", el("small", handLabel(name).charAt(0)), hand.total),
-      hand.cards.map(card),
-    ),
-  );
-}
-
-export function summary(result) {
-  const words = el(
-    "div",
-    el(".caption", place(result)),
-    el(".outcome-text", { "data-winner": result.winner ?? result.status }, outcomeText(result)),
-    result.status === "corrected" && el(".caption", t("Corrected")),
-  );
-  return el(".brief", words, hasCards(result) && briefHands(result.hands));
-}
-
-export function place(result) {
-  return t("Shoe {shoe} · Coup {coup}", { shoe: result.shoe, coup: result.number });
-}
-
-export async function correctCards(result, title, alive) {
-  const { coup, revision, status } = result;
-  // Its own cards bring a void coup back.
-  const options = { alive, mayRemove: true, mayStand: status === "void" };
-  const hands = await editHands(title, result.hands, options);
-  if (hands) await rule({ type: "correct", coup, revision, hands }, title, alive);
-}
-
-async function review(result) {
-  const target = { coup: result.coup, revision: result.revision };
-  const alive = () => table.online;
-  const correct = (title) => correctCards(result, title, alive);
-  const correctOutcome = async (title) => {
-    const outcome = await askOutcome(title, result, alive);
-    if (outcome) await rule({ type: "correct", ...target, ...outcome }, title, alive);
-  };
-  const annul = (title) => rule({ type: "void", ...target }, title, alive);
-  const dealt = hasCards(result);
-  const keyed = isOutcome(result) || (!dealt && table.state.prompt.code === "enter-result");
-  const items = [
-    dealt && { text: t("Correct the cards"), run: correct },
-    keyed && { text: t("Correct the result"), run: correctOutcome },
-    result.status !== "void" && { text: t("Void the coup"), run: annul, danger: true },
-  ].filter(Boolean);
+/** @param {Wire.PastCoup} past */
+async function review(past) {
+  const { result } = past;
   const hands = new Hands();
   hands.show(result.hands, { result });
-  const witnesses = result.checked_by.map(label).join(", ");
+  const witnesses = list(result.checked_by.map(label), "unit");
   const facts = [
     outcomeText(result),
     ...resultTags(result),
     witnesses && t("Checked by: {witnesses}", { witnesses }),
   ];
-  const chosen = await choose({
+  const run = await choose({
     title: place(result),
-    items: items.map((item) => ({ ...item, value: item })),
-    before: () => [dealt && hands.node, el("p.note", facts.filter(Boolean).join(" · "))],
+    kind: ".review",
+    items: changesOf(past, () => table.online),
+    before: () => [
+      hasCards(result) && hands.node,
+      el("p.note", facts.filter(Boolean).join(" · ")),
+      result.dues.length > 0 && dues(result),
+    ],
   });
-  await chosen?.run(`${chosen.text} · ${place(result)}`);
+  await run?.();
+}
+
+/** @param {Wire.ResultView} result */
+function dues({ dues, revision, number: coup }) {
+  return el(
+    ".dues",
+    revision > 1 &&
+      el(".dues-note", t("Coup {coup} has changed. This is the difference.", { coup })),
+    duesList(dues, table.status),
+  );
+}
+
+/** @type {Change} */
+async function correctOutcome(title, result, alive) {
+  const { coup, revision } = result;
+  let entry = await askOutcome(title, result, alive);
+  while (entry) {
+    const outcome = outcomeText({ status: "final", winner: entry.winner, outcomes: {} });
+    const preview = el(".preview", summary({ ...result, ...UNMARKED, ...entry, status: "final" }));
+    const ruled = await rule({ type: "correct", coup, revision, ...entry }, title, {
+      alive,
+      preview,
+      outcome,
+    });
+    entry = ruled || !alive() ? null : await askOutcome(title, result, alive, entry);
+  }
+}
+
+/** @type {Change} */
+async function annul(title, { coup, revision }, alive) {
+  await rule({ type: "void", coup, revision }, title, { alive });
 }

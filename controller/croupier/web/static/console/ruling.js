@@ -7,67 +7,98 @@ import { sayRefusal } from "../shared/messages.js";
 import { t } from "../shared/words.js";
 import { complain, send, session, table } from "./context.js";
 import { refuse } from "./presses.js";
+import { showReceipt } from "./receipt.js";
 
-const REASON_LENGTH_MAX = 500;
-const REASONS = [
-  "Cards checked by eye",
-  "Dealer error",
-  "The shoe misread",
-  "The camera misread",
-  "Equipment fault",
-  "Dispute",
-  "On the advice of surveillance",
-];
+/** @typedef {import("../shared/dialog.js").Alive} Alive */
+/** @typedef {Wire.Without<Extract<Wire.Command, { pin: string }>, "staff" | "pin" | "reason">} Unsigned */
+/** @typedef {Unsigned | (Wire.Offer & { discard_waiting?: true })} Ruling */
+
+// The table takes 500 characters, which leaves room for a listed reason too.
+const TYPED_LENGTH_MAX = 400;
 // After these the PIN pad stays up, for another try.
 const PIN_TROUBLES = ["wrong-pin", "busy", "rate-limited"];
 
-/** It lapses if the table moves on meanwhile. `preview` is shown before anything is signed. */
-export async function rule(command, title, alive = () => table.offer(command), preview = null) {
+/**
+ * Says whether the table carried it out.
+ * @param {Ruling} ruling
+ * @param {string} title
+ * @param {object} options
+ * @param {Alive} options.alive It lapses if the table moves on meanwhile.
+ * @param {Dom.Child} [options.preview] Shown before anything is signed.
+ * @param {string} [options.outcome] The coup's, once it is done.
+ */
+export async function rule(ruling, title, { alive, preview, outcome }) {
   session.refreshSoon();
   const reason = await askReason(title, alive, preview);
-  if (!reason) return;
+  if (!reason) return false;
   let sent = false;
+  let done = false;
   await askSupervisor(
     title,
     () => sent || alive(),
     async (staff, pin) => {
       sent = true;
-      const { error } = await send({ ...command, staff, pin, reason });
-      sent = !PIN_TROUBLES.includes(error?.code);
-      if (error && sent) refuse(sayRefusal(error, table.status));
+      const { error } = await send({ ...ruling, staff, pin, reason });
+      if (!error) {
+        done = true;
+        showReceipt(t("Done: {ruling}", { ruling: outcome ? `${title} · ${outcome}` : title }));
+        return null;
+      }
+      sent = !PIN_TROUBLES.includes(error.code);
+      if (sent) refuse(sayRefusal(error, table.status));
       return sent ? null : sayRefusal(error, table.status);
     },
   );
+  return done;
 }
 
-/** `check(name, pin)` gives a complaint, or null. */
+/**
+ * @param {string} title
+ * @param {Alive} alive
+ * @param {(name: string, pin: string) => Promise<string | null>} check Gives a complaint, or null.
+ */
 export async function askSupervisor(title, alive, check) {
   const names = session.about.staff.filter(({ role }) => role === "supervisor");
   if (names.length === 0) {
     complain(t("There is no supervisor. Run `croupier staff add --role supervisor`."));
-    return null;
+    return;
   }
   const items = names.map(({ name }) => ({ text: name, value: name }));
   const name =
     items.length > 1 ? await choose({ title: t("Supervisor"), items, alive }) : items[0].value;
+  if (!name) return;
   const note = t("PIN of {name}", { name });
-  return name && askPin({ title, note, alive, check: (pin) => check(name, pin) });
+  await askPin({ title, note, alive, check: (pin) => check(name, pin) });
 }
 
-function askReason(title, alive, preview) {
-  const field = el("input", { maxlength: REASON_LENGTH_MAX, placeholder: t("Or type a reason") });
-  const typed = (answer) => (field.value.trim() ? answer(field.value.trim()) : refuse());
-  return choose({
+/**
+ * A listed reason, a typed one, or both.
+ * @param {string} title
+ * @param {Alive} alive
+ * @param {Dom.Child} preview
+ */
+async function askReason(title, alive, preview) {
+  const field = el("input", { maxlength: TYPED_LENGTH_MAX, placeholder: t("Or type a reason") });
+  const typed = () => field.value.trim();
+  const reasons = [
+    t("Cards checked by eye"),
+    t("Dealer error"),
+    t("The shoe misread"),
+    t("The camera misread"),
+    t("Equipment fault"),
+    t("Dispute"),
+    t("On the advice of surveillance"),
+  ];
+  const listed = await choose({
     title,
     alive,
     kind: preview ? ".wide" : "",
-    items: REASONS.map((reason) => ({ text: t(reason), value: t(reason) })),
+    items: reasons.map((reason) => ({ text: reason, value: reason })),
     before: () => [preview, el("p.note", t("Give the reason"))],
-    after: (answer) =>
-      el(
-        "footer",
-        field,
-        button(".primary", { keys: "Enter", press: () => typed(answer) }, t("OK")),
-      ),
+    after: (answer) => {
+      const press = () => (typed() ? answer("") : refuse());
+      return el("footer", field, button(".primary", { keys: "Enter", press }, t("OK")));
+    },
   });
+  return listed === null ? null : [listed, typed()].filter(Boolean).join(" · ");
 }

@@ -10,6 +10,7 @@ const QUIET_MS = 60;
 const SUFFIXES = ["Enter", "Tab"];
 const SHORTEST_CODE = 2;
 const SHORTEST_CODE_WITHOUT_SUFFIX = 3;
+/** @type {{ key: string, at: number }[]} */
 let held = [];
 let timer = 0;
 let scannedAt = Number.NEGATIVE_INFINITY;
@@ -19,6 +20,7 @@ export function listenToScanner() {
   addEventListener("keydown", intercept, { capture: true });
 }
 
+/** @param {KeyboardEvent} event */
 function intercept(event) {
   const key = keyOf(event);
   const isSuffix = SUFFIXES.includes(key);
@@ -31,7 +33,8 @@ function intercept(event) {
   if (event.repeat || isTail) return;
   clearTimeout(timer);
   // A busy page hears a hand's keys in a bunch, before the timer has run.
-  if (event.timeStamp - held.at(-1)?.at >= QUIET_MS) release();
+  const last = held.at(-1);
+  if (last && event.timeStamp - last.at >= QUIET_MS) release();
   if (isSuffix && held.length >= SHORTEST_CODE) {
     scannedAt = event.timeStamp; // when it was typed, however late a busy page hears of it
     scan();
@@ -42,14 +45,14 @@ function intercept(event) {
 }
 
 function release() {
-  const field = document.activeElement?.matches("input") ? document.activeElement : null;
+  const field = document.activeElement instanceof HTMLInputElement ? document.activeElement : null;
   if (!field && held.length >= SHORTEST_CODE_WITHOUT_SUFFIX) {
     scan();
     return;
   }
   for (const { key, at } of held.splice(0)) {
     if (field && key.length === 1) {
-      field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
+      field.setRangeText(key, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
     } else {
       pressKey(key, at);
     }

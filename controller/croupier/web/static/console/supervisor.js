@@ -9,20 +9,41 @@ import { handLabel } from "../shared/names.js";
 import { complaintOf, post } from "../shared/session.js";
 import { verdictMark } from "../shared/stage.js";
 import { t } from "../shared/words.js";
+import { summary } from "./briefs.js";
 import { session, table } from "./context.js";
 import { holdPresses } from "./presses.js";
-import { resultOf, summary } from "./recall.js";
+import { pastCoups } from "./recall.js";
 import { remedies } from "./remedies.js";
 import { askSupervisor } from "./ruling.js";
 
+/** @typedef {"shoe" | "camera" | "person"} Witness */
+
 const PICTURE = "/console/picture";
 const PICTURE_MS = 5000;
-const WITNESSES = { shoe: "Shoe reading", camera: "Camera reading", person: "Keyed in" };
+/** @type {[Witness, () => string][]} */
+const WITNESSES = [
+  ["shoe", () => t("Shoe reading")],
+  ["camera", () => t("Camera reading")],
+  ["person", () => t("Keyed in")],
+];
 
 /** Goes from each finding to the next, until none is left or the supervisor backs out. */
 export async function superviseHold() {
   session.refreshSoon();
-  for (let left = false; !left && finding(); ) left = await supervise(table.state.hold);
+  while (table.online && table.state.hold) {
+    if (await supervise(table.state.hold)) return;
+  }
+  if (!table.online) reopenOnceBack();
+}
+
+/** A lost connection closes the view, but the supervisor is still standing there. */
+function reopenOnceBack() {
+  const name = session.about.member?.name;
+  const reopen = () => {
+    const undisturbed = session.about.member?.name === name && !document.querySelector(".dialog");
+    if (undisturbed) superviseHold();
+  };
+  table.addEventListener("online", reopen, { once: true });
 }
 
 /** Two findings can read alike, as for two impossible cards, but each raises its own alert. */
@@ -32,15 +53,17 @@ function finding() {
   return table.online && hold && [hold.code, hold.coup, hold.revision, alert?.id].join();
 }
 
-/** Says whether the supervisor left this finding without a ruling. */
+/** Says whether the supervisor left this finding without a ruling. @param {Wire.Hold} hold */
 async function supervise(hold) {
   const shown = finding();
   const alive = () => finding() === shown;
-  const result = hold.revision === null ? null : await resultOf(hold.coup);
+  const coups = hold.revision === null ? null : await pastCoups();
+  const past = coups?.find(({ result }) => result.coup === hold.coup);
   // The felt has moved on from a finished coup, so a picture of it would mislead.
   const pictured = hold.revision === null && table.status.devices.camera;
+  /** @type {string | null} */
   let picture = null;
-  if (pictured && session.about.member.role === "supervisor") {
+  if (pictured && session.about.member?.role === "supervisor") {
     picture = await holdPresses(fetchPicture());
   }
   const unlock = () =>
@@ -50,19 +73,20 @@ async function supervise(hold) {
       return complaintOf(response);
     });
   while (alive()) {
+    /** @type {(() => unknown) | null} */
     const step = await ask({
       title: sayHold(hold),
       kind: ".wide.supervision",
       alive,
       watch: () => [table.state.hold, table.state.offers, table.state.cards],
       body: (answer) => [
-        result && summary(result),
+        past && summary(past.result),
         el(
           ".evidence",
-          readings(table.state),
+          readings(table.state.hold ?? hold),
           pictured && pictureBox(picture, () => answer(unlock)),
         ),
-        choices(remedies(table.state, result, alive), answer),
+        choices(remedies(table.state.hold ?? hold, past, alive), answer),
       ],
     });
     if (!step) break;
@@ -79,10 +103,15 @@ function fetchPicture() {
     .catch(() => null);
 }
 
+/** @param {Response | null} response */
 async function pictureOf(response) {
   return response?.ok ? URL.createObjectURL(await response.blob()) : null;
 }
 
+/**
+ * @param {string | null} picture
+ * @param {() => void} unlock
+ */
 function pictureBox(picture, unlock) {
   const content = picture
     ? el("img", { src: picture, alt: t("The felt when the table was held") })
@@ -90,12 +119,15 @@ function pictureBox(picture, unlock) {
   return el(".picture", content);
 }
 
-function readings({ hold, cards }) {
+/** @param {Wire.Hold} hold */
+function readings(hold) {
+  const { cards } = table.state;
   const all = Object.values(hold.readings).flat();
   const live = hold.revision === null; // no device has more to say of a finished coup
-  const witnesses = Object.keys(WITNESSES).filter(
-    (name) => all.some((reading) => reading[name]) || (live && name in table.status.devices),
+  const witnesses = WITNESSES.filter(
+    ([name]) => all.some((reading) => reading[name]) || (live && name in table.status.devices),
   );
+  /** @type {(reading: Wire.Reading, witness: Witness) => Element} */
   const cell = (reading, witness) => {
     const face = witness === "shoe" ? reading.shoe : (reading[witness] ?? undefined);
     const verdict = witness === "camera" && reading.verdict;
@@ -106,6 +138,7 @@ function readings({ hold, cards }) {
       verdict && verdictMark(verdict),
     );
   };
+  /** @type {(hand: string, witness: Witness) => Element} */
   const row = (hand, witness) =>
     el(
       "td",
@@ -123,13 +156,13 @@ function readings({ hold, cards }) {
       el(
         "tr",
         el("td"),
-        witnesses.map((name) => el("th.caption", t(WITNESSES[name]))),
+        witnesses.map(([, text]) => el("th.caption", text())),
       ),
       hands.map((hand) =>
         el(
           "tr",
           el("th", { "data-hand": hand }, handLabel(hand)),
-          witnesses.map((witness) => row(hand, witness)),
+          witnesses.map(([witness]) => row(hand, witness)),
         ),
       ),
     ),

@@ -3,16 +3,23 @@
 
 import { traitsOf } from "../shared/keys.js";
 
+/** @typedef {{ x: number, y: number, at: number, box: DOMRect }} Tap */
+
 // A finger rolls a little as it lifts.
 const SLIP_PIXELS = 15;
 
-/** Calls `hear(button, { x, y, at, box })` for each tap. Gives the handler of buttons' clicks. */
+/**
+ * Gives the handler of buttons' clicks.
+ * @param {(node: HTMLButtonElement, tap: Tap) => void} hear Called for each tap.
+ * @returns {(node: HTMLButtonElement, click: MouseEvent) => void}
+ */
 export function hearTaps(hear) {
+  /** @type {Map<number, Omit<Tap, "at"> & { node: HTMLButtonElement }>} */
   const touches = new Map();
   addEventListener("pointerdown", ({ target, button, pointerId, x, y }) => {
-    const node = target.closest?.("button");
+    const node = target instanceof Element ? target.closest("button") : null;
     touches.delete(pointerId);
-    if (button === 0 && traitsOf(node)) {
+    if (button === 0 && node && traitsOf(node)) {
       touches.set(pointerId, { node, x, y, box: node.getBoundingClientRect() });
     }
   });
@@ -31,6 +38,10 @@ export function hearTaps(hear) {
   };
 }
 
+/**
+ * @param {DOMRect} box
+ * @param {{ x: number, y: number }} point
+ */
 export function isWithin({ left, right, top, bottom }, { x, y }, margin = 0) {
   return x >= left - margin && x <= right + margin && y >= top - margin && y <= bottom + margin;
 }
