@@ -17,7 +17,9 @@ from croupier_core.public.letters import BetView
 ROOT = "croupier/v1"
 # It has no room for the envelope, which every message on a WebSocket has, so only MQTT carries it.
 SIGN = "sign"
-RETAINED = ("status", "state", "board", SIGN)
+# Its logo would hold up the cards on a WebSocket, so pages fetch the look for themselves.
+HOUSE = "house"
+RETAINED = ("status", "state", "board", SIGN, HOUSE)
 
 
 class Message(NamedTuple):
@@ -72,6 +74,18 @@ class Status:
     simulated: bool
     currency: str
     minor_digits: int
+
+
+@dataclass(frozen=True)
+class House:
+    """The house's look. Show `name` as text, and `logo`, a `data:` URL, only as an image.
+
+    `colours` has those of `background`, `felt` and `accent` that the house set, as `#rrggbb`.
+    """
+
+    name: str | None
+    logo: str | None
+    colours: Mapping[str, str]
 
 
 @dataclass(frozen=True)

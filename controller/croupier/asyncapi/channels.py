@@ -13,6 +13,7 @@ _TOPICS = {
     "state": "The table now.",
     "board": "The shoe's results and roads, and the wagers on offer.",
     "sign": "The latest result and the counts, in a packet of 256 bytes at most.",
+    "house": "The house's name, logo and colours. With a logo, it may reach 670 KB.",
     "result": "Each coup's outcome, and each revision of it.",
     "event": "Every public event, numbered without gaps.",
     "command": "One client's commands. `x-roles` says who may send each. Never retain one.",

@@ -13,7 +13,7 @@ from croupier.asyncapi.schemas import (
     record,
     ref,
 )
-from croupier.messages import Heartbeat, OpenBet, Refusal, Status
+from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
 from croupier.table.desk import CATCH_UP_MAX
 from croupier.table.orders import COMMANDS, ID_LENGTH_MAX, OPEN_TO_ALL
 from croupier_core.commands import Command, Ruling
@@ -89,6 +89,7 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
         "state": {"state": _sealed(state, "seq")},
         "board": {"board": _sealed(board, "seq")},
         "sign": {"sign": catalogue.published(SignView)},
+        "house": {"house": _sealed(catalogue.published(House))},
         "result": {"result": _result(catalogue)},
         "event": events,
         "command": commands,

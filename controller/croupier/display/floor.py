@@ -5,15 +5,20 @@ import json
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
-from croupier.messages import RETAINED, Device, Message, body
+from croupier.messages import HOUSE, RETAINED, Device, Message, body
+from croupier.settings.values import NAME_LENGTH_MAX
 from croupier.web.hub import Hub
+from croupier.web.look import Look
 
 TABLES_MAX = 2000
 SILENCE_SECONDS = 3
 ASK_AGAIN_SECONDS = 2
 PACE_COUPS = 20
+LIKE_MAX = 3
 Fields = dict[str, Any]
 
 
@@ -22,6 +27,7 @@ class TableFeed:
 
     def __init__(self, name: str, hub: Hub, pit: Hub, ask_for_snapshot: Callable[[], None]) -> None:
         self.hub = hub
+        self.look = Look()
         self._name = name
         self._pit = pit
         self._ask_for_snapshot = ask_for_snapshot
@@ -39,6 +45,10 @@ class TableFeed:
     def hear(self, kind: str, fields: Fields) -> None:
         if kind == "client":
             self._take_snapshot(fields)
+            return
+        if kind == HOUSE:
+            with suppress(ValueError):  # no controller sent that
+                self.look = Look.heard(fields)
             return
         if kind in RETAINED:
             if self._is_older(kind, fields):
@@ -101,6 +111,15 @@ class Floor:
             self.tables[name] = TableFeed(name, Hub(self._loop), self.pit, lambda: self._ask(name))
         if name in self.tables:
             self.tables[name].hear(kind, fields)
+
+    def like(self, name: str) -> list[str]:
+        """The ids that may have been meant. One that was heard is mistaken only for its case."""
+        wanted = name[:NAME_LENGTH_MAX].lower()
+        others = {other: other.lower() for other in sorted(self.tables) if other != name}
+        close = [wanted]
+        if wanted not in others.values() and name not in self.tables:
+            close = get_close_matches(wanted, set(others.values()), LIKE_MAX)
+        return [other for each in close for other in others if others[other] == each][:LIKE_MAX]
 
     def note_broker(self, trouble: Device | None) -> None:
         self.trouble = trouble

@@ -8,16 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import paho.mqtt.client as paho
+from paho.mqtt.reasoncodes import ReasonCode
 from pydantic_core import from_json
 
 from croupier.display.floor import Floor
-from croupier.messages import ROOT, Device
+from croupier.messages import HOUSE, ROOT, Device
 from croupier.mqtt.connection import Connection
 from croupier.settings.values import BrokerAddress, check_name
 from croupier_core.phrases import Phrase
 
 log = logging.getLogger(__name__)
 KINDS = ("status", "state", "board", "heartbeat", "result")
+LOOKS = f"{ROOT}/+/{HOUSE}"
 PAYLOAD_BYTES_MAX = 1_000_000
 OPTIONS: dict[str | int, str] = {"mqtt.url": "--mqtt", "mqtt.ca_file": "--ca-file"}
 
@@ -48,6 +50,10 @@ class Listener(Connection):
         log.info("Broker: %s", broker)
         self._client = client
         self._causes.clear()
+        # Apart from the rest, as access rules that do not name it must cost only the look.
+        with self.lock:
+            client.on_subscribe = lambda _c, _u, _m, codes, _p: _note_refusal(broker, codes)
+            client.subscribe(LOOKS)
         self._loop.call_soon_threadsafe(self.floor.note_broker, None)
 
     def disconnected(self, cause: Phrase) -> None:
@@ -72,3 +78,12 @@ class Listener(Connection):
         if client := self._client:
             command = json.dumps({"id": uuid.uuid4().hex, "type": "snapshot"})
             self.publish(client, f"{ROOT}/{table}/command/{self._name}", command)
+
+
+def _note_refusal(broker: BrokerAddress, codes: list[ReasonCode]) -> None:
+    if any(code.is_failure for code in codes):
+        log.warning(
+            "%s will not let us read %s, so the pages lack the house's look. "
+            "Add that topic to its access rules.",
+            *(broker, LOOKS),
+        )

@@ -1,4 +1,4 @@
-"""The display's pages: the pit overview at /, and each table's scoreboard at /tables/<id>."""
+"""The display's pages: the pit overview at /, and each table's own under /tables/<id>."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from aiohttp import web
 from croupier.display.floor import Floor
 from croupier.display.listener import Listener
 from croupier.settings.values import BrokerAddress
+from croupier.web import look
 from croupier.web.site import html, new_app, open_site, watch
 
 DEFAULT_PORT = 8090
@@ -55,6 +56,15 @@ def _app(floor: Floor) -> web.Application:
             return await watch(request, feed.hub)
         raise web.HTTPNotFound(text="No table of that id has been heard on the broker.")
 
+    def look_for(request: web.Request) -> look.Look:
+        feed = floor.tables.get(request.match_info["table"])
+        return feed.look if feed else look.Look()
+
+    async def whereabouts(request: web.Request) -> web.Response:
+        name = request.match_info["table"]
+        unheard = name not in floor.tables and not floor.trouble
+        return web.json_response({"table": name, "unheard": unheard, "like": floor.like(name)})
+
     async def health(_: web.Request) -> web.Response:
         answer = {"state": "broker-down" if floor.trouble else "ok", "tables": len(floor.tables)}
         return web.json_response(answer, status=503 if floor.trouble else 200)
@@ -66,6 +76,10 @@ def _app(floor: Floor) -> web.Application:
             web.get("/socket", pit),
             web.get("/tables/{table}", html("scoreboard")),
             web.get("/tables/{table}/socket", table),
+            web.get("/tables/{table}/overlay", html("overlay")),
+            web.get("/tables/{table}/overlay/socket", table),
+            web.get("/tables/{table}/whereabouts", whereabouts),
+            *look.routes("/tables/{table}/house", look_for),
             web.get("/healthz", health),
         ]
     )

@@ -8,7 +8,7 @@ from croupier.settings import Settings
 
 log = logging.getLogger(__name__)
 CONTROLLER = "(controller)"  # no client can have this name
-PUBLIC = ("status", "heartbeat", "state", "board", "sign", "result", "event")
+PUBLIC = ("status", "heartbeat", "state", "board", "sign", "house", "result", "event")
 
 
 class WrongPassword(Exception):

@@ -14,6 +14,7 @@ from croupier.settings.model import Settings
 from croupier.wording import closest, one_of
 
 FILE_BYTES_MAX = 1_000_000
+_SPELLINGS = {"colors": "colours"}
 _EXPECTED = {
     "int_type": "a whole number, without quotes",
     "float_type": "a number, without quotes",
@@ -124,19 +125,25 @@ def _explain(error: ErrorDetails) -> str:
 def _suggest(where: list[str]) -> str:
     *section, key = where
     model = _section_model(section)
-    for name in Settings.model_fields:
-        if key in _section_model([name]).model_fields and name != "wagers":
-            return f"Did you mean {name}.{key}?"
+    if _SPELLINGS.get(key) in model.model_fields:
+        return "It is there under two spellings. Merge the two."
+    for home in (*([name] for name in Settings.model_fields), ["house", "colours"]):
+        if _SPELLINGS.get(key, key) in _section_model(home).model_fields and home != ["wagers"]:
+            return f"Did you mean {'.'.join([*home, key])}?"
     if close := closest(key, model.model_fields):
         return f"Did you mean {'.'.join([*section, close])}?"
     return f"The settings here are {', '.join(model.model_fields)}."
 
 
 def _section_model(section: list[str]) -> type[BaseModel]:
-    pending: list[Any] = [Settings.model_fields[section[0]].annotation] if section else []
-    while pending:
-        kind = pending.pop()
-        if isinstance(kind, type) and not get_args(kind) and issubclass(kind, BaseModel):
-            return kind
-        pending += get_args(kind)
-    return Settings
+    """The model of the innermost section that the path leads through."""
+    model: type[BaseModel] = Settings
+    for name in section:
+        field = model.model_fields.get(_SPELLINGS.get(name, name))
+        pending: list[Any] = [field.annotation] if field else []
+        while pending:
+            kind = pending.pop()
+            if isinstance(kind, type) and not get_args(kind) and issubclass(kind, BaseModel):
+                model = kind
+            pending += get_args(kind)
+    return model

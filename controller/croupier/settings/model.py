@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
 from croupier.settings.games import with_game
+from croupier.settings.house import HouseSection
 from croupier.settings.sections import (
     CameraSection,
     ClientsSection,
@@ -39,6 +40,7 @@ class Settings(Section):
     staff: PathSection = PathSection()
     web: WebSection = WebSection()
     clients: ClientsSection = ClientsSection()
+    house: HouseSection = HouseSection()
     wagers: dict[str, WagerSection] | None = None
     _folder: Path = PrivateAttr(Path())
 
@@ -79,7 +81,8 @@ class Settings(Section):
         """Those that the table file needs in order to load, beside the journal and the staff."""
         codes = self._folder / self.shoe.codes if self.shoe.codes else None
         camera = self.camera.source_file if self.camera else None
-        return list(filter(None, (codes, camera, self.mqtt.password_file, self.mqtt.ca_file)))
+        logo = self.house.logo.path if self.house.logo else None
+        return list(filter(None, (codes, camera, self.mqtt.password_file, self.mqtt.ca_file, logo)))
 
     @property
     def checks_timing(self) -> bool:

@@ -21,7 +21,7 @@ def folder_of(info: ValidationInfo) -> Path:
     return Path(info.context["folder"]) if info.context else Path()
 
 
-def _beside_the_file(value: Any, info: ValidationInfo) -> Path:
+def beside_the_file(value: Any, info: ValidationInfo) -> Path:
     if not isinstance(value, str) or not value or "\0" in value:
         raise ValueError("must be a path in quotes.")
     if min(value) < " ":  # TOML has read the \t of C:\tables as a tab
@@ -117,7 +117,7 @@ def secret(name: str, value: str | None, variable: str | None, file: Path | None
 Name = Annotated[str, AfterValidator(check_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
 Digest = Annotated[str, AfterValidator(check_digest)]
-FilePath = Annotated[Path, BeforeValidator(_beside_the_file)]
+FilePath = Annotated[Path, BeforeValidator(beside_the_file)]
 Zone = Annotated[tuple[float, float, float, float], BeforeValidator(_zone)]
 Range = Annotated[tuple[float, float], BeforeValidator(_listed)]
 Address = Annotated[str, AfterValidator(_address)]

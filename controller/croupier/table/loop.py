@@ -10,10 +10,12 @@ from typing import Literal
 from croupier.journal.records import JournalError, JournalFault
 from croupier.journal.writing import Journal
 from croupier.messages import (
+    HOUSE,
     SIGN,
     Device,
     Envelope,
     Heartbeat,
+    House,
     Message,
     Status,
     Transport,
@@ -101,6 +103,8 @@ class TableLoop:
         else:
             self._turn_away(orders)
         self._tell_signs()
+        if self._told is None:
+            self._send([(HOUSE, self._house())])
         if self._told != (devices := self._vitals.devices):
             self._told = devices
             self._send([("status", self.status("online"))])
@@ -118,6 +122,12 @@ class TableLoop:
         assert isinstance(order.command, Refused)
         text = reply(order, utc(self._clock.wall()), order.command)
         return self.envelope.message(f"client/{order.client}", text)
+
+    def _house(self) -> str:
+        """Sent even if there is no look, to replace one that the broker has retained."""
+        house = self._settings.house
+        look = House(house.name, house.logo.data_url if house.logo else None, house.colours.chosen)
+        return body(look, at=utc(self._clock.wall()))
 
     def _forked(self) -> Forked | None:
         if (fork := self._journal.fork) is None:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from croupier.messages import RETAINED, SIGN, Message
+from croupier.messages import HOUSE, RETAINED, SIGN, Message
 
 BACKLOG_MAX = 2000
 HEARTBEAT_FRESH_SECONDS = 1.5
@@ -57,7 +57,7 @@ class Hub:
         self._heartbeats: dict[str, tuple[float, Message]] = {}
 
     def send(self, live: Sequence[Message], stored: Sequence[Message]) -> None:
-        live = [message for message in live if message.topic != SIGN]
+        live = [message for message in live if message.topic not in (SIGN, HOUSE)]
         for message in live:
             if not _private(message):
                 kind = message.topic.rpartition("/")[2]

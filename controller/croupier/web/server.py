@@ -12,6 +12,7 @@ from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
 from croupier.table.credit import CONSOLE
 from croupier.table.loop import TableLoop
+from croupier.web import look
 from croupier.web.door import Door, place_of, read_fields, refusal
 from croupier.web.hub import Hub, frame
 from croupier.web.monitoring import Monitor
@@ -20,7 +21,7 @@ from croupier_core.commands import Role
 from croupier_core.deciding import Refused
 
 DEFAULT_PORT = 8080
-PAGES = ("scoreboard", "console", "terminal")
+PAGES = ("scoreboard", "console", "terminal", "overlay")
 
 
 class WebServer:
@@ -63,12 +64,14 @@ class WebServer:
 
     def _app(self) -> web.Application:
         app, door = new_app(may_be_framed=self._settings.table.simulated), self._door
+        house = look.Look.of(self._settings.house)
         place = "/{place:console|terminal}"
         app.add_routes(
             [
                 web.get("/", html("index")),
                 *(web.get(f"/{page}", html(page)) for page in PAGES),
-                web.get("/scoreboard/socket", self._watch),
+                web.get("/{page:scoreboard|overlay}/socket", self._watch),
+                *look.routes("/house", lambda _: house),
                 web.get(f"{place}/socket", self._command),
                 web.get(f"{place}/session", door.describe),
                 web.post(f"{place}/session", door.sign_in),

@@ -38,7 +38,7 @@ POLICY = (
 def new_app(*, may_be_framed: bool = False) -> web.Application:
     async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
         framing = "" if may_be_framed else "; frame-ancestors 'none'"
-        response.headers["Content-Security-Policy"] = POLICY + framing
+        response.headers.setdefault("Content-Security-Policy", POLICY + framing)
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers.setdefault("Cache-Control", "no-cache")
@@ -51,8 +51,11 @@ def new_app(*, may_be_framed: bool = False) -> web.Application:
 
 
 def html(name: str) -> Handler:
+    # A mixer may frame the overlay, and there is nothing on it to press.
+    headers = {"Content-Security-Policy": POLICY} if name == "overlay" else {}
+
     async def serve(_: web.Request) -> web.StreamResponse:
-        return web.FileResponse(STATIC / f"{name}.html")
+        return web.FileResponse(STATIC / f"{name}.html", headers=headers)
 
     return serve
 

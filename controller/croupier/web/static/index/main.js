@@ -1,12 +1,14 @@
 import { el, paint } from "../shared/dom.js";
 import { brand, languageButton } from "../shared/frame.js";
+import { dress, house } from "../shared/house.js";
 import { inLanguage, t } from "../shared/words.js";
 
 const page = el("main.index");
 
 function render() {
-  paint(page, inLanguage("/"), () => [
-    brand("Croupier", t("Baccarat")),
+  document.title = house.name ?? "Croupier";
+  paint(page, [inLanguage("/"), house.name], () => [
+    brand(house.name ? "" : "Croupier", t("Baccarat")),
     el(
       "nav",
       link("/scoreboard", t("Scoreboard"), t("For the screen that players see")),
@@ -28,5 +30,7 @@ function link(path, title, use) {
 }
 
 addEventListener("languagechange", render);
+addEventListener("housechange", render);
+await dress();
 document.body.append(page);
 render();

@@ -1,6 +1,8 @@
 // What surrounds every page: the simulation banner, the offline veil and the masthead's parts.
 
 import { el, paint, range } from "./dom.js";
+import { dress, emblem, house } from "./house.js";
+import { didYouMean, unheardPanel, whereabouts } from "./whereabouts.js";
 import { LANGUAGES, language, number, setLanguage, t } from "./words.js";
 
 /** @type {Record<string, () => string>} */
@@ -9,12 +11,24 @@ const GAMES = {
   "chemin-de-fer": () => t("Chemin de Fer"),
   banque: () => t("Baccarat en Banque"),
 };
-const banner = el(".banner", { role: "note", hidden: true });
+export const banner = el(".banner", { role: "note", hidden: true });
 const veil = el(".veil", { role: "alert", hidden: true });
+const brandBox = el(".brand");
+// A terminal shows this in place of its masthead while nobody is signed in.
+const doorplate = el(".doorplate");
+/** @type {[name: Dom.Child, caption: Dom.Child]} */
+let branding = ["", ""];
+
+addEventListener("housechange", () => {
+  brand(...branding);
+  doorplate.replaceChildren(
+    ...(house.name || house.logo ? [emblem(), el("h1", { dir: "auto" }, house.name)] : []),
+  );
+});
 
 /** @param {HTMLElement} page */
 export function mount(page) {
-  document.body.append(banner, page, veil);
+  document.body.append(banner, page, doorplate, veil);
 }
 
 /**
@@ -27,19 +41,27 @@ export function follow(table, page, render) {
   const update = () => {
     if (table.status) showSimulated(table.status.simulated);
     const stopped = table.status && table.status.state !== "online";
-    showOffline(!table.online && Boolean(table.everLost || stopped));
+    showOffline(!table.online && Boolean(table.everLost || stopped), hint());
     page.inert = !table.online;
     page.hidden = !table.known;
     if (page.hidden) return;
-    document.documentElement.dataset.game = table.state.game;
-    document.documentElement.classList.toggle("french", Boolean(table.state.bank));
+    markGame(table.state);
     render();
   };
+  const hint = whereabouts(table, update);
+  // The console keeps its own colours, in which an alarm always stands out.
+  if (location.pathname !== "/console") dress(table);
   mount(page);
   table.addEventListener("change", update);
   addEventListener("languagechange", update);
   update();
   table.socket.connect();
+}
+
+/** Styles and wording follow the game. @param {Wire.State} state */
+export function markGame({ game, bank }) {
+  document.documentElement.dataset.game = game;
+  document.documentElement.classList.toggle("french", Boolean(bank));
 }
 
 /** @param {boolean} simulated */
@@ -49,32 +71,42 @@ export function showSimulated(simulated) {
   paint(banner, null, () => el("span", t("Simulation · not a live game")));
 }
 
-/** @param {boolean} offline */
-export function showOffline(offline) {
+/**
+ * @param {boolean} offline
+ * @param {import("./whereabouts.js").Hint | null} [hint]
+ */
+export function showOffline(offline, hint = null) {
   veil.hidden = !offline;
-  paint(veil, null, () =>
+  paint(veil, hint, () => (hint?.unheard ? unheardPanel(hint) : offlinePanel(hint)));
+}
+
+/** @param {import("./whereabouts.js").Hint | null} hint */
+function offlinePanel(hint) {
+  return el(
+    ".panel",
+    el("h1", t("Offline")),
+    el("p", t("The connection is lost. Reconnecting…")),
+    hint && didYouMean(hint),
     el(
-      ".panel",
-      el("h1", t("Offline")),
-      el("p", t("The connection is lost. Reconnecting…")),
-      el(
-        ".pulse",
-        range(3).map(() => el("i")),
-      ),
+      ".pulse",
+      range(3).map(() => el("i")),
     ),
   );
 }
 
 /**
+ * The page's one emblem and title. If the house has a name, that leads and these follow.
  * @param {Dom.Child} name
  * @param {Dom.Child} caption
  */
 export function brand(name, caption) {
-  return el(
-    ".brand",
-    el("img", { src: "/static/icon.svg", alt: "" }),
-    el("div", el("h1", name), el(".caption", caption)),
-  );
+  branding = [name, caption];
+  const own = el("span.own-name", name);
+  const title = el("h1", { dir: "auto", title: house.name }, house.name ?? own);
+  const small = el(".caption", house.name && name && [own, " · "], caption);
+  brandBox.classList.toggle("named", Boolean(house.name));
+  brandBox.replaceChildren(emblem(), el("div", title, small));
+  return brandBox;
 }
 
 /** @param {Wire.State} state */

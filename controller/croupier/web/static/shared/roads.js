@@ -1,6 +1,7 @@
 // Draws the roads where the controller's `cells` put them. Shape or letter doubles every colour.
 
 import { el, paint, range, svg } from "./dom.js";
+import { label } from "./names.js";
 import { isFrenchGame, language, t } from "./words.js";
 
 const ROWS = 6;
@@ -28,16 +29,20 @@ export class Road {
   #title = el("h3.caption");
   #paper = el(".paper");
 
-  /** @param {string} name One of `ROAD_NAMES`. */
-  constructor(name) {
+  /**
+   * @param {string} name One of `ROAD_NAMES`.
+   * @param {string} [side] The tableau whose road it is, if that is to be its title.
+   */
+  constructor(name, side) {
     this.name = name;
+    this.side = side;
     this.node = el("section.road", { "data-road": name }, this.#title, this.#paper);
     new ResizeObserver(() => this.#draw()).observe(this.#paper);
   }
 
   /** @param {Wire.Roads} roads */
   show(roads) {
-    this.#title.textContent = ROADS[this.name].title();
+    this.#title.textContent = this.side ? label(this.side) : ROADS[this.name].title();
     this.#cells = /** @type {Cell[]} */ (roads.cells[this.name] ?? []);
     this.#draw();
   }

@@ -22,6 +22,7 @@ const SIDE_OUTCOMES = {
 };
 const VERDICTS = { match: "✓", mismatch: "✕", unsure: "?", pending: "…" };
 const HURRY_SECONDS = 5;
+const ZOOMS = [1, 0.92, 0.84, 0.76, 0.68, 0.6, 0.5];
 
 /** @typedef {Pick<Wire.ResultView, "status" | "winner" | "outcomes">} Outcome */
 
@@ -190,11 +191,13 @@ export class Stage {
   #hands = new Hands();
   #call = el(".call", { role: "status" });
   #notices = el(".notices");
+  #centre = el(".centre");
 
   /** @param {import("./table.js").Table} table */
   constructor(table) {
-    const centre = el(".centre", countdown(table), this.#call, this.#notices);
-    this.node = el(".stage.panel", this.#hands.node, centre);
+    this.#centre.append(countdown(table), this.#call, this.#notices);
+    this.node = el(".stage.panel", this.#hands.node, this.#centre);
+    new ResizeObserver(() => shrinkToFit(this.#centre)).observe(this.#centre);
   }
 
   /** @param {Wire.State} state */
@@ -213,6 +216,31 @@ export class Stage {
     ]);
     const flags = [state.last_hand, state.cut_card, state.free_hand, state.phase];
     paint(this.#notices, flags, () => notices(state));
+    shrinkToFit(this.#centre);
+  }
+}
+
+/**
+ * The call has a fixed place, so that the cards never move, but its length depends on the language
+ * and on how much there is to say.
+ * @param {HTMLElement} box
+ */
+function shrinkToFit(box) {
+  const spills = () => {
+    const { top, bottom, left, right } = box.getBoundingClientRect();
+    const outside = [...box.children]
+      .map((part) => part.getBoundingClientRect())
+      .filter(({ height }) => height > 0)
+      .some(
+        (part) =>
+          part.top < top || part.bottom > bottom || part.left < left - 1 || part.right > right + 1,
+      );
+    const words = [...box.querySelectorAll(".winner, .phase, .notice")];
+    return outside || words.some(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth + 1);
+  };
+  for (const zoom of ZOOMS) {
+    box.style.setProperty("--fit", String(zoom));
+    if (!spills()) return;
   }
 }
 
