@@ -52,6 +52,12 @@ def _award(words: list[str], options: Options) -> Action:
     return lambda table: table.seats.awards(seat)
 
 
+def _take_back(words: list[str], options: Options) -> Action:
+    at_most(1, words)
+    seat = _seat(words, options)
+    return lambda table: table.seats.takes_back(seat)
+
+
 def _banco(words: list[str], options: Options) -> Action:
     seat = _seat(words, options)
     call = "-".join(["banco", *words[1:]]).replace("à", "a")
@@ -103,6 +109,7 @@ _READERS: dict[str, Reader] = {
     "post bank": _post,
     "bid": _post,
     "award bank": _award,
+    "take back bank": _take_back,
     "decline bank": plain(lambda table: table.seats.declines()),
     "pass bank": plain(lambda table: table.seats.passes()),
     "keep bank": plain(lambda table: table.seats.keeps()),

@@ -21,6 +21,7 @@ from croupier_core.public.views import inventory, state_view
 from croupier_core.rules import Rules
 from croupier_core.state import Table
 from croupier_core.wagers import offer
+from tests.core.chip_count import ChipCount
 
 SEATS = ("1", "2", "3", "4", "5")
 NO_READER = ("manual", "results")
@@ -28,7 +29,7 @@ SIGNED = {"staff": "Supervisor", "reason": "test"}
 CAUSES = ("face-up-card", "early-card", "two-cards", "wrong-hand", "dropped-card", "dispute")
 # What the walk would rather not do too often, or no coup would ever finish.
 RARE = {"void", "call_supervisor", "deal_by_hand", "play_without_camera", "cut_card", "new_shoe",
-        "undo_card", "pause", "extend_betting"}  # fmt: skip
+        "undo_card", "pause", "extend_betting", "take_back_bank"}  # fmt: skip
 
 
 def random_rules(rng, game=None):
@@ -71,6 +72,7 @@ class Walk:
         self.finished = self.requests = 0
         self.paid_in = 0  # to a player's bank, or as stakes, less all that came back
         self.credited = {}
+        self.chips = ChipCount()
         self.unsettled = set()
         self.view = state_view(self.table)
         self.give(Start(self.rules))
@@ -87,6 +89,7 @@ class Walk:
         for (event, _), table in zip(steps, [before, *(t for _, t in steps)], strict=False):
             self.book(event, table)
         self.check()
+        self.chips.check(before, steps, self.view)
         self.check_secrecy(before, given, steps)
         return None
 

@@ -63,6 +63,10 @@ class FrenchDealer(Dealer):
         move = self._move
         return move and f"{verbs[move.action]} {move.hand.replace('player', 'ponte').title()}"
 
+    def starts_shoe(self, sparing: Sequence[Card] = ()) -> None:
+        self.ledger.shoe_changed()
+        super().starts_shoe(sparing)
+
     # A coup
 
     def deals(self, what: str = "") -> Body:
@@ -91,6 +95,8 @@ class FrenchDealer(Dealer):
         if expected["winner"] == "tie":
             self._shoe.note_tie()
         self._settle(expected["outcomes"])
+        if self.screen.lit and self.options.betting == "chips":
+            self.ledger.check_dues(result)
         bank = self.screen.state["bank"] if self.screen.lit else None
         self.options.pause(RESULT_SECONDS)
         self.sweeps()
@@ -186,6 +192,16 @@ class FrenchDealer(Dealer):
         elif not any(self.cards.values()):
             self.ledger.follow(state["bank"])
 
+    def counts_chips(self) -> None:
+        """Does what is due, and compares every pile with the ledger.
+
+        It holds only if the seats' own verbs have put up all the chips, and if it is called before
+        play goes on and takes any dues off the console.
+        """
+        self.reconciles()
+        self.seats.chips.follow(self.screen.state)
+        self.seats.chips.check(self.ledger, self.seats.bank)
+
     def abandons_coup(self) -> None:
         last = self.screen.state.get("last_result")
         if self.coup is not None:
@@ -241,7 +257,7 @@ class FrenchDealer(Dealer):
 
     def _revise(self, coup: int, outcomes: Mapping[str, str]) -> None:
         self.reconciles()
-        if self.ledger.revise(coup, outcomes, shoe_over=self.shoe_is_over):
+        if self.ledger.revise(coup, outcomes):
             if called_off := self.screen.state["coup"]:
                 self.ledger.void(called_off)
             self.coup = None

@@ -19,6 +19,7 @@ from croupier_sim.terminals import Bet, Ledger
 
 Outcomes = Mapping[str, str]
 _SIGNS = {"win": 1, "lose": -1}
+_PAST_MAX = 250  # more coups than a table can still correct
 
 
 class Stake(NamedTuple):
@@ -39,13 +40,14 @@ class Books:
     cagnotte: int = 0
     cover: Cover = field(default_factory=dict)
     banked: Counter[str] = field(default_factory=Counter)  # paid out of banks, less posted
+    won: Counter[str] = field(default_factory=Counter)  # by stakes
 
 
 @dataclass
 class _Past:
-    coup: int
     before: Books
     outcomes: Outcomes
+    shoe_over: bool
     reversible: bool = True
 
 
@@ -56,7 +58,8 @@ class BankLedger(Ledger, ABC):
         self._house = options.house
         self._bids: Mapping[str, int] = {}
         self._won: dict[tuple[str, str], int] = {}
-        self._past: _Past | None = None
+        self._past: dict[int, _Past] = {}
+        self._carried = False
 
     @property
     @abstractmethod
@@ -80,6 +83,27 @@ class BankLedger(Ledger, ABC):
 
     def banked(self, seat: str) -> int:
         return self.books.banked[seat] - self._bids.get(seat, 0)
+
+    def gain(self, seat: str) -> int:
+        return self.banked(seat) + self.books.won[seat]
+
+    @property
+    def funds(self) -> int:
+        """The bank, or the bids for it."""
+        return self.books.amount + sum(self._bids.values())
+
+    def check_dues(self, result: Body) -> None:
+        """A first result's dues must pay and take what its stakes have won and lost."""
+        past = self._past[result["coup"]]
+        won, _, cagnotte = self._shares(past.before.cover, past.outcomes)
+        ours, theirs = Counter[str | None]({None: cagnotte}), Counter[str | None]()
+        for stake, amount in won.items():
+            ours[stake.seat] += amount
+        for due in result["dues"]:
+            if due["action"] != "hand-back" and due["seat"] != past.before.holder:
+                theirs[due["seat"]] += -due["amount"] if due["action"] == "take" else due["amount"]
+        if ours != theirs:
+            raise Discrepancy(f"The dues should come to {dict(ours)}, but are {result['dues']}.")
 
     # What happens at the table
 
@@ -118,25 +142,38 @@ class BankLedger(Ledger, ABC):
 
     def settle(self, coup: int, outcomes: Outcomes, *, shoe_over: bool) -> None:
         """A void has no outcomes."""
-        self._past = _Past(coup, deepcopy(self.books), outcomes)
-        if shoe_over or not self._stakes_stay(outcomes):
+        if self._carried:  # the tie's own stakes are settled with this coup
+            self.card_dealt()
+        self._past[coup] = _Past(deepcopy(self.books), outcomes, shoe_over)
+        if len(self._past) > _PAST_MAX:
+            del self._past[next(iter(self._past))]
+        self._carried = bool(self.books.cover) and self._stakes_stay(outcomes) and not shoe_over
+        if not self._carried:
             self._settle(outcomes, shoe_over)
 
     def card_dealt(self) -> None:
-        if self._past:
-            self._past.reversible = False
+        for past in self._past.values():
+            past.reversible = False
 
-    def revise(self, coup: int, outcomes: Outcomes, *, shoe_over: bool) -> bool:
+    def shoe_changed(self) -> None:
+        for past in self._past.values():
+            past.shoe_over = True
+
+    def revise(self, coup: int, outcomes: Outcomes) -> bool:
         """Says whether the bank went back to that coup, which calls off the next one."""
-        past = self._past
-        if past is None or past.coup != coup:  # replayed from bytes, with no money on it
+        past = self._past.get(coup)
+        if past is None:  # replayed from bytes, with no money on it
             return False
         if past.reversible:
-            self.books, self._bids = deepcopy(past.before), {}
-            self._settle(outcomes, shoe_over)
+            self.books, self._bids, self._carried = deepcopy(past.before), {}, False
+            self._settle(outcomes, past.shoe_over)
+            for later, void in self._past.items():
+                void.reversible &= later <= coup
         else:
-            self._adjust(past.before, past.outcomes, -1)
-            self._adjust(past.before, outcomes, 1)
+            # It holds, even if the bank later goes back to another coup.
+            for books in (self.books, *(p.before for p in self._past.values() if p.reversible)):
+                self._adjust(books, past.before, past.outcomes, -1)
+                self._adjust(books, past.before, outcomes, 1)
         past.outcomes = outcomes
         return past.reversible
 
@@ -156,19 +193,21 @@ class BankLedger(Ledger, ABC):
         books = self.books
         won, gain, cagnotte = self._shares(books.cover, outcomes)
         self._won |= {(stake.seat, stake.id): amount for stake, amount in won.items()}
+        for stake, amount in won.items():
+            books.won[stake.seat] += amount
         books.amount += gain
         books.cagnotte += cagnotte
         if self._bank_ends(outcomes, shoe_over=shoe_over):
             self._pay_out()
         books.cover = {}
 
-    def _adjust(self, then: Books, outcomes: Outcomes, sign: int) -> None:
+    def _adjust(self, books: Books, then: Books, outcomes: Outcomes, sign: int) -> None:
         won, gain, cagnotte = self._shares(then.cover, outcomes)
         for stake, amount in won.items():
-            self.books.banked[stake.seat] += sign * amount
+            books.banked[stake.seat] += sign * amount
         if then.holder:
-            self.books.banked[then.holder] += sign * gain
-        self.books.cagnotte += sign * cagnotte
+            books.banked[then.holder] += sign * gain
+        books.cagnotte += sign * cagnotte
 
     def _pay_out(self) -> None:
         books = self.books

@@ -7,6 +7,7 @@ from typing import Any
 from croupier_sim.client import Body
 from croupier_sim.errors import Refusal
 from croupier_sim.games import french_players
+from croupier_sim.games.french_chips import Chips
 from croupier_sim.options import Options
 from croupier_sim.screen import Screen
 from croupier_sim.terminals import Terminal
@@ -22,7 +23,8 @@ class Seats:
         self.terminals: Callable[[], Sequence[Terminal]] = tuple
         self.players: Callable[[], Sequence[str]] = tuple
         self.patience: Callable[[], float] = lambda: 0
-        self._chips = options.betting == "chips"
+        self.chips = Chips()
+        self._in_chips = options.betting == "chips"
         self._screen = screen
         self._chance = chance
 
@@ -45,6 +47,12 @@ class Seats:
         seat = seat or self._chance.choice(highest)
         self._screen.command("award_bank", turn=self.bank["turn"], seat=seat)
 
+    def takes_back(self, seat: str) -> None:
+        """The croupier undoes a bid or a bank. One that was awarded goes on as a bid."""
+        before = _funds(self.bank, seat)
+        self._screen.command("take_back_bank", turn=self.bank["turn"], seat=seat)
+        self.chips.post(seat, _funds(self.bank, seat) - before)
+
     def declines(self) -> None:
         self.says(self.bank["asked"], "decline_bank", turn=self.bank["turn"])
 
@@ -63,7 +71,7 @@ class Seats:
         self.stakes(seat, wager, self.bank["amount"])
 
     def says(self, seat: str | None, type: str, /, **fields: Any) -> None:
-        terminal = None if self._chips else self._terminal(seat)
+        terminal = None if self._in_chips else self._terminal(seat)
         if terminal is None:
             self._screen.command(type, **fields)
             return
@@ -110,8 +118,10 @@ class Seats:
             speak(seat, move[0], turn=self.bank["turn"], **move[1])
 
     def _pays(self, seat: str, type: str, /, **fields: Any) -> None:
-        if self._chips:
+        if self._in_chips:
             self._screen.command(type, seat=seat, **fields)
+            self.chips.stake(seat, fields.get("stake", 0))
+            self.chips.post(seat, fields.get("amount", 0))
         elif self._terminal(seat):
             self.says(seat, type, **fields)
         else:
@@ -119,3 +129,8 @@ class Seats:
 
     def _terminal(self, seat: str | None) -> Terminal | None:
         return next((each for each in self.terminals() if each.name == seat), None)
+
+
+def _funds(bank: Body, seat: str) -> int:
+    amount: int = bank["amount"] if seat == bank["holder"] else bank["bids"].get(seat, 0)
+    return amount
