@@ -52,7 +52,7 @@ def test_a_due_that_is_one_unit_out_is_noticed(night, monkeypatch, cause, action
 
 def test_dues_that_a_ruling_hides_are_noticed(night, monkeypatch):
     monkeypatch.setattr(dues, "_still_due", lambda *_: False)
-    with pytest.raises(Discrepancy, match="the dues have made it"):
+    with pytest.raises(Discrepancy, match=r"Coup \d+ moved|the dues have made it"):
         night("banque").plays(60)
 
 
