@@ -30,7 +30,7 @@ def test_a_visitor_deals_makes_mistakes_and_leaves_with_ctrl_c():
         fetch(f"{page}/do/{button}", "POST", Origin=page)
 
     def draw_every_card():
-        while "Draw" in (shown := fetch(f"{page}/table")["buttons"]["draw"])["text"]:
+        while "Finish" not in (shown := fetch(f"{page}/table")["buttons"]["draw"])["text"]:
             if shown["on"]:
                 press("draw")
             time.sleep(0.05)

@@ -4,6 +4,8 @@ import queue
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
 from croupier_sim.client import Body
 from croupier_sim.errors import Discrepancy, TableHeld
@@ -11,6 +13,25 @@ from croupier_sim.table import SimTable
 
 _FOR_EVER = 1e9
 _PATIENCE_SECONDS = 6
+_VERBS = {"draw": "Draw to", "reveal": "Show", "choose": "Ask"}
+_FINISH = "Finish the coup"
+
+
+class _Step(NamedTuple):
+    """What the main button says and does."""
+
+    text: str
+    take: Callable[[], object] | None = None
+    draws: bool = False
+
+
+def _told(state: Body) -> str | None:
+    """The table's prompt in the button's words, if it is about the coup's cards."""
+    prompt = state["prompt"]
+    if prompt["to"] and prompt["action"] in _VERBS:
+        hand = "ponte" if state["bank"] and prompt["to"] == "player" else prompt["to"]
+        return f"{_VERBS[prompt['action']]} {hand.title()}"
+    return _FINISH if prompt["action"] == "confirm" or prompt["code"] == "press-result" else None
 
 
 def _was_ended(table: SimTable) -> bool:
@@ -82,13 +103,13 @@ class Manual:
 
     def controls(self) -> Body:
         with self._turn:
-            hand, hold = self._table.dealer.next_hand, self._table.state.get("hold")
-            step, busy = self._table.dealer.next_step, self._busy
+            hold, step, busy = self._table.state.get("hold"), self._next_step(), self._busy
+            complete = step.text == _FINISH and not self._table.dealer.next_step
         free = not (busy or hold)
         buttons = {
-            "draw": (step or "Finish the coup", free),
-            "swap": ("Swap a card", free and bool(hand)),
-            "overdraw": ("Overdraw", free and not step and not self._overdrawn),
+            "draw": (step.text, free and step.take is not None),
+            "swap": ("Swap a card", free and step.draws),
+            "overdraw": ("Overdraw", free and complete and not self._overdrawn),
             "cable": ("Unplug the shoe" if self._plugged else "Plug it back in", not busy),
         }
         return {
@@ -118,23 +139,68 @@ class Manual:
             self._table.command("snapshot")  # raises if the controller has gone
             self._note = str(error)
 
+    def _next_step(self) -> _Step:
+        """After a swap the felt may call for other cards than the shoe does. The table decides."""
+        state, dealer = self._table.state, self._table.dealer
+        own, hand = dealer.next_step, state["prompt"]["to"]
+        if state["hold"]:
+            return _Step("Wait for a ruling")
+        if self._plugged and any(dealer.cards.values()):
+            if state["prompt"]["code"] == "camera":
+                return _Step("Checking the cards")
+            if (told := _told(state)) and told != (own or _FINISH):
+                if own and not dealer.next_hand:
+                    return _Step(told)  # until `_tidy` has caught up
+                if state["prompt"]["action"] == "draw":
+                    return _Step(told, partial(dealer.draws, to=hand), draws=True)
+                if told == _FINISH:
+                    return _Step(told, dealer.presses_result)
+        return (
+            _Step(own, dealer.steps, bool(dealer.next_hand))
+            if own
+            else _Step(_FINISH, self._finish)
+        )
+
+    def _finish(self) -> None:
+        table, dealer = self._table, self._table.dealer
+        try:
+            dealer.finishes_coup()
+        except Discrepancy:
+            # A cut card keyed in at the console, or a void, moves the end of the shoe.
+            ends_differ = (table.state["phase"] == "shoe-ended") != dealer.shoe_is_over
+            if any(dealer.cards.values()) or not ends_differ:
+                raise
+
     def _tidy(self) -> None:
         table, dealer = self._table, self._table.dealer
         if _was_ended(table):
             self._busy, self._note = True, ""
             dealer.abandons_coup()
-        if any(dealer.cards.values()) or table.state["hold"] or not self._plugged:
+        if table.state["hold"] or not self._plugged:
+            return
+        if any(dealer.cards.values()):
+            self._catch_up()
             return
         self._overdrawn = False
-        if table.state["phase"] == "shoe-ended" and not dealer.shoe_is_over:
-            dealer.starts_afresh()
+        if table.state["phase"] == "shoe-ended":
+            self._note = "That was the shoe's last hand. Once the new shoe is burned, draw again."
+            if not dealer.shoe_is_over:
+                dealer.starts_afresh()
         if table.state["coup"] is None:
             self._busy = True
             dealer.opens_betting()
             dealer.collects_bets()
 
+    def _catch_up(self) -> None:
+        """A question may have been answered, or a hand shown, at the console or a terminal."""
+        dealer = self._table.dealer
+        own, told = dealer.next_step, _told(self._table.state)
+        if own and told and told != own and not dealer.next_hand:
+            self._busy = True
+            dealer.steps()
+
     def _carry_out(self, action: str) -> None:
-        dealer, self._note = self._table.dealer, ""
+        dealer, step, self._note = self._table.dealer, self._next_step(), ""
         if action == "cable":
             (self._table.unplug if self._plugged else self._table.plug)("shoe")
             self._plugged = not self._plugged
@@ -144,9 +210,9 @@ class Manual:
             self._overdrawn = True
             dealer.overdraws()
             self._note = "The shoe has noticed. Finishing the coup discards the extra card."
-        elif action == "swap":
+        elif action == "swap" and step.take and step.draws:
             dealer.swaps_next()
-            dealer.steps()
+            step.take()
             self._note = "That is not the card that the shoe read. Play the coup out."
-        elif not dealer.steps():
-            dealer.finishes_coup()
+        elif action == "draw" and step.take:
+            step.take()

@@ -46,9 +46,8 @@ class Page:
         app.add_routes(web.get(path, self._file) for path in _FILES)
         app.add_routes([web.get("/table", self._table), web.post("/do/{action}", self._do)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
-        self._loop.run_until_complete(self._runner.setup())
-        self._loop.run_until_complete(web.SockSite(self._runner, self._socket).start())
         self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._open(), self._loop).result()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -56,6 +55,10 @@ class Page:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    async def _open(self) -> None:
+        await self._runner.setup()
+        await web.SockSite(self._runner, self._socket).start()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
