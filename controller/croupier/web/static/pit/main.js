@@ -5,7 +5,7 @@ import { brand, figure, languageButton, mount, showOffline } from "../shared/fra
 import { sayFault } from "../shared/messages.js";
 import { SILENCE_MS, Socket } from "../shared/socket.js";
 import { inLanguage, t } from "../shared/words.js";
-import { conditionOf, rank } from "./condition.js";
+import { conditionOf, faultsOf, isLive, rank } from "./condition.js";
 import { tile } from "./tile.js";
 
 /**
@@ -68,7 +68,8 @@ function draw(table) {
     node.dataset.condition = condition;
     return tile(table, condition, namesakes);
   });
-  return { id, node, condition, rank: rank(table, condition) };
+  const faulty = isLive(condition) && table.status && faultsOf(table.status).length > 0;
+  return { id, node, condition, faulty, rank: rank(table, condition) };
 }
 
 /** One table's bad message must not take the others off the screen. @param {Entry} table */
@@ -89,9 +90,10 @@ function render() {
       (one, other) =>
         one.rank - other.rank || one.id.localeCompare(other.id, "en", { numeric: true }),
     );
-  const [held, offline, faulty] = ["held", "offline", "faulty"].map(
+  const [held, offline] = ["held", "offline"].map(
     (wanted) => all.filter(({ condition }) => condition === wanted).length,
   );
+  const faulty = all.filter((table) => table.faulty).length;
   document.title = t("Pit overview");
   paint(masthead, [all.length, held, offline, faulty], () => [
     brand(t("Pit overview"), "Croupier"),

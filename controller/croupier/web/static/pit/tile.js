@@ -79,7 +79,7 @@ function troubles({ hold, prompt, alerts }, status) {
   return el(
     "ul",
     causes.map((cause) => cause && el("li.cause", `${cause}`)),
-    alerts.map((alert) => !told.includes(alert.code) && el("li", alertText(alert, status))),
+    alerts.map((alert) => !told.includes(alert.code) && el("li", alertLines(alert, status))),
   );
 }
 
@@ -87,9 +87,11 @@ function troubles({ hold, prompt, alerts }, status) {
  * @param {Wire.Alert} alert
  * @param {Wire.Status} status
  */
-function alertText(alert, status) {
-  const amounts = Object.entries(alert.amounts).map(
-    ([seat, amount]) => `${seatLabel(seat)} ${money(amount, status, { signed: true })}`,
-  );
-  return [sayAlert(alert, status), list(amounts)].join(" ").trim();
+function alertLines(alert, status) {
+  return [
+    `${sayAlert(alert, status)}`,
+    Object.entries(alert.amounts).map(([seat, amount]) =>
+      el("div", `${seatLabel(seat)} ${money(amount, status, { signed: true })}`),
+    ),
+  ];
 }
