@@ -157,7 +157,7 @@ def test_strange_neighbours_leave_the_other_tiles_alone(croupier_table, neighbou
         expect(tile(pit, name, ".namesakes")).to_have_text(f"Easy to confuse with {other}")
     expect(pit.locator(".namesakes")).to_have_count(2)
     expect(tile(pit, "T10", ".holder span")).to_have_text("Bank · 3:")
-    expect(tile(pit, "T10", "li")).to_contain_text("4: −")
+    expect(tile(pit, "T10", "li")).to_contain_text("4: \N{MINUS SIGN}")
 
     neighbour("junk-0")
     expect(tile(pit, "junk-0", ".condition")).to_have_text("Ready")
