@@ -148,8 +148,7 @@ def test_stakes_stay_up_under_a_hold_during_the_calls(croupier_table, visit):
     # With a void in between, the alert alone tells of a correction, and of the bank that it ends.
     table.command("call_supervisor")
     table.supervisor.rules("void")
-    shows_dues(page)
     hands = {"player": ["9S", "KH"], "banker": ["2D", "3C"]}
     table.supervisor.rules("correct", coup=coup, revision=1, hands=hands)
     expect(page.locator(".alert span")).to_contain_text("Pay or take: seat-2 +€12")
-    shows_dues(page)
+    shows_dues(page, "Takeseat-2:€6", "Cagnotte€0.30")  # a ruling does not say that they are done

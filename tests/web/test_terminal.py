@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import assert_fits_everywhere, figure, hire, tap, until
+from tests.web.helpers import assert_fits_everywhere, figure, hire, speak, tap, until
 
 BANKER_WINS = "2S 9D 3H KC"
 PLAYER_WINS = "9D 2S KC 3H"
@@ -92,3 +92,39 @@ def test_a_seat_bets_and_its_running_total_stays_right(croupier_table, visit):
     expect(figure(page, "staked")).to_have_text("€1")
     dealer.deals(PLAYER_WINS)
     expect(total).to_have_text("+€0.50")
+
+
+@pytest.mark.slow
+@pytest.mark.croupier(
+    protocol="bee-tek", betting="terminals",
+    settings={
+        "wagers": {
+            "banker": {"min": 10_000, "max": 1_000_000},
+            "player-pair": {"min": 10_000, "last_coup": 1},
+        },
+        "table": {"betting_seconds": 600, "currency": "EUR"},
+    },
+)  # fmt: skip
+def test_a_terminal_gives_the_tables_limits_in_its_own_language(croupier_table, visit):
+    table, dealer = croupier_table, croupier_table.dealer
+    page = visit(hire(table, "seat-1", "terminal", "terminal"))
+    banker, pair = page.locator("[data-wager=banker]"), page.locator("[data-wager=player-pair]")
+    chip = page.locator("[data-chip='1000000']")
+    dealer.opens_betting()
+    expect(pair).to_be_enabled()
+    dealer.deals(BANKER_WINS)
+    dealer.opens_betting()
+
+    chip.click()
+    banker.dblclick()
+    expect(pair).to_be_disabled()
+    tap(page, "Confirm")
+    expect(page.locator(".toast")).to_have_text(
+        "Your total on Banker must be from €100 to €10,000."
+    )
+
+    expect(chip).to_have_text("10K")
+    speak(page, "zh-Hans")
+    expect(chip).to_have_text("1万")
+    speak(page, "fr")
+    expect(banker.locator(".odds")).to_contain_text("5 %")

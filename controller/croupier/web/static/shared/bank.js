@@ -75,7 +75,7 @@ function purse({ holder, amount, highest_bid, asking, minimum }, status) {
 function holding(seat, bank, status) {
   const { staked, refused, banco, sides } = bank.places[seat];
   const amount = Object.hasOwn(bank.bids, seat) ? bank.bids[seat] : staked;
-  if (seat === bank.holder) return [el(".name", seat), el("b", t("Bank"))];
+  if (seat === bank.holder) return [el(".name", seat), fitted("b", {}, t("Bank"))];
   if (amount === 0) return [el(".name", seat), el("b.idle", "–")];
   const marks = {
     "data-call": banco,
@@ -84,6 +84,18 @@ function holding(seat, bank, status) {
   };
   return [
     el(".name", seatLabel(seat)),
-    el(refused ? "s" : "b", marks, banco ? t("Banco") : money(amount, status)),
+    fitted(refused ? "s" : "b", marks, banco ? t("Banco") : money(amount, status)),
   ];
+}
+
+/**
+ * Text that shrinks to fit its seat, as an amount must never be cut.
+ * @param {string} selector
+ * @param {Dom.Attributes} marks
+ * @param {string} text
+ */
+function fitted(selector, marks, text) {
+  const node = el(selector, marks, text);
+  node.style.setProperty("--length", String(text.length));
+  return node;
 }
