@@ -11,6 +11,7 @@ from tests.table.coups import PLAYER_NATURAL
 from tests.tabletop import Tabletop, layout, refusal
 
 pytestmark = pytest.mark.usefixtures("quick_pins")
+DEALS = ["face-up", "squeeze"]
 
 
 def hands_of(text):
@@ -115,6 +116,35 @@ def test_a_void_is_offered_with_a_discard_only_if_that_makes_a_difference(reader
     stalled.draws("9S 3D KH")
     assert (stalled.hold, stalled.state["hold"]["discardable"]) == ("link-stalled", False)
     assert stalled.state["cards"]["waiting"] > 0
+
+
+THREE = st.lists(st.sampled_from(DECK), min_size=1, max_size=3)
+
+
+@pytest.mark.slow
+@settings(max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
+@given(player=THREE, banker=THREE, finished=st.booleans(), deal=st.sampled_from(DEALS))
+def test_the_ruling_is_refused_just_as_foretold(player, banker, finished, deal):
+    hands = {"player": ["9S", *player[1:]], "banker": banker}
+    with tempfile.TemporaryDirectory() as folder:
+        table = Tabletop(folder, "bee-tek", burn="none", deal=deal)
+        table.draws(PLAYER_NATURAL)
+        turns_up(table)
+        table.does("confirm")
+        table.draws("2S 3D")
+        table.does("call_supervisor")
+        coup = {"coup": 1, "revision": 1} if finished else {"coup": 2}
+        foretold = table.command("preview", hands=hands, **coup)
+        cards = [
+            {"hand": hand, "index": index, "card": hands[hand][index]}
+            for index in range(3)
+            for hand in hands
+            if index < len(hands[hand])
+        ]
+        ruling = {"kind": "correct", "hands": hands} if finished else {"kind": "resume"}
+        reply = table.command(**ruling, cards=cards, **coup, **table.signature())
+        table.crash()
+    assert foretold["objection"] == reply.get("error")
 
 
 # No answer may depend on a concealed card. Each scene follows a finished coup, and hides four.

@@ -76,7 +76,7 @@ function outcome(result) {
 }
 
 /** @param {Wire.State["hands"]} hands */
-function briefHands(hands) {
+export function briefHands(hands) {
   return Object.entries(hands).map(([name, { cards, total }]) =>
     el(
       ".brief-hand",

@@ -8,7 +8,7 @@ import { sayRefusal } from "../shared/messages.js";
 import { handLabel } from "../shared/names.js";
 import { HAND_SIZE_MAX, outcomeText } from "../shared/stage.js";
 import { t } from "../shared/words.js";
-import { consequences, foretold, resultOf } from "./briefs.js";
+import { briefHands, consequences, foretold, resultOf } from "./briefs.js";
 import { table } from "./context.js";
 import { askCard } from "./pads.js";
 import { rule } from "./ruling.js";
@@ -51,7 +51,8 @@ export async function correctCards(title, { coup, revision, hands: recorded }, a
  * @param {Alive} alive
  */
 function sign(title, { coup, revision, hands }, preview, alive) {
-  const result = resultOf(preview);
+  // A coup in progress has no result until it is finished as usual.
+  const result = revision !== null && resultOf(preview);
   const faces = Object.entries(hands).map(([name, cards]) => [name, cards.filter(Boolean)]);
   return rule(
     revision === null
@@ -96,6 +97,10 @@ async function askStep(title, edits, alive) {
  * @param {(step: Step) => void} answer
  */
 function layout({ hands, revision }, { preview, objection }, answer) {
+  // The table may give a card to another hand, or to none. Its totals are then not these cards'.
+  const relaid = Object.entries(preview?.hands ?? {}).some(
+    ([hand, { cards }]) => cards.join() !== hands[hand].join(),
+  );
   const rows = Object.entries(hands).map(([hand, cards], row) => {
     const places = range(HAND_SIZE_MAX).map((index) => {
       const options = {
@@ -113,7 +118,7 @@ function layout({ hands, revision }, { preview, objection }, answer) {
     return el(
       ".edited-hand",
       { "data-hand": hand },
-      el("h3", handLabel(hand), el("b", preview?.hands[hand].total)),
+      el("h3", handLabel(hand), el("b", !relaid && preview?.hands[hand].total)),
       el(".slots", places),
       revision !== null && button(".quiet", shorten, t("Remove the third card")),
     );
@@ -129,6 +134,7 @@ function layout({ hands, revision }, { preview, objection }, answer) {
     el(
       ".preview",
       { role: "status" },
+      preview && relaid && briefHands(preview.hands),
       untouched
         ? el("p.note", t("Choose a card to change or add"))
         : preview && consequences(preview),

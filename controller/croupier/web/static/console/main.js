@@ -98,7 +98,7 @@ function alertRows(state, status, taken) {
     const keys = index === 0 && !taken.includes("*") ? "*" : null;
     const amounts = Object.entries(alert.amounts).map(([seat, amount]) => [
       " ",
-      el("span.amount", `${seatLabel(seat)} ${money(amount, status, { signed: true })}`),
+      el("span.owed", `${seatLabel(seat)} ${money(amount, status, { signed: true })}`),
     ]);
     return el(
       ".alert",
