@@ -66,7 +66,7 @@ def preview(
         _try(blind, commands.Correct(coup, revision, _whole(hands), **_UNSIGNED))
         return _complete(game, given, _whole(hands)), None
     except Refused as refusal:
-        return replace(given, draws=past and _short_hand(past, hands)), refusal
+        return replace(given, draws=_short_hand(past, hands) if past else None), refusal
 
 
 def _blinded(table: Table, stand_in: Card) -> Table:
@@ -95,7 +95,7 @@ def _whole(hands: Faces) -> Hands:
 
 def _complete(game: Game, shown: Preview, hands: Hands) -> Preview:
     mark = game.mark(hands)
-    return replace(shown, winner=mark and mark.winner, outcomes=game.outcomes(hands))
+    return replace(shown, winner=mark.winner if mark else None, outcomes=game.outcomes(hands))
 
 
 def _short_hand(past: Finished, hands: Faces) -> str | None:
