@@ -38,7 +38,7 @@ keying: $(VENV)/.installed-dev
 	$(BIN)/pytest --no-skips --verbose tests/web/keying_in_full.py $(ARGS)
 
 bench: $(VENV)/.installed-dev
-	for name in latency rush floor footprint restart simulators; do \
+	for name in latency rush floor footprint restart simulators sizes; do \
 		$(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
 
