@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import assert_fits_everywhere, hire, speak, tap
+from tests.web.helpers import assert_fits_everywhere, hire, speak, tap, until
 
 pytestmark = pytest.mark.slow
 HOUSE = {"currency": "EUR", "seats": ["1", "2", "3", "4"]}
@@ -15,12 +15,16 @@ class Link:
 
     def __init__(self):
         self.loses = False
+        self.lost = []
 
     def __call__(self, page):
         page.route_web_socket("**/socket", self._join)
 
     def _join(self, page_end):
-        page_end.connect_to_server().on_message(lambda text: self.loses or page_end.send(text))
+        def pass_on(text):
+            (self.lost.append if self.loses else page_end.send)(text)
+
+        page_end.connect_to_server().on_message(pass_on)
 
 
 def shows(page, *latest, earlier=()):
@@ -38,7 +42,7 @@ def test_after_missed_states_a_refund_and_corrections_from_elsewhere(croupier_ta
 
     link.loses = True
     table.play("post bank 1 100000\nopen betting\nbet 3 player 40000\nclose betting\ndeal banker")
-    page.wait_for_function("true")  # lets the link handle what has come
+    until(lambda: any('"last_result":{' in text for text in link.lost), page)
     expect(page.locator(".prompt")).to_contain_text("Offer the bank")
     link.loses = False
     table.command("cut_card")
