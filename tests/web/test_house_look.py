@@ -140,7 +140,7 @@ def test_access_rules_that_do_not_name_the_look_cost_only_the_look(
 
     def install_without(*arguments):
         copy = install(*arguments)
-        copy.write_text(re.sub(r"\$HOUSE, |pattern read \S+/house", "", copy.read_text()))
+        copy.write_text(re.sub(r"\$HOUSE, |.*[./]house.*", "", copy.read_text()))
         return copy
 
     if not named:
