@@ -110,9 +110,9 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     dealer.screen.command("call_supervisor")
     table.supervisor.rules("void", coup=2)
     table.supervisor.rules("void", coup=1, revision=2)
-    expect(page.locator(".alert span")).to_have_text(
-        "An earlier coup has changed. Pay or take: "
-        "seat-1 \N{MINUS SIGN}€4 · seat-2 \N{MINUS SIGN}€6.50"
+    expect(page.locator(".alert")).to_contain_text("An earlier coup has changed.")
+    expect(page.locator(".alert .owed")).to_have_text(
+        ["seat-1: \N{MINUS SIGN}€4", "seat-2: \N{MINUS SIGN}€6.50"]
     )
     expect(figure(page, "bank")).to_have_text("€10.50")  # no card was dealt since, so it is back
 
@@ -150,5 +150,5 @@ def test_stakes_stay_up_under_a_hold_during_the_calls(croupier_table, visit):
     table.supervisor.rules("void")
     hands = {"player": ["9S", "KH"], "banker": ["2D", "3C"]}
     table.supervisor.rules("correct", coup=coup, revision=1, hands=hands)
-    expect(page.locator(".alert span")).to_contain_text("Pay or take: seat-2 +€12")
+    expect(page.locator(".alert")).to_contain_text("seat-2: +€12")
     shows_dues(page, "Takeseat-2:€6", "Cagnotte€0.30")  # a ruling does not say that they are done
