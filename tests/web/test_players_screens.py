@@ -59,7 +59,7 @@ def test_nothing_overlaps_in_any_language_or_shape(croupier_tables, visit, game)
 
     table.dealer.opens_betting()
     assert list(faults("betting")) == []  # the countdown, the last result, the call and a notice
-    table.dealer.deals()
+    table.dealer.deals(*["natural"] * (game == "punto-banco"))
     assert list(faults("shoe-ended")) == []  # the result at full size, its tags and the call
 
 
