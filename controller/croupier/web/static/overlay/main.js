@@ -50,6 +50,7 @@ function start({ delayMs, road }) {
   const hint = whereabouts(table, render);
   document.body.append(page);
   table.addEventListener("change", render);
+  addEventListener("languagechange", render);
   dress(table);
   delay(table, delayMs);
   table.socket.connect();
