@@ -30,6 +30,7 @@ def test_a_tie_is_announced_on_every_page_until_the_next_card(croupier_tables, v
     for outcome in outcomes:
         expect(outcome).to_have_text("Tie")
     if tie_stakes == "stay":
+        expect(console.locator(".prompt")).to_contain_text("Égalité. The stakes stay up.")
         for page in (scoreboard, terminal):
             expect(page.locator(".phase")).to_have_text("The stakes stay up")
     table.dealer.draws("2S")

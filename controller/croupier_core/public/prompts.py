@@ -28,8 +28,7 @@ def prompt(table: Table) -> Prompt:
         cause = phrase("held", hold=table.hold.code)
         return say(table, "call-supervisor", cause, calls=[cause])
     if table.coup and table.coup.betting:
-        order = phrase("betting/french" if table.bank else "betting")
-        return say(table, "wait", order, calls=[phrase("tie")] * table.coup.carried)
+        return say(table, "wait", phrase("betting/french" if table.bank else "betting"))
     if table.rules.source == "results":
         return say(table, "enter", phrase("enter-result"))
     return _shoe_prompt(table) or _between_coups(table) or _coup_prompt(table)
@@ -114,7 +113,8 @@ def _coup_prompt(table: Table) -> Prompt:
     calls = game.announce(layout)
     match game.next_step(layout):
         case Draw(hand) if len(layout.faces[hand]) < 2:
-            return say(table, "draw", phrase("draw", hand=hand), hand)
+            tied = table.coup and table.coup.carried and not table.cards
+            return say(table, "draw", phrase("draw", hand=hand), hand, [phrase("tie")] if tied else [])
         case Draw(hand):
             return say(table, "draw", phrase("draw/third", hand=hand), hand, calls)
         case Reveal(hand):

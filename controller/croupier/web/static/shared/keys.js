@@ -26,6 +26,7 @@ const BOUNCE_PIXELS = 40;
 /** @type {Record<string, string>} */
 const KEYPAD = {
   NumpadDecimal: ".",
+  NumpadComma: ",",
   NumpadAdd: "+",
   NumpadSubtract: "-",
   NumpadMultiply: "*",

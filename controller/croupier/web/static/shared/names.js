@@ -22,8 +22,7 @@ const NAMES = {
   camera: () => t("Camera"),
   journal: () => t("Journal"),
   broker: () => t("Broker"),
-  dealer: () => t("Dealer"),
-  supervisor: () => t("Supervisor"),
+  person: () => t("Person"),
 
   starting: () => t("Starting"),
   down: () => t("Down"),
