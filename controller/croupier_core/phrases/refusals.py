@@ -21,7 +21,7 @@ REFUSALS = {
     "forbidden/another-dealer": "Another dealer has the table. Leave it with them.",
     "forbidden/binding": "A bank or a bid from a terminal is binding.",
     "forbidden/chips": "This table plays with chips.",
-    "forbidden/commission": "A terminal may call in only its own.",
+    "forbidden/commission": "A terminal may call in only its own commission.",
     "forbidden/console": "Only a dealer or a supervisor may use the console.",
     "forbidden/dealer-stakes": "The dealer enters stakes only in a French game played with chips.",
     "forbidden/not-a-supervisor": "Only a supervisor may rule. Call one.",
