@@ -130,7 +130,7 @@ def test_nobody_can_read_what_is_anothers(table, coup, probe, user):
     witness.wait(lambda: {T1 + topic for topic in private} <= dict(witness.heard).keys())
     witness.wait(lambda: any('"pin"' in payload for _, payload in witness.heard))
     spy.subscribe("croupier/v1/last")  # answered after all that the broker had sent it
-    public = ("status", "heartbeat", "state", "board", "result", "event")
+    public = ("status", "heartbeat", "state", "board", "sign", "house", "result", "event")
     assert dict(spy.heard).keys() <= {T1 + topic for topic in public} | {f"{T2}status"}
 
 

@@ -119,7 +119,7 @@ def test_any_subscription_brings_the_public_topics_and_ones_own_alone(table, cou
     assert ask(seat, "seat-1")["ok"]
     table.supervisor.voids()
 
-    sure = {"status", "state", "board", "sign", "result", "event"}
+    sure = {"status", "state", "board", "sign", "house", "result", "event"}
     for stranger in strangers:
         assert topics_until_the_result(stranger) - {"heartbeat"} == sure
     assert topics_until_the_result(seat) - {"heartbeat"} == {*sure, "client/seat-1"}

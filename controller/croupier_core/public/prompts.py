@@ -114,7 +114,9 @@ def _coup_prompt(table: Table) -> Prompt:
     match game.next_step(layout):
         case Draw(hand) if len(layout.faces[hand]) < 2:
             tied = table.coup and table.coup.carried and not table.cards
-            return say(table, "draw", phrase("draw", hand=hand), hand, [phrase("tie")] if tied else [])
+            return say(
+                table, "draw", phrase("draw", hand=hand), hand, [phrase("tie")] if tied else []
+            )
         case Draw(hand):
             return say(table, "draw", phrase("draw/third", hand=hand), hand, calls)
         case Reveal(hand):
