@@ -10,6 +10,7 @@ import pytest
 
 from croupier.journal.records import JournalError
 from croupier.journal.writing import Journal
+from croupier_core.phrases import Phrase
 from tests.audit.helpers import croupier, rechain, tamper
 from tests.audit.released_tables import UpgradedTable, copy_of, recorded, rows
 
@@ -140,3 +141,28 @@ def test_a_forged_upgrade_is_caught(tmp_path, old, new):
     rechain(path)
     ran = croupier("journal", "verify", path, "--anchor", recorded("eye-kept")["anchor"])
     assert ran.out.startswith("Entry 30: its checkpoint is not the table that replay gives.")
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("alarm", "The shoe raised alarm E12. See its display."),
+        ("alarm", "The shoe raised an alarm. See its display."),
+        ("early-card", "A card was drawn while betting was open. Discard it."),
+        ("sequence-gap", "Messages from the shoe were lost between coups."),
+        ("shoe-unheard", "The shoe went unheard. Check that no card left it."),
+    ],
+)
+def test_an_old_alert_is_not_worded_as_another_of_the_same_code(tmp_path, code, text):
+    path = copy_of("reader-extra-card", tmp_path)
+    extra = '"extra-card","text":"Extra card.","source":"hold"'
+    other = f'"{code}","text":"{text}","source":"table"'
+    tamper(path, f"UPDATE entries SET events = replace(events, '{extra}', '{other}')")
+    rechain(path)
+
+    table = UpgradedTable("reader-extra-card", tmp_path)
+    table.crash()
+
+    alert = table.state["alerts"][0]
+    assert Phrase(alert["code"], alert["args"]).english("alert") == alert["text"] == text
+    assert "is sound" in croupier("journal", "verify", path).out

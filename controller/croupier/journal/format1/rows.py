@@ -11,6 +11,7 @@ from croupier.journal import codec
 from croupier_core.cards import Card
 from croupier_core.events import Event
 from croupier_core.ledger import SURPLUS, Place, ShoeCard, in_hand
+from croupier_core.phrases import Args
 from croupier_core.reports import Report
 from croupier_core.state import Keyed, Table
 
@@ -30,6 +31,12 @@ _ADDED: Mapping[str, Data] = {
     "Coup": {"known_card": None, "entries": ()},
     "Dealt": {"unheard": False},
     "Keyed": {"surplus": False},
+}
+# Without its case, each of these alerts would be worded as the hold that has its code.
+_ALERT_CASES = {
+    "early-card": "discard",
+    "sequence-gap": "between-coups",
+    "shoe-unheard": "between-coups",
 }
 
 
@@ -95,5 +102,14 @@ def renamed(data: Data) -> Data:
 
 
 def _with_added_fields(data: dict[str, Any]) -> Data:
-    added = _ADDED.get(data.get("$", ""))
+    kind = data.get("$", "")
+    added = {"args": _args_of(data)} if kind in ("Alert", "AlertRaised") else _ADDED.get(kind)
     return {**added, **data} if added else data
+
+
+def _args_of(alert: Data) -> Args:
+    """Only where it could be taken for another. One with no wording is shown as it was written."""
+    if alert["source"] != "hold" and (case := _ALERT_CASES.get(alert["code"])):
+        return {"case": case}
+    numbered = re.match(r"The shoe raised alarm (\w+)", alert["text"])
+    return {"case": "numbered", "number": numbered[1]} if numbered else {}
