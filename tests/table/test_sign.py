@@ -57,3 +57,14 @@ def test_banque_has_a_letter_and_counts_for_the_right_and_then_the_left(tabletop
 def test_the_whole_packet_fits_256_bytes_with_the_longest_id(largest):
     topic = f"{ROOT}/{'t' * NAME_LENGTH_MAX}/sign"
     assert HEADER_BYTES + len(topic) + len(body(largest)) <= 256
+
+
+def test_a_result_of_the_last_game_is_not_shown_with_the_counts_of_another(tabletop):
+    table = tabletop("bee-tek", burn="none", confirm="auto", last_hand="finish")
+    table.draws("9S")
+    table.does("cut_card")
+    table.draws("3D KH 4C")
+    assert (table.latest["sign"]["phase"], table.latest["sign"]["winners"]) == ("shoe-ended", "P")
+    table.document["table"] = {"id": "t1", "game": "banque"}
+    table.power_cycle()
+    assert (table.latest["sign"]["winners"], len(table.latest["sign"]["counts"])) == ("", 2)

@@ -32,7 +32,8 @@ def sign_view(state: StateView, board: BoardView) -> SignView:
     tallies = [side.counts for side in board.tableaux.values()] or [board.counts]
     counts = tuple(tuple(tally[name] for name in _COUNTED) for tally in tallies)
     last = state.last_result
-    if last is None or last.shoe != state.shoe:
+    # New settings may change the game as soon as its shoe has ended.
+    if last is None or last.shoe != state.shoe or last.hands.keys() != state.hands.keys():
         return SignView(state.phase, state.shoe, 0, "", (), "", counts)
     void = last.status == "void"
     winners = "V" * len(counts) if void else _winners(last)
