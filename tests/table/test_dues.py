@@ -2,6 +2,7 @@
 
 import pytest
 
+from croupier_core.events.table import ALERTS_MAX
 from tests.audit.helpers import journal
 from tests.table.french import French
 from tests.table.test_banque import BANKER_LOSES, RIGHT_WINS_LEFT_LOSES
@@ -208,3 +209,33 @@ def test_wallets_leave_the_croupier_nothing_to_do(chemmy):
     table.plays(BANKER_WINS, "stand")
     table.corrects(1, player="7S KH", banker="6D KC")
     assert not any(message["dues"] for message in (*table.on("state"), *table.results))
+
+
+def test_newer_alerts_do_not_push_out_one_whose_chips_are_still_due(lost):
+    lost.stakes()
+    lost.plays(TIED, "stand")
+    for turn in range(ALERTS_MAX + 1):
+        lost.revises(1, TO_BANKER if turn % 2 else TO_PONTE)
+    assert lost.batches == [said(result["dues"]) for result in lost.results[2:]]
+    assert len(lost.alerts) == ALERTS_MAX + 1
+
+
+def test_dues_do_not_wait_for_betting_at_a_table_that_no_longer_opens_it(lost):
+    lost.revises(1, TO_TIE)
+    lost.document["table"] = {"id": "t1", "confirm": "auto"}
+    lost.power_cycle()
+    lost.does("new_shoe", join=True)
+    lost.revises(1, TO_PONTE)
+    lost.draws("9S 3D KH 4C")
+    assert lost.batches == [["take seat-1 600", "pay seat-2 600"]]
+
+    assert lost.command("acknowledge", alert=lost.state["dues"][0]["alert"])["ok"]
+    assert lost.batches == []
+
+
+def test_a_bank_whose_stakes_stay_up_after_a_tie_has_been_played(chips):
+    table = chips()
+    table.stakes(("seat-2", "player", 600))
+    table.plays(TIED, "stand")
+    reply = table.command("take_back_bank", seat="seat-1", turn=table.bank["turn"])
+    assert reply["error"]["args"]["case"] == "played"

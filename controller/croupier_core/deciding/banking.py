@@ -97,7 +97,7 @@ def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: b
         bank = replace(bank, paid_out={})
     tied = result.mark is not None and result.mark.winner == "tie"
     if tied and bets and may_carry and rules.tie_stakes == "stay":
-        draft.emit(BankChanged(bank))
+        draft.emit(BankChanged(replace(bank, vacancy=None)))
         draft.emit(CoupOpened(draft.table.coup_id, draft.table.by_hand))
         draft.emit(StakesCarried())
         return

@@ -71,9 +71,11 @@ def _still_due(due: Due, steps: Steps, table: Table) -> bool:
         return False
     if due.alert:
         return any(alert.id == due.alert for alert in table.alerts)
+    # Under other settings, betting may never open again.
+    waits_for_betting = due.cause in _OUTLAST_A_RESULT and pays_in_chips(table)
     for event, _ in steps:
         played = isinstance(event, CoupFinished) and event.result.status == "final"
-        if isinstance(event, BettingOpened) or (played and due.cause not in _OUTLAST_A_RESULT):
+        if isinstance(event, BettingOpened) or (played and not waits_for_betting):
             return False
     return True
 
@@ -95,7 +97,7 @@ def _onto_results(before: Table, steps: Steps, dues: list[Due]) -> Draft:
 def _alert_if_earlier(draft: Draft, coup: int, dues: list[Due]) -> list[Due]:
     """Play has moved on from that coup, so its dues stand until somebody acknowledges them."""
     own = [due for due in dues if due.coup == coup]
-    if not own or draft.table.history[-1].result.coup == coup:
+    if not own or (draft.table.history[-1].result.coup == coup and pays_in_chips(draft.table)):
         return dues
     amounts = {d.seat: -d.amount if d.action == "take" else d.amount for d in own if d.seat}
     cagnotte = sum(due.amount for due in own if due.action == "cagnotte")

@@ -110,7 +110,9 @@ class AlertRaised(Event):
             table.alerts_raised + 1, self.code, self.text, self.source, self.amounts, self.args
         )
         others = (other for other in table.alerts if other.code != self.code or other.amounts)
-        return replace(table, alerts=(*others, alert)[-ALERTS_MAX:], alerts_raised=alert.id)
+        alerts, with_dues = (*others, alert), {due.alert for due in table.dues}
+        unpaid = (old for old in alerts[:-ALERTS_MAX] if old.id in with_dues)
+        return replace(table, alerts=(*unpaid, *alerts[-ALERTS_MAX:]), alerts_raised=alert.id)
 
 
 @dataclass(frozen=True)
