@@ -1,5 +1,6 @@
 """A table's topics on the broker. Numbered messages go out from the journal, in order."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import paho.mqtt.client as paho
 
 from croupier.journal.reading import JournalReader
 from croupier.journal.records import JournalFault
-from croupier.messages import RETAINED, ROOT, Device, Message
+from croupier.messages import HOUSE, RETAINED, ROOT, Device, Message
 from croupier.mqtt.connection import Connection, Lost
 from croupier.mqtt.scout import Scout, overheard
 from croupier.settings import Settings
@@ -19,6 +20,7 @@ from croupier.table.inbox import DeviceReport
 from croupier.table.loop import TableLoop
 from croupier_core.phrases import Phrase, phrase
 
+log = logging.getLogger(__name__)
 # Few enough that a new `state` never waits long behind a thousand settlements.
 IN_FLIGHT_MAX = 64
 TWIN_SECONDS = 5
@@ -49,6 +51,10 @@ class MqttLink(Connection):
         # A broker acknowledges even what its access rules drop. Only an echo shows delivery.
         self._echoed = False
         self._echo_due: float | None = None
+        # A broker hangs up on a packet that is too large, and a logo must not stop play. So a
+        # connection that ends before its echo is followed by one that leaves the look out.
+        self._has_logo = settings.house.logo is not None
+        self._look_on_trial = self._look_left_out = False
         self._scout = None
         if settings.mqtt.brokers:  # no other controller can be on the embedded one
             ca_file = settings.mqtt.ca_file
@@ -72,7 +78,7 @@ class MqttLink(Connection):
                 if message.topic in RETAINED:
                     self._retained[message.topic] = message
                 # A client name with a slash in it belongs to a web page.
-                if self._client and message.topic.count("/") < 2:
+                if self._client and message.topic.count("/") < 2 and self._sends(message.topic):
                     self._publish(self._client, message)
                     if message.topic == "heartbeat":
                         self.soon(self._expect_echo)
@@ -91,8 +97,10 @@ class MqttLink(Connection):
         self._echoed, self._echo_due = False, None
         with self.lock:
             self._client = client
+            self._look_left_out = self._look_on_trial
+            self._look_on_trial = self._has_logo and not self._look_left_out
             for topic in reversed(RETAINED):  # `online` last, when all else is in place
-                if topic in self._retained:
+                if topic in self._retained and self._sends(topic):
                     self._publish(client, self._retained[topic])
 
     def disconnected(self, cause: Phrase) -> None:
@@ -118,6 +126,9 @@ class MqttLink(Connection):
             roles = self._roles.get(client, ())
             if refused := self._table.inbox.submit(client, roles, payload, retained=retained):
                 self.send([self._table.refusal(refused)], [])
+
+    def _sends(self, topic: str) -> bool:
+        return topic != HOUSE or not self._look_left_out
 
     def _publish(self, client: paho.Client, message: Message) -> paho.MQTTMessageInfo:
         topic, payload = message
@@ -177,7 +188,13 @@ class MqttLink(Connection):
     def _note_echo(self) -> None:
         self._echo_due = None
         if not self._echoed:
-            self._echoed = True
+            self._echoed, self._look_on_trial = True, False
+            if self._look_left_out:
+                log.warning(
+                    "%s hung up on the house's look, so its displays lack it. "
+                    "Use a smaller house.logo, or raise the broker's limit on a message's size.",
+                    self._broker,
+                )
             self._pump()
         twinned = time.monotonic() - self._twin_heard < TWIN_SECONDS
         self._report(TWIN if twinned else Device("ok", self._broker))
