@@ -96,10 +96,18 @@ def tool(*arguments):
 
 
 def as_released(state):
-    """Without what a hold has gained since, or `turn`, which only has to be given back."""
-    hold = state["hold"] and {key: state["hold"][key] for key in ("code", "text")}
+    """Without `turn`, which only has to be given back."""
     offers = [{k: v for k, v in offer.items() if k != "turn"} for offer in state["offers"]]
-    return state | {"hold": hold, "offers": sorted(offers, key=str)}
+    return state | {"offers": sorted(offers, key=str)}
+
+
+def less_additions(now, then):
+    """Without the fields that messages have gained since, at any depth."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: less_additions(now[key], then[key]) for key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(less_additions, now, then))
+    return now
 
 
 def test_between_them_they_hold_every_kind_of_event(tmp_path):
@@ -131,7 +139,7 @@ def test_the_room_sees_the_table_as_it_was(name, tmp_path):
     if name == "eye-overruled":  # a sighting that was overruled is dismissed
         then["readings"]["player"][0] |= {"verdict": "unsure", "camera": None}
     now = as_released(json.loads(body(state_view(upgrade(copy_of(name, tmp_path))))))
-    assert {key: now[key] for key in then} == then
+    assert less_additions(now, then) == then
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -22,6 +22,8 @@ from croupier_core.standing import pays_in_chips
 from croupier_core.state import Finished, Result, Table
 
 Steps = list[tuple[Event, Table]]
+# Far more than can fall due between two coups, unless a bank is passed round and round.
+LISTED_MAX = 500
 # A ruling may come in mid-coup, when the croupier's hands are full.
 _OUTLAST_A_RESULT: tuple[Cause, ...] = ("correction", "refund")
 
@@ -60,6 +62,7 @@ def with_dues(before: Table, steps: Steps) -> Steps:
     for coup in revised:
         fresh = _alert_if_earlier(draft, coup, fresh)
     listed = (*(due for due in before.dues if _still_due(due, steps, draft.table)), *fresh)
+    listed = listed[-LISTED_MAX:]
     if listed != draft.table.dues:
         draft.emit(DuesListed(listed))
     return draft.steps
