@@ -1,12 +1,15 @@
 """What a table's web server and a display's have in common: pages, guards and sockets."""
 
 import asyncio
+import base64
 import errno
+import hashlib
 import logging
 import socket
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from string import Template
 
 from aiohttp import WSMsgType, web
 from aiohttp.http import HttpProcessingError
@@ -29,9 +32,12 @@ _CAUSES: dict[int | None, str] = {
     errno.EADDRINUSE: "it is in use",
     errno.EACCES: "that port needs privileges",
 }
+_PAGE = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
+_RESCUE = Path(__file__).with_name("rescue.js").read_text("utf-8")
+_RESCUE_HASH = base64.b64encode(hashlib.sha256(_RESCUE.encode()).digest()).decode()
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'"
+    f"default-src 'none'; script-src 'self' 'sha256-{_RESCUE_HASH}'; style-src 'self'; "
+    "img-src 'self' blob:; connect-src 'self'; base-uri 'none'; form-action 'none'"
 )
 
 
@@ -53,9 +59,10 @@ def new_app(*, may_be_framed: bool = False) -> web.Application:
 def html(name: str) -> Handler:
     # A mixer may frame the overlay, and there is nothing on it to press.
     headers = {"Content-Security-Policy": POLICY} if name == "overlay" else {}
+    page = _PAGE.substitute(name=name, rescue=_RESCUE)
 
     async def serve(_: web.Request) -> web.StreamResponse:
-        return web.FileResponse(STATIC / f"{name}.html", headers=headers)
+        return web.Response(text=page, content_type="text/html", headers=headers)
 
     return serve
 

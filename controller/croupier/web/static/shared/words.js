@@ -4,11 +4,13 @@ import { recall, remember } from "./storage.js";
 
 /** @typedef {{ phrases: Record<string, string>, messages: Record<string, string> }} Catalogue */
 
+const ANSWER_MS = 10_000;
+const RETRY_MS = 1000;
 const root = document.documentElement;
 // Each page has its own, as one computer may drive a scoreboard and a console.
 const MEMORY = `language${location.pathname}`;
 /** @type {string[]} */
-const codes = await fetchJson("/languages");
+const codes = await insistOn("/languages");
 /** Each language's name, in that language. */
 export const LANGUAGES = Object.fromEntries(codes.map((code) => [code, ownName(code)]));
 
@@ -16,7 +18,7 @@ let chosen = closest(new URLSearchParams(location.search).get("lang")) ?? closes
 root.lang = chosen ?? navigator.languages.map(closest).find(Boolean) ?? "en";
 if (chosen) remember(MEMORY, chosen);
 /** @type {Catalogue} */
-let catalogue = await fetchJson(`/languages/${root.lang}`);
+let catalogue = await insistOn(`/languages/${root.lang}`);
 
 export function language() {
   return root.lang;
@@ -24,7 +26,7 @@ export function language() {
 
 /** It changes nothing while the server is out of reach. @param {string} code */
 export async function setLanguage(code) {
-  const fetched = await fetchJson(`/languages/${code}`).catch(() => null);
+  const fetched = await fetchJson(`/languages/${code}`);
   if (!fetched) return;
   catalogue = fetched;
   chosen = root.lang = code;
@@ -90,9 +92,20 @@ export function isFrenchGame() {
   return root.classList.contains("french");
 }
 
-/** @param {string} path */
-async function fetchJson(path) {
-  return (await fetch(path)).json();
+/** Null if the server does not give it. @param {string} path */
+function fetchJson(path) {
+  return fetch(path, { signal: AbortSignal.timeout(ANSWER_MS) })
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
+}
+
+/** No page can start without it, and a TV has nobody to reload it. @param {string} path */
+async function insistOn(path) {
+  for (;;) {
+    const fetched = await fetchJson(path);
+    if (fetched) return fetched;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }
 
 /** @param {string} code */
