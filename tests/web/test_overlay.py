@@ -88,6 +88,7 @@ def test_a_bad_address_is_explained_and_shows_no_card(croupier_table, visit):
     page = visit("about:blank", lambda page: page.on("websocket", lambda s: sockets.append(s)))
     delays = ["delay=-1", "delay=abc", "delay=", "delay=601", "delay=1e1", "delay=5&delay=0"]
     delays += ["Delay=5", "lang=en?delay=5", "road=none&amp;delay=5", "#delay=5"]
+    delays += ["dealy=5", "road=none&lag=5"]
     for query, said in [
         *((delay, "Give the delay once, in seconds from 0 to 600") for delay in delays),
         ("road=<b>big", "There is no road “<b>big”. Use bead_plate, big_road,"),
@@ -130,3 +131,11 @@ def test_a_display_serves_it_with_a_road_for_each_tableau(croupier_table, visit,
         letters = {"win": "P", "lose": "B", "tie": "T"}
         marks = [letters[result["outcomes"][side]] for side in ("left", "right")]
         expect(page.locator("[data-cell] text")).to_have_text(marks)
+
+
+@pytest.mark.croupier(game="banque")
+def test_a_long_name_of_the_game_is_whole_beside_a_short_id(croupier_table, visit):
+    page = visit(f"{croupier_table.addresses['overlay']}?lang=fr")
+    caption = page.locator(".brand .caption")
+    expect(caption).to_have_text("Baccara à deux tableaux")
+    assert caption.evaluate("(node) => node.scrollWidth <= node.clientWidth")

@@ -6,6 +6,7 @@ import { list, t } from "../shared/words.js";
 
 const DELAY_SECONDS_MAX = 600;
 const ROADS = [...ROAD_NAMES, "none"];
+const OPTIONS = ["delay", "road", "lang"];
 
 /**
  * @param {URL} address
@@ -15,7 +16,9 @@ export function optionsOf({ searchParams, search, hash }) {
   const delay = searchParams.get("delay") ?? "0";
   const seconds = /^\d*[.,]?\d+$/.test(delay.trim()) ? Number(delay.replace(",", ".")) : Infinity;
   const mentions = (search + hash).match(/delay/gi)?.length ?? 0;
-  if (seconds > DELAY_SECONDS_MAX || mentions > Number(searchParams.has("delay"))) {
+  const given = searchParams.has("delay");
+  const misspelt = !given && [...searchParams.keys()].some((name) => !OPTIONS.includes(name));
+  if (seconds > DELAY_SECONDS_MAX || mentions > Number(given) || misspelt) {
     const complaint = t("Give the delay once, in seconds from 0 to {most}, as in {example}", {
       most: DELAY_SECONDS_MAX,
       example: "?road=big_road&delay=2.5",
