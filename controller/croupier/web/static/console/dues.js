@@ -1,6 +1,7 @@
 // At a French table with chips: what the table says that the croupier must take, pay or hand back.
 
 import { el, paint } from "../shared/dom.js";
+import { shrinkToFit } from "../shared/fit.js";
 import { money } from "../shared/money.js";
 import { seatLabel, t } from "../shared/words.js";
 
@@ -17,13 +18,16 @@ const ACTIONS = {
 export class Dues {
   node = el(".dues", { role: "status" });
 
+  constructor() {
+    addEventListener("resize", () => this.#fit());
+  }
+
   /**
    * The latest batch leads. Those before it stay apart, as only the croupier knows if they are done.
    * @param {Wire.State} state
-   * @param {Wire.Board} _board
    * @param {Wire.Status} status
    */
-  show(state, _board, status) {
+  show(state, status) {
     const dues = state.dues.filter(({ alert }) => alert === null); // an alert tells of its own
     paint(this.node, [dues, status.currency], () => {
       const numbers = [...new Set(dues.map(({ batch }) => batch))].reverse();
@@ -35,6 +39,13 @@ export class Dues {
         earlier.map((batch) => el(".earlier-dues", rows(".earlier-duty", batch, status))),
       ];
     });
+    this.#fit();
+  }
+
+  /** A keypad cannot scroll. */
+  #fit() {
+    if (!this.node.hasChildNodes()) return;
+    shrinkToFit(this.node, ({ scrollHeight, clientHeight }) => scrollHeight > clientHeight + 1);
   }
 }
 

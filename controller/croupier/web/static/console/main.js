@@ -54,10 +54,10 @@ function render() {
   next.show(state);
   showFelt(state, board);
   bank.show(state, status);
-  dues.show(state, board, status);
   const { taken } = next;
   paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, status, taken));
   paint(actions, [barActions(), taken], () => bar(taken));
+  dues.show(state, status); // last, as it fits the room that is left
   refreshDialog();
 }
 

@@ -61,7 +61,7 @@ async function review(past) {
   const { result } = past;
   const hands = new Hands();
   hands.show(result.hands, { result });
-  const witnesses = list(result.checked_by.map(label), "unit");
+  const witnesses = list(result.checked_by.map(label));
   const facts = [
     outcomeText(result),
     ...resultTags(result),

@@ -3,6 +3,7 @@
 import { turnText } from "./bank.js";
 import { card } from "./cards.js";
 import { el, paint, range, svg } from "./dom.js";
+import { shrinkToFit } from "./fit.js";
 import { handLabel, label } from "./names.js";
 import { isFrenchGame, number, t } from "./words.js";
 
@@ -22,7 +23,6 @@ const SIDE_OUTCOMES = {
 };
 const VERDICTS = { match: "✓", mismatch: "✕", unsure: "?", pending: "…" };
 const HURRY_SECONDS = 5;
-const ZOOMS = [1, 0.92, 0.84, 0.76, 0.68, 0.6, 0.5];
 
 /** @typedef {Pick<Wire.ResultView, "status" | "winner" | "outcomes">} Outcome */
 
@@ -197,7 +197,7 @@ export class Stage {
   constructor(table) {
     this.#centre.append(countdown(table), this.#call, this.#notices);
     this.node = el(".stage.panel", this.#hands.node, this.#centre);
-    new ResizeObserver(() => shrinkToFit(this.#centre)).observe(this.#centre);
+    new ResizeObserver(() => shrinkToFit(this.#centre, spills)).observe(this.#centre);
   }
 
   /** @param {Wire.State} state */
@@ -216,7 +216,7 @@ export class Stage {
     ]);
     const flags = [state.last_hand, state.cut_card, state.free_hand, state.phase];
     paint(this.#notices, flags, () => notices(state));
-    shrinkToFit(this.#centre);
+    shrinkToFit(this.#centre, spills);
   }
 }
 
@@ -225,23 +225,17 @@ export class Stage {
  * and on how much there is to say.
  * @param {HTMLElement} box
  */
-function shrinkToFit(box) {
-  const spills = () => {
-    const { top, bottom, left, right } = box.getBoundingClientRect();
-    const outside = [...box.children]
-      .map((part) => part.getBoundingClientRect())
-      .filter(({ height }) => height > 0)
-      .some(
-        (part) =>
-          part.top < top || part.bottom > bottom || part.left < left - 1 || part.right > right + 1,
-      );
-    const words = [...box.querySelectorAll(".winner, .phase, .notice")];
-    return outside || words.some(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth + 1);
-  };
-  for (const zoom of ZOOMS) {
-    box.style.setProperty("--fit", String(zoom));
-    if (!spills()) return;
-  }
+function spills(box) {
+  const { top, bottom, left, right } = box.getBoundingClientRect();
+  const outside = [...box.children]
+    .map((part) => part.getBoundingClientRect())
+    .filter(({ height }) => height > 0)
+    .some(
+      (part) =>
+        part.top < top || part.bottom > bottom || part.left < left - 1 || part.right > right + 1,
+    );
+  const words = [...box.querySelectorAll(".winner, .phase, .notice")];
+  return outside || words.some(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth + 1);
 }
 
 /** @param {Wire.ResultView} result */
