@@ -136,6 +136,8 @@ def test_the_room_sees_the_table_as_it_was(name, tmp_path):
     if name == "reader-rulings":  # a face-up card now counts as seen from the call
         then["offers"].remove({"type": "resume", "coup": 7})
         then["free_hand"] = True
+    if name == "chemin-de-fer-tie":  # it was never announced
+        then["prompt"]["text"] = "Égalité. The stakes stay up. Card to Ponte"
     if name == "eye-overruled":  # a sighting that was overruled is dismissed
         then["readings"]["player"][0] |= {"verdict": "unsure", "camera": None}
     now = as_released(json.loads(body(state_view(upgrade(copy_of(name, tmp_path))))))
