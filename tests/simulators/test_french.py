@@ -134,3 +134,12 @@ def test_the_dealer_follows_a_seats_answer_whose_event_has_not_come_yet(croupier
 
     table.dealer.draws("4D")
     assert hands(table.dealer.finishes_coup()) == ("2S 3H 4D", "7D KC")
+
+
+@pytest.mark.slow
+@pytest.mark.croupier(game="banque", betting="terminals", auto_bet=True)
+def test_the_ledger_follows_a_seat_that_passes_the_bank_and_wins_it_back(croupier_table):
+    table = croupier_table
+    table.dealer.deals_coups(4)
+    assert "passed" in {letter.get("cause") for letter in table.terminals[0].letters}
+    table.audit()

@@ -110,7 +110,7 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     dealer.screen.command("call_supervisor")
     table.supervisor.rules("void", coup=2)
     table.supervisor.rules("void", coup=1, revision=2)
-    expect(page.locator(".alert")).to_contain_text("An earlier coup has changed.")
+    expect(page.locator(".alert")).to_contain_text("Coup 1 has changed.")
     expect(page.locator(".alert .owed")).to_have_text(
         ["seat-1: \N{MINUS SIGN}€4", "seat-2: \N{MINUS SIGN}€6.50"]
     )

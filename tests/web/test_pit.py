@@ -129,7 +129,7 @@ def test_a_tile_shows_each_trouble_once_for_as_long_as_it_lasts(croupier_table, 
 @pytest.mark.croupier(game="chemin-de-fer", **ON_A_FLOOR)
 def test_strange_neighbours_leave_the_other_tiles_alone(croupier_table, neighbour, pit):
     state = croupier_table.state
-    alert = {"id": 1, "code": "chips-due", "text": "", "source": "table", "args": {}}
+    alert = {"id": 1, "code": "chips-due", "text": "", "source": "table", "args": {"number": 1}}
     neighbour(
         "T10",
         bank=state["bank"] | {"holder": "3", "amount": 40_000},

@@ -104,7 +104,10 @@ def _alert_if_earlier(draft: Draft, coup: int, dues: list[Due]) -> list[Due]:
         return dues
     amounts = {d.seat: -d.amount if d.action == "take" else d.amount for d in own if d.seat}
     cagnotte = sum(due.amount for due in own if due.action == "cagnotte")
-    said = phrase("chips-due/cagnotte", cagnotte=cagnotte) if cagnotte else phrase("chips-due")
+    number = own[0].number or 0
+    said = phrase("chips-due", number=number)
+    if cagnotte:
+        said = phrase("chips-due/cagnotte", number=number, cagnotte=cagnotte)
     draft.emit(AlertRaised.of(said, amounts=amounts))
     return [replace(due, alert=draft.table.alerts_raised) if due in own else due for due in dues]
 

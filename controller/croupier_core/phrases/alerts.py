@@ -3,8 +3,8 @@
 ALERTS = {
     "backlog-full": "Too many cards are waiting. Later ones are only recorded.",
     "bets-before-shoe": "Bets placed before this shoe stand, unless voided.",
-    "chips-due": "An earlier coup has changed. Pay or take:",
-    "chips-due/cagnotte": "An earlier coup has changed. Cagnotte: {cagnotte}. Pay or take:",
+    "chips-due": "Coup {number} has changed. Pay (+) or take (-):",
+    "chips-due/cagnotte": "Coup {number} has changed. Cagnotte: {cagnotte}. Pay (+) or take (-):",
     "early-card/discard": "A card was drawn while betting was open. Discard it.",
     "journal-back": "The journal could not be written for a time.",
     "journal-damaged": "Part of the journal is damaged. Have it verified against a backup.",

@@ -3,6 +3,7 @@
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, ClassVar
 
 from croupier_core.cards import Card, parse_cards
@@ -190,7 +191,8 @@ class FrenchDealer(Dealer):
         if state["coup"] and state["phase"] != "betting":
             self._note_stakes(state["coup"])
         elif not any(self.cards.values()):
-            self.ledger.follow(state["bank"])
+            changed = state["bank"]["amount"] != self.ledger.books.amount
+            self.ledger.follow(state["bank"], reposted=changed and self._bank_was_passed())
 
     def counts_chips(self) -> None:
         """Does what is due, and compares every pile with the ledger.
@@ -228,6 +230,12 @@ class FrenchDealer(Dealer):
             self.reconciles()
             self.seats.find_a_banker(lambda: self.options.pause(THINKING_SECONDS))
             self.reconciles()
+
+    def _bank_was_passed(self) -> bool:
+        """Since the last coup. A terminal may pass it and win it back between two looks."""
+        states = reversed(self.screen.client.messages("state")) if self.screen.client else ()
+        since = takewhile(lambda state: state["bank"] and not state["coup"], states)
+        return any(state["bank"]["asking"] for state in since)
 
     def _note_stakes(self, coup: int) -> None:
         """Reads them from the screen's past, as the coup may be over already."""

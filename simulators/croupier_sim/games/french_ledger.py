@@ -107,10 +107,10 @@ class BankLedger(Ledger, ABC):
 
     # What happens at the table
 
-    def follow(self, bank: Body) -> None:
+    def follow(self, bank: Body, *, reposted: bool = False) -> None:
         """Notes a bank that has been posted or passed. One that has not must be as it was left."""
         books, self._bids = self.books, bank["bids"]
-        if bank["holder"] != books.holder:
+        if bank["holder"] != books.holder or reposted:
             self._pay_out()
             books.holder, books.amount = bank["holder"], bank["amount"]
             if books.holder:
