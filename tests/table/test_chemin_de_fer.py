@@ -103,6 +103,15 @@ def test_after_a_tie_bank_and_stakes_stay_up(chemmy):
     assert table.board["roads"]["outcomes"] == "TP"
 
 
+def test_a_tie_is_called_although_a_card_is_kept_for_the_next_coup(chemmy):
+    table = chemmy(confirm="dealer")
+    table.stakes(("seat-2", "banco", 1000))
+    table.plays(f"{TIED} 2C", "stand")
+    table.rules("dispose_card", remedy="keep")
+    table.does("confirm")
+    assert table.prompt == "Égalité. The stakes stay up. Kept card to Ponte. Card to Banker"
+
+
 def test_a_house_may_release_tied_stakes_and_keep_the_uncovered_part_in_the_bank(chemmy):
     table = chemmy(tie_stakes="released", uncovered_bank="stays")
     table.stakes(("seat-2", "player", 300))

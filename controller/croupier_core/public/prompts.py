@@ -92,8 +92,13 @@ def _kept_card_prompt(table: Table) -> Prompt | None:
     if table.kept and not table.cards:
         hands = game_of(table).hands
         hand, kept = hands[len(table.kept) % len(hands)], phrase("kept-card", hand=hands[0])
-        return say(table, "draw", phrase("draw", hand=hand), hand, [kept])
+        return say(table, "draw", phrase("draw", hand=hand), hand, [*_tie_call(table), kept])
     return None
+
+
+def _tie_call(table: Table) -> list[Phrase]:
+    """A tie whose stakes stay up opens the next coup at once, so it is called there."""
+    return [phrase("tie")] if table.coup and table.coup.carried and not table.cards else []
 
 
 def _bank_prompt(table: Table, bank: Bank) -> Prompt | None:
@@ -113,10 +118,7 @@ def _coup_prompt(table: Table) -> Prompt:
     calls = game.announce(layout)
     match game.next_step(layout):
         case Draw(hand) if len(layout.faces[hand]) < 2:
-            tied = table.coup and table.coup.carried and not table.cards
-            return say(
-                table, "draw", phrase("draw", hand=hand), hand, [phrase("tie")] if tied else []
-            )
+            return say(table, "draw", phrase("draw", hand=hand), hand, _tie_call(table))
         case Draw(hand):
             return say(table, "draw", phrase("draw/third", hand=hand), hand, calls)
         case Reveal(hand):
