@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.end_to_end import floor
-from tests.web.helpers import hire
+from tests.web.helpers import hire, speak
 from tests.web.screens import faults_of_layout, pixels, running_display
 
 pytestmark = pytest.mark.slow
@@ -41,6 +42,20 @@ def gold_or_green(page):
     # Smoothing tints the edges of letters, so a lone pixel does not count.
     tinted = (np.ptp(colours, axis=2) > 8) & (hue > 30) & (hue < 175)
     return cv2.erode(tinted.astype(np.uint8), np.ones((1, 3), np.uint8)).mean()
+
+
+@pytest.mark.parametrize("name", ["Grand Lotus", "MAMMOTH WOODS", "Le Grand Cercle des Trois Marchés"])
+def test_a_name_that_takes_two_lines_stays_in_the_masthead(croupier_tables, visit, name):
+    table = croupier_tables(betting="terminals", settings={"house": {"name": name}})
+    terminal = hire(table, "seat-1", "terminal", "terminal")
+    for url in (terminal, table.addresses["overlay"], table.addresses["scoreboard"]):
+        page = visit(url)
+        expect(page.locator(".brand h1")).to_have_text(name)
+        for size, language in itertools.product(((720, 1280), (1024, 768)), ("en", "fr")):
+            speak(page, language)
+            assert faults_of_layout(page, *size) == []
+            brand, head = (page.locator(box).bounding_box() for box in (".brand", ".masthead"))
+            assert brand["height"] <= head["height"] + 1, (url, size, language)
 
 
 def test_every_page_that_players_see_has_the_look_and_none_runs_it(croupier_tables, visit, house):

@@ -75,7 +75,7 @@ async function supervise(hold) {
   while (alive()) {
     /** @type {(() => unknown) | null} */
     const step = await ask({
-      title: sayHold(hold),
+      title: () => sayHold(hold),
       kind: ".wide.supervision",
       alive,
       watch: () => [table.state.hold, table.state.offers, table.state.cards],
