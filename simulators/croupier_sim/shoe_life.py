@@ -68,6 +68,8 @@ class ShoeLife:
                 before = None
             else:
                 screen.command("new_shoe")
+        elif screen.state.get("phase") == "burning" and not screen.state["cards"]["drawn"]:
+            before = None  # it was started at the console, and awaits this burn
         burned = self._burn()
         screen.wait(
             lambda state: state["shoe"] != before and state["cards"]["burned"] == burned,

@@ -38,8 +38,12 @@ def count_of(words: list[str]) -> int:
 
 
 def one_of(what: str, words: list[str], choices: Collection[str]) -> str:
+    """Gives the choice in its own spelling, as a scenario's words are all in lower case."""
     at_most(1, words)
-    check_choice(what, word := "".join(words), choices)
+    word = "".join(words)
+    if word not in choices:
+        word = next((choice for choice in choices if choice.lower() == word), word)
+    check_choice(what, word, choices)
     return word
 
 

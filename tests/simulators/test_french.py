@@ -86,6 +86,13 @@ def test_a_mistake_names_its_line(game, line, cause):
         Scenario(f"deal\n{line}").steps(Options(game=game))
 
 
+@pytest.mark.croupier(game="chemin-de-fer", settings={"table": {"seats": ["North", "South"]}})
+def test_a_seat_is_found_whatever_its_letter_case(croupier_table):
+    croupier_table.play("post bank North 1000\nopen betting\nbet SOUTH player 600")
+    bank = croupier_table.state["bank"]
+    assert (bank["holder"], [stake["seat"] for stake in bank["stakes"]]) == ("North", ["South"])
+
+
 def test_the_chemin_de_fer_example_plays_and_a_wrong_unit_is_noticed(croupier_tables):
     table = croupier_tables(scenario=SCENARIOS / "chemin-de-fer.txt", **BRISK)
     assert table.play()[-1] == 7

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from croupier_sim.demo.dealing import Manual
+from croupier_sim.demo.dealing import Automatic, Manual
 from croupier_sim.demo.page import Page
 from tests.simulators.helpers import running
 from tests.web.helpers import until
@@ -84,6 +84,16 @@ def test_after_the_last_hand_the_visitor_is_told_so_and_deals_on(visitor):
     visitor.presses("Draw to Player")
     assert (table.state["shoe"], table.state["number"]) == (2, 1)
     expect(visitor.page.locator("#note")).to_have_text("")
+
+
+@pytest.mark.parametrize("protocol", ["angel-eye", "bee-tek"])
+def test_the_dealer_burns_the_shoe_that_a_visitor_starts(croupier_tables, protocol):
+    table = croupier_tables(protocol=protocol)
+    dealing = Automatic(table, visited=lambda: False)  # so that it hides no surprise
+    dealing.advance()
+    table.command("new_shoe")
+    dealing.advance()
+    assert (table.state["shoe"], table.state["last_result"]["number"]) == (2, 1)
 
 
 def test_the_page_fits_a_tablet_passes_on_its_language_and_leaves_the_console_its_keys(visit):

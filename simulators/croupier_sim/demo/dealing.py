@@ -39,6 +39,12 @@ def _was_ended(table: SimTable) -> bool:
     return bool(last) and last["coup"] == table.dealer.coup
 
 
+def _follow_new_shoe(table: SimTable) -> None:
+    """A visitor may end the shoe at the console, or start the next one."""
+    if table.state["phase"] in ("shoe-ended", "burning") and not table.dealer.shoe_is_over:
+        table.dealer.starts_afresh()
+
+
 def _be_patient(table: SimTable, seconds: Callable[[], float]) -> None:
     """The visitor's seat is the visitor's to speak for, and the croupier's if it stays silent."""
     table.dealer.terminals = table.dealer.bettors
@@ -68,6 +74,7 @@ class Automatic:
             elif any(dealer.cards.values()):
                 dealer.finishes_coup()
             else:
+                _follow_new_shoe(table)
                 dealer.deals()
         except TableHeld:
             if self._visited():
@@ -184,8 +191,7 @@ class Manual:
         self._overdrawn = False
         if table.state["phase"] == "shoe-ended":
             self._note = "That was the shoe's last hand. Once the new shoe is burned, draw again."
-            if not dealer.shoe_is_over:
-                dealer.starts_afresh()
+        _follow_new_shoe(table)
         if table.state["coup"] is None:
             self._busy = True
             dealer.opens_betting()
