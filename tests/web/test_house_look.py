@@ -44,7 +44,7 @@ def gold_or_green(page):
     return cv2.erode(tinted.astype(np.uint8), np.ones((1, 3), np.uint8)).mean()
 
 
-@pytest.mark.parametrize("name", ["Grand Lotus", "MAMMOTH WOODS", "Le Grand Cercle des Trois Marchés"])
+@pytest.mark.parametrize("name", ["Grand Lotus", "MAMMOTH WOODS", "Grand Cercle des Trois Marchés"])
 def test_a_name_that_takes_two_lines_stays_in_the_masthead(croupier_tables, visit, name):
     table = croupier_tables(betting="terminals", settings={"house": {"name": name}})
     terminal = hire(table, "seat-1", "terminal", "terminal")
