@@ -142,7 +142,7 @@ def test_keys_wait_for_a_dialog_that_is_loading_and_do_not_answer_it(croupier_ta
     page.evaluate("release()")
     is_refused(page, "The screen changed")
     expect(page.locator(".dialog h2")).to_have_text("Last coups")
-    assert sent(page) == ["catch_up"]
+    assert sent(page) == ["recall"]
 
 
 @pytest.mark.croupier(
