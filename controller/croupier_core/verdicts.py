@@ -103,8 +103,20 @@ def merge_sight(table: Table) -> Hands:
         strays = common(gone[hand], without(seen, shown(table, hand)))
         if _only_face_down_cards_are_blank(table, hand):
             over = max(over, len(strays))
-        merged[hand] = without(seen, either(strays, gone[hand])[:over])
+        seen = without(seen, either(strays, gone[hand])[:over])
+        merged[hand] = without(seen, _replaced(table, hand, seen, cards))
     return merged
+
+
+def _replaced(
+    table: Table, hand: str, seen: tuple[Card, ...], lying: tuple[Card, ...]
+) -> tuple[Card, ...]:
+    """Shown cards that vanished as strangers came. A hand with blanks has room for both."""
+    own = shown(table, hand)
+    if len(own) == len(table.hand(hand)):
+        return ()
+    others = without(common(seen, lying), own)
+    return common(without(seen, lying), own)[: len(others)]
 
 
 def _own(table: Table, hand: str, other: str) -> tuple[Card, ...]:

@@ -221,6 +221,22 @@ def test_a_stray_that_has_gone_does_not_help_to_expose_a_hand(tabletop, sights):
     assert (table.hands.split(" / ")[0], table.hold) == ("KH ?", None)
 
 
+@pytest.mark.parametrize(("last_sight", "verdict"), [("2S 4D", "unsure"), ("2S 3H 4D", "match")])
+def test_a_card_replaced_beside_a_face_down_one_must_be_seen_again(tabletop, last_sight, verdict):
+    table = tabletop("lines", camera=True, deal="squeeze")
+    table.draws("2S 7D 3H KC")
+    table.camera_sees(player="2S 3H", banker="7D KC")
+    table.draws("4D")
+
+    table.camera_sees(player="2S 5C", banker="7D KC")
+    table.camera_sees(player="2S", banker="7D KC")  # a hand covers it
+    table.does("reveal", hand="player")
+    table.camera_sees(player=last_sight, banker="7D KC")
+
+    assert (table.hands, table.hold) == ("2S 3H 4D / 7D KC", None)
+    assert verdicts(table) == ["match", verdict, "match", "match", "match"]
+
+
 def test_a_misreading_does_not_expose_a_third_card(tabletop):
     table = tabletop("lines", camera=True, deal="squeeze")
     table.draws("2S 7D 3H KC")
