@@ -49,6 +49,7 @@ def rush(bench, table, seats, tally, card_after):
     bench.until(lambda: table.cards_shown == 1)
     card = table.heard_at["state"] - table.written_at
     for draw in rest:
+        bench.pause(0.2)  # any quicker, and the table holds the bets as for a stalled link
         table.shoe.draw(*draw)
     table.shoe.end_coup()
     bench.until(lambda: len(tally["settled"]) == len(tally["accepted"]))
