@@ -98,6 +98,12 @@ def figure(page, name):
     return page.locator(f"[data-figure={name}] b")
 
 
+def resize(page, width, height):
+    """Waits until it is drawn, as a page hears of its new size only with the next frame."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+
+
 def overflowing(page):
     """Whatever sticks out of the screen or of its panel, or is cut short."""
     return page.evaluate(
@@ -121,7 +127,7 @@ def assert_fits_everywhere(page):
         ("zh-Hans", 1024, 768),
         ("en", 800, 450),
     ):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         speak(page, language)
         assert not (found := overflowing(page)), (language, width, height, found)
 

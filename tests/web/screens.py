@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import cv2
 import numpy as np
 
-from tests.web.helpers import overflowing, until
+from tests.web.helpers import overflowing, resize, until
 
 # Each line of text, card and badge is measured, as a box may hold more than it has room for.
 COLLISIONS = """() => {
@@ -39,8 +39,7 @@ COLLISIONS = """() => {
 
 
 def faults_of_layout(page, width, height):
-    page.set_viewport_size({"width": width, "height": height})
-    page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+    resize(page, width, height)
     return overflowing(page) + page.evaluate(COLLISIONS)
 
 

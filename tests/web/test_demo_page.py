@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from croupier_sim.demo.dealing import Automatic, Manual
 from croupier_sim.demo.page import Page
 from tests.simulators.helpers import running
-from tests.web.helpers import until
+from tests.web.helpers import resize, until
 
 pytestmark = pytest.mark.slow
 
@@ -105,7 +105,7 @@ def test_the_page_fits_a_tablet_passes_on_its_language_and_leaves_the_console_it
         assert "?lang=fr#staff=" in page.locator("#terminal").get_attribute("href")
 
         for width, height in ((390, 844), (768, 1024), (1280, 720)):
-            page.set_viewport_size({"width": width, "height": height})
+            resize(page, width, height)
             for part in (page.locator("#felt"), draw):
                 expect(part).to_be_in_viewport(ratio=1)
 

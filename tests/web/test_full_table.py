@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import hire, overflowing, press, speak
+from tests.web.helpers import hire, overflowing, press, resize, speak
 
 pytestmark = pytest.mark.slow
 SEATS = [f"seat-{number}" for number in range(1, 13)]
@@ -18,7 +18,7 @@ def assert_all_in_sight(page):
     for language in ("fr", "zh-Hans"):
         speak(page, language)
         for width, height in ((1280, 720), (720, 1280)):
-            page.set_viewport_size({"width": width, "height": height})
+            resize(page, width, height)
             hidden = page.locator(".due, .owed, .prompt h2, main button").evaluate_all(HIDDEN)
             assert hidden + overflowing(page) == [], (language, width)
 

@@ -8,7 +8,7 @@ import paho.mqtt.client as paho
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import figure, overflowing, speak, until
+from tests.web.helpers import figure, overflowing, resize, speak, until
 
 pytestmark = pytest.mark.slow
 ON_A_FLOOR = {"protocol": "bee-tek", "broker": "mosquitto", "relay": False}
@@ -162,7 +162,7 @@ def test_strange_neighbours_leave_the_other_tiles_alone(croupier_table, neighbou
     neighbour("junk-0")
     expect(tile(pit, "junk-0", ".condition")).to_have_text("Ready")
     for width, height in ((720, 1280), (1280, 1100)):
-        pit.set_viewport_size({"width": width, "height": height})
+        resize(pit, width, height)
         for language in ("fr", "zh-Hans", "zh-Hant", "ko", "en"):
             speak(pit, language)
             expect(tile(pit, "sim")).to_have_attribute("href", re.compile(f"lang={language}$"))

@@ -15,6 +15,7 @@ from tests.web.helpers import (
     lists_cards,
     pick,
     press,
+    resize,
     shows_cards,
     until,
 )
@@ -33,7 +34,7 @@ def assert_dialog_fits(page):
     """With no scrolling, which a keypad cannot do."""
     content = page.locator(".dialog .content")
     for width, height in ((1280, 720), (720, 1280), (800, 450)):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         spill = "c => Math.max(c.scrollHeight - c.clientHeight, c.scrollWidth - c.clientWidth)"
         assert content.evaluate(spill) <= 2, (width, height)
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.audit.helpers import refused
 from tests.simulators.helpers import BRISK
-from tests.web.helpers import assert_fits_everywhere, figure, shows_cards, speak, until
+from tests.web.helpers import assert_fits_everywhere, figure, resize, shows_cards, speak, until
 
 
 def marks(page, road):
@@ -47,7 +47,7 @@ def test_a_scoreboard_follows_a_whole_shoe(croupier_table, visit):
     board = table.command("snapshot")["board"]
     for name in ("banker", "player", "tie", "player_pair", "banker_pair", "natural"):
         expect(page.locator(f"[data-count={name}] b")).to_have_text(str(board["counts"][name]))
-    page.set_viewport_size({"width": 720, "height": 1280})
+    resize(page, 720, 1280)
     expect(page.locator("[data-road=big_road] svg")).not_to_have_attribute("data-first", "0")
     for road, cells in board["roads"]["cells"].items():
         first = int(page.locator(f"[data-road={road}] svg").get_attribute("data-first"))
