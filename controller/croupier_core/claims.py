@@ -57,6 +57,27 @@ def waiting_as(table: Table, position: Position, face: Card) -> ShoeCard | None:
     return card if card and named and table.rules.deal == "face-up" and card.shoe == face else None
 
 
+def doubles(table: Table) -> list[tuple[ShoeCard, ShoeCard]]:
+    """Each card that a supervisor added, with the followed deal's that waited for its position."""
+    cards = table.ledger.of_coup(table.followed.coup or 0)
+    if all(card.heard for card in cards):
+        return []
+    lying = zip(cards, positions(cards), strict=True)
+    ruled = {at: card for card, at in lying if card.person and not (card.heard or card.keyed)}
+    return [
+        (ruled[at], card)
+        for card in table.ledger.after(cards[0])
+        if card.place in (WAITING, DISCARDED) and claim_of(card).deal == table.followed.deal
+        if (at := position_of(card)) in ruled and card.id < ruled[at].id
+    ]
+
+
+def is_face_in_doubt(table: Table, item: Queued) -> bool:
+    """Whether only the rest of its deal's faces can show which coup it is of."""
+    followed = isinstance(item.report, FaceGiven) and item.deal == table.followed.deal
+    return followed and bool(doubles(table))
+
+
 def is_ours(table: Table, deal: int) -> bool:
     """Whether that deal of the Angel Eye's is the coup in progress, or has a kept card to be."""
     if table.kept and not table.cards:
@@ -140,6 +161,8 @@ def is_due(table: Table, item: Item) -> bool:
     if isinstance(item, Queued) and isinstance(item.report, CutCardOut):
         # After the shoe's result, it came between coups.
         return table.shoe_result is None or not (table.follows_shoe or cards_complete(table))
+    if isinstance(item, Queued) and is_face_in_doubt(table, item):
+        return False
     if table.follows_shoe:
         return not table.cards or table.shoe_result is None
     if table.rules.shoe_leads:

@@ -136,14 +136,22 @@ def _waiting_may_be_played(table: Table) -> Found:
 
 def _waiting_may_be_run_out(table: Table) -> Found:
     """The shoe has ended a deal that we gave up. Its last cards may open our next coup, or not."""
-    for card in table.waiting[:1] if table.by_hand and not table.cards else ():
-        deal = claims.claim_of(card).deal
-        thrown_out = (each for each in table.ledger.before(card)[-1:] if each.place == DISCARDED)
-        given_up = claims.is_spent(table, deal) or any(
-            claims.claim_of(each).deal == deal for each in thrown_out
-        )
-        if given_up and deal < table.eye.deal and claims.position_of(card) in POSITIONS:
+    for card in table.waiting[:1] if table.keyed and not table.cards else ():
+        ended = claims.claim_of(card).deal < table.eye.deal
+        if ended and claims.position_of(card) in POSITIONS and _goes_on_with_a_void(table, card):
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
+
+
+def _goes_on_with_a_void(table: Table, card: ShoeCard) -> bool:
+    deal = claims.claim_of(card).deal
+    for before in table.ledger.before(card)[-1:]:
+        if before.place == DISCARDED and claims.claim_of(before).deal == deal:
+            return True
+        # Lost frames give the rest of a coup a new deal number.
+        past = table.finished(before.place.coup)
+        if past and past.result.status == "void" and not claims.opens_a_coup(card):
+            return True
+    return claims.is_spent(table, deal)
 
 
 def _dealt_twice(table: Table) -> Found:

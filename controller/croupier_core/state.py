@@ -49,6 +49,7 @@ class Coup:
     """Its cards are in the ledger."""
 
     id: int
+    discarded: int = 0  # the number of the latest card that was out of play when it opened
     betting: bool = False
     betting_seconds: int = 0
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)  # by client
@@ -98,6 +99,7 @@ class Finished:
     bank: Bank | None = None  # as it stood while the coup was dealt
     adjusted: bool = False  # a correction was paid outside the bank, so any other must be too
     numbered: int = 0  # the latest card's number when it ended
+    discarded: int = 0  # as its coup had it
 
 
 @dataclass(frozen=True)

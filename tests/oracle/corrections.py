@@ -65,6 +65,9 @@ def correct(world, coup, hands):
         # It cannot tell a face-up card that was discarded with the coup from one that was burned.
         cards.muddled |= {each.card for each in added}
     cards.muddled |= own & cards.missed if own - cards.missed else set()  # it heard only some
+    following = {cards.faces[card] for card in cards.run_from(coup)[len(own) :][:1]}
+    # A card that it missed passes for the next one that it heard, if they have one face.
+    cards.muddled |= {card for card in own & cards.missed if cards.faces[card] in following}
     with world.cards.vouching(_readings(hands), shown=True):
         world.command(_ruling(world, "correct", coup), hands=hands)
 

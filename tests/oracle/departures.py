@@ -47,9 +47,7 @@ def _under_a_hold(world):
 def _overdraws_on_show(world):
     """Only a camera could tell the table that the room has seen such a card."""
     cards = world.cards
-    down = {cards.faces[card] for card in cards_of(cards.felt) if card not in cards.seen}
-    # No camera can tell a copy of the card that lies face down from that card.
-    unlike = cards.faces[cards.drawn] not in down.union(map(disguise, down))
+    unlike = cards.faces[cards.drawn] not in _faces_down(cards)
     if world.is_watched and unlike and not (world.eye.kept or cards.aside):
         yield departure("overdraw on show", shoe.overdraw, world.house.angel_eye, True)
 
@@ -198,7 +196,8 @@ def _camera(world, normal):
             yield departure("camera misreads", _fooling, "misread", card, move)
         if len(own) >= 2 - (move.name == "draw"):
             yield departure("covered card", _fooling, "covered", card, move)
-            yield departure("wrong hand", _fooling, "misplaced", card, move)
+            if cards.faces[card] not in _faces_down(cards, but_for=card):
+                yield departure("wrong hand", _fooling, "misplaced", card, move)
 
 
 def _people(world, normal):
@@ -312,6 +311,12 @@ def strays(world, zone):
 
 def _has_a_strange_lookalike(cards, card):
     return cards.lookalikes[card] and cards.lookalikes[card] not in _faces_near(cards, card)
+
+
+def _faces_down(cards, but_for=None):
+    """No camera can tell a copy of one from the card that lies face down, or from its disguise."""
+    down = {cards.faces[card] for card in set(cards_of(cards.felt)) - cards.seen - {but_for}}
+    return down.union(map(disguise, down))
 
 
 def _faces_near(cards, but_for=None):

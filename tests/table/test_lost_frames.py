@@ -218,3 +218,34 @@ def test_a_shoe_that_restarts_has_forgotten_the_card_that_it_kept(tabletop):
     keeps_the_4d(table)
     table.shoe.power_up()
     assert (table.state["cards"]["on_table"], table.state["cards"]["discarded"]) == (0, 1)
+
+
+def test_restoring_an_unheard_coup_takes_no_card_from_an_earlier_deal(tabletop):
+    table = tabletop(betting="terminals")
+    table.burns("AC JD")
+    with lost(table):
+        table.draws("2S")
+    table.deals("8D 3H KC")
+    with_a_bet(table).unplug()
+    table.deals(PLAYER_NATURAL)
+    table.wait(12)
+    table.plug()
+    table.rules("void")
+
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+
+    assert (table.hold, table.state["cards"]["drawn"], nets(table)) == (None, 9, [0, 1000])
+
+
+@pytest.mark.parametrize("deal", ["face-up", "squeeze"])
+def test_a_void_coup_that_is_run_out_on_the_shoe_is_not_taken_for_the_next(tabletop, deal):
+    table = tabletop(betting="terminals", deal=deal)
+    table.draws("9S")
+    table.rules("void")
+    with_a_bet(table).deals("3D KH 4C")
+    table.rules("resume")  # true: neither the felt nor the screen has a card
+
+    assert table.hold == "cards-waiting"
+    table.rules("void")
+    with_a_bet(table)
+    assert (table.state["cards"]["waiting"], table.state["cards"]["discarded"]) == (0, 3)

@@ -1,6 +1,15 @@
 """What follows by itself from any change: one step at a time, for as long as nothing is amiss."""
 
-from croupier_core.deciding import camera, doubting, draws, holds, reader, results, settings
+from croupier_core.deciding import (
+    camera,
+    doubles,
+    doubting,
+    draws,
+    holds,
+    reader,
+    results,
+    settings,
+)
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting, deal_kept_cards
 from croupier_core.events.coup import CoupTakenOver
@@ -56,6 +65,7 @@ _STEPS = (
     doubting.close_in_doubt,
     _open_with_kept_cards,
     reader.play_on_from_cards_set_aside,
+    doubles.resolve,
     _finish,
     draws.take_next,
     _close_on_a_waiting_card,

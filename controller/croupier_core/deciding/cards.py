@@ -116,6 +116,12 @@ def move(draft: Draft, place: Place, *cards: ShoeCard) -> None:
         amend(draft, replace(card, place=place, facing=facing, loan=None))
 
 
+def merge(draft: Draft, given: ShoeCard, reported: ShoeCard) -> None:
+    """A card that people gave and one that the shoe reported turn out to be the same."""
+    amend(draft, replace(given, shoe=reported.shoe, heard=True, claim=reported.claim))
+    strike(draft, reported)
+
+
 def forget(draft: Draft, card: ShoeCard) -> None:
     """Strikes the shoe's report of a card, but not that the room has seen it."""
     strike(draft, card)

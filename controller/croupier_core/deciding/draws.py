@@ -95,7 +95,8 @@ def take_under_a_hold(draft: Draft) -> None:
     while isinstance(item := claims.next_up(table := draft.table), Queued):
         late = item.deal == table.followed.deal and table.finished(table.followed.coup or 0)
         cut = isinstance(item.report, CutCardOut) and claims.is_due(table, item)
-        if not (cut or (late and isinstance(item.report, FaceGiven | ShoeResult))):
+        told = isinstance(item.report, FaceGiven | ShoeResult)
+        if not (cut or (late and told)) or claims.is_face_in_doubt(table, item):
             return
         draft.emit(ReportTaken())
         _take_report(draft, item)

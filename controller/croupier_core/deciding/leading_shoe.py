@@ -53,7 +53,10 @@ def take_card(draft: Draft, card: ShoeCard) -> None:
         cards.deal(draft, draft.table.ledger[card.id], claim.to)
     else:
         cards.move(draft, DISCARDED, card)
-        _let_go_by(draft, claim.deal)
+        if card.shoe is None and any(card == each for _, each in claims.doubles(table)):
+            _miss_a_coup(draft)  # but follow it, as its faces may yet show that it was ours
+        else:
+            _let_go_by(draft, claim.deal)
 
 
 def take_report(draft: Draft, queued: Queued) -> None:
@@ -164,6 +167,11 @@ def _let_go_by(draft: Draft, deal: int) -> None:
         return
     cards.move(draft, DISCARDED, *table.kept)
     draft.emit(DealFollowed(deal, None))
+    _miss_a_coup(draft)
+
+
+def _miss_a_coup(draft: Draft) -> None:
+    table = draft.table
     if table.follows_shoe:
         close_betting(draft, "card")
         if table.shoe.stage != "absent" and not table.shoe.partial:

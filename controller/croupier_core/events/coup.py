@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from croupier_core.events.base import Event
+from croupier_core.ledger import DISCARDED
 from croupier_core.state import Coup, Finished, Hands, Keyed, Result, Table
 
 HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
@@ -14,7 +15,9 @@ class CoupOpened(Event):
     by_hand: bool = False
 
     def apply(self, table: Table) -> Table:
-        return replace(table, coup=Coup(self.coup, by_hand=self.by_hand), coups_opened=self.coup)
+        discarded = max((card.id for card in table.ledger.at(DISCARDED)), default=0)
+        coup = Coup(self.coup, discarded, by_hand=self.by_hand)
+        return replace(table, coup=coup, coups_opened=self.coup)
 
 
 @dataclass(frozen=True)
@@ -99,8 +102,14 @@ class CoupFinished(Event):
     coups_left: int | None = None
 
     def apply(self, table: Table) -> Table:
-        bets, numbered = table.current.bets, table.ledger.numbered
-        past = Finished(self.result, table.rules, bets, bank=table.bank, numbered=numbered)
+        past = Finished(
+            self.result,
+            table.rules,
+            table.current.bets,
+            bank=table.bank,
+            numbered=table.ledger.numbered,
+            discarded=table.current.discarded,
+        )
         table = table.with_shoe(coups=self.result.number, coups_left=self.coups_left)
         return replace(table, coup=None, history=(*table.history, past)[-HISTORY_MAX:])
 
