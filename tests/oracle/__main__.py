@@ -12,10 +12,10 @@ from tests.oracle.explorer import Explorer, replay, report
 from tests.oracle.house import TABLES
 
 
-def explore(house, k, unabridged):
+def explore(house, k, unabridged, only):
     k = k or (1 if house.french else 2)
     started = time.process_time()
-    found = Explorer(house, k, abridged=k > 1 and not unabridged).run()
+    found = Explorer(house, k, abridged=k > 1 and not unabridged, only=only).run()
     return found, time.process_time() - started
 
 
@@ -23,7 +23,8 @@ def explore_all(houses, options):
     """Whether no invariant was broken, and the moves that were taken."""
     sound, states, seconds, taken, holds = True, 0, 0, Counter(), Counter()
     with ProcessPoolExecutor(options.processes) as pool:
-        runs = pool.map(partial(explore, k=options.k, unabridged=options.unabridged), houses)
+        each = partial(explore, k=options.k, unabridged=options.unabridged, only=options.only)
+        runs = pool.map(each, houses)
         for house, (found, spent) in zip(houses, runs, strict=True):
             print(f"{house.name:32} {found.states:9,} states in {spent:4.0f} s", flush=True)
             if found.breaches:
@@ -40,6 +41,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help="such as reader/squeezed, or banque")
     parser.add_argument("-k", type=int, help="departures: by default 2, or 1 in a French game")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        default=(),
+        choices=departures.NAMES,
+        metavar="DEPARTURE",
+        help="and no others",
+    )
     parser.add_argument("--processes", type=int, default=2)
     parser.add_argument(
         "--unabridged", action="store_true", help="deals on after every history, even a like one"
@@ -56,7 +65,7 @@ def main():
     if not sound:
         sys.exit("An invariant was broken.")
     untaken = [name for name in (*departures.NAMES, *supervisor.REMEDIES) if not taken[name]]
-    if untaken and not (options.tables or options.k):
+    if untaken and not (options.tables or options.k or options.only):
         sys.exit(f"Never taken: {', '.join(untaken)}.")
 
 

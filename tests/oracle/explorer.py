@@ -72,8 +72,9 @@ def _lingers(world):
 class Explorer:
     """Breadth first, and all that takes fewer departures before any that takes more."""
 
-    def __init__(self, house, k, *, abridged=False):
+    def __init__(self, house, k, *, abridged=False, only=()):
         self.house, self.k, self.abridged, self.found = house, k, abridged, Findings()
+        self.only = frozenset(only)
         self._numbers, self._paths = {}, []
         self._sources = defaultdict(list)  # of each state, by moves that are no departure
         self._ends = []
@@ -131,7 +132,8 @@ class Explorer:
         if is_over(world):
             self._ends.append(number)
         for move in moves(world, departed=used > 0):
-            if (cost := used + len(move.departures)) <= self.k:
+            cost = used + len(move.departures)
+            if cost <= self.k and (not self.only or self.only.issuperset(move.departures)):
                 self._queues[cost].append((number, world, move))
         return number
 

@@ -1,4 +1,4 @@
-"""One departure on two tables, and a planted bug for each invariant to show that it can fail."""
+"""Short explorations, and a planted bug for each invariant to show that it can fail."""
 
 import pytest
 
@@ -31,6 +31,15 @@ def test_one_departure_breaks_no_invariant(table, among_the_moves):
     found = Explorer(TABLES[table], k=1).run()
     assert not found.breaches, report(TABLES[table], found)
     assert among_the_moves <= set(found.taken)
+
+
+@pytest.mark.slow
+def test_a_slip_after_a_ruling_on_lost_frames_breaks_no_invariant():
+    house = TABLES["withholding/face-up/no-camera"]
+    only = {"lost frame", "waiting card ruled in", "slip"}
+    found = Explorer(house, k=3, abridged=True, only=only).run()
+    assert not found.breaches, report(house, found)
+    assert only <= set(found.taken)
 
 
 def lets_a_later_coup_keep_a_card_that_was_taken(patch):
