@@ -31,7 +31,7 @@ class AngelEye:
     passed: int = 0  # how many of POSITIONS this deal has left behind
     overdrawn: tuple[int, ...] = ()  # the cards of an overdraw error that it has not cleared
     kept: int | None = None  # the card with which it means to open its next coup
-    adrift: bool = False  # it has said nothing since a silence that may have lost any number
+    silent: bool = False  # it has said nothing since a silence that may have lost any number
 
     @property
     def undecided(self) -> tuple[int, ...]:
@@ -51,6 +51,7 @@ class Meaning:
 
 def hear(eye: AngelEye, report: Report, card: int) -> Meaning:
     """`card` is the number of the card that this frame draws, if it draws one."""
+    eye = replace(eye, silent=isinstance(report, Unheard))
     match report:
         case Drawn(_, hand, index) if (hand, index) in POSITIONS:
             at = POSITIONS.index((hand, index))

@@ -15,8 +15,8 @@ from croupier.journal.writing import Journal
 from croupier.messages import Envelope, OpenBet, Refusal, body
 from croupier.staff import PinRefused, Staff
 from croupier.table.batch import Batch, Steps
-from croupier.table.credit import Credit
 from croupier.table.orders import CatchUp, Order, Recall, Snapshot, TryCards
+from croupier.table.roster import Roster
 from croupier_core.commands import Command, HandOver, Ruling
 from croupier_core.deciding import Refused, decide
 from croupier_core.deciding.draft import require
@@ -78,13 +78,13 @@ class Desk:
         self,
         journal: Journal,
         staff: Staff,
-        credit: Credit,
+        roster: Roster,
         envelope: Envelope,
         status: Callable[[], str],
     ) -> None:
         self._journal = journal
         self._staff = staff
-        self._credit = credit
+        self._roster = roster
         self._guesses = Guesses()
         self._envelope = envelope
         self._status = status
@@ -161,7 +161,7 @@ class Desk:
         """Checks any person whom a dealer's command names against the staff."""
         try:
             if isinstance(command, HandOver):
-                return self._credit.checked(order.client, command, batch.now.table.dealer)
+                return self._roster.checked(order.client, command, batch.now.table.dealer)
             return self._signed(batch, order, command) if isinstance(command, Ruling) else command
         except UserError as error:
             log.error("%s", error)

@@ -26,12 +26,12 @@ from croupier.settings import Settings
 from croupier.staff import Staff
 from croupier.table.batch import Batch, Standing
 from croupier.table.clock import Clock, Countdowns
-from croupier.table.credit import Credit
 from croupier.table.desk import Desk, reply
 from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
 from croupier.table.orders import Order
 from croupier.table.photographer import Photographer
+from croupier.table.roster import Roster
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, Forked
@@ -63,9 +63,9 @@ class TableLoop:
         self.photographer: Photographer | None = None
         self.published: Callable[[], int] = lambda: journal.published
         staff = Staff(settings.staff_path)
-        self._credit = Credit(settings.staff_path, simulated=settings.table.simulated)
+        self._roster = Roster(settings.staff_path, simulated=settings.table.simulated)
         self._desk = Desk(
-            journal, staff, self._credit, self.envelope, lambda: self.status("online")
+            journal, staff, self._roster, self.envelope, lambda: self.status("online")
         )
         self._now = Standing(
             journal.recover(), journal.last_seq("event"), journal.length - journal.last_checkpoint()
@@ -161,12 +161,12 @@ class TableLoop:
         if not self._writable:  # if this commit succeeds, the journal records the outage
             signals = [*signals, Signal("journal", JOURNAL_BACK)]
         try:
-            self._credit.review(batch)
+            self._roster.review(batch)
             for signal in signals:
                 self._take(batch, signal)
                 if isinstance(signal.given, ShoeSays):
                     last_frame = signal.raw
-            self._credit.review(batch)  # the first has nothing to do until the table has started
+            self._roster.review(batch)  # the first has nothing to do until the table has started
             for order in orders:
                 self._desk.answer(batch, order)
             if batch.entries or batch.replies or keep_time:

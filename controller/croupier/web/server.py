@@ -10,8 +10,8 @@ from croupier.listening import ServerThread
 from croupier.messages import Transport
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
-from croupier.table.credit import CONSOLE
 from croupier.table.loop import TableLoop
+from croupier.table.roster import CONSOLE
 from croupier.web import look
 from croupier.web.door import Door, place_of, read_fields, refusal
 from croupier.web.hub import Hub, frame

@@ -35,8 +35,8 @@ def _is_one_coup(table: Table) -> bool:
     if any(claims.claim_of(card).deal == deal for card in table.ledger.of_coup(coup)):
         return True
     told = (each.report for each in table.queue if each.deal == deal)
-    faces = {(each.hand, each.index): each.card for each in told if isinstance(each, FaceGiven)}
+    faces = [((each.hand, each.index), each.card) for each in told if isinstance(each, FaceGiven)]
     return any(
-        ruled.shown and ruled.shown == faces.get(claims.position_of(reported))
+        (claims.position_of(reported), ruled.shown) in faces
         for ruled, reported in claims.doubles(table)
     )

@@ -70,7 +70,7 @@ def shoe_back(draft: Draft, back: ShoeBack) -> None:
     if table.garbled:
         draft.emit(LinkGarbled(garbled=False))
     brief = back.unheard_ms is not None and back.unheard_ms < UNHEARD_MS_MAX
-    follows_on = table.rules.shoe_leads and brief and not (table.garbled or table.eye.adrift)
+    follows_on = table.rules.shoe_leads and brief and not (table.garbled or table.eye.silent)
     if not follows_on and (table.bets_stand or table.shoe.stage not in ("absent", "ended")):
         receive(draft, Unheard())
 
@@ -113,8 +113,7 @@ def _tell_eye(draft: Draft, report: Report) -> angel_eye.Meaning:
     table = draft.table
     if not table.rules.shoe_leads:
         return angel_eye.Meaning(table.eye, 0)
-    eye = replace(table.eye, adrift=isinstance(report, Unheard))
-    meaning = angel_eye.hear(eye, report, cards.next_number(table))
+    meaning = angel_eye.hear(table.eye, report, cards.next_number(table))
     if meaning.then != table.eye:
         draft.emit(EyeChanged(meaning.then))
     return meaning
@@ -129,7 +128,7 @@ def _line_up(draft: Draft, report: Report) -> None:
     elif isinstance(report, Drawn) and (burned := _burned_in_advance(table)):
         close_betting(draft, "card")
         cards.amend(draft, replace(burned, shoe=report.card, heard=True))
-    elif isinstance(report, OverdrawKept) and meaning.then == replace(table.eye, adrift=False):
+    elif isinstance(report, OverdrawKept) and meaning.then == replace(table.eye, silent=False):
         pass  # it has only repeated itself
     elif isinstance(report, CardOut):
         cards.hear(draft, None if isinstance(report, Unreadable) else report.card, meaning.claim)

@@ -14,7 +14,7 @@ from croupier_core.events.table import DealerChanged
 CONSOLE = "web/"
 
 
-class Credit:
+class Roster:
     def __init__(self, staff_path: Path, *, simulated: bool) -> None:
         self._staff = Staff(staff_path, patience=0)  # a busy file must not hold up a card
         self._simulated = simulated
