@@ -57,19 +57,32 @@ def waiting_as(table: Table, position: Position, face: Card) -> ShoeCard | None:
     return card if card and named and table.rules.deal == "face-up" and card.shoe == face else None
 
 
-def doubles(table: Table) -> list[tuple[ShoeCard, ShoeCard]]:
-    """Each card that a supervisor added, with the followed deal's that waited for its position."""
-    cards = table.ledger.of_coup(table.followed.coup or 0)
+def given_by_people(table: Table, coup: int) -> dict[Position, ShoeCard]:
+    """Those of its cards that were ruled or keyed in, and are tied to no report of the shoe's."""
+    cards = table.ledger.of_coup(coup)
     if all(card.heard for card in cards):
-        return []
+        return {}
     lying = zip(cards, positions(cards), strict=True)
-    ruled = {at: card for card, at in lying if card.person and not (card.heard or card.keyed)}
+    return {at: card for card, at in lying if card.person and not (card.heard or card.loan)}
+
+
+def doubles(table: Table) -> list[tuple[ShoeCard, ShoeCard]]:
+    """Each such card of the followed coup, with the untaken one that the shoe put there."""
+    coup = table.followed.coup or 0
+    given = given_by_people(table, coup)
+    if not given or is_void(table, coup):
+        return []
     return [
-        (ruled[at], card)
-        for card in table.ledger.after(cards[0])
+        (given[position_of(card)], card)
+        for card in table.ledger.after(table.ledger.of_coup(coup)[0])
         if card.place in (WAITING, DISCARDED) and claim_of(card).deal == table.followed.deal
-        if (at := position_of(card)) in ruled and card.id < ruled[at].id
+        if position_of(card) in given
     ]
+
+
+def is_void(table: Table, coup: int) -> bool:
+    past = table.finished(coup)
+    return past is not None and past.result.status == "void"
 
 
 def is_face_in_doubt(table: Table, item: Queued) -> bool:

@@ -135,10 +135,11 @@ def _waiting_may_be_played(table: Table) -> Found:
 
 
 def _waiting_may_be_run_out(table: Table) -> Found:
-    """The shoe has ended a deal that we gave up. Its last cards may open our next coup, or not."""
+    """The shoe went on with a deal that we gave up. Those cards may open our next coup, or not."""
     for card in table.waiting[:1] if table.keyed and not table.cards else ():
-        ended = claims.claim_of(card).deal < table.eye.deal
-        if ended and claims.position_of(card) in POSITIONS and _goes_on_with_a_void(table, card):
+        # With `deal_by_hand`, the shoe is often still on the last coup as the next one begins.
+        in_doubt = claims.claim_of(card).deal < table.eye.deal or not table.by_hand
+        if in_doubt and claims.position_of(card) in POSITIONS and _goes_on_with_a_void(table, card):
             yield from _unless_ruled(table, Finding("cards-waiting", table.coup_id, (card.id,)))
 
 
@@ -148,8 +149,7 @@ def _goes_on_with_a_void(table: Table, card: ShoeCard) -> bool:
         if before.place == DISCARDED and claims.claim_of(before).deal == deal:
             return True
         # Lost frames give the rest of a coup a new deal number.
-        past = table.finished(before.place.coup)
-        if past and past.result.status == "void" and not claims.opens_a_coup(card):
+        if claims.is_void(table, before.place.coup) and not claims.opens_a_coup(card):
             return True
     return claims.is_spent(table, deal)
 

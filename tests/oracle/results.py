@@ -87,8 +87,7 @@ def check_count(count, cards, fates_lost):
     detail = f"{cards.drawn} have left the shoe, not {count}"
     if count.drawn + count.waiting > cards.drawn + len(cards.muddled):
         raise Broken(ONE_PLACE, "it counts too many", detail)
-    # An overdraw that was discarded unheard passes for a first card that the shoe misread.
-    if count.drawn + count.waiting < cards.drawn - len(cards.missed | cards.muddled) - fates_lost:
+    if count.drawn + count.waiting < cards.drawn - len(cards.missed | cards.muddled):
         raise Broken(ONE_PLACE, "it counts too few", detail)
     least, most = len(set(cards.aside) - cards.missed), len(cards.aside) + fates_lost
     if not least <= count.on_table + count.waiting <= most:

@@ -164,11 +164,16 @@ def void(world, offer, discard_waiting):
 
 def resume(world, offer, ruled):
     _tidy(world)
+    overdrawn = world.screen.cards.on_table and not any(world.sizes.values())
+    if ruled and overdrawn and "discarded" in world.link.losses:
+        # An overdraw that was discarded unheard passes for a first card that the shoe misread.
+        world.cards.muddled |= {ruled[0]["card"].card}
     with world.cards.vouching([each["card"] for each in ruled]):
         world.command(offer, cards=ruled, relays=bool(ruled))
     screen = world.screen
-    if offer["coup"] == screen.coup and screen.by_hand and not screen.cards.waiting:
-        # The table has dropped the shoe's word on these, and waits for the dealer's.
+    untied = not screen.cards.waiting or world.cards.muddled.intersection(cards_of(world.layout))
+    if offer["coup"] == screen.coup and screen.by_hand and untied:
+        # The table has dropped the shoe's word on these, or cannot yet tie it to the dealer's.
         world.cards.muddled |= set(cards_of(world.layout)[sum(world.sizes.values()) :])
 
 

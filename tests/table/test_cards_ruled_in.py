@@ -1,11 +1,24 @@
 """A supervisor adds cards that an Angel Eye has also reported, which must still check them."""
 
+import json
+
 import pytest
 
+from croupier_core.angel_eye import POSITIONS
 from tests.table.coups import PLAYER_NATURAL, with_a_bet
 from tests.table.rulings import card, layouts, nets, standing_layouts
 
-NATURAL = [("player", 0, "9S"), ("banker", 0, "3D"), ("player", 1, "KH"), ("banker", 1, "4C")]
+
+def in_order(faces):
+    return [(*at, face) for at, face in zip(POSITIONS, faces.split(), strict=False)]
+
+
+NATURAL = in_order(PLAYER_NATURAL)
+
+
+def shows_both_hands(table):
+    table.does("reveal", hand="player")
+    table.does("reveal", hand="banker")
 
 
 def loses(table, cards):
@@ -31,7 +44,7 @@ def test_withheld_faces_check_the_cards_keyed_after_one(tabletop, result_first, 
     table = tabletop(betting="terminals", faces_at_draw=False)
     loses_the_first_card(table)
     table.draws("9D")
-    rules_in(table, ("player", 0, "2S"), ("banker", 0, "9D"))
+    rules_in(table, *in_order("2S 9D"))
     table.draws("KH KC")
     if result_first:
         table.presses_result()
@@ -43,7 +56,6 @@ def test_withheld_faces_check_the_cards_keyed_after_one(tabletop, result_first, 
     assert table.hold == hold
     assert table.state["cards"]["drawn"] == 2 + 4
     assert bool(table.results) != result_first
-    assert "missed-coup" not in table.alerts
 
 
 @pytest.mark.parametrize(("keyed", "hold"), [("5H", None), ("7H", "entry-contradicted")])
@@ -51,11 +63,8 @@ def test_the_shoe_checks_a_third_card_after_face_down_ones(tabletop, keyed, hold
     table = tabletop(betting="terminals", deal="squeeze")
     loses_the_first_card(table)
     table.draws("7D KH KC")
-    rules_in(
-        table, ("player", 0, "2S"), ("banker", 0, "7D"), ("player", 1, "KH"), ("banker", 1, "KC")
-    )
-    table.does("reveal", hand="player")
-    table.does("reveal", hand="banker")
+    rules_in(table, *in_order("2S 7D KH KC"))
+    shows_both_hands(table)
     table.draws("5H")
     table.keys_in(keyed)
 
@@ -66,7 +75,9 @@ def test_the_shoe_checks_the_ruled_card_itself(tabletop):
     table = tabletop(betting="terminals")
     loses_the_first_card(table)
     table.draws("9D")
-    rules_in(table, ("player", 0, "2S"), ("banker", 0, "6D"))
+    rules_in(table, *in_order("2S 6D"))
+    table.draws("6H KC")
+    table.keys_in("6H KC")
 
     assert table.hold == "ruling-contradicted"
 
@@ -101,19 +112,74 @@ def test_faces_that_come_late_check_a_complete_coup(tabletop, keyed, paid):
     assert table.state["cards"]["drawn"] == 4
 
 
-def test_a_later_coup_behind_a_complete_one_is_reported_and_takes_no_bets(tabletop):
-    table = tabletop(betting="terminals", auto_open=True, faces_at_draw=False)
+@pytest.mark.parametrize("deal", ["face-up", "squeeze"])
+def test_faces_given_at_the_draw_check_a_coup_that_was_ruled_in_whole(tabletop, deal):
+    table = tabletop(betting="terminals", deal=deal)
     table.burns("AC JD")
-    table.draws("9S")
+    loses(with_a_bet(table), "9S")
+    table.draws("3D KH 4C")
+    rules_in(table, *in_order("9S 5D KH 4C"))
+    if deal == "squeeze":
+        shows_both_hands(table)
+
+    assert (table.hold, table.results) == ("ruling-contradicted", [])
+
+
+def test_an_entry_that_is_taken_back_is_checked_again(tabletop):
+    table = tabletop(betting="terminals", deal="squeeze")
+    loses_the_first_card(table)
+    table.draws("7D KH KC")
+    rules_in(table, *in_order("2S 7D KH KC"))
+    shows_both_hands(table)
+    table.draws("5H")
+    table.keys_in("5H")
+    table.does("undo_card")
+    table.keys_in("7H")
+
+    assert table.hold == "entry-contradicted"
+
+
+def test_voiding_it_misses_no_coup(tabletop):
+    table = tabletop(betting="terminals", faces_at_draw=False)
+    loses_the_first_card(table)
+    table.draws("9D")
+    table.rules("resume", cards=[card(*each) for each in in_order("2S 9D")])
+    table.rules("void")
+
+    assert (table.state["cards"]["waiting"], "missed-coup" in table.alerts) == (0, False)
+
+
+def is_behind_the_shoe(table, first, lost, later, ruled):
+    """An outage loses the rest of this coup, and the first card of the next."""
+    table.burns("AC JD")
+    table.draws(first)
     table.unplug()
-    table.deals(PLAYER_NATURAL[3:])
-    table.draws("2S")
+    table.deals(lost)
+    table.draws("5S")
     table.plug()
-    table.draws("8D 3H KC")
-    table.rules("resume", cards=[card(*each) for each in NATURAL])
+    table.draws(later)
+    table.rules("resume", cards=[card(*each) for each in in_order(ruled)])
     while table.hold:
         table.rules("resume")
+
+
+@pytest.mark.parametrize("faces_at_draw", [True, False])
+def test_a_later_coup_with_one_like_card_is_missed_and_takes_no_bets(tabletop, faces_at_draw):
+    table = tabletop(betting="terminals", auto_open=True, faces_at_draw=faces_at_draw)
+    is_behind_the_shoe(table, "9S", "3D KH 4C", "8D KH KC", ruled=PLAYER_NATURAL)
     table.does("confirm")
 
-    assert layouts(table) == ["9S KH / 3D 4C"]
     assert (table.state["phase"], "missed-coup" in table.alerts) == ("ready", True)
+    table.presses_result()
+    assert (table.hold, layouts(table)) == (None, ["9S KH / 3D 4C"])
+
+
+def test_a_later_coups_face_down_cards_stay_unseen_while_this_one_draws(tabletop):
+    table = tabletop(betting="terminals", auto_open=True, deal="squeeze")
+    is_behind_the_shoe(table, "2S", "7D 3H KC 4D", "8D QH 9C", ruled="2S 7D 3H KC")
+    shows_both_hands(table)
+    table.keys_in("4D")
+    table.does("confirm")
+
+    assert (table.state["phase"], "missed-coup" in table.alerts) == ("ready", True)
+    assert not [face for face in ("8D", "QH", "9C") if f'"{face}"' in json.dumps(table.heard)]

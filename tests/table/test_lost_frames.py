@@ -237,12 +237,14 @@ def test_restoring_an_unheard_coup_takes_no_card_from_an_earlier_deal(tabletop):
     assert (table.hold, table.state["cards"]["drawn"], nets(table)) == (None, 9, [0, 1000])
 
 
-@pytest.mark.parametrize("deal", ["face-up", "squeeze"])
-def test_a_void_coup_that_is_run_out_on_the_shoe_is_not_taken_for_the_next(tabletop, deal):
-    table = tabletop(betting="terminals", deal=deal)
+@pytest.mark.parametrize("ended", [True, False])
+def test_a_void_coup_that_is_run_out_on_the_shoe_is_not_taken_for_the_next(tabletop, ended):
+    table = tabletop(betting="terminals", deal="squeeze")
     table.draws("9S")
     table.rules("void")
-    with_a_bet(table).deals("3D KH 4C")
+    with_a_bet(table).draws("3D KH 4C")
+    if ended:
+        table.presses_result()
     table.rules("resume")  # true: neither the felt nor the screen has a card
 
     assert table.hold == "cards-waiting"

@@ -98,7 +98,7 @@ def settle(draft: Draft, bank: Bank, result: Result, bets: Bets, *, may_carry: b
     tied = result.mark is not None and result.mark.winner == "tie"
     if tied and bets and may_carry and rules.tie_stakes == "stay":
         draft.emit(BankChanged(replace(bank, vacancy=None)))
-        draft.emit(CoupOpened(draft.table.coup_id, draft.table.by_hand))
+        draft.emit(CoupOpened.next_at(draft.table))
         draft.emit(StakesCarried())
         return
     taken = takings(bank, rules, result.outcomes)

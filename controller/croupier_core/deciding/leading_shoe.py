@@ -53,7 +53,7 @@ def take_card(draft: Draft, card: ShoeCard) -> None:
         cards.deal(draft, draft.table.ledger[card.id], claim.to)
     else:
         cards.move(draft, DISCARDED, card)
-        if card.shoe is None and any(card == each for _, each in claims.doubles(table)):
+        if card.shoe is None and claim.deal == table.followed.deal and claims.doubles(table):
             _miss_a_coup(draft)  # but follow it, as its faces may yet show that it was ours
         else:
             _let_go_by(draft, claim.deal)
@@ -119,8 +119,7 @@ def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
 
 
 def _read(draft: Draft, card: ShoeCard, face: Card) -> None:
-    past = draft.table.finished(card.place.coup)
-    void = past is not None and past.result.status == "void"
+    void = claims.is_void(draft.table, card.place.coup)
     if card.shoe is None:  # a void coup's is kept unshown, as a check on any correction
         facing = "down" if void and not card.face else card.facing
         cards.amend(draft, replace(card, shoe=face, facing=facing))

@@ -90,11 +90,15 @@ def _extend(table: Table, past: Finished, laid: Laid, faces: Sequence[Card]) -> 
 
 def _following(table: Table, past: Finished) -> list[ShoeCard]:
     following, shoe = [], past.result.shoe
+    given = claims.given_by_people(table, past.result.coup)
     for card in cards_after(table, past):
         next_shoes = card.place == WAITING and table.shoe_has_ended(shoe)
         if card.of_shoe != shoe or next_shoes or claims.claim_of(card).to in claims.BURNS:
             break
-        if not (was_missed(card) and card.place.coup == past.result.coup):
+        # Whether it is a card that people gave or a later coup's, it is not the one that came next.
+        double = card.place == DISCARDED and claims.position_of(card) in given
+        own = was_missed(card) and card.place.coup == past.result.coup
+        if not (own or (double and card.id <= past.numbered)):
             following.append(card)
     return following
 

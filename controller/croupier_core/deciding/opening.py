@@ -106,7 +106,7 @@ def open_coup(draft: Draft) -> None:
     if draft.table.coup is None:
         if draft.table.shoe.stage == "absent":
             enter_play(draft)
-        draft.emit(CoupOpened(draft.table.coup_id, draft.table.by_hand))
+        draft.emit(CoupOpened.next_at(draft.table))
 
 
 def drop_if_empty(draft: Draft) -> None:

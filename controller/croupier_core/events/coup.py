@@ -1,9 +1,9 @@
 """Events in the life of a coup."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 from croupier_core.events.base import Event
-from croupier_core.ledger import DISCARDED
 from croupier_core.state import Coup, Finished, Hands, Keyed, Result, Table
 
 HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
@@ -13,10 +13,14 @@ HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never star
 class CoupOpened(Event):
     coup: int
     by_hand: bool = False
+    discarded: int = 0
+
+    @classmethod
+    def next_at(cls, table: Table) -> Self:
+        return cls(table.coup_id, table.by_hand, table.ledger.last_discarded)
 
     def apply(self, table: Table) -> Table:
-        discarded = max((card.id for card in table.ledger.at(DISCARDED)), default=0)
-        coup = Coup(self.coup, discarded, by_hand=self.by_hand)
+        coup = Coup(self.coup, self.discarded, by_hand=self.by_hand)
         return replace(table, coup=coup, coups_opened=self.coup)
 
 
