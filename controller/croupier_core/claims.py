@@ -103,6 +103,14 @@ def is_spent(table: Table, deal: int) -> bool:
     return deal <= table.followed.deal and not is_ours(table, deal)
 
 
+def just_let_go(table: Table) -> Cards:
+    """The discarded cards of the shoe's latest deal, unless it may have dealt unheard since."""
+    eye = table.eye
+    latest = eye.deal if eye.passed else eye.deal - 1
+    own = (card for card in table.ledger.at(DISCARDED) if claim_of(card).deal == latest)
+    return tuple(card for card in own if card.claim and not eye.silent)
+
+
 def opens_a_coup(item: Item) -> bool:
     if isinstance(item, Queued):
         return isinstance(item.report, OverdrawKept)

@@ -167,10 +167,6 @@ class Ledger:
         return self.at(KEPT) + self.at(SURPLUS) + self.at(WAITING) + self.at(IN_SHOE)
 
     @property
-    def last_discarded(self) -> int:
-        return max([card.id for card in self.at(DISCARDED)], default=0)
-
-    @property
     def amended(self) -> Cards:
         """The few that a person has read differently from the shoe, or moved by a correction."""
         return self._index.amended

@@ -49,7 +49,7 @@ class Coup:
     """Its cards are in the ledger."""
 
     id: int
-    discarded: int = 0  # the number of the latest card that was out of play when it opened
+    discarded: int = 0  # cards up to this number that were discarded are not its own
     betting: bool = False
     betting_seconds: int = 0
     bets: Mapping[str, tuple[Bet, ...]] = field(default_factory=dict)  # by client

@@ -251,3 +251,17 @@ def test_a_void_coup_that_is_run_out_on_the_shoe_is_not_taken_for_the_next(table
     table.rules("void")
     with_a_bet(table)
     assert (table.state["cards"]["waiting"], table.state["cards"]["discarded"]) == (0, 3)
+
+
+def test_restoring_a_coup_that_was_just_missed_takes_the_cards_that_were_heard(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.burns("AC JD")
+    with lost(table):
+        table.draws("9S")
+    table.deals("3D KH 4C")
+    table.does("call_supervisor", cause="dispute")
+    table.rules("void")
+
+    assert correction(table, 1, "9S KH", "3D 4C")["ok"]
+
+    assert (table.hold, table.state["cards"]["drawn"]) == (None, 2 + 4)

@@ -135,7 +135,7 @@ def call_supervisor(draft: Draft, command: commands.CallSupervisor, _: Request) 
         command.cause != "face-up-card" or not (table.waiting or table.unkeyed_draws),
         "not-now/earlier-cards",
     )
-    opening.open_coup(draft)
+    opening.open_coup_for_a_ruling(draft)
     seen = _called_seen(draft, command.cause)
     coup = draft.table.current.id
     cards.amend(draft, *(replace(card, seen=min(card.seen or coup, coup)) for card in seen))

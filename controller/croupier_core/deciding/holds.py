@@ -1,7 +1,12 @@
 """Tells the room of a hold, and says which remedies the house has for it."""
 
 from croupier_core.deciding.draft import Draft
-from croupier_core.deciding.opening import auto_open, close_betting, drop_if_empty, open_coup
+from croupier_core.deciding.opening import (
+    auto_open,
+    close_betting,
+    drop_if_empty,
+    open_coup_for_a_ruling,
+)
 from croupier_core.events.coup import EntriesChanged
 from croupier_core.events.table import Held, IncidentNoted, Released
 from croupier_core.findings import reconcile
@@ -27,7 +32,7 @@ def is_held(draft: Draft) -> bool:
         draft.emit(Released())
         draft.clear_alerts("hold")
     if first:
-        open_coup(draft)  # a ruling needs a coup to name
+        open_coup_for_a_ruling(draft)
         close_betting(draft, "hold")
     if first and first != shown:
         if draft.table.current.entries:

@@ -1,5 +1,6 @@
 """Opening and closing: shoes, coups and the betting window."""
 
+from croupier_core import claims
 from croupier_core.deciding import banking, cards
 from croupier_core.deciding.draft import Draft, Refused
 from croupier_core.doubts import DOUBTS, doubt
@@ -8,7 +9,7 @@ from croupier_core.events.coup import CoupDropped, CoupOpened
 from croupier_core.events.shoe import PlayResumed, ShoeAdrift, ShoeEnded, ShoeStarted
 from croupier_core.events.table import DealingByHand, RulesAdopted
 from croupier_core.games import game_of
-from croupier_core.ledger import DISCARDED, IN_SHOE, LEFT
+from croupier_core.ledger import DISCARDED, IN_SHOE, LEFT, Cards
 from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
 from croupier_core.standing import is_burning, is_free_hand
@@ -102,11 +103,16 @@ def enter_play(draft: Draft) -> None:
         draft.emit(PlayResumed(1 if shoe.cut else None))
 
 
-def open_coup(draft: Draft) -> None:
+def open_coup(draft: Draft, may_have: Cards = ()) -> None:
     if draft.table.coup is None:
         if draft.table.shoe.stage == "absent":
             enter_play(draft)
-        draft.emit(CoupOpened.next_at(draft.table))
+        draft.emit(CoupOpened.next_at(draft.table, may_have))
+
+
+def open_coup_for_a_ruling(draft: Draft) -> None:
+    """A ruling needs a coup to name, and may be about the one that the table has just missed."""
+    open_coup(draft, claims.just_let_go(draft.table))
 
 
 def drop_if_empty(draft: Draft) -> None:

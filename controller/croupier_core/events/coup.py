@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from croupier_core.events.base import Event
+from croupier_core.ledger import DISCARDED, Cards
 from croupier_core.state import Coup, Finished, Hands, Keyed, Result, Table
 
 HISTORY_MAX = 250  # more than any shoe holds; it bounds a table that never starts a new one
@@ -16,8 +17,10 @@ class CoupOpened(Event):
     discarded: int = 0
 
     @classmethod
-    def next_at(cls, table: Table) -> Self:
-        return cls(table.coup_id, table.by_hand, table.ledger.last_discarded)
+    def next_at(cls, table: Table, may_have: Cards = ()) -> Self:
+        """No discarded card can prove to be its own, other than those that it `may_have`."""
+        gone = [card.id for card in table.ledger.at(DISCARDED) if card not in may_have]
+        return cls(table.coup_id, table.by_hand, max(gone, default=0))
 
     def apply(self, table: Table) -> Table:
         coup = Coup(self.coup, self.discarded, by_hand=self.by_hand)
