@@ -164,14 +164,19 @@ def is_behind_the_shoe(table, first, lost, later, ruled):
 
 
 @pytest.mark.parametrize("faces_at_draw", [True, False])
-def test_a_later_coup_with_one_like_card_is_missed_and_takes_no_bets(tabletop, faces_at_draw):
-    table = tabletop(betting="terminals", auto_open=True, faces_at_draw=faces_at_draw)
-    is_behind_the_shoe(table, "9S", "3D KH 4C", "8D KH KC", ruled=PLAYER_NATURAL)
+@pytest.mark.parametrize("later", ["8D KH KC", "3D"])
+def test_a_later_coup_with_one_like_card_is_missed(tabletop, faces_at_draw, later):
+    table = tabletop(
+        betting="terminals", auto_open=True, faces_at_draw=faces_at_draw, deal="squeeze"
+    )
+    is_behind_the_shoe(table, "9S", "3D KH 4C", later, ruled=PLAYER_NATURAL)
+    shows_both_hands(table)
     table.does("confirm")
 
     assert (table.state["phase"], "missed-coup" in table.alerts) == ("ready", True)
     table.presses_result()
     assert (table.hold, layouts(table)) == (None, ["9S KH / 3D 4C"])
+    assert table.state["cards"]["discarded"] == len(later.split())
 
 
 def test_a_later_coups_face_down_cards_stay_unseen_while_this_one_draws(tabletop):

@@ -36,11 +36,11 @@ def resolve(draft: Draft) -> bool:
 
 
 def _faces_agree(table: Table) -> bool:
-    """Half of them will do. More would let a slip pass, and fewer a later coup's lookalike."""
+    """Half will do, or slips would pass. One will not, as a later coup may have it by chance."""
     theirs, own = _shoes_faces(table), table.ledger.of_coup(table.followed.coup or 0)
     lying = zip(own, claims.positions(own), strict=True)
     alike = [card.shown == theirs[at] for card, at in lying if at in theirs]
-    return any(alike) and 2 * sum(alike) >= len(alike)
+    return sum(alike) >= max(2, len(alike) / 2)
 
 
 def _shoes_faces(table: Table) -> dict[Position, Card]:
