@@ -139,6 +139,20 @@ def test_an_entry_that_is_taken_back_is_checked_again(tabletop):
     assert table.hold == "entry-contradicted"
 
 
+def test_taking_back_a_face_leaves_its_card_in_the_hand(tabletop):
+    table = tabletop(betting="terminals", deal="squeeze")
+    loses_the_first_card(table)
+    table.draws("7D")
+    rules_in(table, *in_order("2S 7D"))
+    table.draws("6H KC")
+    table.keys_in("? ?")
+    shows_both_hands(table)
+    table.keys_in("6H KC")
+    table.does("undo_card")
+
+    assert (table.hands, table.state["cards"]["waiting"]) == ("2S 6H / 7D ?", 0)
+
+
 def test_voiding_it_misses_no_coup(tabletop):
     table = tabletop(betting="terminals", faces_at_draw=False)
     loses_the_first_card(table)

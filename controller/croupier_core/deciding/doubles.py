@@ -57,6 +57,7 @@ def _shoes_faces(table: Table) -> dict[Position, Card]:
 def _let_undo_keep(draft: Draft, merged: set[int]) -> None:
     """An entry that is taken back must leave the shoe's card waiting, to check the next."""
     entries = draft.table.current.entries
-    kept = tuple(replace(each, place=WAITING) if each.card in merged else each for each in entries)
+    new = [each for each in entries if each.card in merged and each.place is None]
+    kept = tuple(replace(each, place=WAITING) if each in new else each for each in entries)
     if kept != entries:
         draft.emit(EntriesChanged(kept))
