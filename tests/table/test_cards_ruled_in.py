@@ -6,7 +6,7 @@ import pytest
 
 from croupier_core.angel_eye import POSITIONS
 from tests.table.coups import PLAYER_NATURAL, with_a_bet
-from tests.table.rulings import card, layouts, nets, standing_layouts
+from tests.table.rulings import card, correction, layouts, nets, standing_layouts
 
 
 def in_order(faces):
@@ -30,6 +30,16 @@ def loses(table, cards):
 def loses_the_first_card(table):
     table.burns("AC JD")  # or there is no earlier digit to show the loss
     loses(with_a_bet(table), "2S")
+
+
+def draws_a_5h_after_a_squeeze(tabletop):
+    table = tabletop(betting="terminals", deal="squeeze")
+    loses_the_first_card(table)
+    table.draws("7D KH KC")
+    rules_in(table, *in_order("2S 7D KH KC"))
+    shows_both_hands(table)
+    table.draws("5H")
+    return table
 
 
 def rules_in(table, *cards):
@@ -60,12 +70,7 @@ def test_withheld_faces_check_the_cards_keyed_after_one(tabletop, result_first, 
 
 @pytest.mark.parametrize(("keyed", "hold"), [("5H", None), ("7H", "entry-contradicted")])
 def test_the_shoe_checks_a_third_card_after_face_down_ones(tabletop, keyed, hold):
-    table = tabletop(betting="terminals", deal="squeeze")
-    loses_the_first_card(table)
-    table.draws("7D KH KC")
-    rules_in(table, *in_order("2S 7D KH KC"))
-    shows_both_hands(table)
-    table.draws("5H")
+    table = draws_a_5h_after_a_squeeze(tabletop)
     table.keys_in(keyed)
 
     assert (table.hold, table.state["cards"]["drawn"]) == (hold, 2 + 5)
@@ -126,12 +131,7 @@ def test_faces_given_at_the_draw_check_a_coup_that_was_ruled_in_whole(tabletop, 
 
 
 def test_an_entry_that_is_taken_back_is_checked_again(tabletop):
-    table = tabletop(betting="terminals", deal="squeeze")
-    loses_the_first_card(table)
-    table.draws("7D KH KC")
-    rules_in(table, *in_order("2S 7D KH KC"))
-    shows_both_hands(table)
-    table.draws("5H")
+    table = draws_a_5h_after_a_squeeze(tabletop)
     table.keys_in("5H")
     table.does("undo_card")
     table.keys_in("7H")
@@ -202,3 +202,20 @@ def test_a_later_coups_face_down_cards_stay_unseen_while_this_one_draws(tabletop
 
     assert (table.state["phase"], "missed-coup" in table.alerts) == ("ready", True)
     assert not [face for face in ("8D", "QH", "9C") if f'"{face}"' in json.dumps(table.heard)]
+
+
+def test_a_correction_takes_the_first_card_of_a_later_coup_that_was_discarded(tabletop):
+    table = with_a_bet(tabletop(betting="terminals"))
+    table.unplug()
+    table.deals("2S KD 3H 7C")
+    table.wait(12)
+    table.plug()
+    table.rules("resume", cards=[card(*each) for each in in_order("2S KD 6H 7C")])
+    table.draws("4D")
+    table.rules("resume")
+    table.does("confirm")
+    table.rules("void", discard_waiting=True)
+
+    assert correction(table, 1, "2S 3H 4D", "KD 7C")["ok"]
+
+    assert (table.hold, table.state["cards"]["drawn"]) == (None, 5)

@@ -95,7 +95,9 @@ def _following(table: Table, past: Finished) -> list[ShoeCard]:
         next_shoes = card.place == WAITING and table.shoe_has_ended(shoe)
         if card.of_shoe != shoe or next_shoes or claims.claim_of(card).to in claims.BURNS:
             break
-        # Whether it is a card that people gave or a later coup's, it is not the one that came next.
+        if claims.opens_a_coup(card):
+            given = {}
+        # It is one that people gave, or from the middle of a later coup: it did not come next.
         double = card.place == DISCARDED and claims.position_of(card) in given
         own = was_missed(card) and card.place.coup == past.result.coup
         if not (own or (double and card.id <= past.numbered)):
