@@ -8,6 +8,7 @@ import hashlib
 import itertools
 import json
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -20,7 +21,7 @@ from croupier.table.inbox import DeviceReport, Signal
 from croupier.table.loop import TableLoop
 from croupier.table.pace import Pace
 from croupier_core.cards import Card, parse_cards
-from croupier_core.inputs import CameraSees, ShoeSays
+from croupier_core.inputs import CameraSees, ShoeSays, WalletSays
 from croupier_core.phrases import phrase
 from croupier_drivers.frames import Frame
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
@@ -29,6 +30,11 @@ from croupier_sim.shoes import make_shoe
 
 SUPERVISOR = {"staff": "Supervisor", "pin": "2468"}
 SEATS = [f"seat-{n}" for n in range(1, 7)]
+# A tabletop makes no call: a test reads `calls`, and gives each answer with `wallet_answers`.
+MONEY = {
+    "cashier": {"source": "cashier"},
+    "wallet": {"source": "wallet", "url": "http://127.0.0.1:9", "secret": "whsec_" + "A" * 32},
+}
 FAULTS = {
     "shoe": phrase("port-unplugged", port="COM3"),
     "camera": phrase("camera-ended"),
@@ -45,8 +51,8 @@ class Tabletop:
     """Keyword arguments are `[table]` settings; `sections` replace whole sections."""
 
     def __init__(
-        self, folder, protocol="angel-eye", *, faces_at_draw=True, camera=False, sections=None,
-        **table,
+        self, folder, protocol="angel-eye", *, faces_at_draw=True, camera=False, money=None,
+        sections=None, **table,
     ):  # fmt: skip
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -55,6 +61,7 @@ class Tabletop:
             "shoe": {"protocol": protocol} | ({"port": "COM1"} if protocol in PROTOCOLS else {}),
             "clients": {"dealers": ["console"], "terminals": SEATS, "wallets": ["cashier"]},
             **({"camera": {"source": 0}} if camera else {}),
+            **({"money": MONEY[money]} if money else {}),
             **(sections or {}),
         }
         self.protocol, self.has_camera = protocol, camera
@@ -64,6 +71,7 @@ class Tabletop:
         self.checks_timing = False  # most tests draw a whole coup in an instant
         self.heard = []  # (topic, payload)
         self.latest = {}
+        self.calls = []  # those that the table has committed to and that are still open
         self.journal = self.loop = None
         self.plugged_in = True
         self._ids = itertools.count(1)
@@ -82,6 +90,7 @@ class Tabletop:
         )
         self.loop = TableLoop(self.settings, self.journal, clock)
         self.loop.transports.append(self)
+        self.loop.wallet = self
         self.loop.step([])
         if self.protocol in PROTOCOLS:
             options = DecoderOptions(self.journal.heard.last_frame, clock=lambda: self.now)
@@ -131,7 +140,18 @@ class Tabletop:
             self.heard.append((topic, message := json.loads(payload)))
             self.latest[topic] = message
 
+    def follow(self, table):
+        self.calls = [*(each.debit for each in table.reserved.values())]
+        self.calls += table.wallet.outbox.values()
+
+    def refresh(self, seat):
+        pass
+
     # Devices
+
+    def wallet_answers(self, call, outcome="done", available=0):
+        said = WalletSays(call.seat, call.transaction, outcome, available)
+        self.loop.step([replace(said, available=None) if outcome == "unknown" else said])
 
     def device(self, name, state):
         device = Device("ok") if state == "ok" else Device.faulty(state, FAULTS[name])
@@ -189,7 +209,7 @@ class Tabletop:
             self.does("enter_card", card=None if card == "?" else Card(card))
 
     def command(self, kind, client="console", **fields):
-        """Gives the reply, refusal or not."""
+        """Gives the reply, refusal or not, or None while it awaits the wallet."""
         fields = {"id": f"c{next(self._ids)}", "type": kind, **fields}
         return self.raw_command(client, json.dumps(fields).encode())
 
@@ -199,7 +219,7 @@ class Tabletop:
         assert self.loop.inbox.submit(client, roles, payload, **options) is None
         self.loop.step(self.loop.inbox.take(0))
         own = (m for topic, m in self.heard[start:] if topic == f"client/{client}")
-        return next(message for message in own if message["type"] == "reply")
+        return next((message for message in own if message["type"] == "reply"), None)
 
     def does(self, kind, **fields):
         """Sends a command that the console offers, and expects it to be accepted."""
@@ -228,7 +248,21 @@ class Tabletop:
         fields = {"coup": self.state["coup"], "wager": wager, "stake": stake, **fields}
         return self.command("place_bet", client, **fields)
 
+    def slip(self, client="seat-1", **stakes):
+        bets = [
+            {"id": f"b{next(self._ids)}", "wager": wager.replace("_", "-"), "stake": stake}
+            for wager, stake in stakes.items()
+        ]
+        return self.command("place_bets", client, coup=self.state["coup"], bets=bets)
+
+    def buys_in(self, amount, *seats):
+        for seat in seats or ["seat-1"]:
+            assert self.command("buy_in", seat=seat, amount=amount)["ok"]
+
     # What people see
+
+    def credit(self, seat="seat-1"):
+        return self.command("snapshot", seat)["available"]
 
     def on(self, topic):
         return [message for heard, message in self.heard if heard == topic]

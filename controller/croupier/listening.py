@@ -17,9 +17,9 @@ def ports_to_try(chosen: int | None, default: int) -> range:
 
 
 class ServerThread:
-    def __init__(self) -> None:
+    def __init__(self, name: str = "servers") -> None:
         self.loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self.loop.run_forever, name="servers", daemon=True)
+        self._thread = threading.Thread(target=self.loop.run_forever, name=name, daemon=True)
         self._thread.start()
 
     def run(self, work: Coroutine[Any, Any, T], timeout: float | None = None) -> T:

@@ -62,12 +62,16 @@ class Refusal:
 
     @classmethod
     def of(cls, refused: Refused) -> Self:
-        return cls(refused.code, refused.message, refused.phrase.args)
+        return cls.saying(refused.phrase)
+
+    @classmethod
+    def saying(cls, said: Phrase) -> Self:
+        return cls(said.code, said.english("refusal"), said.args)
 
 
 @dataclass(frozen=True)
 class Status:
-    """Whether the controller is running, and the health of its shoe, camera, journal and broker."""
+    """Whether the controller is running, and the health of each device that it depends on."""
 
     state: Literal["online", "offline", "stopped"]
     devices: Mapping[str, Device]

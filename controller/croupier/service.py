@@ -13,6 +13,7 @@ from croupier.settings import Settings
 from croupier.settings.values import BrokerAddress
 from croupier.table.loop import TableLoop
 from croupier.table.photographer import Photographer
+from croupier.wallet.courier import Courier
 from croupier.web.server import WebServer
 
 log = logging.getLogger(__name__)
@@ -77,6 +78,9 @@ class Service:
             table.transports.append(eye)
             self._launch(store)
             self._launch(eye.camera)
+        if settings.money.source == "wallet":
+            table.wallet = courier = Courier(settings, table.inbox)
+            self._launch(courier)
         table.step([])  # so that the broker is given a state from the first
         if settings.shoe.port:
             self.shoe = Shoe(settings, table.inbox, journal.heard.last_frame)

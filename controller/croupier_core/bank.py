@@ -54,9 +54,9 @@ class Bank:
     turn: int = 0  # counts answers about the bank, so that a late one can be told
     # Paid out to each seat since the last result, less posted: what a correction must undo.
     paid_out: Mapping[str, int] = field(default_factory=dict)
-    vacancy: Vacancy | None = (
-        None  # what taking it back restores, until a coup is played against it
-    )
+    # What taking it back restores, until a coup is played against it.
+    vacancy: Vacancy | None = None
+    debits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of each seat's last post
 
     @property
     def funds(self) -> Mapping[str, int]:

@@ -7,7 +7,10 @@ from typing import ClassVar, Literal
 from croupier_core.cards import Card
 from croupier_core.rules import Remedy
 
-Role = Literal["dealer", "terminal", "wallet"]
+ID_LENGTH_MAX = 128
+# A `page` is a terminal in a browser at a real table. It has no wallet of its own.
+Role = Literal["dealer", "terminal", "wallet", "page"]
+ItemOutcome = Literal["paid", "dropped", "retry"]
 Cause = Literal[
     "face-up-card", "early-card", "two-cards", "wrong-hand", "dropped-card", "equipment", "dispute"
 ]
@@ -171,6 +174,65 @@ class CancelBet(Command):
     coup: int
     bet: str
     seat: str | None = None
+
+
+@dataclass(frozen=True)
+class SlipBet:
+    """Its `id` is never used again, as a command's is not."""
+
+    id: str
+    wager: str
+    stake: int
+
+
+@dataclass(frozen=True)
+class PlaceBets(Command):
+    """Takes a whole slip, or none of it. A refusal's `args` name the `wager` and the `limit`."""
+
+    type = "place_bets"
+    roles = ("terminal",)
+    coup: int
+    bets: tuple[SlipBet, ...]
+
+
+@dataclass(frozen=True)
+class CancelBets(Command):
+    """Takes back all of these bets, by their ids, or none."""
+
+    type = "cancel_bets"
+    roles = ("terminal",)
+    coup: int
+    bets: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BuyIn(Command):
+    """Adds to a seat's credit. The reply is a numbered receipt."""
+
+    type = "buy_in"
+    seat: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class CashOut(Command):
+    """Takes any commission owed, empties the seat and closes its account. The reply is a receipt.
+
+    Given the `amount` that the dealer has confirmed, it is refused as stale if that has changed.
+    """
+
+    type = "cash_out"
+    seat: str
+    amount: int | None = None
+
+
+@dataclass(frozen=True)
+class LockSeat(Command):
+    """Stops a seat from betting or banking, or lets it again. Its bets stand."""
+
+    type = "lock_seat"
+    seat: str
+    locked: bool = True
 
 
 @dataclass(frozen=True)
@@ -348,3 +410,42 @@ class PlayWithoutCamera(Ruling):
 
     type = "play_without_camera"
     enabled: bool = True
+
+
+@dataclass(frozen=True)
+class AdjustCredit(Ruling):
+    """Adds to a seat's credit, or takes from it if `amount` is negative.
+
+    It is `against` the cage if it mends a buy-in or a cash-out, and otherwise against the house.
+    """
+
+    type = "adjust_credit"
+    seat: str
+    amount: int
+    against: Literal["house", "cage"] = "house"
+
+
+@dataclass(frozen=True)
+class Reconcile(Ruling):
+    """Unlocks a seat after a restore or a rewind or, with no `seat`, all that are still locked.
+
+    `credit` is what the seat should have by the house's own records, its unsettled bets, bank and
+    commission included. Without it, the credit and the staff's list stay as they are.
+    """
+
+    type = "reconcile"
+    seat: str | None = None
+    credit: int | None = None
+
+
+@dataclass(frozen=True)
+class ClearItem(Ruling):
+    """Takes an item off the staff's list: `paid` by hand, `dropped`, or sent again to the wallet.
+
+    Given the `amount` that the supervisor saw, it is refused as stale if that has changed.
+    """
+
+    type = "clear_item"
+    item: int
+    outcome: ItemOutcome
+    amount: int | None = None

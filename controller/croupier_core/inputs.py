@@ -9,6 +9,7 @@ from croupier_core.phrases import Phrase
 from croupier_core.reports import Report
 from croupier_core.rules import Rules
 from croupier_core.state import Hands
+from croupier_core.wallet import Outcome
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Start:
 
     rules: Rules
     forked: Forked | None = None  # if its journal is behind what it once published
+    terminals: tuple[str, ...] = ()
+    seed: str = ""  # random, for the ids of the wallet's transactions
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,16 @@ class TwinHeard:
 
 
 @dataclass(frozen=True)
+class WalletSays:
+    """Its answer to the call of that `transaction` or, with none, a seat's balance."""
+
+    seat: str
+    transaction: str
+    outcome: Outcome
+    available: int | None = None
+
+
+@dataclass(frozen=True)
 class Timer:
     """A wait that the table wants timed. As an input, it has run out."""
 
@@ -69,4 +82,4 @@ class Request:
     command: Command
 
 
-Input = Start | ShoeSays | ShoeBack | CameraSees | Health | TwinHeard | Timer | Request
+Input = Start | ShoeSays | ShoeBack | CameraSees | Health | TwinHeard | WalletSays | Timer | Request

@@ -12,6 +12,7 @@ from croupier_core.wagers import Offer
 Source = Literal["leading-shoe", "reader", "manual", "results"]
 Remedy = Literal["keep", "burn", "burn-by-value", "free-hand"]
 LastHand = Literal["one-more", "finish", "finish-unless-tie"]
+MoneySource = Literal["cashier", "wallet"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Rules:
     two_cards: Literal["fix-order", "void"] = "fix-order"
 
     betting: Literal["chips", "terminals"] = "chips"
+    money: MoneySource | None = None  # None: each terminal has a wallet of its own
     offers: Mapping[str, Offer] = field(default_factory=dict)
     differential: int | None = None
     commission_step: int = 1

@@ -10,12 +10,14 @@ from typing import Any, Literal, Self, TypeVar
 
 from croupier_core.angel_eye import AngelEye
 from croupier_core.bank import Bank, Due
+from croupier_core.books import Books
 from croupier_core.cards import DECK, Card
 from croupier_core.ledger import IN_SHOE, KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
 from croupier_core.phrases import Args
 from croupier_core.reports import Report, ShoeResult
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
+from croupier_core.wallet import Call, Wallet
 
 _T = TypeVar("_T")
 Hands = Mapping[str, tuple[Card, ...]]
@@ -42,6 +44,18 @@ class Bet:
     id: str
     wager: str
     stake: int
+    debit: str | None = None  # the wallet's transaction that paid for it
+
+
+@dataclass(frozen=True)
+class Reservation:
+    """A `command` that awaits its debit: for `bets`, or else for a bank or a bid at that `turn`."""
+
+    debit: Call
+    command: str
+    bets: tuple[Bet, ...] = ()
+    slip: bool = False  # the command was `place_bets`
+    turn: str = ""
 
 
 @dataclass(frozen=True)
@@ -207,6 +221,9 @@ class Table:
     bank: Bank | None = None  # None where the house banks
     dues: tuple[Due, ...] = ()
     due_batches: int = 0
+    books: Books = field(default_factory=Books)
+    wallet: Wallet = field(default_factory=Wallet)
+    reserved: Mapping[str, Reservation] = field(default_factory=dict)  # by transaction
     dealer: str | None = None
     paused: bool = False
     by_hand: bool = False
@@ -322,6 +339,12 @@ class Table:
 
     def with_shoe(self, **changes: Any) -> Self:
         return _changed(self, shoe=_changed(self.shoe, **changes))
+
+    def with_books(self, **changes: Any) -> Self:
+        return _changed(self, books=_changed(self.books, **changes))
+
+    def with_wallet(self, **changes: Any) -> Self:
+        return _changed(self, wallet=_changed(self.wallet, **changes))
 
     def with_felt(self, **changes: Any) -> Self:
         return _changed(self, felt=_changed(self.felt, **changes))

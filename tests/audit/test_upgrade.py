@@ -21,11 +21,13 @@ from croupier.journal.writing import Journal
 
 def watched(*arguments, connect=sqlite3.connect, **options):
     db = connect(*arguments, **options)
-    db.execute("PRAGMA cache_size = 1")  # so that half the commit is on disk by then
-    db.set_trace_callback(lambda sql: sql.startswith(sys.argv[2]) and die())
+    db.execute("PRAGMA cache_size = 1")
+    db.set_trace_callback(lambda sql: sql.startswith(sys.argv[2]) and die(db))
     return db
 
-def die():
+def die(db=None):
+    if db:  # reading pushes the half-made commit out of the cache, and so onto the disk
+        db.execute("SELECT sum(length(events) + length(checkpoint)) FROM entries").fetchall()
     os.kill(os.getpid(), signal.SIGKILL)
 
 sqlite3.connect = watched

@@ -377,5 +377,5 @@ class Walk:
 
 
 def _heard(steps):
-    said = [(news.announce(event, after), letters.letter(event, after)) for event, after in steps]
+    said = [(news.announce(*step), *letters.letters(*step)) for step in steps]
     return [pair for pair in said if any(pair)]

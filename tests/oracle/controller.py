@@ -74,7 +74,7 @@ class Controller:
                     published.append(Refusal(refused.code))
                     continue
                 published += filter(None, (news.announce(*step) for step in steps))
-                published += filter(None, (letters.letter(*step) for step in steps))
+                published += (letter for step in steps for letter in letters.letters(*step))
                 table = steps[-1][1] if steps else table
         return (self if table is self._table else Controller(self.house, table)), published
 

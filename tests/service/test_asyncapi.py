@@ -107,9 +107,24 @@ def rewound(tabletop):
     return table
 
 
+def with_seat_credit(tabletop):
+    table = tabletop(betting="terminals", money="cashier")
+    table.buys_in(5000)
+    table.does("open_betting")
+    placed = table.slip(player=1000, tie=100)
+    table.command("cancel_bets", "seat-1", coup=1, bets=[placed["bets"][1]["id"]])
+    table.deals(PLAYER_NATURAL)
+    table.command("statement", "seat-1")
+    table.command("cash_out", seat="seat-1")
+    table.command("lock_seat", seat="seat-1")
+    table.command("void", coup=1, revision=1, **table.signature())
+    assert table.command("accounts")["items"]
+    return table
+
+
 def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
     samples = {}
-    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound):
+    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, with_seat_credit):
         table = play(tabletop)
         if "confirm" in table.offers:
             table.does("confirm")

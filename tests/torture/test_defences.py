@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from croupier.journal import mark
-from croupier.table import desk, health, pace
+from croupier.table import health, pace, queries
 from croupier_core import doubts
 from croupier_core.deciding import doubting, draws, starting
 from croupier_core.events.table import Forked
@@ -101,8 +101,8 @@ def remembers_its_bets_after_a_fork(patch):
 
 
 def gives_a_repeat_a_new_id(patch):
-    opened, ids = desk.Desk._opened, itertools.count()
-    patch.setattr(desk.Desk, "_opened", lambda *args: opened(*args) | {"id": next(ids)})
+    opened, ids = queries.Queries._opened, itertools.count()
+    patch.setattr(queries.Queries, "_opened", lambda *args: opened(*args) | {"id": next(ids)})
 
 
 RESTORE = f"bet; save to be restored; {COUP}; go back"

@@ -3,7 +3,7 @@
 import pytest
 
 from croupier.journal.writing import Journal
-from croupier.table.desk import Desk
+from croupier.table.replies import Replies
 from croupier_core.state import Table
 from tests.oracle.broken import Broken
 from tests.torture.__main__ import WIRED_ONE_IN, play_night
@@ -18,7 +18,7 @@ def test_a_night_of_departures_breaks_no_invariant(seed):
 
 
 def forgets_its_replies(patch):
-    patch.setattr(Desk, "_earlier", lambda *_: None)
+    patch.setattr(Replies, "earlier", lambda *_: None)
 
 
 def forgets_the_table_in_a_restart(patch):

@@ -14,15 +14,18 @@ from croupier.asyncapi.schemas import (
     ref,
 )
 from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
-from croupier.table.desk import CATCH_UP_MAX
-from croupier.table.orders import COMMANDS, ID_LENGTH_MAX, OPEN_TO_ALL
-from croupier_core.commands import Command, Ruling
+from croupier.table.orders import COMMANDS, OPEN_TO_ALL
+from croupier.table.queries import CATCH_UP_MAX
+from croupier_core.books import Receipt
+from croupier_core.commands import ID_LENGTH_MAX, Command, Ruling
 from croupier_core.public import letters
+from croupier_core.public.accounts import Accounts
 from croupier_core.public.news import News, ResultGiven
 from croupier_core.public.offers import FILLED_IN
 from croupier_core.public.previews import Preview
 from croupier_core.public.recall import PastCoup
 from croupier_core.public.sign import SignView
+from croupier_core.public.statement import Statement
 from croupier_core.public.types import BoardView, ResultView, StateView
 
 Payloads = dict[str, Schema]
@@ -59,7 +62,7 @@ ROADS = record(
     ask={"type": "object", "additionalProperties": _STRING},
     cells={"type": "object", "additionalProperties": array(_CELL)},
 )
-_RECEIPTS = {
+_CONFIRMATIONS: dict[type[letters.Letter], str] = {
     letters.BetAccepted: "The bet was taken.",
     letters.BetCancelled: "The bet was taken back: refund its stake.",
     letters.BankPosted: "The bank or the bid was taken.",
@@ -74,8 +77,10 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
     }
     for kind in get_args(letters.Payment):
         numbered[f"client.{kind.type}"]["properties"]["id"] = _PAYMENT_ID
+    numbered |= {f"reply.{kind.type}": _confirmation(catalogue, kind) for kind in _CONFIRMATIONS}
     numbered |= {
-        f"reply.{kind.type}": _receipt(catalogue, kind) for kind in get_args(letters.Receipt)
+        "reply.place_bets": _slip("The whole slip was taken.", cancelled=False),
+        "reply.cancel_bets": _slip("The bets were taken back: refund each.", cancelled=True),
     }
     commands = {f"command.{name}": _command(catalogue, kind) for name, kind in COMMANDS.items()}
     state, board = catalogue.published(StateView), catalogue.published(BoardView)
@@ -150,9 +155,22 @@ def _reply(schema: Schema, *counters: str) -> Schema:
     return _sealed(reply, *counters)
 
 
-def _receipt(catalogue: Catalogue, kind: type[letters.Letter]) -> Schema:
-    schema = catalogue.published(kind) | {"description": _RECEIPTS[kind]}
+def _confirmation(catalogue: Catalogue, kind: type[letters.Letter]) -> Schema:
+    schema = catalogue.published(kind) | {"description": _CONFIRMATIONS[kind]}
     return _reply(extended(schema, cancelled={"const": kind is letters.BetCancelled}), "client_seq")
+
+
+def _slip(description: str, *, cancelled: bool) -> Schema:
+    bets = array(ref("BetView"))
+    slip = record(description, cancelled={"const": cancelled}, client=_STRING, coup=_INTEGER)
+    return _reply(extended(slip, bets=bets), "client_seq")
+
+
+def _receipt(catalogue: Catalogue, kind: str) -> Schema:
+    receipt = catalogue.published(Receipt)
+    fields = receipt["properties"] | {"kind": {"const": kind}, "available": _INTEGER}
+    fields["receipt"] = fields.pop("number")
+    return _reply(record(receipt["description"], **fields))
 
 
 def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payloads:
@@ -160,7 +178,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
     catalogue.parts["Preview"] = catalogue.published(Preview)
     catalogue.parts["PastCoup"] = catalogue.published(PastCoup)
     done = record("The command was carried out.")
-    others = ("client_seq", "messages", "coups", "preview")
+    others = ("client_seq", "messages", "coups", "preview", "receipt", "seats")
     done["not"] = {"anyOf": [{"required": [field]} for field in others]}
     refused = record(
         "The command was refused. `busy` and `rate-limited` decide nothing: send it again.",
@@ -175,6 +193,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         state=ref("state"),
         board=ref("board"),
         bets=array(catalogue.published(OpenBet)),
+        available={"anyOf": [_INTEGER, described("null", "The table knows of no credit.")]},
     )
     catch_up = record(
         f"What was missed, in order, {CATCH_UP_MAX} at most. While there is `more`, ask again.",
@@ -186,6 +205,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "This shoe's finished coups and the last few before it, newest first.",
         coups=array(ref("PastCoup")),
     )
+    recall["not"] = {"required": ["transfers"]}
     preview = record(
         "What those cards would lead to, or the `objection` with which they would be refused.",
         preview=ref("Preview"),
@@ -198,4 +218,8 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "reply.catch_up": _reply(catch_up),
         "reply.recall": _reply(recall),
         "reply.preview": _reply(preview),
+        "reply.buy_in": _receipt(catalogue, "buy-in"),
+        "reply.cash_out": _receipt(catalogue, "cash-out"),
+        "reply.accounts": _reply(catalogue.published(Accounts)),
+        "reply.statement": _reply(catalogue.published(Statement)),
     }

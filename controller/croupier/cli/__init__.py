@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from croupier.cli.asyncapi import asyncapi
+from croupier.cli.asyncapi import asyncapi, openapi
 from croupier.cli.calibrate import calibrate
 from croupier.cli.check import check
 from croupier.cli.decode import decode
@@ -50,6 +50,7 @@ app.command(rich_help_panel="Look into")(read)
 app.command(rich_help_panel="Look into")(roads)
 app.command(rich_help_panel="Look into")(odds)
 app.command(rich_help_panel="Look into")(asyncapi)
+app.command(rich_help_panel="Look into")(openapi)
 
 
 @app.callback(invoke_without_command=True)

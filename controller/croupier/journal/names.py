@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from croupier_core import angel_eye, ledger, reports, state
 from croupier_core.bank import Bank, Covered, Due, Vacancy
-from croupier_core.events import bank, betting, cards, coup, shoe, table
+from croupier_core.books import Books, Movement, OpenItem, Receipt
+from croupier_core.events import bank, betting, books, cards, coup, shoe, table, wallet
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.wagers import Offer
+from croupier_core.wallet import Call, Wallet
 
 CLASSES: Mapping[str, type] = {
     # Events
@@ -29,6 +31,20 @@ CLASSES: Mapping[str, type] = {
     "settled": betting.Settled,
     "commission-called": betting.CommissionCalled,
     "unreconciled": betting.Unreconciled,
+    "booked": books.Booked,
+    "receipt-issued": books.ReceiptIssued,
+    "account-closed": books.AccountClosed,
+    "credit-adjusted": books.CreditAdjusted,
+    "seats-locked": books.SeatsLocked,
+    "item-listed": books.ItemListed,
+    "item-cleared": books.ItemCleared,
+    "seeded": wallet.Seeded,
+    "reserved": wallet.Reserved,
+    "debited": wallet.Debited,
+    "declined": wallet.Declined,
+    "call-queued": wallet.CallQueued,
+    "call-ended": wallet.CallEnded,
+    "balance-heard": wallet.BalanceHeard,
     "card-drawn": cards.CardDrawn,
     "card-heard": cards.CardHeard,
     "shoe-read": cards.ShoeRead,
@@ -107,6 +123,8 @@ CLASSES: Mapping[str, type] = {
     "angel-eye": angel_eye.AngelEye,
     "bank": Bank,
     "bet": state.Bet,
+    "books": Books,
+    "call": Call,
     "claim": ledger.Claim,
     "coup": state.Coup,
     "covered": Covered,
@@ -120,15 +138,20 @@ CLASSES: Mapping[str, type] = {
     "ledger": ledger.Ledger,
     "loan": ledger.Loan,
     "mark": Mark,
+    "movement": Movement,
     "offer": Offer,
+    "open-item": OpenItem,
     "paid": betting.Paid,
     "place": ledger.Place,
     "queued": state.Queued,
+    "receipt": Receipt,
+    "reservation": state.Reservation,
     "result": state.Result,
     "rules": Rules,
     "shoe": state.Shoe,
     "shoe-card": ledger.ShoeCard,
     "table": state.Table,
     "vacancy": Vacancy,
+    "wallet": Wallet,
 }
 NAMES: Mapping[type, str] = {kind: name for name, kind in CLASSES.items()}

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -128,6 +128,12 @@ class JournalReader:
     def since(self, topic: str, seq: int, limit: int) -> list[str]:
         query = "SELECT body FROM messages WHERE topic = ? AND seq > ? ORDER BY seq LIMIT ?"
         return [body for (body,) in self.db.execute(query, (topic, seq, limit))]
+
+    def latest(self, topic: str, limit: int) -> Iterator[str]:
+        """Newest first, and read only as far as the caller goes."""
+        query = "SELECT body FROM messages WHERE topic = ? ORDER BY seq DESC LIMIT ?"
+        with closing(self.db.execute(query, (topic, limit))) as rows:
+            yield from (body for (body,) in rows)
 
     def outbox(self, after: int, limit: int) -> list[tuple[int, str, str]]:
         query = "SELECT id, topic, body FROM messages WHERE id > ? ORDER BY id LIMIT ?"

@@ -7,6 +7,7 @@ from pydantic import PrivateAttr, ValidationInfo, model_validator
 
 from croupier.settings.games import with_game
 from croupier.settings.house import HouseSection
+from croupier.settings.money import MoneySection
 from croupier.settings.sections import (
     CameraSection,
     ClientsSection,
@@ -40,6 +41,7 @@ class Settings(Section):
     staff: PathSection = PathSection()
     web: WebSection = WebSection()
     clients: ClientsSection = ClientsSection()
+    money: MoneySection = MoneySection()
     house: HouseSection = HouseSection()
     wagers: dict[str, WagerSection] | None = None
     _folder: Path = PrivateAttr(Path())
@@ -60,6 +62,13 @@ class Settings(Section):
             )
         if table.auto_open and table.betting != "terminals":
             raise ValueError('table.auto_open needs table.betting = "terminals". Set both.')
+        if self.money.source and table.betting != "terminals":
+            raise ValueError('money.source needs table.betting = "terminals". Set both.')
+        if self.money.source == "cashier" and table.bank_limit == "open":
+            raise ValueError(
+                'table.bank_limit cannot be "open" with seat credit, as the banker could lose more '
+                'than the seat has. Use "limited".'
+            )
         if table.early_card == "discard" and self.shoe.source == "leading-shoe":
             raise ValueError('table.early_card cannot be "discard": this shoe deals the card.')
         if self.camera and self.camera.zones and set(self.camera.zones) != set(hands):
@@ -82,7 +91,9 @@ class Settings(Section):
         codes = self._folder / self.shoe.codes if self.shoe.codes else None
         camera = self.camera.source_file if self.camera else None
         logo = self.house.logo.path if self.house.logo else None
-        return list(filter(None, (codes, camera, self.mqtt.password_file, self.mqtt.ca_file, logo)))
+        broker = (self.mqtt.password_file, self.mqtt.ca_file)
+        wallet = (self.money.secret_file, self.money.ca_file)
+        return list(filter(None, (codes, camera, *broker, *wallet, logo)))
 
     @property
     def checks_timing(self) -> bool:
@@ -114,6 +125,7 @@ class Settings(Section):
             wrong_hand=table.wrong_hand,
             two_cards=table.two_cards,
             betting=table.betting,
+            money=self.money.source,
             offers=self._offers(),
             differential=table.differential,
             commission_step=table.commission_step,

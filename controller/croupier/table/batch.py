@@ -3,23 +3,38 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from croupier.journal import codec
-from croupier.journal.reading import JournalReader
-from croupier.journal.records import Entry, Reply, Stored
-from croupier.messages import body
+from croupier.journal.records import Entry, Stored
+from croupier.journal.writing import Journal
+from croupier.messages import Refusal, body
 from croupier.table.photographer import Photographer, Shot
-from croupier_core.events import Event
+from croupier.table.replies import Replies, reply
+from croupier_core.events import Event, wallet
 from croupier_core.events.betting import BetCancelled, BetPlaced
+from croupier_core.events.books import Booked
+from croupier_core.phrases import Phrase
 from croupier_core.public import letters, news
 from croupier_core.public.types import BoardView, StateView
 from croupier_core.public.views import board_view, state_view
-from croupier_core.state import Table
+from croupier_core.state import Reservation, Table
 
 # A table that never starts a new shoe must still restart quickly.
 ENTRIES_PER_CHECKPOINT_MAX = 20_000
 Steps = Sequence[tuple[Event, Table]]
+# Bets against the house are private, and a thousand may come in a second.
+_PRIVATE = (
+    BetPlaced, BetCancelled, Booked, wallet.Reserved, wallet.Debited, wallet.Declined,
+    wallet.CallQueued, wallet.CallEnded, wallet.BalanceHeard,
+)  # fmt: skip
+
+
+class Asked(NamedTuple):
+    """The command behind an entry. A `slip` has one reply for all of its bets."""
+
+    id: str
+    slip: bool
 
 
 @dataclass
@@ -36,38 +51,33 @@ class Standing:
 @dataclass
 class Batch:
     now: Standing
-    journal: JournalReader
+    journal: Journal
     wallets: tuple[str, ...]
     at: str
     mono_ms: int
     photographer: Photographer | None = None
     entries: list[Entry] = field(default_factory=list)
-    replies: dict[tuple[str, str], Reply] = field(default_factory=dict)
     live: list[tuple[str, str]] = field(default_factory=list)
     shots: list[Shot] = field(default_factory=list)
     _client_seqs: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.now = Standing(**vars(self.now))  # the caller's stands if the commit fails
+        self.replies = Replies(self.journal)
 
     def record(
-        self, source: str, steps: Steps, raw: bytes = b"", command_id: str | None = None
+        self, source: str, steps: Steps, raw: bytes = b"", asked: Asked | None = None
     ) -> str | None:
-        """Makes one entry. Gives the reply to `command_id`, if that moved money."""
+        """Makes one entry. Gives the reply to what was `asked`, if that is a numbered one."""
         before = self.now.table
         table = self.now.table = steps[-1][1] if steps else before
-        stored, receipt = [], None
+        stored = []
         for event, after in steps:
             if public := news.announce(event, after):
                 stored.append(self._event(public))
-        # Bets against the house are private, and a thousand may come in a second.
-        if table.bank or not all(isinstance(event, BetPlaced | BetCancelled) for event, _ in steps):
+        if table.bank or not all(isinstance(event, _PRIVATE) for event, _ in steps):
             stored += self._refresh(before, announced=bool(stored))
-        for event, after in steps:
-            if letter := letters.letter(event, after):
-                stored += self._deliver(letter, command_id)
-                if isinstance(letter, letters.Receipt):
-                    receipt = stored[-1].body
+        numbered = self._write_to_seats(steps, asked, stored)
         shots = self.photographer.shots(steps) if self.photographer else []
         self.shots += shots
         kept = [shot.event() for shot in shots if shot.picture]
@@ -78,7 +88,7 @@ class Batch:
                 self._checkpoint(before), tuple(stored),
             )
         )  # fmt: skip
-        return receipt
+        return numbered
 
     def stamp(self, view: StateView | BoardView) -> str:
         return body(view, at=self.at, seq=self.now.seq)
@@ -108,20 +118,57 @@ class Batch:
             self.live.append(("board", self.stamp(board)))
         return stored
 
-    def _deliver(self, letter: letters.Letter, command_id: str | None) -> list[Stored]:
-        """The wallets' copies, then the terminal's own."""
-        own: dict[str, Any] = {"type": letter.type}
-        if isinstance(letter, letters.Payment):
-            own["id"] = uuid.uuid4().hex
-        stored = [self._letter(wallet, letter, **own) for wallet in self.wallets]
-        if isinstance(letter, letters.Receipt):
-            own = {"type": "reply", "id": command_id, "ok": True}
-            own["cancelled"] = isinstance(letter, letters.BetCancelled)
-        return [*stored, self._letter(letter.client, letter, **own)]
+    def _write_to_seats(
+        self, steps: Steps, asked: Asked | None, stored: list[Stored]
+    ) -> str | None:
+        """The wallets get a copy of each letter. A terminal's confirmations are its one reply."""
+        debited = self._end_waits(steps)
+        asked = Asked(debited.command, debited.slip) if debited else asked
+        written = [letter for step in steps for letter in letters.letters(*step)]
+        confirmed = [letter for letter in written if isinstance(letter, letters.Confirmation)]
+        numbered = None
+        for letter in written:
+            fields: dict[str, Any] = {"type": letter.type}
+            if isinstance(letter, letters.Payment):
+                fields["id"] = uuid.uuid4().hex
+            stored += [self._number(name, fields | vars(letter)) for name in self.wallets]
+            if not isinstance(letter, letters.Confirmation):
+                stored.append(self._number(letter.client, fields | vars(letter)))
+            elif asked and letter is confirmed[-1]:
+                stored.append(self._confirm(asked, confirmed))
+                numbered = stored[-1].body
+        if debited and numbered:
+            shoe = self.now.table.shoe.number
+            self.replies.complete(debited.debit.seat, debited.command, shoe, numbered)
+        return numbered
 
-    def _letter(self, client: str, letter: letters.Letter, **first: Any) -> Stored:
+    def _end_waits(self, steps: Steps) -> Reservation | None:
+        """Refuses each command whose debit has failed. Gives the one whose debit is done."""
+        debited = None
+        for event, after in steps:
+            if isinstance(event, wallet.Debited):
+                debited = event.reservation
+            elif isinstance(event, wallet.Declined):
+                seat, command = event.reservation.debit.seat, event.reservation.command
+                text = reply(command, self.at, Refusal.saying(Phrase(event.code, event.args)))
+                self.replies.complete(seat, command, after.shoe.number, text)
+                self.live.append((f"client/{seat}", text))
+        return debited
+
+    def _confirm(self, asked: Asked, confirmed: Sequence[letters.Confirmation]) -> Stored:
+        last = confirmed[-1]
+        cancelled = isinstance(last, letters.BetCancelled)
+        fields = {"type": "reply", "id": asked.id, "ok": True, "cancelled": cancelled} | vars(last)
+        if asked.slip:
+            bets = [vars(letter)["bet"] for letter in confirmed]
+            fields = {name: v for name, v in fields.items() if name != "bet"} | {"bets": bets}
+            for bet in () if cancelled else bets:
+                self.replies.use_up(last.client, bet.id, self.now.table.shoe.number)
+        return self._number(last.client, fields)
+
+    def _number(self, client: str, fields: dict[str, Any]) -> Stored:
         seq = self._client_seqs[client] = self.client_seq(client) + 1
-        return Stored(f"client/{client}", seq, body(letter, **first, at=self.at, client_seq=seq))
+        return Stored(f"client/{client}", seq, body(fields | {"at": self.at, "client_seq": seq}))
 
     def _checkpoint(self, before: Table) -> str | None:
         now = self.now

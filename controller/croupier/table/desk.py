@@ -1,148 +1,86 @@
 """Answers each command once: who may send it, whether it was answered before, and its PIN."""
 
-import json
 import logging
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from croupier.errors import UserError
 from croupier.guesses import Guesses, insider
-from croupier.journal.records import JournalError, Reply
-from croupier.journal.writing import Journal
-from croupier.messages import Envelope, OpenBet, Refusal, body
+from croupier.messages import Refusal
+from croupier.settings import Settings
 from croupier.staff import PinRefused, Staff
-from croupier.table.batch import Batch, Steps
-from croupier.table.orders import CatchUp, Order, Recall, Snapshot, TryCards
+from croupier.table.batch import Asked, Batch, Steps
+from croupier.table.orders import Order, Query, contained
+from croupier.table.queries import Queries
+from croupier.table.replies import AWAITED, reply
 from croupier.table.roster import Roster
+from croupier_core import commands
 from croupier_core.commands import Command, HandOver, Ruling
 from croupier_core.deciding import Refused, decide
 from croupier_core.deciding.draft import require
 from croupier_core.events import table as table_events
+from croupier_core.events.books import ReceiptIssued
+from croupier_core.events.wallet import Reserved
 from croupier_core.inputs import Request
-from croupier_core.phrases import phrase
-from croupier_core.public.previews import preview
-from croupier_core.public.recall import past_coups
-from croupier_core.public.views import board_view, state_view
-from croupier_core.state import Coup
 
 log = logging.getLogger(__name__)
-CATCH_UP_MAX = 500
-SEQ_MAX = 2**62
-DAMAGED = table_events.AlertRaised.of(phrase("journal-damaged"))
+_STAKING = (commands.PlaceBet, commands.PlaceBets, commands.PostBank)
+_SLIPS = (commands.PlaceBets, commands.CancelBets)
+_ABOUT_A_SEAT = (commands.BuyIn, commands.CashOut, commands.AdjustCredit, commands.LockSeat)
 
 
-def reply(order: Order, at: str, refusal: Refused | None = None, **more: Any) -> str:
-    if refusal:
-        more["error"] = Refusal.of(refusal)
-    return body(more, type="reply", id=order.id, ok=refusal is None, at=at)
-
-
-def _note_damage(batch: Batch) -> Refused:
-    """Play goes on, as it needs no old message."""
-    table = batch.now.table
-    if all(alert.code != DAMAGED.code for alert in table.alerts):
-        batch.record("journal", [(DAMAGED, DAMAGED.apply(table))])
-    return Refused("journal-damaged")
-
-
-@contextmanager
-def _contained(command: Command) -> Iterator[None]:
-    """A fault in answering one command must not stop the table."""
-    try:
-        yield
-    except Refused:
-        raise
-    except Exception as error:
-        # Its message is left out, as it could quote a concealed card.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
-        raise Refused("internal") from None
-
-
-def _preview(batch: Batch, order: Order, asked: TryCards) -> str:
-    try:
-        require(order.roles, "forbidden/reader")
-        require("dealer" in order.roles, "forbidden/role", role=order.roles[0], command=asked.type)
-        with _contained(asked):
-            shown, refusal = preview(batch.now.table, asked.coup, asked.revision, asked.hands)
-    except Refused as unanswerable:
-        return reply(order, batch.at, unanswerable)
-    return reply(order, batch.at, preview=shown, objection=refusal and Refusal.of(refusal))
+def refusal(order: Order, at: str, refused: Refused) -> str:
+    return reply(order.id, at, Refusal.of(refused))
 
 
 class Desk:
-    def __init__(
-        self,
-        journal: Journal,
-        staff: Staff,
-        roster: Roster,
-        envelope: Envelope,
-        status: Callable[[], str],
-    ) -> None:
-        self._journal = journal
-        self._staff = staff
+    def __init__(self, settings: Settings, roster: Roster, queries: Queries) -> None:
+        self._staff = Staff(settings.staff_path)
+        self._terminals = frozenset(settings.clients.terminals)
         self._roster = roster
+        self._queries = queries
         self._guesses = Guesses()
-        self._envelope = envelope
-        self._status = status
 
     def answer(self, batch: Batch, order: Order) -> None:
-        text = self.answer_unwritten(batch, order) or self._decide(batch, order)
-        if text:
+        text = self.answer_unwritten(batch, order)
+        if text := self._decide(batch, order) if text is None else text:
             batch.live.append((f"client/{order.client}", text))
 
     def answer_unwritten(self, batch: Batch, order: Order) -> str | None:
-        """The reply, if it needs no decision and so no commit."""
-        command = order.command
-        if isinstance(command, Snapshot):
-            return reply(order, batch.at, **self._snapshot(batch, order))
-        if isinstance(command, CatchUp):
+        """The reply, if it needs no decision and so no commit. It may be `AWAITED`."""
+        command, shoe = order.command, batch.now.table.shoe.number
+        if isinstance(command, Query):
             try:
-                return reply(order, batch.at, **self._catch_up(batch, order, command))
-            except JournalError:
-                return reply(order, batch.at, _note_damage(batch))
-        if isinstance(command, Recall):
-            return reply(order, batch.at, coups=past_coups(batch.now.table))
-        if isinstance(command, TryCards):
-            return _preview(batch, order, command)
-        if earlier := self._earlier(batch, order):
+                return reply(order.id, batch.at, **self._queries.answer(batch, order, command))
+            except Refused as refused:
+                return refusal(order, batch.at, refused)
+        if order.id and (earlier := batch.replies.earlier(order.client, order.id, shoe)):
             if earlier.digest == order.digest:
                 return earlier.body
-            return reply(order, batch.at, Refused("id-reused"))
+            return refusal(order, batch.at, Refused("id-reused"))
         if isinstance(command, Refused) and not (order.digest and order.roles):
-            return reply(order, batch.at, command)
+            return refusal(order, batch.at, command)
         if not order.roles:
-            return reply(order, batch.at, Refused("forbidden/reader"))
+            return refusal(order, batch.at, Refused("forbidden/reader"))
         return None
-
-    def _earlier(self, batch: Batch, order: Order) -> Reply | None:
-        if order.id is None:
-            return None
-        return batch.replies.get((order.client, order.id)) or self._journal.reply(
-            order.client, order.id, since_shoe=batch.now.table.shoe.number - 1
-        )
 
     def _decide(self, batch: Batch, order: Order) -> str | None:
         """None if the reply is a numbered message, which goes out through the outbox."""
         assert order.id is not None
-        receipt = None
+        numbered = None
         try:
             steps = self._steps(batch, order, order.id)
-        except Refused as refusal:
-            text = reply(order, batch.at, refusal)
-            if refusal.code in ("busy", "rate-limited"):  # undecided, so not remembered
+        except Refused as refused:
+            text = refusal(order, batch.at, refused)
+            if refused.code in ("busy", "rate-limited"):  # undecided, so not remembered
                 return text
         else:
-            receipt = batch.record(f"client/{order.client}", steps, command_id=order.id)
-            text = receipt or reply(order, batch.at)
-        shoe = batch.now.table.shoe.number
-        batch.replies[order.client, order.id] = Reply(
-            order.client, order.id, shoe, order.digest, text
-        )
-        return None if receipt else text
+            asked = Asked(order.id, slip=isinstance(order.command, _SLIPS))
+            numbered = batch.record(f"client/{order.client}", steps, asked=asked)
+            awaited = any(isinstance(event, Reserved) for event, _ in steps)
+            text = AWAITED if awaited else numbered or reply(order.id, batch.at, **_receipt(steps))
+        batch.replies.keep(order.client, order.id, batch.now.table.shoe.number, order.digest, text)
+        return None if numbered else text
 
     def _steps(self, batch: Batch, order: Order, command_id: str) -> Steps:
         command = order.command
@@ -154,8 +92,23 @@ class Desk:
         role = "terminal" if own_money else fitting[0]
         if role == "dealer":
             command = self._vouched(batch, order, command)
-        with _contained(command):
+        if role in command.roles:
+            self._check_money(batch, order, command)
+        with contained(command):
             return decide(batch.now.table, Request(order.client, role, command_id, command))
+
+    def _check_money(self, batch: Batch, order: Order, command: Command) -> None:
+        """What the core cannot know: the table file's terminals, and the ids already used."""
+        table = batch.now.table
+        if isinstance(command, _STAKING) and "page" in order.roles:
+            require(table.rules.money, "not-offered/no-money")
+        if isinstance(command, _ABOUT_A_SEAT) and command.seat not in self._terminals:
+            dropped = table.books.credit(command.seat) and not isinstance(command, commands.BuyIn)
+            require(dropped, "wrong-seat/unknown")
+        if isinstance(command, commands.PlaceBets):
+            shoe = table.shoe.number
+            used = (batch.replies.earlier(order.client, bet.id, shoe) for bet in command.bets)
+            require(not any(used), "id-reused/slip")
 
     def _vouched(self, batch: Batch, order: Order, command: Command) -> Command:
         """Checks any person whom a dealer's command names against the staff."""
@@ -184,37 +137,11 @@ class Desk:
             raise Refused("forbidden/not-a-supervisor")
         return replace(ruling, staff=member.name)
 
-    def _snapshot(self, batch: Batch, order: Order) -> dict[str, Any]:
-        table = batch.now.table
-        coup = table.coup or Coup(0)
-        visible = coup.all_bets() if "wallet" in order.roles else coup.bets.get(order.client, ())
-        bets = [OpenBet(bet.id, bet.wager, bet.stake, bet.client, coup.id) for bet in visible]
-        return {
-            "status": self._opened(self._status()),
-            "state": self._opened(batch.stamp(batch.now.state or state_view(table))),
-            "board": self._opened(batch.stamp(batch.now.board or board_view(table))),
-            "bets": bets,
-            "seq": batch.now.seq,
-            "client_seq": batch.client_seq(order.client),
-        }
 
-    def _catch_up(self, batch: Batch, order: Order, asked: CatchUp) -> dict[str, Any]:
-        # A client's own messages come first: they are few, and money waits on them.
-        messages = self._since(f"client/{order.client}", asked.client_since, CATCH_UP_MAX + 1)
-        room = max(CATCH_UP_MAX - len(messages), 0)
-        events = self._since("event", asked.since, room + 1)
-        return {
-            "events": events[:room],
-            "messages": messages[:CATCH_UP_MAX],
-            "more": len(events) > room or len(messages) > CATCH_UP_MAX,
-        }
-
-    def _since(self, topic: str, seq: int | None, limit: int) -> list[Any]:
-        if seq is None:
-            return []
-        with self._journal.reading():
-            bodies = self._journal.since(topic, min(max(seq, 0), SEQ_MAX), limit)
-            return [self._opened(text) for text in bodies]
-
-    def _opened(self, text: str) -> Any:
-        return json.loads(self._envelope.seal(text))
+def _receipt(steps: Steps) -> dict[str, Any]:
+    for event, _ in steps:
+        if isinstance(event, ReceiptIssued):
+            fields = dict(vars(event.receipt))
+            available = steps[-1][1].books.credit(event.receipt.seat)
+            return {"receipt": fields.pop("number"), **fields, "available": available}
+    return {}

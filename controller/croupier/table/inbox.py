@@ -1,17 +1,18 @@
-"""The table's queue. Any thread may put; the shoe overtakes people."""
+"""The table's queue. Any thread may put; the shoe overtakes the wallet, and both people."""
 
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from croupier.messages import Device
 from croupier.table.orders import Order, guess_id, read_order
 from croupier_core.commands import Role
 from croupier_core.deciding import Refused
 from croupier_core.events import Event
-from croupier_core.inputs import Input
+from croupier_core.inputs import Input, WalletSays
 
 COMMANDS_PER_SECOND = 50
 ORDERS_MAX = 10_000
@@ -38,7 +39,7 @@ class DeviceReport:
     device: Device
 
 
-Item = Signal | DeviceReport | Order
+Item = Signal | DeviceReport | WalletSays | Order
 
 
 class Inbox:
@@ -46,6 +47,7 @@ class Inbox:
         self._clock = clock
         self._changed = threading.Condition()
         self._signals: deque[Signal | DeviceReport] = deque()
+        self._answers: deque[WalletSays] = deque()  # bounded by the calls that can be open
         self._orders: deque[Order] = deque()
         self._recent: dict[str, deque[float]] = {}
         self._closed = False
@@ -55,6 +57,11 @@ class Inbox:
         with self._changed:
             self._changed.wait_for(lambda: len(self._signals) < SIGNALS_MAX or self._closed)
             self._signals.append(signal)
+            self._changed.notify_all()
+
+    def answer(self, answer: WalletSays) -> None:
+        with self._changed:
+            self._answers.append(answer)
             self._changed.notify_all()
 
     def submit(
@@ -76,12 +83,10 @@ class Inbox:
         return None
 
     def take(self, timeout: float, *, signals: bool = True) -> list[Item]:
-        """A small batch of signals or, if there are none, of orders."""
+        """A small batch from the most urgent queue that has anything."""
         with self._changed:
-            self._changed.wait_for(
-                lambda: (signals and self._signals) or self._orders or self._closed, timeout
-            )
-            waiting = self._signals if signals and self._signals else self._orders
+            self._changed.wait_for(lambda: self._most_urgent(signals) or self._closed, timeout)
+            waiting = self._most_urgent(signals)
             if len(self._signals) >= SIGNALS_MAX:
                 self._changed.notify_all()
             return [waiting.popleft() for _ in range(min(len(waiting), BATCH_MAX))]
@@ -94,6 +99,9 @@ class Inbox:
     @property
     def closed(self) -> bool:
         return self._closed
+
+    def _most_urgent(self, signals: bool) -> deque[Any]:
+        return self._signals if signals and self._signals else self._answers or self._orders
 
     def _within_rate(self, client: str) -> bool:
         now = self._clock()

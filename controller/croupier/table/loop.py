@@ -1,11 +1,12 @@
 """Takes inputs in small batches, decides, commits, and only then publishes."""
 
 import logging
+import secrets
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, Protocol
 
 from croupier.journal.records import JournalError, JournalFault
 from croupier.journal.writing import Journal
@@ -23,29 +24,37 @@ from croupier.messages import (
     utc,
 )
 from croupier.settings import Settings
-from croupier.staff import Staff
 from croupier.table.batch import Batch, Standing
 from croupier.table.clock import Clock, Countdowns
-from croupier.table.desk import Desk, reply
+from croupier.table.desk import Desk, refusal
 from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
-from croupier.table.orders import Order
+from croupier.table.orders import Order, Query
 from croupier.table.photographer import Photographer
+from croupier.table.queries import Queries
 from croupier.table.roster import Roster
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, Forked
 from croupier_core.hold_kinds import KINDS
-from croupier_core.inputs import ShoeSays, Start
+from croupier_core.inputs import ShoeSays, Start, WalletSays
 from croupier_core.phrases import Args, Phrase, phrase
 from croupier_core.public.prompts import say
 from croupier_core.public.sign import SignView, sign_view
 from croupier_core.public.views import state_view
-from croupier_core.state import Alert
+from croupier_core.state import Alert, Table
 
 log = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 1.0
 JOURNAL_BACK = AlertRaised.of(phrase("journal-back"))
+
+
+class WalletCalls(Protocol):
+    """Called on the table's thread, so neither may block."""
+
+    def follow(self, table: Table) -> None: ...
+
+    def refresh(self, seat: str) -> None: ...
 
 
 class TableLoop:
@@ -61,19 +70,23 @@ class TableLoop:
         self.instance = uuid.uuid4().hex[:12]
         self.transports: list[Transport] = []
         self.photographer: Photographer | None = None
+        self.wallet: WalletCalls | None = None
         self.published: Callable[[], int] = lambda: journal.published
-        staff = Staff(settings.staff_path)
         self._roster = Roster(settings.staff_path, simulated=settings.table.simulated)
-        self._desk = Desk(
-            journal, staff, self._roster, self.envelope, lambda: self.status("online")
-        )
+        terminals, has_wallet = settings.clients.terminals, settings.money.source == "wallet"
+        queries = Queries(terminals, self.envelope, lambda: self.status("online"))
+        self._desk = Desk(settings, self._roster, queries)
         self._now = Standing(
             journal.recover(), journal.last_seq("event"), journal.length - journal.last_checkpoint()
         )
         devices = ["shoe"] * bool(settings.shoe.port) + ["camera"] * bool(settings.camera)
-        self._vitals = Vitals((*devices, "broker"), journal.heard, self._clock)
+        devices += ["broker", *["wallet"] * has_wallet]
+        self._vitals = Vitals(tuple(devices), journal.heard, self._clock)
         self._countdowns = Countdowns()
-        self._unwritten = [Signal("controller", Start(settings.rules(), self._forked()))]
+        seed = secrets.token_hex(16) if has_wallet else ""
+        start = Start(settings.rules(), self._forked(), terminals, seed)
+        self._unwritten = [Signal("controller", start)]
+        self._answers: list[WalletSays] = []  # as `_unwritten`, they wait for a commit
         self._told: object = None
         self._sign: SignView | None = None
         self._next_beat = 0.0
@@ -95,6 +108,8 @@ class TableLoop:
         for item in items:
             if isinstance(item, Order):
                 orders.append(item)
+            elif isinstance(item, WalletSays):
+                self._answers += [item] * bool(item.transaction or self._writable)
             else:
                 signals += self._vitals.note(item) if isinstance(item, DeviceReport) else [item]
         if self._writable or beat:
@@ -120,7 +135,7 @@ class TableLoop:
     def refusal(self, order: Order) -> Message:
         """The reply to an order that the inbox gave back. Any thread may ask."""
         assert isinstance(order.command, Refused)
-        text = reply(order, utc(self._clock.wall()), order.command)
+        text = refusal(order, utc(self._clock.wall()), order.command)
         return self.envelope.message(f"client/{order.client}", text)
 
     def _house(self) -> str:
@@ -166,11 +181,13 @@ class TableLoop:
                 self._take(batch, signal)
                 if isinstance(signal.given, ShoeSays):
                     last_frame = signal.raw
+            for answer in self._answers:  # after the clock, so that none outruns the close
+                self._take(batch, Signal("wallet", answer))
             self._roster.review(batch)  # the first has nothing to do until the table has started
             for order in orders:
                 self._desk.answer(batch, order)
-            if batch.entries or batch.replies or keep_time:
-                heard, replies = self._vitals.heard(last_frame), list(batch.replies.values())
+            if batch.entries or batch.replies.fresh or keep_time:
+                heard, replies = self._vitals.heard(last_frame), list(batch.replies.fresh.values())
                 self._journal.append(batch.entries, replies, heard, self.published())
             else:
                 self._journal.check()
@@ -180,6 +197,11 @@ class TableLoop:
             self._turn_away(orders)
             return
         self._publish(batch)
+        if self.wallet:
+            self.wallet.follow(self._now.table)
+            for order in orders:
+                if isinstance(order.command, Query) and "terminal" in order.roles:
+                    self.wallet.refresh(order.client)
 
     def _take(self, batch: Batch, signal: Signal) -> None:
         given, table = signal.given, batch.now.table
@@ -193,7 +215,8 @@ class TableLoop:
             batch.record(signal.source, steps, signal.raw)
 
     def _publish(self, batch: Batch) -> None:
-        before, self._now, self._unwritten = self._now.table, batch.now, []
+        before, self._now = self._now.table, batch.now
+        self._unwritten, self._answers = [], []
         seal = self.envelope
         live = [seal.message(topic, text) for topic, text in batch.live]
         rows = (row for entry in batch.entries for row in entry.messages)
@@ -236,7 +259,7 @@ class TableLoop:
         batch = self._new_batch()
         busy = Refused("busy/journal", **self._journal_fault())
         for order in orders:
-            text = reply(order, batch.at, busy)
+            text = refusal(order, batch.at, busy)
             with suppress(JournalError):
                 text = self._desk.answer_unwritten(batch, order) or text
             self._send([(f"client/{order.client}", text)])

@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import logging
 import re
-from collections.abc import Mapping
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -13,23 +16,27 @@ from pydantic_core import from_json
 
 from croupier.wording import closest
 from croupier_core.cards import Card
-from croupier_core.commands import Command, Role
+from croupier_core.commands import ID_LENGTH_MAX, Command, Role
 from croupier_core.deciding import HANDLERS, Refused
 
+log = logging.getLogger(__name__)
 COMMAND_BYTES_MAX = 64 * 1024
-ID_LENGTH_MAX = 128
 _ID = re.compile(rb'"id"\s*:\s*"([ !#-\[\]-~]{1,128})"')
 
 
+class Query(Command):
+    pass
+
+
 @dataclass(frozen=True)
-class Snapshot(Command):
-    """Asks for `status`, `state`, `board` and the caller's open bets. Any client may."""
+class Snapshot(Query):
+    """Asks for `status`, `state`, `board`, and the caller's bets and credit. Any client may."""
 
     type = "snapshot"
 
 
 @dataclass(frozen=True)
-class CatchUp(Command):
+class CatchUp(Query):
     """Asks for the events after `since` and the caller's messages after `client_since`.
 
     Leave either out to get none of that kind. Any client may.
@@ -41,14 +48,29 @@ class CatchUp(Command):
 
 
 @dataclass(frozen=True)
-class Recall(Command):
+class Recall(Query):
     """Asks for the finished coups that can still be changed. Any client may."""
 
     type = "recall"
 
 
 @dataclass(frozen=True)
-class TryCards(Command):
+class Accounts(Query):
+    """Asks for every seat's credit and stakes, the staff's list and the latest receipts."""
+
+    type = "accounts"
+
+
+@dataclass(frozen=True)
+class Statement(Query):
+    """Asks for the caller's credit, its bets, and its last ten coups."""
+
+    type = "statement"
+    roles = ("terminal",)
+
+
+@dataclass(frozen=True)
+class TryCards(Query):
     """Asks what would follow if a coup had these `hands`. It changes nothing, and needs no PIN.
 
     Given a `revision`, it tries `correct` on a finished coup. Otherwise it tries `resume` on the
@@ -62,7 +84,7 @@ class TryCards(Command):
 
 
 OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
-_KINDS: tuple[type[Command], ...] = (*HANDLERS, *OPEN_TO_ALL, TryCards)
+_KINDS: tuple[type[Command], ...] = (*HANDLERS, *OPEN_TO_ALL, Accounts, Statement, TryCards)
 COMMANDS = {kind.type: kind for kind in _KINDS}
 
 
@@ -96,6 +118,20 @@ def read_order(client: str, roles: tuple[Role, ...], payload: bytes) -> Order:
     return Order(client, roles, command_id, command, digest, str(pin))
 
 
+@contextmanager
+def contained(command: Command) -> Iterator[None]:
+    """A fault in answering one command must not stop the table."""
+    try:
+        yield
+    except Refused:
+        raise
+    except Exception as error:
+        # Its message is left out, as it could quote a concealed card.
+        where = "".join(traceback.format_tb(error.__traceback__))
+        log.error("%s failed with %s:\n%s", command.type, type(error).__name__, where)
+        raise Refused("internal") from None
+
+
 def guess_id(payload: bytes) -> str | None:
     """Lets the sender match a refusal to a command that we cannot or will not parse."""
     found = _ID.search(payload[:1024]) or _ID.search(payload[-1024:])
@@ -117,7 +153,7 @@ def _validate(name: Any, payload: bytes) -> Command | Refused:
         key = "stale/missing" if where in ("coup", "revision") else "invalid/missing"
         return Refused(key, command=name, field=where)
     cause = error["msg"].removeprefix("Value error, ").rstrip(".")
-    key = "bad-stake/field" if where == "stake" else "invalid/field"
+    key = "bad-stake/field" if error["loc"][-1:] == ("stake",) else "invalid/field"
     return Refused(key, field=where, cause=cause)
 
 

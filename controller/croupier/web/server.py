@@ -90,15 +90,22 @@ class WebServer:
 
     async def _command(self, request: web.Request) -> web.StreamResponse:
         member = await self._door.admit(request)
-        role: Role = "dealer" if place_of(request) == "console" else "terminal"
-        client = CONSOLE + member.name if role == "dealer" else member.name
+        roles = self._roles(request)
+        client = CONSOLE + member.name if "dealer" in roles else member.name
 
         def hear(payload: bytes) -> None:
-            if refused := self._table.inbox.submit(client, (role,), payload):
+            if refused := self._table.inbox.submit(client, roles, payload):
                 page.put(frame(self._table.refusal(refused)))
 
         with self._hub.join(client) as page, self._door.escort(request, page):
             return await converse(request, page, hear)
+
+    def _roles(self, request: web.Request) -> tuple[Role, ...]:
+        if place_of(request) == "console":
+            return ("dealer",)
+        # Only a browser names an origin. A vendor's program may have a wallet of its own.
+        browser = "Origin" in request.headers and not self._settings.table.simulated
+        return ("terminal", "page") if browser else ("terminal",)
 
     async def _scan(self, request: web.Request) -> web.Response:
         await self._door.admit(request)

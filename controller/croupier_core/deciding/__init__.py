@@ -4,9 +4,22 @@ from collections.abc import Callable, Mapping
 from typing import Any, assert_never
 
 from croupier_core import commands, verdicts
-from croupier_core.deciding import bets, dealer, doubting, draws, entry, rulings, seats, starting
+from croupier_core.deciding import (
+    bets,
+    cashier,
+    dealer,
+    doubting,
+    draws,
+    entry,
+    items,
+    rulings,
+    seats,
+    starting,
+    wallet,
+)
 from croupier_core.deciding.advancing import advance
-from croupier_core.deciding.draft import Draft, Refused, require
+from croupier_core.deciding.bookkeeping import with_books
+from croupier_core.deciding.draft import Draft, Refused, Steps, require
 from croupier_core.deciding.dues import with_dues
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events import Event
@@ -23,6 +36,7 @@ from croupier_core.inputs import (
     Start,
     Timer,
     TwinHeard,
+    WalletSays,
 )
 from croupier_core.phrases import phrase
 from croupier_core.standing import awaits_camera, progress
@@ -48,7 +62,12 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
     commands.UndoResult: entry.undo_result,
     commands.PlaceBet: bets.place_bet,
     commands.CancelBet: bets.cancel_bet,
+    commands.PlaceBets: bets.place_bets,
+    commands.CancelBets: bets.cancel_bets,
     commands.CommissionDue: bets.commission_due,
+    commands.BuyIn: cashier.buy_in,
+    commands.CashOut: cashier.cash_out,
+    commands.LockSeat: cashier.lock_seat,
     commands.Choose: seats.choose,
     commands.PostBank: seats.post_bank,
     commands.AwardBank: seats.award_bank,
@@ -64,15 +83,18 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
     commands.Correct: rulings.correct,
     commands.DealByHand: rulings.deal_by_hand,
     commands.PlayWithoutCamera: rulings.play_without_camera,
+    commands.AdjustCredit: cashier.adjust_credit,
+    commands.Reconcile: cashier.reconcile_seats,
+    commands.ClearItem: items.clear_item,
 }
 
 
-def decide(table: Table, given: Input) -> list[tuple[Event, Table]]:
+def decide(table: Table, given: Input) -> Steps:
     """Each event, with the table as it leaves it. Only a `Request` can raise `Refused`."""
-    return with_dues(table, _steps(table, given))
+    return with_books(table, with_dues(table, _steps(table, given)))
 
 
-def _steps(table: Table, given: Input) -> list[tuple[Event, Table]]:
+def _steps(table: Table, given: Input) -> Steps:
     draft = Draft(table)
     match given:
         case Start():
@@ -98,6 +120,8 @@ def _steps(table: Table, given: Input) -> list[tuple[Event, Table]]:
             _note_health(draft, given)
         case TwinHeard(live):
             doubting.hear_twin(draft, live=live)
+        case WalletSays():
+            wallet.hear(draft, given)
         case Timer(kind) if given in timers(table):
             if kind == "betting":
                 close_betting(draft, "time")

@@ -39,8 +39,9 @@ def hand_on(draft: Draft, before: Bank, after: Bank, cause: str) -> None:
 
 
 def same_bank(one: Rules, other: Rules) -> bool:
-    """Another game or other seats end a bank. So does a change between chips and wallets."""
-    return (one.game, one.seats, one.betting) == (other.game, other.seats, other.betting)
+    """Another game or other seats end a bank. So does a change in where the money comes from."""
+    same_table = (one.game, one.seats) == (other.game, other.seats)
+    return same_table and (one.betting, one.money) == (other.betting, other.money)
 
 
 def reversible(table: Table) -> list[Finished]:

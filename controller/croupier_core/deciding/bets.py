@@ -1,8 +1,18 @@
 """Takes and gives back bets. The order of the table's own events decides what was in time."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
-from croupier_core.commands import CancelBet, CommissionDue, PlaceBet
+from croupier_core.commands import (
+    ID_LENGTH_MAX,
+    CancelBet,
+    CancelBets,
+    CommissionDue,
+    PlaceBet,
+    PlaceBets,
+)
+from croupier_core.deciding import funding
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
@@ -14,33 +24,26 @@ BETS_PER_TERMINAL_MAX = 100
 
 
 def place_bet(draft: Draft, command: PlaceBet, request: Request) -> None:
-    table = draft.table
-    seat = paying_seat(table, request, command.seat)
-    coup = _open_for_bets(table, command.coup)
-    require(command.stake > 0, "bad-stake/stake")
-    own = coup.bets.get(seat, ())
-    # Two consoles may both enter one seat's chips.
-    unique = all(bet.id != request.id for bet in own)
-    require(unique, "id-reused/bet")
-    require(len(own) < BETS_PER_TERMINAL_MAX, "too-many-bets", count=BETS_PER_TERMINAL_MAX)
-    if table.bank:
-        check_stake(table, table.bank, seat, command.wager, command.stake)
-    else:
-        _check_limits(table, _offer(table, command.wager), own, command.stake)
-    draft.emit(BetPlaced(coup.id, Bet(seat, request.id, command.wager, command.stake)))
+    seat = paying_seat(draft.table, request, command.seat)
+    _place(draft, request, command.coup, (Bet(seat, request.id, command.wager, command.stake),))
+
+
+def place_bets(draft: Draft, command: PlaceBets, request: Request) -> None:
+    seat = paying_seat(draft.table, request, None)
+    require(command.bets, "invalid/no-bets")
+    named = all(0 < len(bet.id) <= ID_LENGTH_MAX for bet in command.bets)
+    require(named, "invalid/bet-id", count=ID_LENGTH_MAX)
+    bets = tuple(Bet(seat, bet.id, bet.wager, bet.stake) for bet in command.bets)
+    _place(draft, request, command.coup, bets)
 
 
 def cancel_bet(draft: Draft, command: CancelBet, request: Request) -> None:
-    table = draft.table
-    seat = paying_seat(table, request, command.seat)
-    coup = _open_for_bets(table, command.coup)
-    own = coup.bets.get(seat, ())
-    bet = next((bet for bet in own if bet.id == command.bet), None)
-    if bet is None:
-        raise Refused("unknown-bet")
-    if not table.bank:
-        _check_limits(table, table.rules.offers[bet.wager], own, -bet.stake)
-    draft.emit(BetCancelled(coup.id, bet))
+    _cancel(draft, paying_seat(draft.table, request, command.seat), command.coup, (command.bet,))
+
+
+def cancel_bets(draft: Draft, command: CancelBets, request: Request) -> None:
+    require(command.bets, "invalid/no-bets")
+    _cancel(draft, paying_seat(draft.table, request, None), command.coup, command.bets)
 
 
 def commission_due(draft: Draft, command: CommissionDue, request: Request) -> None:
@@ -52,35 +55,99 @@ def commission_due(draft: Draft, command: CommissionDue, request: Request) -> No
     draft.emit(CommissionCalled(client, draft.table.debts[client]))
 
 
-def _open_for_bets(table: Table, coup_id: int) -> Coup:
-    coup = current_coup(table, coup_id)
-    require(coup.betting, "betting-closed")
-    return coup
+def check_bets(table: Table, bets: Sequence[Bet], reserved: Sequence[Bet] = ()) -> None:
+    """Whether the rules and the limits allow one seat all of these, on top of any `reserved`."""
+    seat = bets[0].client
+    own = [*table.current.bets.get(seat, ()), *(bet for bet in reserved if bet.client == seat)]
+    for bet in bets:
+        require(bet.stake > 0, "bad-stake/stake")
+        # Two consoles may both enter one seat's chips.
+        require(all(other.id != bet.id for other in own), "id-reused/bet")
+        require(len(own) < BETS_PER_TERMINAL_MAX, "too-many-bets", count=BETS_PER_TERMINAL_MAX)
+        if table.bank:
+            check_stake(table, table.bank, bet, own)
+        else:
+            _check_offered(table, bet.wager)
+        own.append(bet)
+    if not table.bank:
+        _check_limits(table, own, _by_wager(bets), reserved)
+
+
+def accept_bets(draft: Draft, bets: Sequence[Bet]) -> None:
+    for bet in bets:
+        draft.emit(BetPlaced(draft.table.current.id, bet))
 
 
 def is_open(offer: Offer, table: Table) -> bool:
     return offer.last_coup is None or table.shoe.coups < offer.last_coup
 
 
-def _offer(table: Table, wager: str) -> Offer:
+def _place(draft: Draft, request: Request, coup: int, bets: tuple[Bet, ...]) -> None:
+    table = draft.table
+    _open_for_bets(table, coup)
+    check_bets(table, bets, [bet for each in table.reserved.values() for bet in each.bets])
+    funding.require_funds(table, bets[0].client, sum(bet.stake for bet in bets), bets)
+    if table.rules.money == "wallet":
+        funding.reserve_bets(draft, request.id, bets, slip=isinstance(request.command, PlaceBets))
+    else:
+        accept_bets(draft, bets)
+
+
+def _cancel(draft: Draft, seat: str, coup: int, ids: Sequence[str]) -> None:
+    table = draft.table
+    own = _open_for_bets(table, coup).bets.get(seat, ())
+    gone = [bet for bet in own if bet.id in ids]
+    require(len(gone) == len(set(ids)), "unknown-bet")
+    if not table.bank:
+        changes = {wager: -stake for wager, stake in _by_wager(gone).items()}
+        _check_limits(table, [bet for bet in own if bet not in gone], changes)
+    for bet in gone:
+        draft.emit(BetCancelled(coup, bet))
+
+
+def _open_for_bets(table: Table, coup_id: int) -> Coup:
+    coup = current_coup(table, coup_id)
+    require(coup.betting, "betting-closed")
+    return coup
+
+
+def _check_offered(table: Table, wager: str) -> None:
     offers = table.rules.offers
     if offer := offers.get(wager):
         require(is_open(offer, table), "wager-closed", wager=wager, coup=offer.last_coup or 0)
-        return offer
-    close = get_close_matches(wager[:40].lower(), offers, 1)
-    if close:
-        raise Refused("unknown-wager/close", name=close[0])
-    raise Refused("unknown-wager", names=", ".join(offers))
+    elif close := get_close_matches(wager[:40].lower(), offers, 1):
+        raise Refused("unknown-wager/close", wager=wager[:40], name=close[0])
+    else:
+        raise Refused("unknown-wager", wager=wager[:40], names=", ".join(offers))
 
 
-def _check_limits(table: Table, offer: Offer, own: tuple[Bet, ...], change: int) -> None:
-    total = sum(bet.stake for bet in own if bet.wager == offer.wager) + change
-    wager, least, most = offer.wager, offer.min, offer.max
-    require(not 0 < total < least, "below-minimum/wager", wager=wager, least=least, most=most)
-    require(total <= most, "above-maximum/wager", wager=wager, least=least, most=most)
+def _check_limits(
+    table: Table, own: Sequence[Bet], changes: Mapping[str, int], reserved: Sequence[Bet] = ()
+) -> None:
+    """`own` is what the seat would have after these `changes`."""
+    totals = _by_wager(own)
+    for wager in changes:
+        least, most = table.rules.offers[wager].min, table.rules.offers[wager].max
+        if 0 < totals[wager] < least:
+            raise Refused("below-minimum/wager", wager=wager, limit=least, least=least, most=most)
+        if totals[wager] > most:
+            raise Refused("above-maximum/wager", wager=wager, limit=most, least=least, most=most)
     if (limit := table.rules.differential) is not None:
-        gap = sum(_side(wager) * stake for wager, stake in table.current.staked.items())
-        require(abs(gap + _side(offer.wager) * change) <= limit, "differential", limit=limit)
+        gap = _gap(table.current.staked) + _gap(_by_wager(reserved)) + _gap(changes)
+        widening = [wager for wager, stake in changes.items() if _side(wager) * stake * gap > 0]
+        if abs(gap) > limit and widening:
+            raise Refused("differential", wager=widening[0], limit=limit)
+
+
+def _by_wager(bets: Sequence[Bet]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for bet in bets:
+        totals[bet.wager] += bet.stake
+    return totals
+
+
+def _gap(stakes: Mapping[str, int]) -> int:
+    return sum(_side(wager) * stake for wager, stake in stakes.items())
 
 
 def _side(wager: str) -> int:

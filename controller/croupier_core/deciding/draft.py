@@ -1,10 +1,14 @@
 """A decision in the making."""
 
+from croupier_core.commands import Ruling
 from croupier_core.doubts import is_twinned
 from croupier_core.events import Event
-from croupier_core.events.table import AlertRaised, AlertsCleared
+from croupier_core.events.table import AlertRaised, AlertsCleared, Ruled
 from croupier_core.phrases import Phrase, phrase
 from croupier_core.state import Coup, Table
+
+REASON_LENGTH_MAX = 500
+Steps = list[tuple[Event, Table]]
 
 
 class Refused(Exception):
@@ -31,7 +35,7 @@ class Draft:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.steps: list[tuple[Event, Table]] = []
+        self.steps: Steps = []
 
     def emit(self, event: Event) -> None:
         self.table = event.apply(self.table)
@@ -57,6 +61,15 @@ def require(condition: object, key: str, /, **args: str | int) -> None:
 def require_no_twin(table: Table) -> None:
     """For money that moves outside a coup, as both controllers would move it."""
     require(not is_twinned(table), "not-now/twin")
+
+
+def record_ruling(draft: Draft, ruling: Ruling, coup: int | None) -> None:
+    require(
+        ruling.reason.strip() and len(ruling.reason) <= REASON_LENGTH_MAX,
+        "invalid/reason",
+        count=REASON_LENGTH_MAX,
+    )
+    draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
 
 
 def current_coup(table: Table, coup: int | None) -> Coup:

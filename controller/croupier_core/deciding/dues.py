@@ -10,8 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from croupier_core.bank import Bank, Cause, Due, Takings
-from croupier_core.deciding.draft import Draft
-from croupier_core.events import Event
+from croupier_core.deciding.draft import Draft, Steps
 from croupier_core.events.bank import BankChanged, DuesListed, Transferred
 from croupier_core.events.betting import BettingOpened, Settled
 from croupier_core.events.coup import CoupFinished, ResultRevised
@@ -21,7 +20,6 @@ from croupier_core.phrases import phrase
 from croupier_core.standing import pays_in_chips
 from croupier_core.state import Finished, Result, Table
 
-Steps = list[tuple[Event, Table]]
 # Far more than can fall due between two coups, unless a bank is passed round and round.
 LISTED_MAX = 500
 # A ruling may come in mid-coup, when the croupier's hands are full.

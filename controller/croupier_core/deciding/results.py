@@ -14,6 +14,7 @@ from croupier_core.events.table import Answered, FeltChanged
 from croupier_core.findings import reconcile
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Choose, Draw
+from croupier_core.games.french import takings
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.standing import (
@@ -112,6 +113,15 @@ def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None)
         banking.settle_again(draft, draft.table.bank, past, result)
     else:
         banking.adjust(draft, past, result)
+
+
+def returned_to(seat: str, past: Finished) -> int:
+    """What its bets on that coup returned, by the latest result."""
+    bets = past.bets[seat]
+    if past.bank is None:
+        return sum(_pay(bet, past.result, past.rules).returned for bet in bets)
+    won = takings(past.bank, past.rules, past.result.outcomes).net(seat)
+    return sum(bet.stake for bet in bets) + won
 
 
 def _bank_can_go_back(table: Table, past: Finished) -> bool:
@@ -226,13 +236,15 @@ def _settle_with_house(draft: Draft, result: Result, bets: Bets, rules: Rules) -
 
 
 def _settle_again_with_house(draft: Draft, past: Finished, result: Result) -> None:
-    """The end of a shoe called its commission in, so a change to that is due at once."""
-    owed = draft.table.debts
+    """A change to commission is due at once if the account that owed it has been closed."""
+    before = draft.table
     _settle_with_house(draft, result, past.bets, past.rules)
-    if draft.table.shoe_has_ended(result.shoe):
-        for client in past.bets:
-            if change := draft.table.debts.get(client, 0) - owed.get(client, 0):
-                draft.emit(CommissionCalled(client, change))
+    all_closed = before.shoe_has_ended(result.shoe) or past.rules.money != before.rules.money
+    for client in past.bets:
+        change = draft.table.debts.get(client, 0) - before.debts.get(client, 0)
+        left = past.rules.money == "cashier" and before.books.has_left(client, result.coup)
+        if change and (all_closed or left):
+            draft.emit(CommissionCalled(client, change, result.coup))
 
 
 def _pay(bet: Bet, result: Result, rules: Rules) -> Paid:

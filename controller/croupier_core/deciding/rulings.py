@@ -13,19 +13,24 @@ from croupier_core.deciding import (
     results,
     voiding,
 )
-from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
+from croupier_core.deciding.draft import (
+    Draft,
+    Refused,
+    current_coup,
+    record_ruling,
+    require,
+    require_no_twin,
+)
 from croupier_core.deciding.opening import close_betting
 from croupier_core.events.coup import CoupTakenOver
 from croupier_core.events.shoe import DealFollowed
-from croupier_core.events.table import Answered, DealingByHand, PlayingWithoutCamera, Ruled
+from croupier_core.events.table import Answered, DealingByHand, PlayingWithoutCamera
 from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import Request
 from croupier_core.ledger import ShoeCard
 from croupier_core.roads import Mark
 from croupier_core.standing import cards_complete, is_burning
 from croupier_core.state import Finding, Finished, Hands, Table
-
-REASON_LENGTH_MAX = 500
 
 
 def void(draft: Draft, command: commands.Void, _: Request) -> None:
@@ -41,7 +46,7 @@ def void(draft: Draft, command: commands.Void, _: Request) -> None:
     if hold and (past := table.finished(hold.coup)) and not (table.cards or table.bets_stand):
         _void_finished(draft, command, past)  # this coup was opened only to be held
         return
-    _record(draft, command, command.coup)
+    record_ruling(draft, command, command.coup)
     close_betting(draft, "void")
     doubting.rule_on_doubts(draft, bets_stay=False)
     withdraw = hold is not None and KINDS[hold.code].ends_shoe
@@ -58,7 +63,7 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
     if past := draft.table.finished(finding.coup):
         _resume_finished(draft, command, past, finding)
         return
-    _record(draft, command, command.coup)
+    record_ruling(draft, command, command.coup)
     draft.emit(Answered(finding))
     left_over = amendments.put_cards(draft, command.cards, finding)
     doubting.rule_on_doubts(draft, bets_stay=True)
@@ -74,7 +79,7 @@ def resume(draft: Draft, command: commands.Resume, _: Request) -> None:
 def rebuild(draft: Draft, command: commands.Rebuild, _: Request) -> None:
     finding = held_for(draft.table, command.coup)
     require(finding.code == "wrong-draw", "not-now/in-order")
-    _record(draft, command, command.coup)
+    record_ruling(draft, command, command.coup)
     amendments.lay_again(draft)
 
 
@@ -85,7 +90,7 @@ def rescan(draft: Draft, command: commands.Rescan, _: Request) -> None:
     read = [card for card in table.waiting if card.shoe]
     require(table.waiting, "not-now/not-rescanned")
     require(len(read) <= 1, "not-now/others-read")
-    _record(draft, command, command.coup)
+    record_ruling(draft, command, command.coup)
     draft.emit(Answered(finding))
     # Any pass may have failed too.
     passes = table.waiting[: table.waiting.index(read[0]) + 1] if read else table.waiting
@@ -97,7 +102,7 @@ def dispose_card(draft: Draft, command: commands.DisposeCard, _: Request) -> Non
     table, remedy = draft.table, command.remedy
     finding = held_for(table, command.coup)
     require(remedy in holds.disposals(table, finding), "not-now/remedy")
-    _record(draft, command, command.coup)
+    record_ruling(draft, command, command.coup)
     draft.emit(Answered(finding))
     if finding.code == "extra-card" or remedy != "free-hand":  # or it stays in shoe order
         amendments.dispose(draft, table.ledger[finding.cards[0]], remedy)
@@ -115,7 +120,7 @@ def correct(draft: Draft, command: commands.Correct, _: Request) -> None:
         require(not past.result.cards, "invalid/has-cards")
         require(mark != past.result.mark, "invalid/same-outcome")
         require(not was_taken_back(table, past), "stale/taken-back")
-        _record(draft, command, command.coup)
+        record_ruling(draft, command, command.coup)
         results.revise(draft, past, table, mark)
     else:
         raise Refused("invalid/no-correction")
@@ -127,7 +132,7 @@ def deal_by_hand(draft: Draft, command: commands.DealByHand, _: Request) -> None
     require(table.by_hand != command.enabled, "not-now/already-so")
     unburned = table.unkeyed_draws and is_burning(table)
     require(not unburned, "not-now/burn-unkeyed")
-    _record(draft, command, table.coup.id if table.coup else None)
+    record_ruling(draft, command, table.coup.id if table.coup else None)
     draft.emit(DealingByHand(command.enabled))
     if table.unkeyed_draws:
         holds.note(draft, "shoe-unheard")
@@ -147,7 +152,7 @@ def play_without_camera(draft: Draft, command: commands.PlayWithoutCamera, _: Re
     table = draft.table
     require(table.rules.camera, "not-now/no-camera")
     require(table.without_camera != command.enabled, "not-now/already-so")
-    _record(draft, command, table.coup.id if table.coup else None)
+    record_ruling(draft, command, table.coup.id if table.coup else None)
     draft.emit(PlayingWithoutCamera(command.enabled))
 
 
@@ -155,7 +160,7 @@ def _void_finished(draft: Draft, ruling: commands.Void, past: Finished) -> None:
     table = draft.table
     require(past.result.status != "void", "not-now/already-void")
     results.check_revisable(table, past)
-    _record(draft, ruling, past.result.coup)
+    record_ruling(draft, ruling, past.result.coup)
     results.revise(draft, past, table, None)
 
 
@@ -169,7 +174,7 @@ def _resume_finished(
     if (amended := {hand: tuple(faces) for hand, faces in hands.items()}) != past.result.hands:
         _correct_cards(draft, ruling, past, amended)
     else:
-        _record(draft, ruling, past.result.coup)
+        record_ruling(draft, ruling, past.result.coup)
         draft.emit(Answered(finding))
 
 
@@ -180,7 +185,7 @@ def _correct_cards(draft: Draft, ruling: commands.Ruling, past: Finished, hands:
     require(changed, "invalid/same-cards")
     require(not was_taken_back(table, past), "stale/taken-back")
     results.check_revisable(table, past)
-    _record(draft, ruling, result.coup)
+    record_ruling(draft, ruling, result.coup)
     if table.hold and table.hold.coup == result.coup:
         draft.emit(Answered(table.hold))
     corrections.lay(draft, past, hands)
@@ -216,15 +221,6 @@ def _take_from_shoe(draft: Draft) -> None:
         draft.emit(DealFollowed(deal, table.coup_id))
     elif not claims.is_spent(table, item.deal):
         draft.emit(DealFollowed(item.deal, table.coup_id))
-
-
-def _record(draft: Draft, ruling: commands.Ruling, coup: int | None) -> None:
-    require(
-        ruling.reason.strip() and len(ruling.reason) <= REASON_LENGTH_MAX,
-        "invalid/reason",
-        count=REASON_LENGTH_MAX,
-    )
-    draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
 
 
 def held_for(table: Table, coup: int) -> Finding:

@@ -1,10 +1,11 @@
 """What players do in the French games: from their terminals, or through the croupier."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from croupier_core import commands
 from croupier_core.bank import Bank, Vacancy
-from croupier_core.deciding import opening
+from croupier_core.deciding import funding, opening
 from croupier_core.deciding.banking import french_game, hand_on, pay_out
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.events.bank import BankChanged, BankPosted, Chose
@@ -12,7 +13,7 @@ from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
 from croupier_core.rules import Rules
 from croupier_core.standing import bank_turn, next_step, pays_in_chips, player_of
-from croupier_core.state import Table
+from croupier_core.state import Bet, Table
 
 AMOUNT_MAX = 10**12
 
@@ -30,20 +31,23 @@ def paying_seat(table: Table, request: Request, named: str | None) -> str:
     return named
 
 
-def check_stake(table: Table, bank: Bank, seat: str, wager: str, stake: int) -> None:
+def check_stake(table: Table, bank: Bank, bet: Bet, own: Sequence[Bet]) -> None:
     rules, game = table.rules, french_game(table.rules)
+    seat, wager, stake = bet.client, bet.wager, bet.stake
     require(seat in (*rules.seats, *rules.standing), "wrong-seat/unknown")
     require(seat != bank.holder, "wrong-seat/banker")
-    require(wager in game.wagers, "unknown-wager/french", names=", ".join(game.wagers))
+    require(
+        wager in game.wagers, "unknown-wager/french", wager=wager[:40], names=", ".join(game.wagers)
+    )
     if objection := game.objection(bank, rules, seat, wager):
-        raise Refused(objection)
+        raise Refused(objection, wager=wager)
     if wager in game.calls:
-        require(stake == bank.amount, "bad-stake/call", amount=bank.amount)
-        called = any(bet.wager in game.calls for bet in table.current.bets.get(seat, ()))
-        require(not called, "not-now/called")
+        require(stake == bank.amount, "bad-stake/call", wager=wager, amount=bank.amount)
+        require(all(other.wager not in game.calls for other in own), "not-now/called", wager=wager)
     else:
-        require(stake >= rules.min_stake, "below-minimum/stake", least=rules.min_stake)
-        require(stake <= AMOUNT_MAX, "above-maximum/stake")
+        least = rules.min_stake
+        require(stake >= least, "below-minimum/stake", wager=wager, limit=least, least=least)
+        require(stake <= AMOUNT_MAX, "above-maximum/stake", wager=wager, limit=AMOUNT_MAX)
 
 
 def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
@@ -63,19 +67,36 @@ def least_post(bank: Bank, rules: Rules, seat: str) -> int:
 
 def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> None:
     table, amount = draft.table, command.amount
-    bank, rules = _between_coups(table), table.rules
+    _between_coups(table)
     seat = paying_seat(table, request, command.seat)
+    check_post(table, seat, amount, command.turn)
+    funding.require_funds(table, seat, amount)
+    if table.rules.money == "wallet":
+        funding.reserve_bank(draft, request.id, seat, amount, command.turn)
+    else:
+        accept_post(draft, seat, amount)
+
+
+def check_post(table: Table, seat: str, amount: int, turn: str) -> None:
+    bank, rules = _between_coups(table), table.rules
     require(bank.holder is None, "out-of-turn/bank-held")
     require(seat in rules.seats, "wrong-seat/standing")
     require(not bank.asked or seat == bank.asked[0], "out-of-turn/seat")
-    _check_turn(table, command.turn)
+    _check_turn(table, turn)
     require(0 < amount <= AMOUNT_MAX, "bad-stake/bank")
     if bank.asking is not None:
         require(amount == bank.asking, "bad-stake/asking", amount=bank.asking)
     else:
         enough = amount >= least_post(bank, rules, seat)
         require(enough, "below-minimum/bank", least=rules.min_bank)
+
+
+def accept_post(draft: Draft, seat: str, amount: int, debit: str | None = None) -> None:
+    bank = _player_bank(draft.table)
     draft.emit(BankPosted(seat, amount))
+    if debit:
+        earlier = bank.debits[seat] if seat in bank.bids else ()
+        bank = replace(bank, debits={**bank.debits, seat: (*earlier, debit)})
     bank = replace(bank, paid_out={**bank.paid_out, seat: bank.paid_out.get(seat, 0) - amount})
     if bank.asked:
         _install(draft, bank, seat, amount)

@@ -1,4 +1,9 @@
-"""When a changed table file takes effect: its equipment at once, its rules with the next shoe."""
+"""When a changed table file takes effect: its equipment at once, its rules with the next shoe.
+
+Its source of money changes nobody's odds, so that does not wait if none is in play.
+"""
+
+from dataclasses import replace
 
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.holds import note
@@ -15,6 +20,8 @@ def follow(draft: Draft, rules: Rules) -> None:
         adopt(draft, rules)
     elif can_go_on_with(table, rules):
         now = table.rules.with_equipment_of(rules)
+        if now.betting == rules.betting and not (table.bets_stand or table.has_accounts):
+            now = replace(now, money=rules.money)
         adopt(draft, now, None if now == rules else rules)
     elif table.cards or table.bets_stand:
         adopt(draft, table.rules, rules)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from croupier_core.deciding import doubting, settings
+from croupier_core.deciding import bookkeeping, doubting, settings, wallet
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import start_shoe, vouch_for_bets
 from croupier_core.events.betting import Unreconciled
 from croupier_core.events.shoe import ShoeAdrift, ShoeEnded
 from croupier_core.events.table import ControllerStarted, Forked
+from croupier_core.events.wallet import Seeded
 from croupier_core.inputs import Start
 from croupier_core.phrases import phrase
 from croupier_core.state import Coup, Table
@@ -15,8 +16,13 @@ from croupier_core.state import Coup, Table
 
 def start(draft: Draft, given: Start) -> None:
     draft.emit(ControllerStarted())
+    if given.seed:
+        draft.emit(Seeded(given.seed))
     if given.forked:
         _fork(draft, given.forked)
+        if given.rules.money or draft.table.rules.money:
+            bookkeeping.lock_for_reconciling(draft, given.terminals)
+    wallet.roll_back_all(draft)
     settings.follow(draft, given.rules)
     if given.forked:
         start_shoe(draft, burn=False, partial=True)
@@ -41,6 +47,8 @@ def _fork(draft: Draft, forked: Forked) -> None:
     """Whatever stood at that point may have been paid since, so none of it is settled here."""
     for unreconciled in left_open(draft.table):
         draft.emit(unreconciled)
+        bookkeeping.set_aside(draft, unreconciled)
+    wallet.list_undecided_debits(draft)
     if draft.table.shoe.stage not in ("absent", "ended"):
         draft.emit(ShoeEnded())
     draft.emit(forked)

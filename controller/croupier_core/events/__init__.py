@@ -6,11 +6,22 @@ meaning. It only writes down what the event says: every decision belongs in `dec
 
 from collections.abc import Iterable
 
-from croupier_core.events import bank, betting, cards, coup, shoe, table
+from croupier_core.events import bank, betting, books, cards, coup, shoe, table, wallet
 from croupier_core.events.base import Event
 from croupier_core.state import Table
 
-__all__ = ["Event", "bank", "betting", "cards", "coup", "replay", "shoe", "table"]
+__all__ = [
+    "Event",
+    "bank",
+    "betting",
+    "books",
+    "cards",
+    "coup",
+    "replay",
+    "shoe",
+    "table",
+    "wallet",
+]
 
 
 def replay(state: Table, events: Iterable[Event]) -> Table:

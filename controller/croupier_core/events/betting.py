@@ -113,6 +113,7 @@ class Settled(Event):
 class CommissionCalled(Event):
     client: str
     amount: int
+    coup: int | None = None  # whose correction made it due at once
 
     def apply(self, table: Table) -> Table:
         return _owe(table, self.client, -self.amount)

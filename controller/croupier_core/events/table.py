@@ -25,7 +25,8 @@ class ControllerStarted(Event):
 class Forked(Event):
     """Journal `parent` went on past this `entry` and `seq`, and what it did there is lost.
 
-    The table keeps its settings and its counters, and forgets every card, coup and sum of money.
+    The table keeps its settings, its counters, its books and what it has yet to send to the wallet.
+    It forgets every card and coup, and the money that was in play.
     """
 
     parent: str
@@ -41,6 +42,8 @@ class Forked(Event):
             coups_opened=table.coups_opened,
             alerts_raised=table.alerts_raised,
             due_batches=table.due_batches,
+            books=table.books,
+            wallet=table.wallet,
         )
 
 

@@ -17,7 +17,9 @@ ALERTS = {
     "kept-card/void": "The kept card goes with the void coup. Discard it.",
     "late-bets": "Bets may have followed a card.",
     "missed-coup": "The start of this coup was not heard. It will have no result.",
+    "money-listed": "Some money needs a supervisor. See the list with the seats.",
     "past-last-hand": "The shoe was dealt from after its last hand.",
+    "seat-overdrawn": "A seat is overdrawn, and cannot bet. See the seats.",
     "sequence-gap/between-coups": "Messages from the shoe were lost between coups.",
     "settings": "Changed settings take effect with the next shoe.",
     "shoe-ignored": "The shoe is sending again, but cards are being keyed in.",
@@ -28,6 +30,7 @@ ALERTS = {
     "camera-fault": "Camera: {fault}",
     "journal-fault": "Journal: {fault}",
     "shoe-fault": "Shoe: {fault}",
+    "wallet-fault": "Wallet: {fault}",
     # What the shoe says of itself
     "alarm": "The shoe raised an alarm. See its display.",
     "alarm/numbered": "The shoe raised alarm {number}. See its display.",

@@ -109,6 +109,14 @@ FAULTS = {
         "Another controller is publishing as this table, so this one stays silent. "
         "Stop one or give each its own table.id, then restart this one."
     ),
+    # The wallet
+    "wallet-garbled": "The wallet's answers have no balance. Check money.url.",
+    "wallet-rejects": (
+        "The wallet gave HTTP error {status}. Check money.url, the secret and the clock."
+    ),
+    "wallet-silent": "The wallet does not answer in time. Check the wallet and the network.",
+    "wallet-tls": "TLS with the wallet failed. Check its certificate, and money.ca_file.",
+    "wallet-unreachable": "The wallet cannot be reached. Check it, the network and money.url.",
     # The journal
     "journal-entry-damaged": "Cannot read the journal {path}: an entry is damaged. " + RESTORE,
     "journal-gone": (

@@ -1,6 +1,7 @@
 """Why a command or a page's request is refused. These are public, so none names a face."""
 
 REFUSALS = {
+    "above-maximum/credit": "A seat's credit may be {limit} at most. Check the amount.",
     "above-maximum/stake": "That is more than any bank could cover.",
     "above-maximum/wager": "Your total on {wager} must be from {least} to {most}.",
     "bad-stake/asking": "This bank is taken for {amount}.",
@@ -36,7 +37,14 @@ REFUSALS = {
     ),
     "id-reused": "That id was used for another command. Give each command its own.",
     "id-reused/bet": "That seat has a bet with this id. Send it with another.",
+    "id-reused/slip": "A bet on that slip has an id that was used before. Give each its own.",
+    "insufficient-funds": "There is not enough money for that. Stake less.",
+    "insufficient-funds/bank": "Your credit is {limit}, which is not enough for that bank.",
+    "insufficient-funds/seat": "That seat has only {limit}. Take less.",
+    "insufficient-funds/wager": "Your credit is {limit}, which is not enough for {wager}.",
     "internal": "The controller failed on this. See its log.",
+    "invalid/amount": "A buy-in is a whole number of minor units above zero.",
+    "invalid/bet-id": "Each bet on a slip needs an `id` of 1 to {count} characters.",
     "invalid/card-already-out": (
         "Another card is already out, and takes the next place. Correct only the cards that were "
         "dealt. If the shoe also missed a card, void the coup."
@@ -50,6 +58,7 @@ REFUSALS = {
     "invalid/card-seen": (
         "That would use a card which the room had seen before the wagers. Void the coup."
     ),
+    "invalid/credit": "A seat's credit is zero or more.",
     "invalid/dealer": (
         "`dealer` is not a dealer or a supervisor. `croupier staff list` shows who is."
     ),
@@ -58,7 +67,9 @@ REFUSALS = {
     "invalid/has-cards": "That coup has cards. Give them, as `hands`.",
     "invalid/missing": "{command} needs `{field}`. Add it.",
     "invalid/name": "A dealer's name is 1 to {count} printable characters.",
+    "invalid/no-bets": "Give at least one bet, in `bets`.",
     "invalid/no-card": "Give the card, as `card`.",
+    "invalid/no-change": "An adjustment of zero changes nothing. Give the amount.",
     "invalid/no-correction": "Give `hands` or, for an outcome without cards, `winner`.",
     "invalid/no-coup": (
         "Those cards are not a complete coup by the drawing rules. Check them, or void the coup."
@@ -127,6 +138,7 @@ REFUSALS = {
     "not-now/no-countdown": "There is no countdown at a table with chips.",
     "not-now/no-holder": "Nobody holds the bank yet.",
     "not-now/no-reader": "This table has no reader.",
+    "not-now/no-retry": "That cannot be sent to the wallet again. Pay it by hand, or drop it.",
     "not-now/no-scans": 'This table takes no scans. It would need shoe.port = "keyboard".',
     "not-now/no-shoe": "No shoe is in play.",
     "not-now/none-unread": "No card is unread.",
@@ -140,8 +152,13 @@ REFUSALS = {
     ),
     "not-now/outbid": "The bank goes to the highest bid. Draw lots between equal ones.",
     "not-now/outcomes-only": "This table records only outcomes.",
+    "not-now/reconciled": "There is no such seat left to reconcile.",
     "not-now/remedy": "That remedy is not open here. See the offers.",
     "not-now/rule-first": "Rule on the hold first. Then correct the coup.",
+    "not-now/seat-has-bank": "That seat has a bank or a bid. Cash out once it has come back.",
+    "not-now/seat-has-bets": "That seat has a bet. Cash out once it is settled or cancelled.",
+    "not-now/seat-is-so": "That seat is already so.",
+    "not-now/seat-owes": "That seat owes commission. Call it in first.",
     "not-now/settled": "Bets were settled on that coup. A supervisor must void it.",
     "not-now/shoe-ended": "The shoe has ended. Start a new shoe first.",
     "not-now/shoe-is-new": "A new shoe has already been started.",
@@ -154,6 +171,8 @@ REFUSALS = {
     "not-now/unfinished": "A coup is in progress. Finish it first.",
     "not-now/unmended": "Correct a card, or choose among the offers.",
     "not-offered/house-banks": "The house holds the bank in this game.",
+    "not-offered/no-credit": "This table keeps no credit on its seats.",
+    "not-offered/no-money": "This table has no source of money, so this terminal takes no bets.",
     "not-offered/open-bank": "There is no Banco against an open bank. Place a stake.",
     "not-suivi": "Only whoever has just lost a Banco may follow it. Call Banco.",
     "nothing-owed": "No commission is owed by that terminal.",
@@ -169,11 +188,15 @@ REFUSALS = {
     "rate-limited/pin-minutes": "Too many wrong PINs. Try again in {minutes} min.",
     "rate-limited/pin-seconds": "Too many wrong PINs. Try again in {seconds} s.",
     "retained": "Retained commands are ignored. Publish without retain.",
+    "seat-locked/staff": "This seat is locked. Ask the dealer.",
+    "seat-locked/unreconciled": "This seat is locked until a supervisor has reconciled it.",
     "signed-out": "Sign in first.",
     "stale/alert": "That alert has already gone.",
     "stale/bank": "The bank has moved on. Use the latest `bank.turn`.",
     "stale/coup": "Coup {coup} is in progress. Take `coup` from the latest state.",
+    "stale/credit": "That seat now cashes out for {amount}. Look again.",
     "stale/finished": "That coup has finished. To void it, add its `revision`.",
+    "stale/item": "That item has changed or gone. Look at the list again.",
     "stale/missing": "{command} needs `{field}`. Add it.",
     "stale/no-coup": "No coup is in progress. Take `coup` from the latest state.",
     "stale/not-last": (
@@ -192,6 +215,7 @@ REFUSALS = {
     "unknown-wager/close": "This table has no such wager. Did you mean {name}?",
     "unknown-wager/french": "The wagers are {names}.",
     "wager-closed": "{wager} is offered only up to coup {coup} of a shoe.",
+    "wallet-down": "The wallet did not confirm that, so it does not stand. Any debit is returned.",
     "wrong-pin": "Wrong name or PIN. Try again.",
     "wrong-seat/answer": "That is for another seat to answer.",
     "wrong-seat/banker": "The banker cannot stake against the bank.",

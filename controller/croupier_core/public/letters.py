@@ -1,9 +1,11 @@
 """What goes to one terminal alone, and to the wallets. Each is named by its `type`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from croupier_core.events import Event, bank, betting
+from croupier_core.books import Lock, account_of
+from croupier_core.events import Event, bank, betting, books, wallet
 from croupier_core.standing import pays_in_chips
 from croupier_core.state import Status, Table
 
@@ -100,15 +102,61 @@ class Unreconciled(Letter):
     banked: int
 
 
+@dataclass(frozen=True)
+class Balance(Letter):
+    """The seat's credit is now `available`. It only tells: the money has already moved.
+
+    `change` is what moved for that `cause`, or null if the wallet has only reported a new balance.
+    `coup` and `revision` are those of the bets or the settlement behind it.
+    """
+
+    type = "balance"
+    available: int
+    change: int | None
+    cause: str
+    coup: int | None
+    revision: int | None
+
+
+@dataclass(frozen=True)
+class SeatLocked(Letter):
+    """The seat may not bet or bank or, if `lock` is null, it may again."""
+
+    type = "seat_locked"
+    lock: Lock | None
+
+
 # The service gives each of these an `id`, as nothing else tells one from its repeat.
 Payment = CommissionDue | Transfer | BankPosted
 # A terminal gets these as the numbered reply to its own command.
-Receipt = BetAccepted | BetCancelled | BankPosted
+Confirmation = BetAccepted | BetCancelled | BankPosted
 
 
-def letter(event: Event, after: Table) -> Letter | None:
-    written = _write(event)
-    return None if written is None or _in_chips(written, after) else written
+def letters(event: Event, after: Table) -> Iterator[Letter]:
+    match event:
+        case books.Booked():
+            yield from _balances(event, after)
+        case books.SeatsLocked(seats, lock):
+            yield from (SeatLocked(seat, lock) for seat in seats)
+        case wallet.BalanceHeard(seat, available, None):
+            yield Balance(seat, available, None, "wallet", None, None)
+        case wallet.BalanceHeard(seat, available, call) if call:
+            change = -call.amount if call.kind == "debit" else call.amount
+            yield Balance(seat, available, change, call.cause, call.coup, call.revision)
+        case _ if (written := _write(event)) and not _in_chips(written, after):
+            yield written
+
+
+def _balances(booked: books.Booked, after: Table) -> list[Balance]:
+    """Worked back from the credit that the seats end with."""
+    found, credits = [], dict[str, int]()
+    for moved in reversed(booked.movements):
+        seat = moved.seat
+        if seat and (account := account_of(seat, "cashier")) in (moved.source, moved.target):
+            credit, change = credits.get(seat, after.books.credit(seat)), moved.change_to(account)
+            credits[seat] = credit - change
+            found.append(Balance(seat, credit, change, moved.cause, moved.coup, moved.revision))
+    return found[::-1]
 
 
 def _in_chips(written: Letter, table: Table) -> bool:

@@ -1,14 +1,12 @@
 """Each player's place at a French table, so that no page has to work out a rule or a sum."""
 
 from croupier_core.bank import Bank
-from croupier_core.commands import PostBank
-from croupier_core.deciding import accepts
+from croupier_core.deciding import Refused
 from croupier_core.deciding.banking import french_game
-from croupier_core.deciding.seats import least_post
+from croupier_core.deciding.seats import check_post, least_post
 from croupier_core.games.banque import SIDES
-from croupier_core.inputs import Request
 from croupier_core.public.types import PlaceView
-from croupier_core.standing import bank_turn, pays_in_chips
+from croupier_core.standing import bank_turn
 from croupier_core.state import Table
 
 
@@ -43,6 +41,9 @@ def _place(table: Table, bank: Bank, seat: str) -> PlaceView:
 def _least(table: Table, bank: Bank, seat: str) -> int | None:
     if bank.holder or table.coup:
         return None
-    post = PostBank(bank_turn(table), least_post(bank, table.rules, seat), seat)
-    request = Request(seat, "dealer" if pays_in_chips(table) else "terminal", "", post)
-    return post.amount if accepts(table, request) else None
+    least = least_post(bank, table.rules, seat)
+    try:  # whether the seat has that much is its own affair
+        check_post(table, seat, least, bank_turn(table))
+    except Refused:
+        return None
+    return least

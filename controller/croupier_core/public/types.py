@@ -8,7 +8,7 @@ from croupier_core.bank import Due
 from croupier_core.cards import Card
 from croupier_core.commands import CardAt
 from croupier_core.phrases import Args, Phrase
-from croupier_core.rules import Remedy
+from croupier_core.rules import MoneySource, Remedy
 from croupier_core.state import Alert, Status
 from croupier_core.verdicts import Verdict
 
@@ -264,6 +264,7 @@ class BoardView:
     """The scoreboard of the current shoe. `partial` says that some of its coups are missing.
 
     In Banque `roads` and `counts` are empty, and `tableaux` has them for each side.
+    `money` is who holds the seats' balances. If it is null, each terminal's own wallet does.
     """
 
     shoe: int | None
@@ -273,5 +274,6 @@ class BoardView:
     counts: Mapping[str, int]
     tableaux: Mapping[str, TableauView]
     betting: str
+    money: MoneySource | None
     wagers: Mapping[str, WagerView]
     differential: int | None

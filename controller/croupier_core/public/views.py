@@ -96,6 +96,7 @@ def board_view(table: Table) -> BoardView:
         counts=counts(marks),
         tableaux=tableau_views(table, results),
         betting=rules.betting,
+        money=rules.money,
         wagers=stake_views(table)
         if table.bank
         else {name: _wager_view(offer) for name, offer in rules.offers.items()},

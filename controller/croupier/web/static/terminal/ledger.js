@@ -72,7 +72,7 @@ export class Ledger extends Entries {
     } else if (message.type === "reply" && "amount" in message) {
       this.carried -= message.amount; // a bank or a bid
       this.answered(message.id);
-    } else if (message.type === "reply") {
+    } else if (message.type === "reply" && "bet" in message) {
       this.bets = this.bets.filter(({ id }) => id !== message.bet.id);
       if (!message.cancelled) this.bets.push({ ...message.bet, coup: message.coup });
       this.answered(message.id);

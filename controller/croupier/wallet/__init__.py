@@ -1,0 +1,1 @@
+"""The casino's wallet: what is said to it, and when."""

@@ -1,0 +1,123 @@
+"""The staff's commands about a seat: buying in, cashing out, adjusting, locking, reconciling."""
+
+from croupier_core import commands
+from croupier_core.books import CAGE, HOUSE, Receipt, account_of
+from croupier_core.deciding import banking, items
+from croupier_core.deciding.draft import Draft, Refused, record_ruling, require, require_no_twin
+from croupier_core.deciding.seats import AMOUNT_MAX
+from croupier_core.doubts import is_twinned
+from croupier_core.events.betting import CommissionCalled
+from croupier_core.events.books import AccountClosed, CreditAdjusted, ReceiptIssued, SeatsLocked
+from croupier_core.inputs import Request
+from croupier_core.state import Table
+
+
+def buy_in(draft: Draft, command: commands.BuyIn, _: Request) -> None:
+    table, seat, amount = draft.table, command.seat, command.amount
+    _require_none(why_no_buy_in(table, seat))
+    require(amount > 0, "invalid/amount")
+    _require_room(table.books.credit(seat) + amount)
+    number = table.books.next_receipt
+    draft.emit(ReceiptIssued(Receipt(number, "buy-in", seat, amount, table.dealer)))
+
+
+def cash_out(draft: Draft, command: commands.CashOut, _: Request) -> None:
+    table, seat = draft.table, command.seat
+    _require_none(why_no_cash_out(table, seat))
+    due, commission = payable(table, seat), table.debts.get(seat, 0)
+    require(command.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
+    if commission:
+        draft.emit(CommissionCalled(seat, commission))
+    # Putting the bank back would hand this player's bank or stakes to the next.
+    if any(p.bank and seat in {*p.bets, *p.bank.funds} for p in banking.reversible(table)):
+        banking.move_on(draft)
+    number, paid, owes = table.books.next_receipt, max(due, 0), max(-due, 0)
+    if owes:
+        items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
+    receipt = Receipt(number, "cash-out", seat, paid, table.dealer, commission, owes)
+    draft.emit(ReceiptIssued(receipt))
+    draft.emit(AccountClosed(seat, table.history[-1].result.coup if table.history else 0))
+
+
+def adjust_credit(draft: Draft, command: commands.AdjustCredit, _: Request) -> None:
+    table, seat, amount = draft.table, command.seat, command.amount
+    _require_none(why_no_adjustment(table, seat))
+    require(amount, "invalid/no-change")
+    credit = table.books.credit(seat)
+    require(amount > 0 or credit + amount >= 0, "insufficient-funds/seat", limit=max(credit, 0))
+    _require_room(credit + amount)
+    record_ruling(draft, command, None)
+    against = CAGE if command.against == "cage" else HOUSE
+    draft.emit(CreditAdjusted(seat, amount, against, "adjusted"))
+
+
+def lock_seat(draft: Draft, command: commands.LockSeat, _: Request) -> None:
+    lock = draft.table.books.locks.get(command.seat)
+    require(draft.table.rules.betting == "terminals", "forbidden/chips")
+    require(lock != "unreconciled", "seat-locked/unreconciled")
+    require(bool(lock) != command.locked, "not-now/seat-is-so")
+    draft.emit(SeatsLocked((command.seat,), "staff" if command.locked else None))
+
+
+def reconcile_seats(draft: Draft, command: commands.Reconcile, _: Request) -> None:
+    table, seat, credit = draft.table, command.seat, command.credit
+    waiting = [name for name, lock in table.books.locks.items() if lock == "unreconciled"]
+    seats = tuple(name for name in waiting if seat in (None, name))
+    require_no_twin(table)
+    require(seats, "not-now/reconciled")
+    if credit is not None:
+        if seat is None:
+            raise Refused("invalid/no-seat")
+        require(keeps_credit(table, seat), "not-offered/no-credit")
+        require(credit >= 0, "invalid/credit")
+        _require_room(credit)
+    record_ruling(draft, command, None)
+    if seat is not None and credit is not None:
+        draft.emit(CreditAdjusted(seat, credit - table.books.credit(seat), HOUSE, "reconciled"))
+        for item in table.books.items:  # the figure says what became of them
+            if item.seat == seat and item.cause.startswith("unsettled-"):
+                items.clear(draft, item, "dropped")
+    draft.emit(SeatsLocked(seats, None))
+
+
+def payable(table: Table, seat: str) -> int:
+    return table.books.credit(seat) - table.debts.get(seat, 0)
+
+
+def keeps_credit(table: Table, seat: str) -> bool:
+    """A table that has changed its source of money still pays out what it was given."""
+    return table.rules.money == "cashier" or table.books.credit(seat) != 0
+
+
+def why_no_adjustment(table: Table, seat: str) -> str | None:
+    """The key of a refusal, as in the two below."""
+    if not keeps_credit(table, seat):
+        return "not-offered/no-credit"
+    if is_twinned(table):
+        return "not-now/twin"
+    return "seat-locked/unreconciled" if table.books.locks.get(seat) == "unreconciled" else None
+
+
+def why_no_buy_in(table: Table, seat: str) -> str | None:
+    if table.rules.money != "cashier":
+        return "not-offered/no-credit"
+    return why_no_adjustment(table, seat)
+
+
+def why_no_cash_out(table: Table, seat: str) -> str | None:
+    if table.coup and seat in table.coup.bets:
+        return "not-now/seat-has-bets"
+    if table.bank and seat in table.bank.funds:
+        return "not-now/seat-has-bank"
+    if table.rules.money != "cashier" and seat in table.debts:  # that is not this credit's to pay
+        return "not-now/seat-owes"
+    return why_no_adjustment(table, seat)
+
+
+def _require_none(objection: str | None) -> None:
+    if objection:
+        raise Refused(objection)
+
+
+def _require_room(credit: int) -> None:
+    require(credit <= AMOUNT_MAX, "above-maximum/credit", limit=AMOUNT_MAX)

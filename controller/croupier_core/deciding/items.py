@@ -1,0 +1,76 @@
+"""The staff's list: money that the table cannot settle by itself."""
+
+from dataclasses import replace
+
+from croupier_core.books import CAGE, HOUSE, SUSPENSE, ItemCause, Movement, OpenItem, account_of
+from croupier_core.commands import ClearItem, ItemOutcome
+from croupier_core.deciding.draft import Draft, Refused, record_ruling, require, require_no_twin
+from croupier_core.deciding.funding import has_wallet
+from croupier_core.events.books import Booked, ItemCleared, ItemListed
+from croupier_core.events.wallet import CallQueued
+from croupier_core.inputs import Request
+from croupier_core.state import Table
+from croupier_core.wallet import Call
+
+
+def add(
+    draft: Draft,
+    source: str,
+    cause: ItemCause,
+    seat: str,
+    amount: int,
+    coup: int | None = None,
+    *,
+    transaction: str | None = None,
+    debits: tuple[str, ...] = (),
+) -> None:
+    """Sets the money aside from the account `source`, until a supervisor clears it."""
+    _book(draft, source, SUSPENSE, amount, cause, seat, coup)
+    number = draft.table.books.items_listed + 1
+    draft.emit(ItemListed(OpenItem(number, cause, seat, amount, coup, transaction, debits)))
+
+
+def add_correction(draft: Draft, source: str, seat: str, amount: int, coup: int) -> None:
+    """For a player who has left. One item has the whole of what that coup still comes to."""
+    about = ("closed-account", seat, coup)
+    item = next((i for i in draft.table.books.items if (i.cause, i.seat, i.coup) == about), None)
+    if item is None:
+        add(draft, source, "closed-account", seat, amount, coup)
+        return
+    _book(draft, source, SUSPENSE, amount, item.cause, seat, coup)
+    total = item.amount + amount
+    draft.emit(ItemListed(replace(item, amount=total)) if total else ItemCleared(item, "offset"))
+
+
+def clear_item(draft: Draft, command: ClearItem, _: Request) -> None:
+    table = draft.table
+    item = next((item for item in table.books.items if item.id == command.item), None)
+    if item is None or command.amount not in (None, item.amount):
+        raise Refused("stale/item")
+    require_no_twin(table)
+    require(command.outcome in outcomes(table, item), "not-now/no-retry")
+    record_ruling(draft, command, item.coup)
+    clear(draft, item, command.outcome)
+
+
+def outcomes(table: Table, item: OpenItem) -> tuple[ItemOutcome, ...]:
+    refused = item.cause in ("credit-refused", "rollback-refused")
+    return ("retry", "paid", "dropped") if refused and has_wallet(table) else ("paid", "dropped")
+
+
+def clear(draft: Draft, item: OpenItem, outcome: ItemOutcome) -> None:
+    target = {"paid": CAGE, "dropped": HOUSE, "retry": account_of(item.seat, "wallet")}[outcome]
+    _book(draft, SUSPENSE, target, item.amount, outcome, item.seat, item.coup)
+    draft.emit(ItemCleared(item, outcome))
+    if outcome == "retry":  # under its old id, so that the wallet cannot take it twice
+        assert item.transaction
+        call = Call("credit", item.transaction, item.seat, item.amount, item.coup, outcome)
+        kind = "rollback" if item.cause == "rollback-refused" else call.kind
+        draft.emit(CallQueued(replace(call, kind=kind, debits=item.debits)))
+
+
+def _book(
+    draft: Draft, source: str, target: str, amount: int, cause: str, seat: str, coup: int | None
+) -> None:
+    if amount:
+        draft.emit(Booked((Movement.of(source, target, amount, cause, seat, coup),)))
