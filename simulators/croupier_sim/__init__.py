@@ -6,8 +6,9 @@ from croupier_sim.errors import Discrepancy, Refusal, TableHeld
 
 if TYPE_CHECKING:
     from croupier_sim.table import SimTable
+    from croupier_sim.wallet.server import SimWallet
 
-__all__ = ["Discrepancy", "Refusal", "SimTable", "TableHeld"]
+__all__ = ["Discrepancy", "Refusal", "SimTable", "SimWallet", "TableHeld"]
 
 
 def __getattr__(name: str) -> Any:
@@ -16,4 +17,8 @@ def __getattr__(name: str) -> Any:
         from croupier_sim.table import SimTable
 
         return SimTable
+    if name == "SimWallet":
+        from croupier_sim.wallet.server import SimWallet
+
+        return SimWallet
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -19,7 +19,7 @@ class Bench:
 
     def __init__(self, **options: Any) -> None:
         options.setdefault("protocol", dealer_of(options.get("game", Options.game)).protocol)
-        self.options = Options(**options)
+        self.options = Options.of(**options)
         self._parts = ExitStack()
         self._line: Line | None = None
         self._camera: SimCamera | None = None

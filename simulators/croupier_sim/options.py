@@ -31,6 +31,7 @@ class Options:
     codes: str = "three-digit"
     deal: str = "face-up"
     betting: str = "chips"
+    money: str | None = None
     terminals: int = 2
     auto_bet: bool = False
     camera: bool = False
@@ -55,12 +56,30 @@ class Options:
         check_choice("line", self.line, ("socket", "pty"))
         check_choice("deal", self.deal, ("face-up", "squeeze"))
         check_choice("betting", self.betting, ("chips", "terminals"))
+        if self.money is not None:
+            check_choice("money", self.money, ("cashier", "wallet"))
+        if self.money and self.betting == "chips":
+            raise ValueError("Only terminals have a source of money. Set betting to terminals.")
         if not 0 <= self.terminals <= TERMINALS_MAX:
             raise ValueError(f"A simulated table has 0 to {TERMINALS_MAX} terminals.")
         if "://" not in self.broker:
             check_choice("broker", self.broker, (*BROKERS, "an mqtt:// URL"))
         if self.speed is not None and not (0.001 <= self.speed < math.inf):
             raise ValueError(f"The speed cannot be {self.speed}. Use 0.001 or more; 1 is real.")
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """What `settings` says of the money holds, and any source of it means terminals."""
+        settings = given.get("settings") or {}
+        money = settings.get("money", {}).get("source", given.get("money"))
+        betting = given.get("betting", "terminals" if money else cls.betting)
+        betting = settings.get("table", {}).get("betting") or betting
+        given.update(settings=settings, money=money, betting=betting)
+        return cls(**given)
+
+    @property
+    def simulates_wallet(self) -> bool:
+        return self.money == "wallet" and "url" not in self.settings.get("money", {})
 
     @property
     def has_reader(self) -> bool:
@@ -129,7 +148,9 @@ class Options:
         }
         roles = {"dealers": [DEALER], "terminals": self.seats, "wallets": [WALLET]}
         clients = {**roles, "passwords": hashes or None}
-        own = {"table": table, "shoe": shoe, "clients": clients}
+        own: dict[str, Any] = {"table": table, "shoe": shoe, "clients": clients}
+        if self.money:
+            own["money"] = {"source": self.money}
         sections = merged(merged(own, equipment), self.settings)
         return "\n".join(
             f"[{name}]\n" + "".join(f"{k} = {_toml(v)}\n" for k, v in keys.items() if v is not None)

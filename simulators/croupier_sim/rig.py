@@ -5,12 +5,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
 from croupier_sim.bench import Bench
 from croupier_sim.client import Body, Client, Message
 from croupier_sim.controller import Controller
+from croupier_sim.errors import Discrepancy
 from croupier_sim.games.french import FrenchDealer
 from croupier_sim.games.french_seats import Seats
 from croupier_sim.network import Network
@@ -20,6 +21,9 @@ from croupier_sim.processes import Reaper
 from croupier_sim.supervisor import Supervisor
 from croupier_sim.terminals import Terminal
 from croupier_sim.twin import Twin
+
+if TYPE_CHECKING:
+    from croupier_sim.wallet.server import SimWallet
 
 SUPERVISOR, PIN = "supervisor", "2468"
 # As calibrated for the simulated deck. A busy test machine needs longer than a table's computer.
@@ -40,6 +44,7 @@ class Rig(Bench):
         self._started_at = ""
         self._journal_id = ""  # the one that the dealer and the terminals have been following
         self._twin: Twin | None = None
+        self._casino_wallet: SimWallet | None = None
 
     def __exit__(self, *failure: object) -> None:
         super().__exit__()
@@ -64,6 +69,12 @@ class Rig(Bench):
             equipment["shoe"] = {"port": self._line.outlet.port}
         if self._camera:
             equipment["camera"] = {"source": self._camera.url, **_CAMERA}
+        if options.simulates_wallet:
+            from croupier_sim.wallet.server import SimWallet  # aiohttp is slow to import
+
+            wallet = self._casino_wallet = parts.enter_context(SimWallet(seed=options.seed))
+            wallet.on_objection = lambda text: self._objections.append(Discrepancy(text))
+            equipment |= self._wallet_settings
         if options.speed is None:  # the dealer closes the betting, however busy the computer is
             equipment["table"]["betting_seconds"] = 600
         if isinstance(self.dealer, FrenchDealer) and options.betting == "chips" and options.seats:
@@ -145,6 +156,12 @@ class Rig(Bench):
     def wallet(self) -> Client:
         return self.client(WALLET)
 
+    @property
+    def casino_wallet(self) -> "SimWallet":
+        if self._casino_wallet is None:
+            raise ValueError('No wallet is simulated here. Start the table with money="wallet".')
+        return self._casino_wallet
+
     def client(self, name: str) -> Client:
         """One more recording client, subscribed when this returns if the broker is up."""
         return self._connect(Client, name)
@@ -205,6 +222,11 @@ class Rig(Bench):
         unheard = "shoe" in self._unplugged or (self._line is not None and self._line.stalled)
         working = self.pid is not None and screen.device("journal") != "down"
         return working and self._network.up and (screen.keyed or not unheard)
+
+    @property
+    def _wallet_settings(self) -> dict[str, Any]:
+        wallet = self._casino_wallet
+        return {"money": {"url": wallet.url, "secret": wallet.secret}} if wallet else {}
 
     @property
     def _seated(self) -> list[Terminal]:

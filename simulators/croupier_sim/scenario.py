@@ -15,7 +15,7 @@ from croupier_sim.words import Action
 
 SCENARIO_BYTES_MAX = 16_000_000
 _SETTABLE: dict[str, type] = {
-    **dict.fromkeys(("game", "protocol", "codes", "deal", "betting"), str),
+    **dict.fromkeys(("game", "protocol", "codes", "deal", "betting", "money"), str),
     **dict.fromkeys(("faces_at_draw", "auto_bet", "camera", "timing_checks"), bool),
     **dict.fromkeys(("terminals", "seed"), int),
 }
@@ -45,7 +45,7 @@ class Scenario:
             number, words = self._lines.pop(0)
             with self._at(number):
                 self._set(words[1:])
-        settings = merged(self.sets.get("settings", {}), options.get("settings", {}))
+        settings = merged(self.sets.get("settings", {}), options.get("settings") or {})
         self.options: dict[str, Any] = self.sets | options | {"settings": settings}
 
     @classmethod
@@ -110,7 +110,7 @@ class Scenario:
         if type(value) is not _SETTABLE[option]:
             raise ValueError(f"{name} is {_KINDS[_SETTABLE[option]]}, not {text[:30]!r}.")
         self.sets[option] = value
-        dealer_of(Options(**self.sets).game)
+        dealer_of(Options.of(**self.sets).game)
 
 
 def read_verb(words: list[str], options: Options, at_a_table: bool = True) -> Action:

@@ -120,8 +120,8 @@ class SimTable(Rig):
         if self.pid is None:
             raise ValueError("A twin needs a running controller. Start that first.")
         if self._twin is None:
-            mqtt = self._network.twin_settings
-            self._twin = Twin(self.options, mqtt, self.folder / "twin", self._reaper)
+            shared = {"mqtt": self._network.twin_settings, **self._wallet_settings}
+            self._twin = Twin(self.options, shared, self.folder / "twin", self._reaper)
             self._parts.callback(self._twin.close)
         with self._network.partitioned() if serving else nullcontext():
             self._twin.start()

@@ -140,5 +140,5 @@ def _latest(letters: Sequence[Body]) -> list[Body]:
 
 
 def _banked(letters: Sequence[Body]) -> int:
-    moves = (letter for letter in letters if letter["type"] != "commission_due")
+    moves = (letter for letter in letters if letter["type"] in ("transfer", "reply"))
     return sum(m.get("amount", 0) * (1 if m["type"] == "transfer" else -1) for m in moves)

@@ -22,13 +22,13 @@ class Twin:
     """It has a journal and a shoe of its own, and nobody deals at it."""
 
     def __init__(
-        self, options: Options, mqtt: dict[str, Any], folder: Path, reaper: Reaper
+        self, options: Options, equipment: dict[str, Any], folder: Path, reaper: Reaper
     ) -> None:
         shared = {name: keys for name, keys in options.settings.items() if name not in _ITS_OWN}
         self._options = replace(options, settings=shared, line="socket", line_at=None)
         self._line = Line(self._options) if options.has_reader else None
         self._port = free_port()
-        equipment = {"mqtt": mqtt, "web": {"listen": f"{HOST}:{self._port}"}}
+        equipment = {**equipment, "web": {"listen": f"{HOST}:{self._port}"}}
         if self._line:
             equipment["shoe"] = {"port": self._line.outlet.port}
         folder.mkdir(exist_ok=True)

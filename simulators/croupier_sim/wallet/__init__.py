@@ -1,0 +1,1 @@
+"""The casino's wallet, simulated."""

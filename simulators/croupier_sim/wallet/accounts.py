@@ -1,0 +1,102 @@
+"""A wallet's balances, and the rules by which it takes each transaction once."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from croupier_sim.wallet.requests import Credit, Debit, Request, Rollback, Transaction
+
+DONE, NO_MONEY, NOT_TAKEN = 200, 402, 422
+
+
+class Answer(NamedTuple):
+    status: int
+    available: int | None = None
+
+
+class Objection(Exception):
+    """No table that is right would have sent this."""
+
+
+class Accounts:
+    """Each seat starts with `opening`. With none, it is empty until money is paid in."""
+
+    def __init__(self, opening: int) -> None:
+        self.opening = opening
+        self.deposits = Counter[str]()
+        self.moved = Counter[str]()  # by the table
+        self.taken: dict[str, Transaction] = {}
+        self.refused: dict[str, Transaction] = {}  # with 422, and not taken since
+        self.rollbacks: dict[str, Rollback] = {}  # by the debit that each reverses
+        self.settled: set[str] = set()
+        self._heard: dict[str, Transaction] = {}
+        self._answers: dict[str, Answer] = {}
+
+    def balance(self, seat: str) -> int:
+        return self.opening + self.deposits[seat] + self.moved[seat]
+
+    def withheld(self, seat: str) -> int:
+        refused = [each for each in self.refused.values() if each.seat == seat]
+        moves = (r for r in refused if not isinstance(r, Rollback) or r.reverses in self.taken)
+        return sum(each.amount for each in moves)
+
+    def answer(self, request: Request, *, refusing: bool = False) -> Answer:
+        """A repeat gets the first answer, with the balance as it was then."""
+        seat = request.seat
+        self.moved[seat] += 0
+        if not isinstance(request, Transaction):
+            playing = self.opening or self.moved[seat] or seat in self.deposits
+            return Answer(DONE, self.balance(seat)) if playing else Answer(NO_MONEY)
+        name = request.transaction
+        if (first := self._heard.setdefault(name, request)) != request:
+            raise Objection(f"has the id of another call, {first!r}")
+        if name not in self._answers:
+            if refusing:  # not for good, as a supervisor may have it sent again
+                self.refused[name] = request
+                return Answer(NOT_TAKEN, self.balance(seat))
+            change = self._change(request)
+            if change is not None:
+                self.moved[seat] += change
+                self.taken[name] = request
+                self.refused.pop(name, None)
+            self._answers[name] = Answer(NO_MONEY if change is None else DONE, self.balance(seat))
+        return self._answers[name]
+
+    def _change(self, request: Transaction) -> int | None:
+        """None for a debit that is refused."""
+        if isinstance(request, Credit):
+            return self._credit(request)
+        if isinstance(request, Rollback):
+            return self._roll_back(request)
+        if rollback := self.rollbacks.get(request.transaction):
+            _check_match(rollback, request)
+            return None
+        return -request.amount if request.amount <= self.balance(request.seat) else None
+
+    def _credit(self, credit: Credit) -> int:
+        for name in credit.settles:
+            debit = self.taken.get(name)
+            if not isinstance(debit, Debit):
+                raise Objection(f"settles {name}, a debit that was never taken")
+            if name in self.rollbacks:
+                raise Objection(f"settles {name}, a debit that was rolled back")
+            if (debit.table, debit.seat) != (credit.table, credit.seat):
+                raise Objection(f"settles {name}, a debit of {debit.seat} at {debit.table}")
+        self.settled.update(credit.settles)
+        return credit.amount
+
+    def _roll_back(self, rollback: Rollback) -> int:
+        name = rollback.reverses
+        if name in self.settled:
+            raise Objection(f"reverses {name}, a debit that was settled")
+        if name in self.rollbacks:
+            raise Objection(f"reverses {name}, a debit that was rolled back already")
+        if debit := self._heard.get(name):
+            _check_match(rollback, debit)
+        self.rollbacks[name] = rollback
+        return rollback.amount if name in self.taken else 0
+
+
+def _check_match(rollback: Rollback, debit: Transaction) -> None:
+    same = all(getattr(rollback, key) == getattr(debit, key) for key in ("table", "seat", "amount"))
+    if not (same and isinstance(debit, Debit)):
+        raise Objection(f"pairs {rollback!r} with {debit!r}, which is not its debit")
