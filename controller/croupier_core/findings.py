@@ -259,6 +259,14 @@ def _unfinished(table: Table) -> Found:
         yield Finding("unfinished-coup", table.coup_id)
 
 
+def _keyed_past_the_shoe(table: Table) -> Found:
+    """Its overdraw may be the last card keyed in, but nothing ties its cards to the coup's."""
+    overdrawn = [card.id for card in table.waiting if claims.claim_of(card).to == "overdraw"]
+    ours = overdrawn and table.followed.coup == table.coup_id
+    if ours and claims.doubles(table) and cards_complete(table):
+        yield from _unless_ruled(table, Finding("entry-unchecked", table.coup_id))
+
+
 def _out_of_cards(table: Table) -> Found:
     left = table.cards_left
     empty = left is not None and left <= 0 and not (table.kept or table.surplus)
@@ -280,6 +288,7 @@ _LAYOUT_CHECKS = (
     _impossible,
     _wrong_draw,
     _unfinished,
+    _keyed_past_the_shoe,
     _out_of_cards,
     _extra_card,
 )

@@ -26,6 +26,7 @@ KINDS: Mapping[str, Kind] = {
     "face-changed": Kind("The shoe gave two readings of one card."),
     "ruling-contradicted": Kind("The shoe contradicts a card that was ruled on."),
     "entry-contradicted": Kind("The card keyed in is not the one that the shoe read."),
+    "entry-unchecked": Kind("The shoe has an extra card, and cannot check those keyed in."),
     "impossible-card": Kind(
         "More copies of a card have come out than the shoe holds.", ends_shoe=True
     ),

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from croupier_core.angel_eye import POSITIONS
+from croupier_core.cards import Card
 from tests.table.coups import PLAYER_NATURAL, with_a_bet
 from tests.table.rulings import card, correction, layouts, nets, standing_layouts
 
@@ -219,3 +220,20 @@ def test_a_correction_takes_the_first_card_of_a_later_coup_that_was_discarded(ta
     assert correction(table, 1, "2S 3H 4D", "KD 7C")["ok"]
 
     assert (table.hold, table.state["cards"]["drawn"]) == (None, 5)
+
+
+def test_an_overdraw_among_cards_that_the_shoe_cannot_check_is_held(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.burns("AC JD")
+    table.draws("2S KD")
+    loses(table, "3H")
+    table.draws("3C")
+    table.rules("resume", cards=[card("player", 1, "3H"), card("banker", 1, "3C")])
+    table.rules("resume", cards=[card("player", 0, "2S"), card("banker", 0, "KD")])
+    table.draws("8D")
+    table.keys_in("4D")
+    table.shoe.overdraw(Card("9S"))
+    table.keys_in("7S")
+    assert (table.hold, "confirm" in table.offers) == ("entry-unchecked", False)
+    table.rules("resume")
+    assert table.hold is None
