@@ -60,6 +60,7 @@ class Receipt:
     """A buy-in or a cash-out. `amount` is what crosses the table.
 
     A cash-out has first taken `commission`. If that left the seat short, the player still `owes`.
+    It keeps the time and the `journal` of its issue, so that a copy reads the same after a restore.
     """
 
     number: int
@@ -69,6 +70,8 @@ class Receipt:
     dealer: str | None
     commission: int = 0
     owes: int = 0
+    at: str = ""
+    journal: str = ""
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,8 @@ class Request:
     role: Role
     id: str
     command: Command
+    at: str = ""  # this and the journal's id are only copied, onto a receipt
+    journal: str = ""
 
 
 Input = Start | ShoeSays | ShoeBack | CameraSees | Health | TwinHeard | WalletSays | Timer | Request

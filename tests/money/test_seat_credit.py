@@ -57,6 +57,18 @@ def test_a_repeat_gets_the_same_receipt_and_moves_nothing_even_after_a_restart(c
     assert (paid["amount"], table.credit()) == (10_500, 700)
 
 
+def test_a_receipt_keeps_its_time_and_its_journal_after_a_fork(card_room):
+    table = card_room()
+    first = cashes_out(table)
+    with table.losing_its_log():
+        table.wait(60)
+        table.does("open_betting")
+    now = table.command("accounts")
+    copy = now["receipts"][0]
+    assert (copy["number"], copy["at"], copy["journal"]) == (2, first["at"], first["journal"])
+    assert (now["at"] > first["at"], now["journal"] != first["journal"]) == (True, True)
+
+
 @pytest.mark.parametrize(
     ("client", "fields", "code"),
     [

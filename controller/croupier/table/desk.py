@@ -94,8 +94,9 @@ class Desk:
             command = self._vouched(batch, order, command)
         if role in command.roles:
             self._check_money(batch, order, command)
+        request = Request(order.client, role, command_id, command, batch.at, batch.journal.id)
         with contained(command):
-            return decide(batch.now.table, Request(order.client, role, command_id, command))
+            return decide(batch.now.table, request)
 
     def _check_money(self, batch: Batch, order: Order, command: Command) -> None:
         """What the core cannot know: the table file's terminals, and the ids already used."""
@@ -142,6 +143,7 @@ def _receipt(steps: Steps) -> dict[str, Any]:
     for event, _ in steps:
         if isinstance(event, ReceiptIssued):
             fields = dict(vars(event.receipt))
+            del fields["at"], fields["journal"]  # every message has them
             available = steps[-1][1].books.credit(event.receipt.seat)
             return {"receipt": fields.pop("number"), **fields, "available": available}
     return {}

@@ -1,5 +1,7 @@
 """The staff's commands about a seat: buying in, cashing out, adjusting, locking, reconciling."""
 
+from dataclasses import replace
+
 from croupier_core import commands
 from croupier_core.books import CAGE, HOUSE, Receipt, account_of
 from croupier_core.deciding import banking, items
@@ -12,16 +14,16 @@ from croupier_core.inputs import Request
 from croupier_core.state import Table
 
 
-def buy_in(draft: Draft, command: commands.BuyIn, _: Request) -> None:
+def buy_in(draft: Draft, command: commands.BuyIn, request: Request) -> None:
     table, seat, amount = draft.table, command.seat, command.amount
     _require_none(why_no_buy_in(table, seat))
     require(amount > 0, "invalid/amount")
     _require_room(table.books.credit(seat) + amount)
     number = table.books.next_receipt
-    draft.emit(ReceiptIssued(Receipt(number, "buy-in", seat, amount, table.dealer)))
+    _issue(draft, Receipt(number, "buy-in", seat, amount, table.dealer), request)
 
 
-def cash_out(draft: Draft, command: commands.CashOut, _: Request) -> None:
+def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
     table, seat = draft.table, command.seat
     _require_none(why_no_cash_out(table, seat))
     due, commission = payable(table, seat), table.debts.get(seat, 0)
@@ -35,7 +37,7 @@ def cash_out(draft: Draft, command: commands.CashOut, _: Request) -> None:
     if owes:
         items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
     receipt = Receipt(number, "cash-out", seat, paid, table.dealer, commission, owes)
-    draft.emit(ReceiptIssued(receipt))
+    _issue(draft, receipt, request)
     draft.emit(AccountClosed(seat, table.history[-1].result.coup if table.history else 0))
 
 
@@ -112,6 +114,10 @@ def why_no_cash_out(table: Table, seat: str) -> str | None:
     if table.rules.money != "cashier" and seat in table.debts:  # that is not this credit's to pay
         return "not-now/seat-owes"
     return why_no_adjustment(table, seat)
+
+
+def _issue(draft: Draft, receipt: Receipt, request: Request) -> None:
+    draft.emit(ReceiptIssued(replace(receipt, at=request.at, journal=request.journal)))
 
 
 def _require_none(objection: str | None) -> None:
