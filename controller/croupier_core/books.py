@@ -98,6 +98,7 @@ class Books:
     receipts: tuple[Receipt, ...] = ()  # the latest few
     items: tuple[OpenItem, ...] = ()
     items_listed: int = 0
+    cash_outs: Mapping[str, int] = field(default_factory=dict)  # how many, by seat
 
     def credit(self, seat: str) -> int:
         return self.balances.get(account_of(seat, "cashier"), 0)

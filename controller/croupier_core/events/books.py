@@ -40,7 +40,11 @@ class AccountClosed(Event):
     coup: int
 
     def apply(self, table: Table) -> Table:
-        return table.with_books(closed={**table.books.closed, self.seat: self.coup})
+        books, seat = table.books, self.seat
+        return table.with_books(
+            closed={**books.closed, seat: self.coup},
+            cash_outs={**books.cash_outs, seat: books.cash_outs.get(seat, 0) + 1},
+        )
 
 
 @dataclass(frozen=True)

@@ -59,9 +59,11 @@ class TransferLine:
 class Statement:
     """The caller's money now, then its last ten coups and transfers, newest first.
 
-    `stakes` are its `bets` by wager, and `staked` is their total. A cash-out empties the lists.
+    `stakes` are its `bets` by wager, and `staked` is their total. A cash-out empties the lists,
+    and adds one to `cash_outs`, by which a terminal that was away knows that its player has left.
     """
 
+    cash_outs: int
     available: int | None
     lock: Lock | None
     commission_owed: int
@@ -81,6 +83,7 @@ def statement(table: Table, seat: str, newest_first: Iterable[Message]) -> State
     messages = _of_this_player(table, seat, newest_first)
     balances = [message for message in messages if message["type"] == "balance"]
     return Statement(
+        cash_outs=table.books.cash_outs.get(seat, 0),
         available=available(table, seat),
         lock=table.books.locks.get(seat),
         commission_owed=table.debts.get(seat, 0),
