@@ -6,6 +6,8 @@ from croupier_core.cards import Card
 from croupier_sim.shoes import make_shoe
 from tests.audit.helpers import croupier
 
+SECRET = "whsec_b25seS1mb3ItdGhlLXRlc3RzLW9mLXNldHVw"
+
 
 @contextmanager
 def repeating(action):

@@ -11,7 +11,7 @@ from croupier.staff import Staff
 from croupier_drivers.ports import SerialPort
 from croupier_sim.outlet import PtyOutlet, SocketOutlet
 from tests.audit.helpers import croupier, refused
-from tests.setup.helpers import drawing
+from tests.setup.helpers import SECRET, drawing
 
 MANUAL = ("--protocol", "manual")
 
@@ -72,12 +72,12 @@ def test_a_named_port_is_the_only_one_opened(monkeypatch):
 def test_a_person_is_asked_and_may_mend_a_wrong_answer(monkeypatch):
     with PtyOutlet() as shoe, drawing(shoe, "bee-tek"):
         lists(monkeypatch, shoe)
-        keyboard = types(
-            monkeypatch, "table/1", "vip", "", "1", "", "y", "Mei", "12", "12", "2468", "2468"
-        )
+        answers = ["table/1", "vip", "", "1", "", "some", "7", "", "y"]
+        keyboard = types(monkeypatch, *answers, "Mei", "12", "12", "2468", "2468")
         settings = init()
     assert keyboard.read() == ""
     assert (settings.table.id, settings.shoe.port) == ("vip", shoe.port)
+    assert (len(settings.clients.terminals), settings.money.source) == (7, "cashier")
     assert (settings.camera, settings.web.listen) == (None, "0.0.0.0:8080")
     assert Staff(settings.staff_path).verify("Mei", "2468")
 
@@ -85,8 +85,30 @@ def test_a_person_is_asked_and_may_mend_a_wrong_answer(monkeypatch):
 def test_a_person_can_go_on_with_a_shoe_that_is_silent(monkeypatch):
     Staff(Path("staff.db")).add("Mei", "supervisor", "2468")
     with PtyOutlet() as shoe:
-        types(monkeypatch, "", "", shoe.port, "n", "angel-eye", "", "n")
+        types(monkeypatch, "", "", shoe.port, "n", "angel-eye", "", "", "n")
         assert init("--seconds", 0).shoe.protocol == "angel-eye"
+
+
+@pytest.mark.parametrize("game", ["punto-banco", "chemin-de-fer", "banque"])
+def test_terminals_get_seat_credit_unless_the_house_says_otherwise(game):
+    def chosen(*options):
+        settings = init(*MANUAL, "--force", "--game", game, *options)
+        return settings.table.betting, settings.clients.terminals, settings.money.source
+
+    assert chosen() == ("chips", (), None)
+    assert chosen("--terminals", 2) == ("terminals", ("seat-1", "seat-2"), "cashier")
+    assert chosen("--terminals", 2, "--money", "none") == ("terminals", ("seat-1", "seat-2"), None)
+
+
+def test_a_person_may_choose_the_wallet_whose_secret_stays_in_its_file(monkeypatch):
+    Staff(Path("staff.db")).add("Mei", "supervisor", "2468")
+    Path("key").write_text(SECRET)
+    url = "https://wallet.example/croupier"
+    wallet = ("wallet", "http://wallet.example", url, SECRET, "key")
+    types(monkeypatch, "", "", "", "2", *wallet, "n")
+    money = init(*MANUAL).money
+    assert (money.source, money.url, money.signing_secret) == ("wallet", url, SECRET)
+    assert SECRET not in Path("t4.toml").read_text()
 
 
 def test_every_setting_that_is_offered_in_a_comment_works():
@@ -160,6 +182,11 @@ def test_a_file_is_replaced_only_on_request_and_never_lost():
         ((*MANUAL, "--mqtt", "mqtt://x\n[web]"), "cannot be printed"),
         ((*MANUAL, "--supervisor", "Mei"), "needs a PIN"),
         ((*MANUAL, "--supervisor", "Mei", "--pin", "abcd"), "4 to 16 digits"),
+        ((*MANUAL, "--terminals", "-1"), "--terminals"),
+        ((*MANUAL, "--money", "cashier"), "Add --terminals"),
+        ((*MANUAL, "--terminals", "2", "--money", "cashiers"), 'Did you mean "cashier"'),
+        ((*MANUAL, "--terminals", "2", "--money", "wallet"), "--wallet-secret-file"),
+        ((*MANUAL, "--terminals", "2", "--money", "none", "--wallet-url", "x"), "only for"),
         (("--port", "keyboard", "--codes", "absent.csv"), "--codes"),
         (("nowhere/t.toml", *MANUAL), "no folder"),
         (("t1.db", *MANUAL, "--force"), "ends in .toml"),

@@ -13,12 +13,16 @@ def check(
     from croupier.settings import load_settings
     from croupier.settings.warnings import warnings
     from croupier.setup.clients import password_warning
+    from croupier.setup.money import money_warnings
 
     settings = load_settings(table)
     rules = settings.rules()
+    money = {"cashier": " on seat credit", "wallet": " on the casino's wallet", None: ""}
     print(
         f"{table} is valid: table {settings.table.id}, {rules.game}, {rules.decks} decks, "
-        f"{settings.shoe.protocol}, {'a' if rules.camera else 'no'} camera, {rules.betting}."
+        f"{settings.shoe.protocol}, {'a' if rules.camera else 'no'} camera, "
+        f"{rules.betting}{money[rules.money]}."
     )
-    for warning in filter(None, (*warnings(settings), password_warning(settings))):
+    found = (*warnings(settings), *money_warnings(settings), password_warning(settings))
+    for warning in filter(None, found):
         print(f"Warning: {warning}")

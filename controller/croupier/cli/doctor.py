@@ -21,7 +21,7 @@ def doctor(
         typer.Option(metavar="FILE.zip", help="Write a support bundle: no secrets, no cards."),
     ] = None,
 ) -> None:
-    """Try the shoe, camera, broker, disk and clock, and say what to do. Exits 1 on a fault."""
+    """Try the shoe, camera, broker, wallet, disk and clock. Exits 1 on a fault."""
     from croupier.settings import load_settings
     from croupier.setup.bundle import write_bundle
     from croupier.setup.doctor import Doctor

@@ -33,6 +33,20 @@ def init(
         float, typer.Option(min=0, max=3600, help="How long to listen for the shoe.")
     ] = 30,
     camera: Annotated[str | None, typer.Option(help="A device number or a stream's URL.")] = None,
+    terminals: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="How many bet terminals. By default none: play is in chips."
+        ),
+    ] = None,
+    money: Annotated[
+        str | None,
+        typer.Option(help="Who holds their money: cashier (the default), wallet or none."),
+    ] = None,
+    wallet_url: Annotated[str | None, typer.Option(help="The casino's wallet.")] = None,
+    wallet_secret_file: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The file that holds the wallet's secret.")
+    ] = None,
     screens: Annotated[
         bool | None, typer.Option(help="Let a TV or a tablet open the pages over the network.")
     ] = None,
@@ -57,6 +71,8 @@ def init(
         game=ask.game(game),
         shoe=ask.shoe(protocol, port, baudrate, codes),
         camera=ask.camera(camera),
+        terminals=(seats := ask.terminals(terminals)),
+        money=ask.money(seats, money, wallet_url, wallet_secret_file),
         listen=ask.listen(listen, screens),
         mqtt=mqtt,
     )
@@ -77,6 +93,9 @@ def init(
     print(f"Wrote {table}, for table {choices.id}. Supervisors: {names}. Next:")
     path = shlex.quote(str(table))
     steps = [f"staff add {path} NAME --role supervisor"] * (not supervisors)
+    if seats:  # our page has no money of its own, so with no source they are MQTT clients
+        step = "staff add {} {} --role terminal" if choices.money else "password {} {}"
+        steps.append(step.format(path, seats[0]) + "  # and so for each seat" * (len(seats) > 1))
     steps += [f"calibrate {path}"] * (choices.camera is not None)
     for step in (*steps, f"doctor {path}", f"run {path}"):
         print(f"  croupier {step}")

@@ -3,10 +3,10 @@
 import base64
 import ipaddress
 import ssl
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, PrivateAttr, field_validator, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
 from croupier.settings.values import FilePath, Section, secret
 from croupier_core.rules import MoneySource
@@ -14,29 +14,28 @@ from croupier_core.rules import MoneySource
 SECRET_BYTES_MIN = 24
 
 
+def check_wallet_url(url: str) -> str:
+    hint = 'must look like "https://wallet.example/croupier", with no login or query.'
+    try:
+        parts = urlsplit(url := url.strip())
+        host, _ = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        raise ValueError(hint) from None
+    if parts.scheme not in ("http", "https") or not host or any(c in url for c in "@?# "):
+        raise ValueError(hint)
+    if parts.scheme == "http" and not _is_loopback(host):
+        raise ValueError("may use plain http only on this computer. Use https.")
+    return url
+
+
 class MoneySection(Section):
     source: MoneySource | None = None
-    url: str | None = None
+    url: Annotated[str, AfterValidator(check_wallet_url)] | None = None
     secret: str | None = Field(None, repr=False)
     secret_env: str | None = None
     secret_file: FilePath | None = None
     ca_file: FilePath | None = None
     _secret: str = PrivateAttr("")
-
-    @field_validator("url")
-    @classmethod
-    def _safe_url(cls, url: str) -> str:
-        hint = 'must look like "https://wallet.example/croupier", with no login or query.'
-        try:
-            parts = urlsplit(url := url.strip())
-            host, _ = (parts.hostname or "").encode("idna").decode(), parts.port
-        except ValueError:
-            raise ValueError(hint) from None
-        if parts.scheme not in ("http", "https") or not host or any(c in url for c in "@?# "):
-            raise ValueError(hint)
-        if parts.scheme == "http" and not _is_loopback(host):
-            raise ValueError("may use plain http only on this computer. Use https.")
-        return url
 
     @model_validator(mode="after")
     def _fits_the_source(self) -> Self:

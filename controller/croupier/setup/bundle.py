@@ -39,6 +39,7 @@ def _settings(settings: Settings) -> dict[str, Any]:
             "wagers": True,
             "shoe": {"protocol", "port", "baudrate", "codes", "repeat_seconds"},
             "camera": {"zones", "wait_seconds", "index_px", "evidence_mb"},
+            "money": {"source"},
             "web": {"listen"},
         }
     )

@@ -11,7 +11,7 @@ from croupier.journal.records import JournalError
 from croupier.journal.writing import lock
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
-from croupier.setup import brokers, computer, devices
+from croupier.setup import brokers, computer, devices, money
 from croupier.setup.diagnosis import Diagnosis
 from croupier.setup.recent import Recent
 
@@ -33,6 +33,7 @@ class Doctor:
             yield "Shoe", _guarded(self._shoe)
             yield "Camera", _guarded(self._camera)
         yield "Broker", _guarded(lambda: brokers.try_brokers(settings, running=self._running))
+        yield "Money", _guarded(lambda: money.check_money(settings))
         yield "Pages", computer.check_pages(settings, running=self._running)
         yield "Disk", _guarded(lambda: computer.check_disk(settings))
         yield "Journal", _guarded(lambda: computer.check_journal(settings))

@@ -1,16 +1,18 @@
 """Settles what the flags of `croupier init` leave open: by asking, if anybody is there."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import typer
 
 from croupier.errors import UserError
+from croupier.settings.money import check_wallet_url
 from croupier.settings.sections import KEYBOARD
 from croupier.settings.values import check_name
 from croupier.setup.finding import find_shoe
-from croupier.setup.table_file import OPEN_ADDRESS, ShoeChoice
+from croupier.setup.table_file import OPEN_ADDRESS, MoneyChoice, ShoeChoice
 from croupier.setup.table_id import former_id, new_id
 from croupier.staff import check_pin, check_staff_name
 from croupier.wording import one_of
@@ -23,6 +25,8 @@ from croupier_drivers.protocols import PROTOCOLS
 
 NO_READER = ("manual", "results")
 SEARCH = "search"
+TERMINALS_MAX = 1000
+MONEY_SOURCES = ("cashier", "wallet", "none")
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,31 @@ class Interview:
             return int(source)
         return source if "://" in source else str(Path(source).absolute())
 
+    def terminals(self, given: str | None) -> tuple[str, ...]:
+        question = "How many bet terminals, or 0 to play with chips"
+        count = int(self._settle("--terminals", given, question, "0", _terminal_count))
+        return tuple(f"seat-{number}" for number in range(1, count + 1))
+
+    def money(
+        self, terminals: tuple[str, ...], given: str | None, url: str | None, secret: str | None
+    ) -> MoneyChoice | None:
+        for_wallet = url is not None or secret is not None
+        if not terminals:
+            if given not in (None, "none") or for_wallet:
+                raise UserError("Only a table with terminals keeps money. Add --terminals.")
+            return None
+        question = (
+            "Who holds their money: cashier (this table), wallet (the casino's) or none "
+            "(each terminal)"
+        )
+        usual = "wallet" if for_wallet else "cashier"
+        source = self._settle("--money", given, question, usual, _among(MONEY_SOURCES))
+        if source == "wallet":
+            return self._wallet(url, secret)
+        if for_wallet:
+            raise UserError("--wallet-url and --wallet-secret-file are only for --money wallet.")
+        return None if source == "none" else MoneyChoice(source)
+
     def listen(self, given: str | None, screens: bool | None) -> str | None:
         if given is None and screens is None and self.attended:
             screens = typer.confirm("Will a TV or a tablet open the pages over the network?")
@@ -93,6 +122,16 @@ class Interview:
         if given is not None:
             return _checked(flag, given, check)
         return _ask(question, default, check) if self.attended or default is None else default
+
+    def _wallet(self, url: str | None, secret: str | None) -> MoneyChoice:
+        if not self.attended and None in (url, secret):
+            raise UserError("The wallet needs --wallet-url and --wallet-secret-file. Give both.")
+        question = "The file that holds the wallet's secret"
+        return MoneyChoice(
+            "wallet",
+            self._settle("--wallet-url", url, "The wallet's address", None, check_wallet_url),
+            self._settle("--wallet-secret-file", secret, question, None, _secret_file),
+        )
 
     def _ask_port(self) -> str:
         if not self.attended:
@@ -164,6 +203,20 @@ def _among(choices: Iterable[str]) -> Callable[[str], str]:
         return answer.lower()
 
     return check
+
+
+def _terminal_count(count: str) -> str:
+    if not (count.isascii() and count.isdigit() and int(count) <= TERMINALS_MAX):
+        raise ValueError(f"give a number from 0 to {TERMINALS_MAX}.")
+    return count
+
+
+def _secret_file(name: str) -> str:
+    """The answer is not repeated, as it may be the secret itself."""
+    with suppress(OSError):
+        if Path(name).is_file():
+            return str(Path(name).absolute())
+    raise ValueError("there is no such file. Put the secret in a file, and give its name.")
 
 
 def _port(port: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from croupier.errors import UserError
 
 OPEN_ADDRESS = "0.0.0.0:8080"
+_Value = int | str | tuple[str, ...]
 
 _TEMPLATE = """\
 # A Croupier table. `croupier check` checks this file, and docs/settings.md lists every setting.
@@ -16,12 +17,17 @@ id = {id}  # in every topic and message, so unique on the floor
 game = {game}
 # decks = 6
 # deal = "squeeze"  # cards stay concealed until they are turned
-# betting = "terminals"  # bets by tablet or MQTT, in place of chips; name them under [clients]
+{betting}  # bets by tablet or MQTT, in place of chips; name them under [clients]
 
 [shoe]
 {shoe}
 
 {camera}
+
+[money]
+# Who holds the terminals' balances. With "cashier" the table does, and the dealer buys players in
+# and cashes them out. With "wallet" the casino's wallet does: see docs/money.md.
+{money}
 
 [web]
 # The scoreboard, console and terminal pages. 127.0.0.1 is this computer alone, and 0.0.0.0 is
@@ -40,7 +46,7 @@ game = {game}
 
 [clients]
 # MQTT clients. For the table's own broker, `croupier password` gives each its password.
-# terminals = ["seat-1", "seat-2"]
+{terminals}
 # wallets = ["cashier"]
 """
 _NO_CAMERA = """\
@@ -62,6 +68,13 @@ class ShoeChoice:
 
 
 @dataclass(frozen=True)
+class MoneyChoice:
+    source: str
+    url: str | None = None
+    secret_file: str | None = None
+
+
+@dataclass(frozen=True)
 class Choices:
     id: str
     game: str
@@ -69,16 +82,21 @@ class Choices:
     camera: int | str | None = None
     listen: str | None = None
     mqtt: str | None = None
+    terminals: tuple[str, ...] = ()
+    money: MoneyChoice | None = None
 
 
 def table_file(choices: Choices) -> str:
-    shoe = (f"{key} = {_toml(v)}" for key, v in vars(choices.shoe).items() if v is not None)
+    seats = choices.terminals
     camera = _NO_CAMERA if choices.camera is None else _CAMERA.format(source=_toml(choices.camera))
     return _TEMPLATE.format(
         id=_toml(choices.id),
         controller=_toml(f"{choices.id}-controller"),
         game=_toml(choices.game),
-        shoe="\n".join(shoe),
+        betting=_optional("betting", "terminals" if seats else None, "terminals"),
+        shoe=_settings(choices.shoe),
+        money=_settings(choices.money) if choices.money else '# source = "cashier"',
+        terminals=_optional("terminals", seats or None, ("seat-1", "seat-2")),
         camera=camera,
         listen=_optional("listen", choices.listen, OPEN_ADDRESS),
         mqtt=_optional("url", choices.mqtt, "mqtt://192.168.1.10:1883"),
@@ -86,11 +104,15 @@ def table_file(choices: Choices) -> str:
     )
 
 
-def _optional(key: str, value: str | None, example: str) -> str:
+def _settings(choice: ShoeChoice | MoneyChoice) -> str:
+    return "\n".join(f"{key} = {_toml(v)}" for key, v in vars(choice).items() if v is not None)
+
+
+def _optional(key: str, value: _Value | None, example: _Value) -> str:
     return f"# {key} = {_toml(example)}" if value is None else f"{key} = {_toml(value)}"
 
 
-def _toml(value: int | str) -> str:
+def _toml(value: _Value) -> str:
     """For printable text, JSON's escapes are TOML's."""
     if not str(value).isprintable():
         raise UserError("An answer holds a character that cannot be printed. Type it again.")
