@@ -1,10 +1,10 @@
 """Coups with their bets as they stand after every correction, streamed in bounded memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Played
+from croupier.audit.archive import BEGINNING, Archive, Played
 from croupier.journal.records import Step
 from croupier_core.events import Event
 from croupier_core.events.bank import BankPosted, StakesCarried, Transferred
@@ -29,13 +29,16 @@ class Span:
     until: str | None = None
 
     def holds(self, shoe: int, at: str) -> bool:
+        """What was done before the first shoe counts as part of it."""
         in_period = at >= (self.since or "") and (self.until is None or at < self.until)
-        return in_period and self.shoe in (None, shoe)
+        return in_period and self.shoe in (None, max(shoe, 1))
 
-    def play(self, archive: Archive) -> Iterator[Played]:
+    def play(
+        self, archive: Archive, and_while: Callable[[], bool] = lambda: False
+    ) -> Iterator[Played]:
         """From a checkpoint before the span until none of its coups can be corrected."""
         first, last = self._shoes(archive)
-        start = archive.before_shoe(first)
+        start = archive.before_shoe(first) if first > 1 else BEGINNING
         beyond = (each.number for each in archive.checkpoints if each.shoe > last + 1)
         total = next(beyond, archive.length) - start.number
         for played in archive.play(start):
@@ -43,7 +46,7 @@ class Span:
             yield played
             table = played.after
             oldest = table.history[0].result.shoe if table.history else table.shoe.number
-            if oldest > last:
+            if oldest > last and not and_while():
                 return
 
     def _shoes(self, archive: Archive) -> tuple[int, int]:

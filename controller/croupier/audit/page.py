@@ -31,8 +31,8 @@ figcaption, .note { color: #555; overflow-wrap: anywhere; }
 table { border-collapse: collapse; width: 100%; font-size: 13px; }
 th, td { padding: .15rem .6rem; text-align: left; vertical-align: top; white-space: nowrap; }
 td:last-child { white-space: pre-wrap; overflow-wrap: anywhere; width: 100%; }
-tr.bytes, tr.prompt, tr.event { color: #666; }
-tr.hold, tr.pin, tr.alert { background: #fdeaea; }
+tr.bytes, tr.prompt, tr.event, tr.wallet { color: #666; }
+tr.hold, tr.pin, tr.alert, tr.item { background: #fdeaea; }
 tr.ruling, tr.correction, tr.result { background: #fff6d6; font-weight: 600; }
 """
 

@@ -70,7 +70,7 @@ class _Due:
         )
         tied = coup.result.mark is not None and coup.result.mark.winner == "tie"
         if not (tied and isinstance(next(later, None), StakesCarried)):
-            self.settlements += _settlements(coup)
+            self.settlements += settlements_of(coup)
             self.cagnotte += cagnotte_of(coup)
 
     def _revise(self, old: Finished, new: Finished) -> None:
@@ -79,9 +79,9 @@ class _Due:
             isinstance(event, Settled) and event.coup == new.result.coup for event in self._events
         )
         if old.bank is None or settled_again:
-            self.settlements += _settlements(new)
+            self.settlements += settlements_of(new)
             if old.bank and not self._was_carried:
-                self.taken_back += sum(b.returned for s in _settlements(old) for b in s.bets)
+                self.taken_back += sum(b.returned for s in settlements_of(old) for b in s.bets)
         else:
             self.adjustments.update(_gains(new))
             self.adjustments.subtract(_gains(old))
@@ -89,14 +89,14 @@ class _Due:
     def _refund(self, table: Table) -> None:
         coup = table.current
         void = Result(coup.id, table.shoe.number, 0, "void", {})
-        self.settlements += _settlements(Finished(void, table.rules, coup.bets))
+        self.settlements += settlements_of(Finished(void, table.rules, coup.bets))
 
 
-def _settlements(coup: Finished) -> Iterator[Settled]:
+def settlements_of(coup: Finished, only: str | None = None) -> Iterator[Settled]:
     result, rules = coup.result, coup.rules
     won = takings(coup.bank, rules, result.outcomes).won if coup.bank else None
-    for client, own in coup.bets.items():
-        paid = tuple(_pay(bet, coup, won) for bet in own)
+    for client in [only] if only else coup.bets:
+        paid = tuple(_pay(bet, coup, won) for bet in coup.bets[client])
         deferred = rules.commission_timing == "deferred"
         owed = sum(bet.commission for bet in paid) if deferred else 0
         yield Settled(client, result.coup, result.revision, result.status, paid, owed)

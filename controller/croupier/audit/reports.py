@@ -1,17 +1,20 @@
 """What `journal show` prints: a summary, a shoe's report or a coup's timeline."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from croupier.audit import wording
 from croupier.audit.accounts import Accounts, CoupRecord, Span, transfer
 from croupier.audit.archive import Archive
+from croupier.audit.books.reports import ShoeBooks, standing
+from croupier.audit.columns import columns
 from croupier.audit.forks import forks
 from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
 from croupier.errors import UserError
 from croupier.journal.records import Step
+from croupier_core.events.books import CreditAdjusted
 from croupier_core.events.cards import CardDrawn, CardPlaced, ShoeRead
 from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.events.table import PinRefused, Ruled
@@ -36,16 +39,17 @@ def summary(archive: Archive) -> Iterator[str]:
     yield f"Shoes: {table.shoe.number}. Coups: {table.coups_opened}."
     held = f". {KINDS[table.hold.code].text}" if table.hold else ""
     yield f"Last state: {state_view(table).phase}{held}"
+    yield from standing(table)
     yield from forks(archive)
     starts = {each.shoe: each.at for each in reversed(archive.checkpoints) if each.shoe}
     if starts:
         yield ""
-        yield from _columns([("Shoe", "Started"), *sorted(starts.items())[-SHOES_LISTED:]])
+        yield from columns([("Shoe", "Started"), *sorted(starts.items())[-SHOES_LISTED:]])
     if table.history:
         results = [past.result for past in table.history[-SHOES_LISTED:]]
         rows = [(r.coup, r.shoe, r.number, wording.outcome(r), wording.hands(r)) for r in results]
         yield ""
-        yield from _columns([("Coup", "Shoe", "Number", "Result", "Hands"), *rows])
+        yield from columns([("Coup", "Shoe", "Number", "Result", "Hands"), *rows])
     yield ""
     yield "Add --shoe N for a shoe's report, or --coup ID for a coup's timeline."
 
@@ -58,7 +62,7 @@ def coup_report(story: Timeline) -> Iterator[str]:
         yield "In progress."
     yield ""
     rows = [(line.at, line.entry, line.source, line.kind, line.text) for line in story.lines]
-    yield from _columns([("Time", "Entry", "From", "Kind", "What"), *rows])
+    yield from columns([("Time", "Entry", "From", "Kind", "What"), *rows])
     if story.sealed:
         yield ""
         yield SEALED
@@ -75,7 +79,8 @@ def shoe_report(archive: Archive, shoe: int) -> Iterator[str]:
     require_shoe(archive, shoe)
     report = _ShoeReport(archive, shoe)
     yield from report.heading()
-    for section in (report.results(), report.cards(), report.money(), report.rulings):
+    books = report.books.sections()
+    for section in (report.results(), report.cards(), report.money(), *books, report.rulings):
         if lines := list(section):
             yield ""
             yield from lines
@@ -92,13 +97,18 @@ class _ShoeReport:
         self._cagnotte: dict[int, int] = {}  # by coup, as last revised
         self._transfers: Counter[str] = Counter()
         self.rulings: list[str] = []
+        self.books = ShoeBooks(shoe)
         accounts, records = Accounts(), []
-        for played in Span(shoe).play(archive):
+        span = Span(shoe)
+        for played in span.play(archive):
             records += accounts.read(played)
+            self.books.read(played)
             for step in played.steps:
                 self._note_cagnotte(step)
                 if step.after.shoe.number == shoe:
                     self._note(step, played.number, played.entry.at)
+                if span.holds(step.after.shoe.number, played.entry.at):
+                    self._note_dealings(step, played.number, played.entry.at)
         self._coups = [record for record in records + accounts.rest() if record.shoe == shoe]
 
     def heading(self) -> Iterator[str]:
@@ -116,7 +126,7 @@ class _ShoeReport:
         if not finished:
             return
         heads = ("Number", "Coup", "Time", "Dealer", "Cards in shoe order", "Result", "Hands")
-        yield from _columns([heads, *map(self._result_row, finished)])
+        yield from columns([heads, *map(self._result_row, finished)])
         tally = Counter(wording.outcome(record.revisions[-1].result) for record in finished)
         yield "; ".join(f"{outcome}: {count}" for outcome, count in tally.most_common())
 
@@ -134,7 +144,7 @@ class _ShoeReport:
         named = {number for past in table.history for number in past.result.cards}
         played = sum(card.id in named and card.place.coup not in (0, table.coup_id) for card in own)
         found = len(burned) + played + len(discarded) + len(lying)
-        yield from _columns(
+        yield from columns(
             [
                 ("Burned", len(burned), " ".join(burned)),
                 ("Played", played, ""),
@@ -161,10 +171,10 @@ class _ShoeReport:
         if totals:
             totals["Total"] = [sum(column) for column in zip(*totals.values(), strict=True)]
             heads = ("Wager", "Bets", "Staked", "Returned", "Commission", "Deferred", "Net")
-            yield from _columns([heads, *((wager, *sums) for wager, sums in totals.items())])
+            yield from columns([heads, *((wager, *sums) for wager, sums in totals.items())])
             yield "In minor units, after corrections. Net is the bettors' gain, after commission."
-        if standing := sum(bet.stake for bet in bets if bet.status == "open"):
-            yield f"Staked and not yet settled: {standing}"
+        if staked := sum(bet.stake for bet in bets if bet.status == "open"):
+            yield f"Staked and not yet settled: {staked}"
         if self._transfers:
             moved = "; ".join(f"{cause} {amount}" for cause, amount in self._transfers.items())
             yield f"To the players outside bets: {moved}"
@@ -173,12 +183,13 @@ class _ShoeReport:
 
     def _note(self, step: Step, entry: int, at: str) -> None:
         self._table, self._entry, self._times[1:] = step.after, entry, [at]
-        sealed = entry > self._unsealed
         match step.event:
             case CardDrawn(ShoeCard(number)) | CardPlaced(number) | ShoeRead(number):
                 self._last_touched[number] = entry
-        if isinstance(step.event, Ruled | PinRefused):
-            self.rulings.append(f"{at}  {wording.tell(step, sealed=sealed).text}")
+
+    def _note_dealings(self, step: Step, entry: int, at: str) -> None:
+        if isinstance(step.event, Ruled | PinRefused | CreditAdjusted):
+            self.rulings.append(f"{at}  {wording.tell(step, sealed=entry > self._unsealed).text}")
         if moved := transfer(step.event):
             self._transfers[moved[1]] += moved[2]
 
@@ -197,13 +208,3 @@ class _ShoeReport:
         outcome = wording.outcome(result) + f" (revision {result.revision})" * (result.revision > 1)
         dealer = record.dealer or "-"
         return record.number, record.id, record.at, dealer, cards, outcome, wording.hands(result)
-
-
-def _columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            f"{cell:>{width}}" if isinstance(cell, int) else f"{cell!s:<{width}}"
-            for cell, width in zip(row, widths, strict=True)
-        )
-        yield "  ".join(cells).rstrip()

@@ -1,4 +1,4 @@
-"""Results, bets, rulings and transfers as CSV. Nothing here reads a concealed face."""
+"""Results, bets, rulings and money as CSV. Nothing here reads a concealed face."""
 
 import csv
 from codecs import StreamWriter
@@ -8,6 +8,8 @@ from unicodedata import normalize
 from croupier.audit import wording
 from croupier.audit.accounts import Span, coups, transfer
 from croupier.audit.archive import Archive
+from croupier.audit.books.calls import calls
+from croupier.audit.books.movements import movements_of, papers_of, shoe_of
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import result_view
 
@@ -89,6 +91,39 @@ def _transfers(archive: Archive, span: Span) -> Iterator[Cells]:
                 yield played.entry.at, archive.table_id, coup, table.shoe.number, *moved
 
 
+def _movements(archive: Archive, span: Span) -> Iterator[Cells]:
+    """All of the books, so that any account's balance is what came to it less what left."""
+    yield (
+        "at", "table", "coup", "shoe", "seat", "from", "to", "amount", "cause", "revision",
+        "credit", "receipt", "dealer", "supervisor", "reason",
+    )  # fmt: skip
+    for played in span.play(archive):
+        at, shoe = played.entry.at, shoe_of(played)
+        if span.holds(shoe, at) and (moved := list(movements_of(played))):
+            receipt, ruling = papers_of(played)
+            signed = (ruling.staff, ruling.reason) if ruling else (None, None)
+            for each, _, credit in moved:
+                yield (
+                    at, archive.table_id, each.coup, shoe, each.seat, each.source, each.target,
+                    each.amount, each.cause, each.revision, credit,
+                    receipt.number if receipt else None, played.before.dealer, *signed,
+                )  # fmt: skip
+
+
+def _calls(archive: Archive, span: Span) -> Iterator[Cells]:
+    yield (
+        "at", "table", "coup", "shoe", "seat", "call", "transaction", "amount", "cause",
+        "revision", "debits", "outcome", "ended", "net", "item",
+    )  # fmt: skip
+    for record in calls(archive, span):
+        call = record.call
+        yield (
+            record.at, archive.table_id, call.coup, record.shoe, call.seat, call.kind,
+            call.transaction, call.amount, call.cause, call.revision,
+            " ".join(call.debits) or None, record.outcome, record.ended, record.net, record.item,
+        )  # fmt: skip
+
+
 def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
@@ -98,4 +133,6 @@ _SHEETS: Mapping[str, Callable[[Archive, Span], Iterator[Cells]]] = {
     "bets": _bets,
     "rulings": _rulings,
     "transfers": _transfers,
+    "movements": _movements,
+    "calls": _calls,
 }

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played
+from croupier.audit.books.movements import with_credit
+from croupier.audit.books.wording import moved
 from croupier.audit.secrecy import conceals, unsealed_through
 from croupier.audit.wording import MASK, Told, tell
 from croupier.errors import UserError
 from croupier.journal.records import Step
-from croupier_core.events import cards
+from croupier_core.events import Event, books, cards, wallet
 from croupier_core.events.coup import (
     CameraMuddled,
     CoupFinished,
@@ -43,6 +45,7 @@ Origin = tuple[Played, int]  # an entry, and the position of an event in it
 class Line(NamedTuple):
     entry: int
     position: int  # within the entry
+    part: int  # within the event
     at: str
     source: str
     kind: str
@@ -79,7 +82,7 @@ def timeline(archive: Archive, coup: int) -> Timeline:
     teller = _Teller(coup, unsealed_through(archive))
     for played in archive.play(archive.before_coup(coup)):
         teller.read(played)
-        if _beyond_correction(played.after, coup):
+        if _beyond_correction(played.after, coup) and not _has_money_open(played.after, coup):
             break
     return teller.finish()
 
@@ -120,9 +123,39 @@ def _beyond_correction(table: Table, coup: int) -> bool:
     return bool(table.history) and table.history[0].result.coup > coup
 
 
+def _has_money_open(table: Table, coup: int) -> bool:
+    return any(each.coup == coup for each in table.books.items) or any(
+        call.coup == coup for call in table.wallet.outbox.values()
+    )
+
+
+def _coups_paid_for(event: Event) -> list[int | None]:
+    """Of an event of the books or the wallet, which may come long after its coup."""
+    match event:
+        case books.Booked(movements):
+            return [movement.coup for movement in movements]
+        case books.ItemListed(item) | books.ItemCleared(item):
+            return [item.coup]
+        case books.AccountClosed():  # its coup is only the last before it
+            return [None]
+        case wallet.Reserved(awaited) | wallet.Debited(awaited) | wallet.Declined(awaited):
+            return [awaited.debit.coup]
+        case wallet.CallQueued(call) | wallet.CallEnded(call):
+            return [call.coup]
+        case wallet.BalanceHeard(_, _, answered):
+            return [answered.coup if answered else None]
+    return []
+
+
+def _coup_in_hand(played: Played) -> int:
+    """For money that names no coup. It is booked last, when the next may have opened."""
+    settled = (s.event for s in played.steps if isinstance(s.event, CoupFinished | ResultRevised))
+    return next((event.result.coup for event in settled), played.before.coup_id)
+
+
 def _owners(played: Played) -> Iterator[set[int]]:
     """The coups that each event names, else the one being settled or dealt, else the next."""
-    settling = None
+    settling, in_hand = None, _coup_in_hand(played)
     for step in played.steps:
         event, was, now = step.event, *_card_of(step)
         taken = isinstance(event, ReportTaken) or (was is not None and was.place == WAITING)
@@ -133,6 +166,8 @@ def _owners(played: Played) -> Iterator[set[int]]:
         named = {card.place.coup for card in (was, now) if card} | {getattr(event, "coup", 0) or 0}
         if isinstance(event, Held):
             named = {event.finding.coup, step.before.coup_id}
+        if paid_for := _coups_paid_for(event):
+            named = {coup or in_hand for coup in paid_for}
         yield named - {0} or {settling or step.before.coup_id}
 
 
@@ -229,6 +264,8 @@ class _Teller:
                 story.pictures.append(
                     Picture(played.entry.at, sha256, withheld=risky and self._sealed(played))
                 )
+            case _ if _coups_paid_for(step.event):
+                pass
             case _ if table.coup and table.coup.id == story.coup:
                 story.shoe, story.number = table.shoe.number, table.shoe.coups + 1
             case _ if not story.results:
@@ -250,7 +287,13 @@ class _Teller:
 
     def _add_step(self, played: Played, position: int) -> None:
         self._add_bytes(played)
-        if not _goes_without_saying(played, step := played.steps[position]):
+        step = played.steps[position]
+        if isinstance(step.event, books.Booked):
+            in_hand = _coup_in_hand(played)
+            for part, each in enumerate(with_credit(step.event, step.before)):
+                if (each.movement.coup or in_hand) == self._story.coup:
+                    self._add(played, position, Told("money", moved(each)), part)
+        elif not _goes_without_saying(played, step):
             self._add(played, position, tell(step, sealed=self._sealed(played)))
 
     def _add_bytes(self, played: Played) -> None:
@@ -259,6 +302,7 @@ class _Teller:
             text = MASK if self._sealed(played) else raw.hex(" ")
             self._add(played, -1, Told("bytes", text))
 
-    def _add(self, played: Played, position: int, told: Told) -> None:
+    def _add(self, played: Played, position: int, told: Told, part: int = 0) -> None:
         self._story.sealed |= self._sealed(played) and MASK in told.text
-        self._lines.add(Line(played.number, position, played.entry.at, played.entry.source, *told))
+        entry = played.entry
+        self._lines.add(Line(played.number, position, part, entry.at, entry.source, *told))

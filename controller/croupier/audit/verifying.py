@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played
+from croupier.audit.books.balancing import Balancer
 from croupier.audit.recounting import recount
 from croupier.journal.forks import pending_fork
 from croupier.journal.format1.checkpoints import gist
@@ -32,10 +33,12 @@ class Verifier:
         self._anchor = anchor
         self._replay: Replay | None = None  # None from a fault until the next sound checkpoint
         self.results = self.settlements = 0
+        self.books = Balancer()
 
     def faults(self) -> Iterator[str]:
         try:
-            yield from self._entries()
+            with self.books:
+                yield from self._entries()
             yield from self._messages()
             yield from self._anchored()
             yield from self._marked()
@@ -80,7 +83,7 @@ class Verifier:
                 self._replay = self._archive.replay_from(row.number) if entry.checkpoint else None
                 return []
             played = Played.of(row, replay)
-            faults = list(recount(played))
+            faults = [*recount(played), *self.books.faults(played)]
             # Replay goes on from an upgrade's checkpoint, so that is held to the table before it.
             altered = entry.source == UPGRADE and gist(played.after) != gist(played.before)
             if altered or (entry.checkpoint and not replay.agrees_with(entry.checkpoint)):

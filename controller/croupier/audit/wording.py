@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import NamedTuple
 
+from croupier.audit.books.wording import of_books, of_wallet
 from croupier.journal.format1.cards import Remarked
 from croupier.journal.records import Step
 from croupier_core.cards import Card
@@ -51,6 +52,8 @@ def tell(step: Step, *, sealed: bool) -> Told:
     told = _of_cards(step, sealed) or _of_play(step)
     if told := told or _of_money(event) or _of_bank(event) or _of_table(event):
         return told
+    if worded := of_books(step) or of_wallet(step):
+        return Told(*worded)
     name = re.sub("(?<=.)(?=[A-Z])", " ", type(event).__name__).capitalize()
     return Told("event", name if sealed or not vars(event) else f"{name}: {_spell(event)}")
 
@@ -284,7 +287,8 @@ def _of_table(event: Event) -> Told | None:
             change = "raised" if isinstance(event, table.DoubtRaised) else "lifted"
             return Told("device", f"Doubt {change} ({doubt})")
         case table.RulesAdopted(rules):
-            return Told("rules", f"{rules.game}, {rules.decks} decks, {rules.betting}")
+            money = f", money from the {rules.money}" if rules.money else ""
+            return Told("rules", f"{rules.game}, {rules.decks} decks, {rules.betting}{money}")
         case table.DealerChanged(dealer):
             return Told("dealer", f"{dealer} takes over" if dealer else "The dealer left")
         case table.EvidenceKept(_, sha256):

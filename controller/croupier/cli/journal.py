@@ -36,6 +36,8 @@ class Sheet(StrEnum):
     bets = "bets"
     rulings = "rulings"
     transfers = "transfers"
+    movements = "movements"
+    calls = "calls"
 
 
 JournalPath = Annotated[
@@ -77,7 +79,7 @@ def verify(
         typer.Option(metavar="ENTRY:HASH", help="An anchor printed earlier, to check against."),
     ] = None,
 ) -> None:
-    """Check the hash chain, and work out every result and payment again. Exits 1 on a fault."""
+    """Check the hash chain, every result and payment, and the books. Exits 1 on a fault."""
     _verify(path, None if anchor is None else _parse_anchor(anchor))
 
 
@@ -223,6 +225,7 @@ def _require_table(table_file: Path, table_id: str, backup: Path) -> None:
 
 
 def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> None:
+    from croupier.audit.books.reports import keeps_books, trial_balance
     from croupier.audit.secrecy import unsealed_through
     from croupier.audit.verifying import Anchor, Verifier
 
@@ -238,6 +241,12 @@ def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> 
                 f"{archive.path} is sound. Entries: {archive.length}. "
                 f"Results: {verifier.results}. Settlements: {verifier.settlements}.",
             ]
+            if (books := verifier.books).movements or keeps_books(archive.table):
+                lines += [
+                    f"The books balance after every entry. Movements: {books.movements}. "
+                    f"Receipts: {books.receipts}. Wallet calls: {books.transactions.count}.",
+                    f"Accounts: {trial_balance(archive.table.books)}",
+                ]
             # Later hashes cover concealed cards, which trial and error could find.
             if ended := unsealed_through(archive):
                 lines.append(f"Anchor: {Anchor(ended, archive.hash_of(ended))}")

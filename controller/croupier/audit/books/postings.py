@@ -1,0 +1,149 @@
+"""What one entry's bets, results, receipts and rulings should do to each account."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from croupier.audit.archive import Played
+from croupier.audit.payments import cagnotte_of, settlements_of
+from croupier.journal.records import Step
+from croupier_core.books import BANK, CAGE, CAGNOTTE, HOUSE, STAKES, SUSPENSE, OpenItem, account_of
+from croupier_core.events.bank import BankPosted, Transferred
+from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled, Settled
+from croupier_core.events.books import CreditAdjusted, ItemCleared, ReceiptIssued
+from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.events.table import Forked
+from croupier_core.events.wallet import CallEnded, Declined
+from croupier_core.rules import MoneySource
+from croupier_core.state import Bet, Finished, Table
+from croupier_core.wallet import Call
+
+
+class Why(NamedTuple):
+    seat: str | None
+    cause: str
+    coup: int | None = None
+
+
+class Postings:
+    """Each is a change, so an amount that is taken back is negative."""
+
+    def __init__(self, played: Played) -> None:
+        self.accounts: Counter[tuple[str, Why]] = Counter()
+        self.listed: Counter[Why] = Counter()  # by the item's cause, before any is cleared
+        self.credits: Counter[Why] = Counter()  # due to the wallet
+        self.settles: dict[Why, set[str | None]] = defaultdict(set)  # the debits behind bets
+        self._start = played.before
+        self._forks = any(isinstance(step.event, Forked) for step in played.steps)
+        for step in played.steps:
+            self._of_play(step)
+            self._of_staff(step)
+            self._of_wallet(step)
+
+    def _of_play(self, step: Step) -> None:
+        event, table, after = step
+        coup = getattr(event, "coup", None)
+        then = (table.finished(coup) if coup and coup != table.coup_id else None) or table
+        source = then.rules.money
+        match event:
+            case CoupFinished(result) | ResultRevised(result):
+                self._cagnotte(table.finished(result.coup), after.finished(result.coup))
+            case _ if source is None:
+                pass
+            case BetPlaced(_, bet):
+                why = Why(bet.client, "bet", coup)
+                self._move(account_of(bet.client, source), STAKES, bet.stake, why)
+            case BankPosted(seat, amount):
+                self._move(account_of(seat, source), BANK, amount, Why(seat, "posted"))
+            case BetCancelled(_, bet):
+                self._pay(source, STAKES, bet.stake, Why(bet.client, "cancel", coup), (bet,))
+            case Settled():
+                self._settle(source, event, then)
+            case CommissionCalled(seat, amount):
+                self._pay(source, HOUSE, -amount, Why(seat, "commission", coup))
+            case Transferred(seat, amount, cause):
+                self._pay(source, BANK, amount, Why(seat, cause, coup))
+            case Forked():
+                self._set_aside(table)
+
+    def _of_staff(self, step: Step) -> None:
+        match step.event:
+            case ReceiptIssued(receipt):
+                seat, credit = receipt.seat, account_of(receipt.seat, "cashier")
+                paid_in = receipt.amount if receipt.kind == "buy-in" else -receipt.amount
+                self._move(CAGE, credit, paid_in, Why(seat, receipt.kind))
+                self._list(credit, -receipt.owes, Why(seat, "overdrawn"))
+            case CreditAdjusted(seat, amount, against, cause):
+                self._move(against, account_of(seat, "cashier"), amount, Why(seat, cause))
+            case ItemCleared(item, outcome) if outcome != "offset":
+                why = Why(item.seat, outcome, item.coup)
+                self._move(SUSPENSE, _answerable_for(item, outcome), item.amount, why)
+
+    def _of_wallet(self, step: Step) -> None:
+        match step.event:
+            case CallEnded(call, False):
+                named = (step.before.next_rules or step.before.rules).money == "wallet"
+                self._list_call(call, f"{call.kind}-refused" if named else "no-wallet")
+            case Declined(reservation) if self._forks:
+                self._list_call(reservation.debit, "undecided-debit")
+
+    def _settle(self, source: MoneySource, event: Settled, then: Finished | Table) -> None:
+        seat, coup, banker = event.client, event.coup, BANK if then.bank else HOUSE
+        bets = (then if isinstance(then, Finished) else then.current).bets[seat]
+        returned = sum(bet.returned for bet in event.bets)
+        earlier = self._returned_before(seat, coup)
+        if earlier is None:
+            why = Why(seat, "settlement", coup)
+            self._move(STAKES, banker, sum(bet.stake for bet in event.bets), why)
+            self._pay(source, banker, returned, why, bets)
+        elif returned != earlier:
+            self._pay(source, banker, returned - earlier, Why(seat, "resettlement", coup), bets)
+
+    def _returned_before(self, seat: str, coup: int) -> int | None:
+        """None if the bets still stood, as they do after a tie that leaves them up."""
+        start = self._start
+        past = start.finished(coup)
+        if past is None or (past is start.history[-1] and start.coup and start.coup.carried):
+            return None
+        (settled,) = settlements_of(past, only=seat)
+        return sum(bet.returned for bet in settled.bets)
+
+    def _cagnotte(self, old: Finished | None, new: Finished | None) -> None:
+        if new and new.rules.money:
+            change = cagnotte_of(new) - (cagnotte_of(old) if old else 0)
+            self._move(BANK, CAGNOTTE, change, Why(None, "cagnotte", new.result.coup))
+
+    def _set_aside(self, table: Table) -> None:
+        for bet in table.coup.all_bets() if table.coup else ():
+            self._list(STAKES, bet.stake, Why(bet.client, "unsettled-bets", table.coup_id))
+        for seat, amount in table.bank.funds.items() if table.bank else ():
+            self._list(BANK, amount, Why(seat, "unsettled-bank"))
+        for seat, amount in table.debts.items():
+            self._list(HOUSE, -amount, Why(seat, "unsettled-commission"))
+
+    def _pay(
+        self, source: MoneySource, payer: str, amount: int, why: Why, bets: tuple[Bet, ...] = ()
+    ) -> None:
+        assert why.seat
+        if source == "cashier" and why.coup and self._start.books.has_left(why.seat, why.coup):
+            self._list(payer, amount, why._replace(cause="closed-account"))
+            return
+        self._move(payer, account_of(why.seat, source), amount, why)
+        if source == "wallet":
+            self.credits[why] += amount
+            for bet in bets:
+                self.settles[why].add(bet.debit)
+
+    def _list_call(self, call: Call, cause: str) -> None:
+        self._list(account_of(call.seat, "wallet"), call.amount, Why(call.seat, cause, call.coup))
+
+    def _list(self, payer: str, amount: int, why: Why) -> None:
+        self._move(payer, SUSPENSE, amount, why)
+        self.listed[why] += amount
+
+    def _move(self, payer: str, payee: str, amount: int, why: Why) -> None:
+        self.accounts[payer, why] -= amount
+        self.accounts[payee, why] += amount
+
+
+def _answerable_for(item: OpenItem, outcome: str) -> str:
+    return {"paid": CAGE, "dropped": HOUSE, "retry": account_of(item.seat, "wallet")}[outcome]
