@@ -260,6 +260,15 @@ def test_credit_outlives_a_change_of_source_and_so_do_its_corrections(card_room)
     assert (table.board["money"], cashes_out(table)["amount"]) == (None, 10_950)
 
 
+def test_credit_that_has_outlived_its_source_is_not_paid_twice_after_a_rewind(card_room):
+    table = card_room()
+    del table.document["money"]
+    table.power_cycle()
+    with table.losing_its_log():
+        assert cashes_out(table)["amount"] == 10_000
+    assert refusal(cashes_out(table)) == "seat-locked"
+
+
 def test_a_new_source_waits_while_bets_stand(tabletop):
     table = tabletop(betting="terminals")
     table.does("open_betting")

@@ -20,7 +20,7 @@ def start(draft: Draft, given: Start) -> None:
         draft.emit(Seeded(given.seed))
     if given.forked:
         _fork(draft, given.forked)
-        if given.rules.money or draft.table.rules.money:
+        if given.rules.money or draft.table.rules.money or any(draft.table.books.credits()):
             bookkeeping.lock_for_reconciling(draft, given.terminals)
     wallet.roll_back_all(draft)
     settings.follow(draft, given.rules)
