@@ -124,7 +124,7 @@ class Postings:
         self, source: MoneySource, payer: str, amount: int, why: Why, bets: tuple[Bet, ...] = ()
     ) -> None:
         assert why.seat
-        if source == "cashier" and why.coup and self._start.books.has_left(why.seat, why.coup):
+        if source == "cashier" and why.coup and self._played_and_left(why.seat, why.coup):
             self._list(payer, amount, why._replace(cause="closed-account"))
             return
         self._move(payer, account_of(why.seat, source), amount, why)
@@ -132,6 +132,12 @@ class Postings:
             self.credits[why] += amount
             for bet in bets:
                 self.settles[why].add(bet.debit)
+
+    def _played_and_left(self, seat: str, coup: int) -> bool:
+        """A correction may also hand back a bank that the seat's next player has posted since."""
+        past = self._start.finished(coup)
+        played = past and (seat in past.bets or (past.bank and seat == past.bank.holder))
+        return bool(played) and coup <= self._start.books.closed.get(seat, 0)
 
     def _list_call(self, call: Call, cause: str) -> None:
         self._list(account_of(call.seat, "wallet"), call.amount, Why(call.seat, cause, call.coup))
