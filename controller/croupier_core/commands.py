@@ -207,11 +207,16 @@ class CancelBets(Command):
 
 @dataclass(frozen=True)
 class BuyIn(Command):
-    """Adds to a seat's credit. The reply is a numbered receipt."""
+    """Adds to a seat's credit. The reply is a numbered receipt.
+
+    `since` is the latest receipt that the sender knows of. If the seat has had a later one, this is
+    refused as stale: it may have been done from another console while this copy was delayed.
+    """
 
     type = "buy_in"
     seat: str
     amount: int
+    since: int | None = None
 
 
 @dataclass(frozen=True)
@@ -219,11 +224,13 @@ class CashOut(Command):
     """Takes any commission owed, empties the seat and closes its account. The reply is a receipt.
 
     Given the `amount` that the dealer has confirmed, it is refused as stale if that has changed.
+    `since` is as in `buy_in`.
     """
 
     type = "cash_out"
     seat: str
     amount: int | None = None
+    since: int | None = None
 
 
 @dataclass(frozen=True)

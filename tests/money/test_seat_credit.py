@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from croupier_core.events.books import RECEIPTS_KEPT
 from tests.money.helpers import (
     BANKER_WINS,
     PLAYER_WINS,
@@ -55,6 +56,18 @@ def test_a_repeat_gets_the_same_receipt_and_moves_nothing_even_after_a_restart(c
     table.buys_in(700)
     assert cashes_out(table, id="out") == paid
     assert (paid["amount"], table.credit()) == (10_500, 700)
+
+
+def test_a_delayed_buy_in_or_cash_out_is_stale_once_the_seat_may_have_had_a_receipt(card_room):
+    table = card_room()
+    table.buys_in(500, "seat-2")
+    assert table.command("buy_in", seat="seat-1", amount=100, since=1)["ok"]
+    assert refusal(table.command("buy_in", seat="seat-1", amount=100, since=1)) == "stale"
+    assert refusal(cashes_out(table, since=2)) == "stale"
+    for _ in range(RECEIPTS_KEPT):
+        table.buys_in(1, "seat-2")
+    assert refusal(cashes_out(table, since=2)) == "stale"
+    assert cashes_out(table, since=3)["amount"] == 10_100
 
 
 def test_a_receipt_keeps_its_time_and_its_journal_after_a_fork(card_room):

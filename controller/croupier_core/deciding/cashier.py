@@ -17,6 +17,7 @@ from croupier_core.state import Table
 def buy_in(draft: Draft, command: commands.BuyIn, request: Request) -> None:
     table, seat, amount = draft.table, command.seat, command.amount
     _require_none(why_no_buy_in(table, seat))
+    _require_no_receipt(table, seat, command.since)
     require(amount > 0, "invalid/amount")
     _require_room(table.books.credit(seat) + amount)
     number = table.books.next_receipt
@@ -26,6 +27,7 @@ def buy_in(draft: Draft, command: commands.BuyIn, request: Request) -> None:
 def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
     table, seat = draft.table, command.seat
     _require_none(why_no_cash_out(table, seat))
+    _require_no_receipt(table, seat, command.since)
     due, commission = payable(table, seat), table.debts.get(seat, 0)
     require(command.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
     if commission:
@@ -118,6 +120,14 @@ def why_no_cash_out(table: Table, seat: str) -> str | None:
 
 def _issue(draft: Draft, receipt: Receipt, request: Request) -> None:
     draft.emit(ReceiptIssued(replace(receipt, at=request.at, journal=request.journal)))
+
+
+def _require_no_receipt(table: Table, seat: str, since: int | None) -> None:
+    """One that is too old to be kept may have been this seat's."""
+    if since is not None:
+        books = table.books
+        others = sum(each.number > since and each.seat != seat for each in books.receipts)
+        require(since + others + 1 == books.next_receipt, "stale/receipt")
 
 
 def _require_none(objection: str | None) -> None:

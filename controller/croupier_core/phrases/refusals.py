@@ -197,6 +197,7 @@ REFUSALS = {
     "stale/credit": "That seat now cashes out for {amount}. Look again.",
     "stale/finished": "That coup has finished. To void it, add its `revision`.",
     "stale/item": "That item has changed or gone. Look at the list again.",
+    "stale/receipt": "That seat may have had a receipt meanwhile. Look at the receipts.",
     "stale/missing": "{command} needs `{field}`. Add it.",
     "stale/no-coup": "No coup is in progress. Take `coup` from the latest state.",
     "stale/not-last": (
