@@ -8,12 +8,12 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from tests.oracle import departures, supervisor
-from tests.oracle.explorer import Explorer, replay, report
+from tests.oracle.explorer import OF_A_MONEY_WALK, Explorer, replay, report
 from tests.oracle.house import TABLES
 
 
 def explore(house, k, unabridged, only):
-    k = k or (1 if house.french else 2)
+    k = k or (1 if house.french and not house.tight else 2)
     started = time.process_time()
     found = Explorer(house, k, abridged=k > 1 and not unabridged, only=only).run()
     return found, time.process_time() - started
@@ -39,8 +39,8 @@ def explore_all(houses, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", help="such as reader/squeezed, or banque")
-    parser.add_argument("-k", type=int, help="departures: by default 2, or 1 in a French game")
+    parser.add_argument("tables", nargs="*", help="such as reader/squeezed, banque or money")
+    parser.add_argument("-k", type=int, help="departures: by default 2, or 1 for French cards")
     parser.add_argument(
         "--only",
         nargs="+",
@@ -64,7 +64,8 @@ def main():
     sound, taken = explore_all(houses, options)
     if not sound:
         sys.exit("An invariant was broken.")
-    untaken = [name for name in (*departures.NAMES, *supervisor.REMEDIES) if not taken[name]]
+    due = {*departures.NAMES, *supervisor.REMEDIES} - {*departures.OF_MONEY} | {*OF_A_MONEY_WALK}
+    untaken = sorted(name for name in due if not taken[name])
     if untaken and not (options.tables or options.k or options.only):
         sys.exit(f"Never taken: {', '.join(untaken)}.")
 

@@ -4,8 +4,13 @@ ONE_PLACE = "each card has one place"
 TRUE_RESULT = "a result is of the physical cards"
 BLIND_BETS = "no bet stands on a card seen before it"
 MONEY = "money balances"
+CREDIT = "each player's account is the cash, the stakes and the cards"
+FUNDED = "no seat stakes what it lacks"
+WALLET = "the wallet moves what play gives, once"
+PRIVACY = "a seat's credit changes nothing public"
 SECRECY = "concealed faces change no output"
 WAY_BACK = "an offered ruling leads back to play"
+DURABLE = "the service publishes what the core decided, once, and loses nothing"
 
 
 class Declined(Exception):
@@ -21,3 +26,9 @@ class Broken(AssertionError):
 
     def __str__(self):
         return f'Broken, "{self.invariant}": {self.how}. {self.detail}'.strip()
+
+
+def same(expected, found, how):
+    """Of the core alone, and of the service around it."""
+    if found != expected:
+        raise Broken(DURABLE, how, f"\nExpected {expected}\n   Found {found}")

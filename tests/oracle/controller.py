@@ -1,4 +1,7 @@
-"""The oracle's one door to the core: plain inputs go in, and only public output comes back."""
+"""The oracle's one door to the core: plain inputs go in, and only its output comes back.
+
+That is what it publishes and answers, the calls that it makes, and the books that it journals.
+"""
 
 import dataclasses
 import hashlib
@@ -10,12 +13,24 @@ from typing import NamedTuple
 from croupier_core import commands, reports
 from croupier_core.cards import Card
 from croupier_core.deciding import HANDLERS, Refused, decide, timers
+from croupier_core.events.books import ReceiptIssued
 from croupier_core.events.table import Forked
-from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start, TwinHeard
+from croupier_core.events.wallet import CallQueued, Debited, Declined, Reserved
+from croupier_core.inputs import (
+    CameraSees,
+    Health,
+    Request,
+    ShoeBack,
+    ShoeSays,
+    Start,
+    TwinHeard,
+    WalletSays,
+)
 from croupier_core.ledger import Ledger
 from croupier_core.phrases import phrase
 from croupier_core.public import letters, news
-from croupier_core.public.views import state_view
+from croupier_core.public.accounts import accounts
+from croupier_core.public.views import board_view, state_view
 from croupier_core.rules import Rules
 from croupier_core.state import Table
 from croupier_core.wagers import offer
@@ -42,9 +57,18 @@ REPORTS = {
     "pulled": lambda _: PULLED,
     "cleared": lambda _: reports.FaultsCleared(),
 }
-_REMEMBERED = [
-    f.name for f in dataclasses.fields(Table) if f.name not in ("alerts", "alerts_raised")
-]
+_UNDIGESTED = ("alerts", "alerts_raised", "books")  # the oracle's own accounts stand for the books
+_REMEMBERED = [f.name for f in dataclasses.fields(Table) if f.name not in _UNDIGESTED]
+_MONEY = ("books", "wallet", "reserved", "debts", "rules")
+_REPLIES = {
+    Debited: lambda event: _reply(event.reservation, None),
+    Declined: lambda event: _reply(event.reservation, event.code),
+    ReceiptIssued: lambda event: Receipt(
+        *(getattr(event.receipt, n) for n in Receipt._fields[:-1])
+    ),
+    Reserved: lambda event: Committed(event.reservation.debit),
+    CallQueued: lambda event: Committed(event.call),
+}
 _PLACES_FOR_GOOD = ("hand", "burned", "discarded")
 _ABRIDGED = {
     Rules: lambda _: (tuple, ()),
@@ -56,6 +80,30 @@ _card = cache(Card)
 class Refusal(NamedTuple):
     code: str
     type: str = "refusal"
+
+
+class Reply(NamedTuple):
+    """To a command that has awaited its debit. It has a `code` if it is a refusal."""
+
+    client: str
+    id: str
+    code: str | None
+    type: str = "reply"
+
+
+class Receipt(NamedTuple):
+    number: int
+    kind: str
+    seat: str
+    amount: int
+    commission: int
+    owes: int
+    type: str = "receipt"
+
+
+class Committed(NamedTuple):
+    call: object
+    type: str = "call"
 
 
 class Controller:
@@ -75,6 +123,7 @@ class Controller:
                     continue
                 published += filter(None, (news.announce(*step) for step in steps))
                 published += (letter for step in steps for letter in letters.letters(*step))
+                published += (_REPLIES[type(e)](e) for e, _ in steps if type(e) in _REPLIES)
                 table = steps[-1][1] if steps else table
         return (self if table is self._table else Controller(self.house, table)), published
 
@@ -82,9 +131,37 @@ class Controller:
     def screen(self):
         return state_view(self._table)
 
+    @property
+    def board(self):
+        return board_view(self._table)
+
+    @property
+    def source(self):
+        """Of money, as on the board."""
+        return self._table.rules.money
+
+    @cached_property
+    def accounts(self):
+        return accounts(self._table, SEATS)
+
+    @property
+    def books(self):
+        return self._table.books.balances
+
+    @property
+    def calls(self):
+        """Those that it is making of the wallet."""
+        table = self._table
+        return (*(each.debit for each in table.reserved.values()), *table.wallet.outbox.values())
+
+    def has_the_money_of(self, other):
+        """Whether nothing that holds money has been touched, so that it need not be counted."""
+        ours, theirs = self._table, other._table
+        return all(getattr(ours, name) is getattr(theirs, name) for name in _MONEY)
+
     @cached_property
     def fingerprint(self):
-        """Of all that the core remembers, but for its alerts, which decide nothing."""
+        """Of all that the core remembers, but for its books and its alerts."""
         return self._table.ledger.cards, self._digest(_REMEMBERED)
 
     @cached_property
@@ -117,12 +194,14 @@ class Controller:
                 return [Request(client, role, name, _command(**fields))]
             case ("wait" | "countdown",):
                 return list(timers(table))
-            case "start", seconds:
-                return self._start(seconds * 1000)
-            case "reboot", _:
-                return self._start(None)
-            case "fork", cause, _:
-                return self._start(None, Forked("parent", 0, 0, cause))
+            case "start", money, seed, seconds:
+                return self._start(money, seed, seconds * 1000)
+            case "reboot", money, seed, _:
+                return self._start(money, seed, None)
+            case "fork", cause, money, seed, _:
+                return self._start(money, seed, None, Forked("parent", 0, 0, cause))
+            case "wallet", *answer:
+                return [WalletSays(*answer)]
             case "save", _:
                 return []
             case "twin", live:
@@ -143,10 +222,15 @@ class Controller:
         gap = (reports.SequenceGap(),) if lost and self.house.angel_eye else ()
         return (*gap, REPORTS[kind](face and _card(face), *details))
 
-    def _start(self, unheard_ms, forked=None):
+    def _start(self, money, seed, unheard_ms, forked=None):
         house = self.house
         shoe = [Health("shoe", True), ShoeBack(unheard_ms)] * (house.shoe != "manual")
-        return [Start(_rules(house), forked), *shoe, *[Health("camera", True)] * house.camera]
+        start = Start(_rules(house, money), forked, SEATS, seed if money == "wallet" else "")
+        return [start, *shoe, *[Health("camera", True)] * house.camera]
+
+
+def _reply(reservation, code):
+    return Reply(reservation.debit.seat, reservation.command, code)
 
 
 def _command(type, **fields):
@@ -157,12 +241,14 @@ def _command(type, **fields):
         fields["cards"] = tuple(ruled)
     if "hands" in fields:
         fields["hands"] = {hand: tuple(map(_card, own)) for hand, own in fields["hands"].items()}
+    if type == "place_bets":
+        fields["bets"] = tuple(commands.SlipBet(**bet) for bet in fields["bets"])
     command = COMMANDS[type]
     return command(**fields, **(SIGNATURE if issubclass(command, commands.Ruling) else {}))
 
 
 @cache
-def _rules(house):
+def _rules(house, money):
     return Rules(
         game=house.game,
         decks=house.decks,
@@ -171,6 +257,7 @@ def _rules(house):
         exposed_card=house.exposed_card,
         face_up_card=house.face_up_card,
         betting="terminals",
+        money=money,
         betting_seconds=BETTING_SECONDS,
         offers={} if house.french else {name: offer(name) for name in ("player", "banker", "tie")},
         commission_timing="deferred" if house.defers_commission else "immediate",

@@ -23,7 +23,7 @@ def departures(world):
     """(name, coup, hands, detail) for each way to rule on the last coup that nobody asked for."""
     cards, (coup, result) = world.cards, world.results.recent[-1]
     own, hands = cards_of(cards.layout(coup)), true_hands(world, coup)
-    if not hands or cards.taken_from(coup) or world.wallet.was_cheated_on(coup):
+    if not hands or cards.taken_from(coup) or world.book.was_cheated_on(coup):
         return
     if not result.stands:
         burned = {card for card, _ in cards.burned}

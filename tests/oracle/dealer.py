@@ -1,21 +1,24 @@
 """A dealer who follows the prompts, or an Angel Eye's lamps, and asks for help when stuck."""
 
-from tests.oracle import corrections, rules, supervisor
+from tests.oracle import cage, corrections, network, rules, supervisor
 from tests.oracle.cards import cards_of
-from tests.oracle.house import SEATS
+from tests.oracle.house import BANK, SEATS, STAKE
 from tests.oracle.shoe import burn, draw, end_on_the_shoe, follows_the_eye, hand_due, press_result
 from tests.oracle.world import Move
-
-BANK = 1000
-STAKE = 200
 
 
 def moves(world):
     """Every way in which play may rightly go on."""
+    if any(not awaited.debit.coup for awaited in world.calls.awaited):
+        return network.recoveries(world)  # all are waiting to hear who has the bank
+    return [*_at_the_table(world), *network.recoveries(world)]
+
+
+def _at_the_table(world):
     stopping = [Move("stop the twin", stop_twin)] * world.rival
     if world.screen.hold:
         return [*supervisor.rulings(world), *stopping]
-    if stopping and world.between_coups and not world.wallet.open_bets:
+    if stopping and world.between_coups and not world.book.open_bets:
         return stopping
     return [*(_next(world) or _stuck(world)), *_second_looks(world), *stopping]
 
@@ -54,8 +57,8 @@ def _next(world):
 
 def _before_the_deal(world):
     prompt, cards = world.screen.prompt, world.cards
-    if prompt.code in ("offer-bank", "auction"):
-        return [Move("post the bank", post_bank)]
+    if prompt.code in ("offer-bank", "auction") and cage.takes_stakes(world):
+        return cage.unlocks(world, _next_banker(world)) or [Move("post the bank", post_bank)]
     if prompt.action == "open-betting" and cards.drawn in cards.seen - {cards.face_up}:
         return [Move("report the seen card", report_face_up_card)]
     return [Move("bet", open_and_bet)] if prompt.action == "open-betting" else []
@@ -157,11 +160,17 @@ def rightful_answers(world):
 
 def post_bank(world):
     bank = world.screen.bank
-    seat = bank.asked or SEATS[0]
-    offer = {"type": "post_bank", "turn": bank.turn}
-    world.command(offer, seat, amount=bank.asking or BANK)
+    seat, amount = _next_banker(world), bank.asking or BANK
+    cage.provide(world, seat, amount)
+    world.posts += 1
+    fields = {"type": "post_bank", "turn": bank.turn, "amount": amount}
+    world.tell(("command", seat, f"bank-{world.posts}", fields))
     if award := world.offer("award_bank"):
         world.command(award)
+
+
+def _next_banker(world):
+    return world.screen.bank.asked or SEATS[0]
 
 
 def open_and_bet(world):
@@ -176,7 +185,10 @@ def open_and_bet(world):
 def bet(world, wagers):
     coup = world.screen.coup
     fields = {"type": "place_bet", "coup": coup, "stake": STAKE}
-    name = f"{world.forks}.{coup}"
+    name, takes = f"{world.forks}.{coup}", cage.takes_stakes(world)
+    wagers = {s: wager for s, wager in wagers.items() if takes and not world.accounts.lock(s)}
+    for seat in wagers:
+        cage.provide(world, seat, STAKE)
     world.tell(*(("command", s, f"{s}.{name}", fields | {"wager": w}) for s, w in wagers.items()))
 
 
@@ -188,10 +200,12 @@ def bet_late(world, *, reopen=True):
         world.attempt(seat, type="post_bank", turn=bank.turn, amount=amount)
     if reopen and world.screen.coup is None:
         world.attempt("console", type="open_betting")
-    coup, staked = world.screen.coup, {bet.seat for bet in world.wallet.open_bets}
+    coup, staked = world.screen.coup, {bet.seat for bet in world.book.open_bets}
     free = [seat for seat in SEATS if seat not in staked and not (bank and seat == bank.holder)]
     if coup and free and not (bank and bank.amount < 2 * STAKE):
         wager = world.house.hands[0]
+        if not (world.rival or world.accounts.lock(free[-1])):
+            cage.provide(world, free[-1], STAKE)
         world.attempt(free[-1], type="place_bet", coup=coup, wager=wager, stake=STAKE)
 
 
@@ -266,7 +280,7 @@ def call(world, cause):
 def sweep(world):
     """The table has given no result. Its coup, if it has begun or has bets, is still this one."""
     screen = world.screen
-    begun = any(world.sizes.values()) or world.wallet.open_bets
+    begun = any(world.sizes.values()) or world.book.open_bets
     owed = begun and not world.cards.is_swept(screen.coup)
     world.cards.sweep(screen.coup if owed else None)
     world.camera.forget_coup()

@@ -1,12 +1,26 @@
 """Everything that may go wrong: with the shoe, its line, the camera, the controller and people."""
 
-from tests.oracle import corrections, dealer, hazards, rules, shoe, supervisor
+from dataclasses import replace
+
+from tests.oracle import (
+    cage,
+    corrections,
+    dealer,
+    hazards,
+    network,
+    players,
+    rules,
+    shoe,
+    supervisor,
+)
 from tests.oracle.cards import cards_of
-from tests.oracle.house import SEATS
+from tests.oracle.house import SEATS, SOURCES
 from tests.oracle.secrecy import disguise
 from tests.oracle.shoe import LONG, REST_OF_THE_COUP, SHORT
 from tests.oracle.world import Move, departure
 
+# These come only where money is tight.
+OF_MONEY = (*cage.NAMES, *players.NAMES, *network.NAMES, "needless void", "another source")
 NAMES = (
     "misread", "second copy", "unreadable card", "slip",
     "overdraw", "wrong draw", "omitted draw", "wrong result", "ended by force",
@@ -17,7 +31,7 @@ NAMES = (
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
     "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
     "bets before the shoe is ended", "kept card on show", "waiting card ruled in",
-    "coup run out on the shoe", *hazards.NAMES,
+    "coup run out on the shoe", *hazards.NAMES, *OF_MONEY,
 )  # fmt: skip
 
 
@@ -28,6 +42,23 @@ def moves(world, normal):
         return list(_under_a_hold(world))
     kinds = (_readings, _eye_errors, _extra_cards, _line, _exposures, _camera, _people)
     return [move for kind in (*kinds, hazards.moves) for move in kind(world, by_name)]
+
+
+def of_money(world):
+    return [*cage.moves(world), *players.moves(world), *network.moves(world)]
+
+
+def upsetting_money(world):
+    """Rulings and settings that move money which had come to rest."""
+    screen, found = world.screen, []
+    for source in set(SOURCES) - {world.house.money} if world.link.up else ():
+        found.append(departure("another source", change_source, source, detail=str(source)))
+    if screen.hold or world.rival or world.cards.is_swept(screen.coup):
+        return sorted(found, key=str)
+    for coup, result in world.results.recent[-2:]:
+        if result.stands:
+            found.append(departure("needless void", corrections.void, coup, detail=str(coup)))
+    return sorted([*found, *_corrections(world)], key=str)
 
 
 def _under_a_hold(world):
@@ -210,7 +241,11 @@ def _people(world, normal):
             yield departure("wrong answer", dealer.choose, answer, detail=answer)
     if world.keyed is not None and world.offer("undo_card") and len(cards.felt) == 1:
         yield departure("needless undo_card", dealer.undo_card)
-    if world.results.recent and not cards.is_swept(screen.coup):
+    yield from _corrections(world)
+
+
+def _corrections(world):
+    if world.results.recent and not world.cards.is_swept(world.screen.coup):
         for name, coup, hands, detail in corrections.departures(world):
             yield departure(name, corrections.correct, coup, hands, detail=detail)
 
@@ -239,6 +274,11 @@ def restart(world, seconds, steps):
     was_up, world.running, world.link.up = world.link.up, False, False
     shoe.deal_blind(world, steps)
     shoe.power_up(world, ("start",), seconds if was_up else LONG)
+
+
+def change_source(world, source):
+    world.house = replace(world.house, money=source)
+    restart(world, SHORT, 0)
 
 
 def outage(world, state, seconds, steps):

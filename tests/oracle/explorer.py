@@ -6,18 +6,24 @@ import traceback
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
-from tests.oracle import corrections, dealer, departures, shoe
+from tests.oracle import cage, corrections, dealer, departures, network, shoe
 from tests.oracle.broken import WAY_BACK, Broken, Declined
-from tests.oracle.house import STACKS, stack
+from tests.oracle.house import SEATS, STACKS, stack
 from tests.oracle.results import words
-from tests.oracle.world import World
+from tests.oracle.world import World, departure
 
 COUPS_MAX = 5
 STEPS_MAX = 90
+AMPLE = 100_000  # so that no walk turns on what a seat has left
 # What may still go wrong once an earlier trouble has been cleared away with its coup.
 REOPENING = (
     "lost frame", "garbled link", "mistaken correction", "void taken back",
     "coup run out on the shoe",
+)  # fmt: skip
+# Those of a walk where money is tight, unless others are named.
+OF_A_MONEY_WALK = (
+    "cash-out", "beyond credit", "cancellation", "clear an item", "needless void", "restart",
+    "slow wallet", "call arrives", "call refused", "stray call", "no answer",
 )  # fmt: skip
 
 
@@ -32,6 +38,9 @@ class Findings:
 def first_state(house):
     burn = "AS AH " * house.angel_eye
     world = World(house, *stack(burn + STACKS[house.game]))
+    for seat in () if house.tight else SEATS:
+        cage.provide(world, seat, AMPLE)
+    world.wallet.slow = house.money == "wallet"  # so that a departure can befall the first debit
     shoe.start(world)
     world.look()
     return world
@@ -44,7 +53,8 @@ def is_over(world):
     if world.ended < 2 or not world.between_coups:
         return False
     cards, (_, last) = world.cards, world.results.recent[-1]
-    left_over = cards.aside or cards.drawn in cards.seen or world.wallet.open_bets
+    left_over = cards.aside or cards.drawn in cards.seen or world.book.open_bets
+    left_over = left_over or world.wallet.slow
     return world.ended >= COUPS_MAX or (last.stands and not left_over)
 
 
@@ -54,11 +64,23 @@ def moves(world, departed=False):
         return corrections.moves(world)
     normal = dealer.moves(world)
     in_time = world.ended == 0 or (world.ended == 1 and len(world.cards.felt) <= 1)
+    if world.house.tight:
+        return _with_money(world, normal, in_time and len(world.cards.felt) <= 1)
     found = departures.moves(world, normal) if in_time else []
     if world.ended and departed and not _lingers(world):
         found = [move for move in found if move.name in REOPENING]
         normal = [move for move in normal if move.name != "close betting"] or normal
     return normal + found
+
+
+def _with_money(world, normal, in_time):
+    """Nothing befalls the cards, and money is left alone in mid-coup."""
+    normal = [move for move in normal if move.name != "close betting"] or normal
+    if not in_time:
+        waiting = network.recoveries(world) if world.between_coups else []
+        return waiting or [move for move in normal if move.act is not network.catch_up]
+    restart = departure("restart", departures.restart, shoe.SHORT, 0)
+    return [*normal, *departures.of_money(world), *departures.upsetting_money(world), restart]
 
 
 def _lingers(world):
@@ -74,7 +96,7 @@ class Explorer:
 
     def __init__(self, house, k, *, abridged=False, only=()):
         self.house, self.k, self.abridged, self.found = house, k, abridged, Findings()
-        self.only = frozenset(only)
+        self.only = frozenset(only or OF_A_MONEY_WALK * house.tight)
         self._numbers, self._paths = {}, []
         self._sources = defaultdict(list)  # of each state, by moves that are no departure
         self._ends = []

@@ -1,11 +1,14 @@
 """The journal goes back to an earlier moment, by a restore or with its log. The room does not."""
 
 from copy import copy
+from dataclasses import replace
 from typing import NamedTuple
 
 from tests.oracle import shoe
 from tests.oracle.broken import MONEY, Broken
 from tests.oracle.cards import cards_of
+from tests.oracle.house import SEATS
+from tests.oracle.tally import Tally
 
 CAUSES = ("restored", "rewound")
 
@@ -13,12 +16,16 @@ CAUSES = ("restored", "rewound")
 class Saved(NamedTuple):
     cause: str
     controller: object
-    wallet: object  # the room's books at that moment
+    book: object  # this and the rest are the room's, at that moment
+    accounts: object
+    calls: object
 
 
 def save(world, cause):
     """A backup is made, or the log is written into the journal for the last time."""
-    world.saved = Saved(cause, world.controller, copy(world.wallet))
+    world.saved = Saved(
+        cause, world.controller, *map(copy, (world.book, world.accounts, world.calls))
+    )
     world.tell(("save", cause))
 
 
@@ -26,7 +33,8 @@ def go_back(world, clear_the_felt=True):
     """The staff settle by hand what was open, and deal on from the same shoe."""
     saved = world.saved
     _start_afresh(world, () if clear_the_felt else world.cards.felt)
-    world.wallet.write_off()
+    world.book.write_off()
+    _take_accounts_back(world, saved)
     world.called, world.keyed, world.link.spoilt = False, None, False
     world.link.followed = False
     world.controller, world.forks = saved.controller, world.forks + 1
@@ -43,6 +51,18 @@ def may_leave_the_felt(world):
     return bool(in_step and latest and cards.drawn not in cards.seen)
 
 
+def _take_accounts_back(world, saved):
+    """The table knows only its record. The players and the wallet keep what the lost play gave."""
+    world.true_credit = Tally({seat: world.accounts.worth["cashier", seat] for seat in SEATS})
+    accounts = world.accounts = copy(saved.accounts)
+    world.calls = replace(saved.calls, used=world.calls.used)
+    world.wallet.strays = ()
+    accounts.set_aside(saved.controller.source, saved.book, saved.controller.screen)
+    accounts.take_wallet_as_it_is(world.calls, world.wallet)
+    if saved.controller.source or world.house.money:
+        accounts.lock_all()
+
+
 def _start_afresh(world, felt):
     """The oracle's shoe now begins with `felt`. A next card that the room has seen is burned."""
     old = world.cards
@@ -57,15 +77,15 @@ def _start_afresh(world, felt):
 
 
 def _check_list(letters, saved):
-    wallet, bank = saved.wallet, saved.controller.screen.bank
+    book, bank = saved.book, saved.controller.screen.bank
     listed = (
         {(letter.client, bet.id, bet.stake) for letter in letters for bet in letter.bets},
         {letter.client: letter.commission_owed for letter in letters if letter.commission_owed},
         sum(letter.banked for letter in letters),
     )
     stood = (
-        {(bet.seat, bet.id, bet.stake) for bet in wallet.open_bets},
-        dict(wallet.debts),
+        {(bet.seat, bet.id, bet.stake) for bet in book.open_bets},
+        book.debts,
         bank.amount + sum(bank.bids.values()) if bank else 0,
     )
     if listed != stood:

@@ -65,13 +65,13 @@ def _may_be_left_over(world, face):
 
 
 def _reboots(world, normal):
-    at_stake = world.wallet.open_bets and len(world.cards.felt) in (0, 2)
+    at_stake = world.book.open_bets and len(world.cards.felt) in (0, 2)
     if at_stake and "draw" in normal and world.house.angel_eye and _may_deal_unheard(world):
         yield departure("reboot", reboot)
 
 
 def _twins(world, normal):
-    at_stake = world.wallet.open_bets and len(world.cards.felt) == 2 and "draw" in normal
+    at_stake = world.book.open_bets and len(world.cards.felt) == 2 and "draw" in normal
     taking = _is_taking_bets(world) or {"bet", "post the bank"} & set(normal)
     if not world.rival and (at_stake or taking):
         yield departure("twin", start_twin)

@@ -7,6 +7,9 @@ from tests.oracle.rules import HANDS
 
 SHOES = ("angel-eye", "withholding", "reader", "manual")
 SEATS = ("seat-1", "seat-2", "seat-3")
+SOURCES = (None, "cashier", "wallet")
+BANK = 1000
+STAKE = 200
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class House:
     exposed_card: str = "free-hand"
     face_up_card: str = "burn"
     defers_commission: bool = False
+    money: str | None = None  # the source that its file names
+    tight: bool = False  # players bring no more than they need, and money has its own departures
 
     @property
     def hands(self):
@@ -35,6 +40,8 @@ class House:
 
     @property
     def name(self):
+        if self.tight:
+            return f"money/{self.money}/{self.game}"
         deal = self.game if self.french else "squeezed" if self.squeezed else "face-up"
         return f"{self.shoe}/{deal}/{'camera' if self.camera else 'no-camera'}"
 
@@ -68,9 +75,14 @@ def _tables():
         if not (squeezed or camera):
             remedies = {"face_up_card": "burn-by-value"}
         decks = 1 if squeezed and not camera else 8
-        yield House(shoe=shoe, squeezed=squeezed, camera=camera, decks=decks, **remedies)
+        yield House(
+            shoe=shoe, squeezed=squeezed, camera=camera, decks=decks, money="cashier", **remedies
+        )
     for game, shoe, camera in product(("chemin-de-fer", "banque"), SHOES[2:], (False, True)):
-        yield House(game, shoe, squeezed=True, camera=camera)
+        yield House(game, shoe, squeezed=True, camera=camera, money="cashier")
+    for money, game in product(SOURCES[1:], HANDS):
+        french = game != "punto-banco"
+        yield House(game, squeezed=french, defers_commission=not french, money=money, tight=True)
 
 
 TABLES = {house.name: house for house in _tables()}

@@ -14,6 +14,10 @@ class Result(NamedTuple):
     free_hand: bool
     hands: tuple  # (hand, faces)
 
+    @property
+    def pays(self):
+        return self.stands and not self.free_hand
+
     def misread(self, cards, coup):
         """(card, face) wherever the result names another face than the card's."""
         layout = cards.layout(coup)

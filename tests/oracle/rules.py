@@ -97,4 +97,11 @@ def winnings(wager, stake, hands):
         return 8 * stake if winner(hands) == "tie" else -stake
     if wager == "banker":
         return {"banker": stake * 95 // 100, "tie": 0, "player": -stake}[winner(hands)]
+    if wager == "a-cheval":
+        return winnings("right", stake - stake // 2, hands) + winnings("left", stake // 2, hands)
     return {"win": stake, "tie": 0, "lose": -stake}[outcomes(hands)[wager]]
+
+
+def cagnotte(bankers_gain):
+    """Five percent, to the nearest unit."""
+    return (max(bankers_gain, 0) + 10) // 20

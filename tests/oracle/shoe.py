@@ -96,7 +96,7 @@ def power_up(world, given, seconds):
     """The controller starts, and finds the camera working."""
     world.running = True
     world.camera.up, world.camera.last = True, None
-    return reconnect(world, given, seconds)
+    return reconnect(world, (*given, *world.start_up()), seconds)
 
 
 def overdraw(world, keep=False, shown=False):

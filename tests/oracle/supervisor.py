@@ -84,7 +84,7 @@ def _resumptions(world):
 
 
 def _a_bet_followed_a_card(world):
-    return any(bet.known for bet in world.wallet.open_bets)
+    return any(bet.known for bet in world.book.open_bets)
 
 
 def with_waiting_cards(world):

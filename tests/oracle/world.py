@@ -2,17 +2,24 @@
 
 from typing import NamedTuple
 
-from tests.oracle import rules
-from tests.oracle.broken import MONEY, WAY_BACK, Broken, Declined
+from tests.oracle import privacy, rules
+from tests.oracle.accounts import Accounts
+from tests.oracle.broken import BLIND_BETS, MONEY, WAY_BACK, Broken, Declined
+from tests.oracle.calls import Calls
 from tests.oracle.cards import Cards, cards_of, places
 from tests.oracle.controller import DRAWS, Controller
 from tests.oracle.devices import AngelEye, Camera, Link
-from tests.oracle.money import UNOFFERED, Wallet
+from tests.oracle.money import UNOFFERED, Book, Terms
 from tests.oracle.results import Results, check_count
 from tests.oracle.secrecy import Twin
+from tests.oracle.step import Step
+from tests.oracle.tally import Tally
+from tests.oracle.wallet import Wallet
 
 COUPS_REMEMBERED = 6
-_PARTS = ("cards", "eye", "link", "camera", "wallet", "results")
+STRAYS_MAX = 3
+_PARTS = ("cards", "eye", "link", "camera", "book", "results", "accounts", "calls", "wallet")
+_OF_MONEY = ("result", "receipt", "reply", "call")  # besides every letter
 
 
 class Move(NamedTuple):
@@ -35,7 +42,9 @@ def departure(name, act, *args, detail=""):
 class World:
     def __init__(self, house, faces, lookalikes, tap=None):
         self.house, self.tap = house, tap
-        self.cards, self.wallet, self.results = Cards(faces, lookalikes), Wallet(), Results()
+        self.cards, self.book, self.results = Cards(faces, lookalikes), Book(), Results()
+        self.accounts, self.calls, self.wallet = Accounts(), Calls(), Wallet()
+        self.true_credit = Tally()  # each player's, when the journal last went back
         self.eye, self.link = AngelEye(house.shoe == "withholding"), Link()
         self.camera, self.twin, self.controller = Camera(), Twin(), Controller(house)
         self.running = True  # the controller
@@ -45,7 +54,8 @@ class World:
         self.rival = False  # another controller is live under this table's id
         self.saved = None  # the moment to which the journal may go back
         self.forks = self.tries = 0  # which keep the ids of bets apart
-        self.tell(("start", 0))
+        self.starts = self.posts = 0  # and those of transactions and banks
+        self.tell(("start", *self.start_up(), 0))
 
     def copy(self):
         other = _copy(self)
@@ -60,12 +70,18 @@ class World:
 
     def outlook(self):
         devices = (*vars(self.link).values(), *vars(self.camera).values())
-        return (self.controller.outlook, self.ended, self.cards.drawn, self.rival, *devices)
+        money = (*vars(self.accounts).values(), *vars(self.wallet).values()) * self.house.tight
+        return (self.controller.outlook, self.ended, self.cards.drawn, self.rival, *devices, *money)
+
+    def start_up(self):
+        """The source of money that the controller reads from its file, and a seed of its own."""
+        self.starts, self.wallet.answers = self.starts + 1, ()
+        return self.house.money, f"seed-{self.starts}"
 
     def change_cards(self, faces, lookalikes):
         """For a new shoe. The oracle follows no correction to the old one."""
         self.cards, self.results, self.twin = Cards(faces, lookalikes), Results(), Twin()
-        self.wallet.bets, self.link.losses, self.link.fates_lost = (), frozenset(), 0
+        self.book.bets, self.link.losses, self.link.fates_lost = (), frozenset(), 0
 
     def play(self, move):
         move.act(self, *move.args)
@@ -105,6 +121,12 @@ class World:
     @property
     def is_watched(self):
         return self.house.camera and self.camera.up and not self.screen.without_camera
+
+    @property
+    def known(self):
+        """The cards that the room has seen, and that a coup could yet use."""
+        cards = self.cards
+        return cards.seen.intersection((*cards_of(cards.felt), *cards.aside, cards.drawn))
 
     def offer(self, kind, **fields):
         offers = (o for o in self.screen.offers if o["type"] == kind)
@@ -163,26 +185,61 @@ class World:
         out = {*cards_of(cards.felt), *cards_of(self.layout), *cards.aside}
         shown = 0 if cards.is_swept(self.screen.coup) else sum(self.sizes.values())
         self.controller, published = before.give(inputs)
+        step = Step(before, inputs, self.controller, published, self.known, self.house.money)
         if self.tap:
-            self.tap(inputs, self.screen, published)
+            self.tap(inputs, self.controller, published)
         if refusals := [message for message in published if message.type == "refusal"]:
             if not offered:
+                self.accounts.check_refusal(step, refusals[0].code)
                 return published
             fields = inputs[0][-1]
             if fields.get("cards") or "hands" in fields:
                 raise Declined
             raise Broken(WAY_BACK, f"{fields['type']} was offered and refused", refusals[0])
+        if moves_money := _moves_money(step):
+            retried = self.accounts.carry_out(step, self.book, self.wallet)
         for message in published:
             if message.type == "result":
                 self._take_result(message, shown, relays and message.coup == before.screen.coup)
-            else:
-                self._check_for_a_double(message)
-                self.wallet.book(message, self._known())
+            elif moves_money:
+                self._take_letter(message, step)
         self._clear_away()
         self._follow_screen(relays and self.screen.coup == before.screen.coup)
-        self.wallet.check(self.screen, dict(self.results.recent), cards)
+        if step.source != self.controller.source and before.screen.bank and not step.forked:
+            self.book.paid_in -= before.screen.bank.cagnotte  # the next bank's starts from nothing
+        self.book.check(self.screen, dict(self.results.recent), cards)
+        if moves_money:
+            self._count_money(step, retried)
         self.twin.follow(before, inputs, self.controller, published, out - cards.seen)
+        self.make_calls()
         return published
+
+    def make_calls(self):
+        """Unless the wallet is slow, it answers each at once."""
+        while self.calls.open and self.running and not self.wallet.slow:
+            self.tell(("wallet", *self.wallet.take(self.calls.open[0])))
+
+    # What it says of money
+
+    def _take_letter(self, letter, step):
+        self._check_for_a_double(letter)
+        terms, screen = None, step.before.screen
+        if letter.type == "bet_accepted":
+            if (screen.phase, screen.coup) != ("betting", letter.coup):
+                raise Broken(BLIND_BETS, "a bet was accepted after the close", letter)
+            bank = (screen.bank.holder, screen.bank.amount) if screen.bank else ()
+            terms = Terms(step.source, self.calls.known_to(step), *bank)
+        self.book.enter(letter, terms)
+
+    def _count_money(self, step, retried):
+        calls, wallet, were_open = self.calls, self.wallet, self.calls.open
+        if were_open or step.source == "wallet" or step.after.calls or step.said("call"):
+            self.accounts.list_calls(calls.follow(step, wallet, retried))
+            ended = (call for call in were_open if wallet.slow and call not in calls.open)
+            wallet.strays = () if step.forked else (*wallet.strays, *ended)[-STRAYS_MAX:]
+        self.accounts.check(step, self.book, calls, wallet)
+        if self.house.tight and step.source:
+            privacy.check(step)
 
     def _check_for_a_double(self, letter):
         """A twin hears the terminals too, and would do the same by cards of its own."""
@@ -205,6 +262,10 @@ class World:
                 cards.pick_up(unplaced)
                 cards.discard(*taken)
         self.results.take(news, cards, self.house)
+        for gain in self.book.recount(
+            self.house.game, news.coup, dict(self.results.recent)[news.coup]
+        ):
+            self.accounts.gain(gain)
 
     def _end_coup(self, news, size):
         cards = self.cards
@@ -224,7 +285,7 @@ class World:
         self.ended, self.called, self.keyed = self.ended + 1, False, None
         if len(self.results.recent) >= COUPS_REMEMBERED:
             coup = self.results.forget_oldest()
-            self.wallet.forget(coup)
+            self.book.forget(coup)
             cards.swept = tuple(each for each in cards.swept if each[0] != coup)
 
     def _follow_screen(self, relays):
@@ -233,7 +294,7 @@ class World:
             return
         last = screen.last_result
         if screen.bank and screen.bank.stakes and last and last.winner == "tie":
-            self.wallet.carry(last.coup, screen.coup, self._known())
+            self.book.carry(last.coup, screen.coup, self.known)
         if screen.phase != "betting":
             self._lay(screen.coup, self.sizes, relays)
 
@@ -275,9 +336,11 @@ class World:
     def _shoe_kept_a_used_card(self):
         return self.eye.kept is not None and self.eye.kept.card not in self.cards.aside
 
-    def _known(self):
-        cards = self.cards
-        return cards.seen.intersection((*cards_of(cards.felt), *cards.aside, cards.drawn))
+
+def _moves_money(step):
+    said = any(m.type in _OF_MONEY or hasattr(m, "client") for m in step.published)
+    asked = step.inputs[0][0] == "wallet" or any("seat" in c.fields for c in step.commands)
+    return said or asked or not step.after.has_the_money_of(step.before)
 
 
 def _copy(part):

@@ -37,9 +37,10 @@ def _play_wired(night, seed, coups):
     with tempfile.TemporaryDirectory(dir=scratch) as folder, quick_pin_hash():
         wire = Wire(folder, night.house, seed)
         try:
-            night.play(coups, wire.follow)
+            night.play(coups, wire.mirror)
             wire.catch_up()
-            wire.check_paid_out(night.world.wallet.paid_out)
+            wire.check_paid_out(night.world.book.paid_out)
+            wire.verify()
         finally:
             wire.crash()
     night.tally += wire.tally + Counter(wired=night.world.ended)

@@ -3,10 +3,10 @@
 import random
 from collections import Counter, defaultdict, deque
 
-from tests.oracle import dealer, departures, forks, hazards, rules, shoe, supervisor
+from tests.oracle import dealer, departures, forks, hazards, network, rules, shoe, supervisor
 from tests.oracle.broken import WAY_BACK, Broken, Declined
 from tests.oracle.explorer import describe
-from tests.oracle.house import SHOES, House
+from tests.oracle.house import SHOES, SOURCES, House
 from tests.oracle.world import Move, World, departure
 
 GAMES = ("punto-banco", "punto-banco", "chemin-de-fer", "punto-banco", "banque")
@@ -14,8 +14,12 @@ REMEDIES = ("free-hand", "burn", "burn-by-value")
 DEPARTURE_RATES = (0.02, 0.06, 0.12)  # for each step
 HAZARD_RATES = (0, 0.03, 0.15)  # besides, as most of them need the one step in which bets are taken
 JOURNAL_RATES = (0, 0.003, 0.015)
+MONEY_RATES = (0.05, 0.2, 0.4)  # and twice that while bets are taken, or calls are on their way
+UPSET_RATES = (0.005, 0.02, 0.05)
+SOURCE_CHANGES = 0.3  # of nights
 # These must never hold the table.
 HARMLESS = {"camera down", "covered card", "needless deal_by_hand", "shoe dies"}
+HARMLESS |= set(departures.OF_MONEY) - {"another source", "needless void"}
 # A misread card stays in the count until its shoe ends, and a mended shoe may repeat a keyed face.
 HELD_BY_CHANCE = ("impossible-card", "dealt-twice")
 COUPS_TO_CALM_DOWN = 3
@@ -24,7 +28,7 @@ STEPS_MAX = 150  # for one coup
 STEPS_SHOWN = 40
 
 
-def random_house(rng, game):
+def random_house(rng, game, money):
     french = game != "punto-banco"
     return House(
         game,
@@ -36,15 +40,19 @@ def random_house(rng, game):
         exposed_card=rng.choice(REMEDIES),
         face_up_card=rng.choice(REMEDIES),
         defers_commission=not french and rng.random() < 0.5,
+        money=money,
+        tight=True,
     )
 
 
 class Night:
     def __init__(self, seed):
         self.rng = random.Random(seed)
-        self.house = random_house(self.rng, GAMES[seed % len(GAMES)])
+        self.house = random_house(self.rng, GAMES[seed % len(GAMES)], SOURCES[seed % len(SOURCES)])
         self.rate = self.rng.choice(DEPARTURE_RATES)
         self.hazard_rate, self.journal_rate = map(self.rng.choice, (HAZARD_RATES, JOURNAL_RATES))
+        self.money_rate, self.upset_rate = map(self.rng.choice, (MONEY_RATES, UPSET_RATES))
+        self.changes_source = self.rng.random() < SOURCE_CHANGES
         self.tally, self.recent = Counter(), deque(maxlen=STEPS_SHOWN)
         self.calm_from = 0  # the coup by which the last harmful departure is behind us
 
@@ -53,6 +61,8 @@ class Night:
         self._take(Move("new shoe", shoe.start))
         while (ended := world.ended) < coups:
             for _ in range(STEPS_MAX):
+                while move := self._money_trouble():
+                    self._take(move)
                 self._take(self._choose())
                 if world.ended > ended:
                     break
@@ -60,6 +70,7 @@ class Night:
                 raise Broken(WAY_BACK, "play goes round in circles")
             for _, result in world.results.recent[ended - world.ended :]:
                 self.tally["final" if result.stands else "voided"] += 1
+        self._take(Move("wallet catches up", network.catch_up))
 
     def story(self):
         return "\n".join([str(self.house), *(describe(*step) for step in self.recent)])
@@ -93,10 +104,28 @@ class Night:
             moves = hazards.moves(world, {move.name: move for move in moves}) or moves
         if not moves:
             raise Broken(WAY_BACK, "play cannot go on from here")
+        if world.wallet.slow and moves[1:] and rng.random() < 0.9:
+            moves = [move for move in moves if move.act is not network.catch_up]
+        return self._pick(moves)
+
+    def _pick(self, moves):
         kinds = defaultdict(list)
         for move in moves:
             kinds[move.name].append(move)
-        return rng.choice(rng.choice(list(kinds.values())))
+        return self.rng.choice(self.rng.choice(list(kinds.values()))) if moves else None
+
+    def _money_trouble(self):
+        """Before any step, even under a hold or between shoes."""
+        world, rng = self.world, self.rng
+        busy = world.screen.phase == "betting" or world.screen.coup is None or world.calls.open
+        if rng.random() < self.upset_rate * (3 if busy else 1):
+            upsets = departures.upsetting_money(world)
+            return self._pick([m for m in upsets if self.changes_source or "source" not in m.name])
+        if rng.random() < self.money_rate * (2 if busy else 0.5):
+            moves = departures.of_money(world)
+            # A lock would otherwise be the commonest thing that can happen, and stop most bets.
+            return self._pick([m for m in moves if m.name != "lock" or rng.random() < 0.05])
+        return None
 
     def _journal_trouble(self):
         """At any step, even under a hold. The same backup may be restored again."""

@@ -11,10 +11,10 @@ from croupier_core.deciding import doubting, draws, starting
 from croupier_core.events.table import Forked
 from croupier_core.inputs import ShoeBack
 from tests.oracle import dealer, departures, forks, shoe
-from tests.oracle.broken import BLIND_BETS, MONEY, TRUE_RESULT, Broken
+from tests.oracle.broken import BLIND_BETS, CREDIT, DURABLE, MONEY, TRUE_RESULT, Broken
 from tests.oracle.house import STACKS, House, stack
 from tests.oracle.world import Move, World
-from tests.torture.wire import DURABLE, Wire
+from tests.torture.wire import Wire
 
 EYE, READER = House(shoe="angel-eye"), House(shoe="reader")
 BANKED = House("chemin-de-fer", squeezed=True)
@@ -26,12 +26,12 @@ def play(folder, house, script):
     wire = Wire(folder, house, seed=0)
     try:
         cards = stack("AS AH " * house.angel_eye + STACKS[house.game])
-        world = World(house, *cards, tap=wire.follow)
+        world = World(house, *cards, tap=wire.mirror)
         world.play(Move("new shoe", shoe.start))
         for step in (*script.split("; "), COUP, COUP):
             _deal_on(world) if step == COUP else world.play(_moves(world)[step])
         wire.catch_up()
-        wire.check_paid_out(world.wallet.paid_out)
+        wire.check_paid_out(world.book.paid_out)
     finally:
         wire.crash()
     return world
@@ -117,7 +117,7 @@ CASES = [
     (EYE, "bet; reboot", takes_an_unknown_silence_for_a_short_one, TRUE_RESULT),
     (EYE, "bet; link lost in betting for a moment", ignores_a_late_link, BLIND_BETS),
     (READER, "bet; draw; draw; twin", ignores("twin"), MONEY),
-    (EYE, RESTORE, remembers_its_bets_after_a_fork, MONEY),
+    (EYE, RESTORE, remembers_its_bets_after_a_fork, CREDIT),
     (READER, RESTORE, lists_nothing_to_reconcile, MONEY),
     (EYE, RESTORE.replace("restored", "rewound"), ignores_the_mark, DURABLE),
     (BANKED, f"{COUP}; {COUP}; save to be restored; go back", gives_a_repeat_a_new_id, MONEY),

@@ -16,25 +16,28 @@ from typing import NamedTuple
 
 from croupier.audit import copies
 from croupier.audit.archive import Archive
+from croupier.audit.verifying import Verifier
 from croupier.messages import body
-from tests.oracle.broken import MONEY, Broken
+from croupier_core.inputs import WalletSays
+from tests.oracle.broken import DURABLE, MONEY, Broken, same
 from tests.oracle.controller import BETTING_SECONDS
 from tests.oracle.house import SEATS
 from tests.oracle.rules import RANKS
+from tests.tabletop import MONEY as SOURCES
 from tests.tabletop import Tabletop, refusal
 from tests.torture.cashier import Cashier
+from tests.torture.teller import Teller
 
-DURABLE = "the service publishes what the core decided, once, and loses nothing"
 FAULT_RATE = 0.03
 DRAW_SECONDS = 0.15  # a quick hand's
 CAMERA_SECONDS = 600  # so that only a "wait" outlasts it
 PROTOCOLS = {"reader": "bee-tek-star", "manual": "manual"}
 RULINGS = {
     "void", "resume", "rebuild", "rescan", "dispose_card", "correct", "deal_by_hand",
-    "play_without_camera",
+    "play_without_camera", "adjust_credit", "reconcile", "clear_item",
 }  # fmt: skip
 # An alert may be about the journal, which the core alone does not have.
-UNCOMPARED = ("alert", "table_changed", "reply")
+UNCOMPARED = ("alert", "table_changed", "reply", "receipt", "call")
 ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "id", "alerts", "parent", "parent_seq")
 
 
@@ -49,36 +52,40 @@ class Wire(Tabletop):
     def __init__(self, folder, house, seed):
         self.house, self.rng, self.tally = house, random.Random(seed), Counter()
         self.expected, self.cashier = [], Cashier()
+        self.teller = Teller(self)
         self._saved = None
         self._digit, self._names = 0, itertools.count()
         super().__init__(
             folder,
             PROTOCOLS.get(house.shoe, "angel-eye"),
             camera=house.camera,
+            money=house.money,
             sections=_sections(house),
             **_settings(house),
         )
         self._signature, self.checks_timing = self.signature(), True
         self._journals = {self.journal.id}
 
-    def follow(self, inputs, screen, published):
+    def mirror(self, inputs, controller, published):
         """Takes what the oracle's own controller took, and compares."""
         self.heard.clear()
+        self.teller.listen()
         for given in inputs:
             self._give(given)
         said = [m for m in published if m.type not in (*UNCOMPARED, "refusal")]
         said = [json.loads(body(message, type=message.type)) for message in said]
         self.expected += said
-        _same(
+        same(
             _by_reader(said),
             _by_reader(m for t, m in self.heard if t in ("event", "client/cashier")),
             "a message differs",
         )
-        _same(_bare(json.loads(body(screen))), _bare(self.state), "the state differs")
+        same(_bare(json.loads(body(controller.screen))), _bare(self.state), "the state differs")
         for message in self.on("client/cashier"):
             self.cashier.take(message)
         if inputs[0][0] == "fork":
             self._follow_the_fork()
+        self.teller.compare(controller, published)
 
     def check_paid_out(self, due):
         if (paid := self.cashier.paid_out) != due:
@@ -86,13 +93,19 @@ class Wire(Tabletop):
 
     def catch_up(self):
         """A wallet that heard nothing all night is given it all from the journal."""
-        _same(_by_reader(self.expected), _by_reader(self._from_the_start()), "the journal differs")
+        same(_by_reader(self.expected), _by_reader(self._from_the_start()), "the journal differs")
+
+    def verify(self):
+        """As `croupier journal verify` does."""
+        with Archive(self.settings.journal_path) as archive:
+            if fault := next(Verifier(archive).faults(), None):
+                raise Broken(DURABLE, "the journal does not verify", fault)
 
     def _follow_the_fork(self):
         """Its numbers mean nothing under the new id, so the wallet takes it all again."""
         (forked,) = (m for m in self.on("event") if m["type"] == "journal_forked")
         parent = (forked["parent"], forked["parent_seq"])
-        _same((self._saved.journal, self._saved.seq), parent, "a fork names another parent")
+        same((self._saved.journal, self._saved.seq), parent, "a fork names another parent")
         if forked["journal"] in self._journals:
             raise Broken(DURABLE, "a journal that went back kept an id", forked)
         self._journals.add(forked["journal"])
@@ -133,15 +146,20 @@ class Wire(Tabletop):
             case ("wait" | "countdown" as wait,):
                 self.now += CAMERA_SECONDS if wait == "wait" else BETTING_SECONDS
                 self.wait(1)
-            case "start", seconds if seconds:
-                _same(self.loop._now.table, self.journal.recover(), "replay gives another table")
+            case "wallet", seat, transaction, *answer:
+                said = WalletSays(seat, self.teller.transactions[transaction], *answer)
+                self._on_a_full_disk(lambda: self.loop.step([said]))
+            case "start", money, _, seconds if seconds:
+                self._name_source(money)
+                same(self.loop._now.table, self.journal.recover(), "replay gives another table")
                 self.plugged_in = True
                 self.power_cycle(seconds)
-            case "reboot", _:
+            case "reboot", *_:
                 self.reboot()
             case "save", cause:
                 self._save(cause)
-            case "fork", _, _:
+            case "fork", _, money, *_:
+                self._name_source(money)
                 del self.expected[self._saved.expected :]
                 self.plugged_in = True
                 self._saved.go_back()
@@ -154,6 +172,9 @@ class Wire(Tabletop):
                 self.device("shoe", state)
             case "camera", state:
                 self.device("camera", state)
+
+    def _name_source(self, money):
+        self.document["money"] = SOURCES.get(money, {})
 
     def _save(self, cause):
         if cause == "restored":
@@ -186,11 +207,12 @@ class Wire(Tabletop):
             self.clock_offset += self.rng.choice([-86_400, -5, 3600])
         if self._happens("full disk"):
             self.journal.db.execute("PRAGMA query_only = ON")
-            _same("busy", refusal(self.command(type, client, **fields)), "it answered unwritten")
+            same("busy", refusal(self.command(type, client, **fields)), "it answered unwritten")
             self._free_the_disk()
         reply = self.command(type, client, **fields)
+        self.teller.note(client, {"type": type, **fields}, reply)
         if self._happens("repeated command"):
-            _same(reply, self.command(type, client, **fields), "a repeat got a new answer")
+            same(reply, self.command(type, client, **fields), "a repeat got a new answer")
 
     def _on_a_full_disk(self, act):
         if full := self._happens("full disk"):
@@ -272,8 +294,3 @@ def _by_reader(messages):
     """Events and letters are numbered apart, so only each kind's own order counts."""
     compared = (_bare(message) for message in messages if message["type"] not in UNCOMPARED)
     return sorted(compared, key=lambda message: "client" in message)
-
-
-def _same(expected, found, how):
-    if found != expected:
-        raise Broken(DURABLE, how, f"\nExpected {expected}\n   Found {found}")
