@@ -1,13 +1,25 @@
-"""A thousand terminals on one table, all betting within one second."""
+"""Many terminals on one table, all betting within one second, with each source of money.
+
+Usage: python -m tests.benchmarks.rush [own | cashier | no-wallet | wallet]...
+"""
 
 import json
+import subprocess
+import sys
 import time
 from statistics import median
+from typing import NamedTuple
 
-from tests.benchmarks.harness import Bench, Table, ms
+from tests.benchmarks.harness import CROUPIER, Bench, Table, ms
 
-TERMINALS = 1000
 COUPS = 5
+WALLET_SECONDS = 0.2
+
+
+class Timings(NamedTuple):
+    reply: float
+    settled: float
+    cards: list
 
 
 class Seat:
@@ -24,7 +36,7 @@ class Seat:
         now, message = time.perf_counter(), json.loads(payload)
         if message["type"] == "settlement":
             self.tally["settled"].append(now)
-        else:
+        elif message["type"] == "reply":
             self.tally["replies"].append(now - self.sent_at)
             self.tally["accepted"] += [True] * message["ok"]
 
@@ -47,32 +59,52 @@ def rush(bench, table, seats, tally, card_after):
     if card_after is None:
         table.shoe.draw(*first)
     bench.until(lambda: table.cards_shown == 1)
-    card = table.heard_at["state"] - table.written_at
-    for draw in rest:
+    cards = [table.heard_at["state"] - table.written_at]
+    for shown, draw in enumerate(rest, 2):
         bench.pause(0.2)  # any quicker, and the table holds the bets as for a stalled link
         table.shoe.draw(*draw)
+        bench.until(lambda shown=shown: table.cards_shown == shown)
+        cards.append(table.heard_at["state"] - table.written_at)
     table.shoe.end_coup()
     bench.until(lambda: len(tally["settled"]) == len(tally["accepted"]))
-    return max(tally["replies"]), max(tally["settled"]) - table.heard_at["result"], card
+    return Timings(max(tally["replies"]), max(tally["settled"]) - table.heard_at["result"], cards)
 
 
-def main():
-    names = [f"seat-{number}" for number in range(TERMINALS)]
-    clients = f'[clients]\ndealers = ["console"]\nwallets = ["cashier"]\nterminals = {names}'
+def money_section(bench, source):
+    if source != "wallet":
+        return f'[money]\nsource = "{source}"\n' if source else ""
+    command = [*CROUPIER, "sim", "wallet", "--delay", str(WALLET_SECONDS)]
+    ready = json.loads(bench.spawn(command, stdout=subprocess.PIPE).stdout.readline())
+    return f'[money]\nsource = "wallet"\nurl = "{ready["url"]}"\nsecret = "{ready["secret"]}"\n'
+
+
+def measure(count, source):
+    names = [f"seat-{number}" for number in range(count)]
+    clients = f'[clients]\ndealers = ["console"]\nwallets = ["cashier"]\nterminals = {names}\n'
     with Bench() as bench:
-        table = Table(bench, "t1", 'betting = "terminals"', clients).start().wait_until_ready()
+        more = clients + money_section(bench, source)
+        table = Table(bench, "t1", 'betting = "terminals"', more).start().wait_until_ready()
         tally = {"replies": [], "accepted": [], "settled": []}
         seats = [Seat(bench, table, name, tally) for name in names]
-        whole = [rush(bench, table, seats, tally, None) for _ in range(COUPS)]
-        assert len(tally["accepted"]) == TERMINALS
-        cards = [rush(bench, table, seats, tally, TERMINALS * 3 // 4)[2] for _ in range(COUPS)]
-    replies, settled, _ = zip(*whole, strict=True)
+        for name in names if source == "cashier" else ():
+            table.command("buy_in", seat=name, amount=100_000)
+            bench.pause(0.021)  # within the dealer's rate limit
+        whole = [rush(bench, table, seats, tally, None) for _ in range(COUPS * 2)]
+        assert len(tally["accepted"]) == count
+        cut_short = [rush(bench, table, seats, tally, count * 3 // 4) for _ in range(COUPS)]
+    cards = [card for coup in whole for card in coup.cards]
     print(
-        f"{TERMINALS} terminals, worst of {COUPS} coups: slowest reply {ms(max(replies))}; all "
-        f"settled {ms(max(settled))} after the result; a card in the rush {ms(max(cards))} "
-        f"(median {ms(median(cards))})"
+        f"{count} terminals, {source or 'own wallets'}: slowest reply "
+        f"{ms(max(coup.reply for coup in whole))}; all settled "
+        f"{ms(max(coup.settled for coup in whole))} after the result; a card "
+        f"{ms(median(cards))} (median), or in the rush {ms(max(c.cards[0] for c in cut_short))}"
+        f" (worst) and {ms(median(c.cards[0] for c in cut_short))} (median)"
     )
 
 
+RUNS = {"own": (1000, None), "cashier": (1000, "cashier")}
+RUNS |= {"no-wallet": (100, None), "wallet": (100, "wallet")}
+
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or RUNS:
+        measure(*RUNS[name])

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from croupier.journal.reading import JournalReader
+from tests.benchmarks.money_kills import under_kills
 from tests.simulators.helpers import hands
 
 SIX_CARDS = "2S 3D 2H KC 4S 5D"
@@ -102,3 +103,9 @@ def test_results_made_with_no_broker_survive_kill_9_and_come_in_order(croupier_t
 def results_in(journal):
     with closing(JournalReader(journal)) as reader:
         return sum('"type":"result"' in body for body in reader.since("event", 0, 10_000))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["cashier", "wallet"])
+def test_kill_9_while_money_moves_loses_and_doubles_nothing(source):
+    assert under_kills(source, 4, broker="embedded").kills.total() >= 4
