@@ -5,8 +5,9 @@ import pytest
 from croupier.journal.evidence import EvidenceStore
 from croupier.table.photographer import Photographer
 from croupier_sim.camera import Felt
+from tests.audit import evenings
 from tests.audit.helpers import an_evening
-from tests.tabletop import Tabletop
+from tests.tabletop import Tabletop, quick_pin_hash
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +16,22 @@ def evening(tmp_path_factory):
     table = an_evening(Tabletop(tmp_path_factory.mktemp("evening"), betting="terminals"))
     table.crash()
     return table
+
+
+def _for_reading(play):
+    @pytest.fixture(scope="session")
+    def fixture(tmp_path_factory):
+        with quick_pin_hash():
+            table = play(tmp_path_factory.mktemp("money"))
+        table.crash()
+        return table
+
+    return fixture
+
+
+on_credit = _for_reading(evenings.on_credit)
+with_a_bank = _for_reading(evenings.with_a_bank)
+with_a_wallet = _for_reading(evenings.with_a_wallet)
 
 
 @pytest.fixture

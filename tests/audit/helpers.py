@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import sqlite3
 import sys
 from contextlib import closing, redirect_stderr, redirect_stdout
@@ -52,6 +53,24 @@ def refused(*arguments):
     assert ran.code == 2, ran
     assert ran.err.count("\n") == 1
     return ran.err
+
+
+def in_order(text, *phrases):
+    return re.search(".*".join(map(re.escape, phrases)), text, re.DOTALL)
+
+
+def row(text, name):
+    return next(line for line in text.splitlines() if line.startswith(name))[len(name) :].split()
+
+
+def columns(rows, *names):
+    return [tuple(row[name] for name in names) for row in rows]
+
+
+def faults(path, *options):
+    ran = croupier("journal", "verify", path, *options)
+    assert (ran.code, ran.err) == (1, ""), ran
+    return ran.out.splitlines()[:-1]
 
 
 def plays(table, cards, **stakes):

@@ -5,43 +5,10 @@ import re
 
 import pytest
 
-from croupier_core.cards import DECK
-from tests.audit.helpers import croupier, journal, rechain, sheet, tamper
-from tests.tabletop import SEATS
+from tests.audit.helpers import croupier, journal, rechain, row, sheet, tamper
+from tests.audit.random_play import TABLES, Evening, acts, balances_of
 
 pytestmark = pytest.mark.usefixtures("quick_pins")
-
-RARE = ("void", "new_shoe", "call_supervisor", "cut_card", "deal_by_hand", "pass_bank", "correct")
-RULINGS = ("void", "resume", "rebuild", "rescan", "dispose_card", "deal_by_hand", "correct")
-WAGERS = ("player", "banker", "tie", "banco", "right", "left", "a-cheval")
-NATURALS = ("9S KH", "4D 4C", "8H QD")
-TABLES = {
-    "punto-banco": {"betting": "terminals", "commission_timing": "deferred", "deal": "squeeze"},
-    "chemin-de-fer": {"betting": "terminals"},
-    "banque": {"betting": "terminals"},
-}
-
-
-def acts(table, dice):
-    """One thing that somebody might try. A refusal is as good as anything else."""
-    state, roll = table.state, dice.random()
-    if state["phase"] == "betting" and roll < 0.85:
-        table.bets(dice.choice(WAGERS), dice.choice([100, 300, 1000]), dice.choice(SEATS))
-    elif roll < (0.9 if state["prompt"]["action"] in ("draw", "burn") else 0.02):
-        table.draws(dice.choice(DECK))
-    elif roll > 0.96 and (last := state["last_result"]):
-        hands = {hand: dice.choice(NATURALS).split() for hand in last["hands"]}
-        fields = {"coup": last["coup"], "revision": last["revision"], **table.signature()}
-        table.command("correct", hands=hands, **fields)
-    elif state.get("bank") and not state["bank"]["holder"] and roll < 0.7:
-        table.command("post_bank", dice.choice(SEATS), amount=1000, turn=state["bank"]["turn"])
-    elif offers := state["offers"]:
-        weights = [0.04 if offer["type"] in RARE else 1 for offer in offers]
-        fields = dict(dice.choices(offers, weights)[0])
-        kind = fields.pop("type")
-        fields |= table.signature() if kind in RULINGS else {}
-        fields |= {"card": dice.choice(DECK)} if kind == "enter_card" else {}
-        table.command(kind, **fields)
 
 
 def walk(tabletop, game):
@@ -65,6 +32,45 @@ def test_random_play_is_sound_and_accounted_for(tabletop, game):
     assert exported == sum(bet["returned"] for m in latest.values() for bet in m["bets"])
 
 
+def credit_outstanding(report, when):
+    found = re.search(rf"Accounts at the {when}: (?:seats (-?\d+))?", report)
+    return int(found[1] or 0) if found else 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("money", ["cashier", "wallet"])
+@pytest.mark.parametrize("game", TABLES)
+def test_random_play_with_money_balances_and_every_account_of_it_agrees(tabletop, game, money):
+    table = tabletop("bee-tek", game=game, burn=1, money=money, **TABLES[game])
+    evening = Evening(table, seed=1)
+    for _ in range(20):
+        evening.plays(200)
+        if evening.settlements > 30:
+            break
+    now, movements, calls = (
+        table.journal.recover(),
+        sheet(table, "movements"),
+        sheet(table, "calls"),
+    )
+    assert any(each["cause"] == "settlement" for each in movements)
+    assert f"Movements: {len(movements)}." in journal("verify", table)
+    assert balances_of(movements) == now.books.balances
+    done = {call["transaction"]: int(call["net"]) for call in calls if call["outcome"] == "done"}
+    rolled_back = {call["transaction"] for call in calls if call["outcome"] == "rolled-back"}
+    assert done == {key: net for key, net in evening.taken.items() if key not in rolled_back}
+
+    closing, by_shoe = 0, []
+    for shoe in range(1, now.shoe.number + 1):
+        report = journal("show", table, "--shoe", shoe)
+        assert credit_outstanding(report, "opening") == closing
+        closing = credit_outstanding(report, "closing")
+        if "All seats" in report:
+            *parts, total = map(int, row(report, "All seats"))
+            assert sum(parts) == total == closing
+        by_shoe += sheet(table, "movements", "--shoe", shoe)
+    assert (closing, by_shoe) == (sum(dict(now.books.credits()).values()), movements)
+
+
 def test_a_chemin_de_fer_coup_is_told_totalled_and_held_to_its_bank(tabletop):
     table = tabletop("bee-tek", game="chemin-de-fer", burn="none", betting="terminals")
     assert table.command("post_bank", "seat-1", amount=1000, turn=table.state["bank"]["turn"])["ok"]
@@ -80,7 +86,7 @@ def test_a_chemin_de_fer_coup_is_told_totalled_and_held_to_its_bank(tabletop):
 
     assert "seat-1 holds a bank of 1170; cagnotte 30" in journal("show", table, "--coup", 1)
     assert "Cagnotte: 30" in journal("show", table, "--shoe", 1)
-    moved = [(row["cause"], row["amount"]) for row in sheet(table, "transfers")]
+    moved = [(each["cause"], each["amount"]) for each in sheet(table, "transfers")]
     assert moved == [("posted", "-1000"), ("uncovered", "400")]
     journal("verify", table)
 

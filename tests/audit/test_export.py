@@ -5,11 +5,7 @@ from html.parser import HTMLParser
 import pytest
 
 from croupier.journal.evidence import evidence_folder
-from tests.audit.helpers import PLAYER_WINS, journal, refused, sheet
-
-
-def columns(rows, *names):
-    return [tuple(row[name] for name in names) for row in rows]
+from tests.audit.helpers import PLAYER_WINS, columns, journal, refused, sheet
 
 
 class Page(HTMLParser):

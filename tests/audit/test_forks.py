@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.audit.helpers import BANKER_WINS, PLAYER_WINS, croupier, journal, plays, sheet
+from tests.audit.helpers import BANKER_WINS, PLAYER_WINS, croupier, journal, plays, row, sheet
 from tests.table.french import French
 from tests.tabletop import refusal
 
@@ -75,7 +75,7 @@ def test_what_stood_is_listed_and_never_settled_called_or_corrected(tabletop, lo
     shown = journal("show", table)
     assert "seat-2 had 300 on player in coup 2 (bet b)" in shown
     assert "seat-1 had 50 owed in commission" in shown
-    assert [row["status"] for row in sheet(table, "bets")] == ["final", "unreconciled"]
+    assert [bet["status"] for bet in sheet(table, "bets")] == ["final", "unreconciled"]
     assert "Left to reconcile" in journal("show", table, "--coup", 2)
     assert "is sound" in journal("verify", table)
 
@@ -158,6 +158,16 @@ def test_the_cards_of_the_shoe_that_was_in_play_stay_masked(tabletop):
     with rewound(table):
         table.deals(PLAYER_WINS)
     assert "JD" not in journal("show", table, "--coup", 1) + journal("show", table, "--shoe", 1)
+
+
+def test_the_shoe_that_was_in_play_still_counts_its_cards(tabletop):
+    table = tabletop()
+    table.burns("2C 7H JD")
+    table.deals(PLAYER_WINS)
+    with rewound(table):
+        table.deals(PLAYER_WINS)
+    report = journal("show", table, "--shoe", 1)
+    assert [row(report, name)[0] for name in ("Burned", "Played", "Drawn")] == ["3", "4", "7"]
 
 
 def test_a_payment_has_one_id_in_every_copy_and_repeat(tabletop):

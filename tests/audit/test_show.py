@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from croupier.audit.archive import Archive
@@ -9,19 +7,13 @@ from tests.audit.helpers import (
     PLAYER_WINS,
     corrects,
     croupier,
+    in_order,
     journal,
     plays,
     refused,
+    row,
     tamper,
 )
-
-
-def in_order(text, *phrases):
-    return re.search(".*".join(map(re.escape, phrases)), text, re.DOTALL)
-
-
-def row(text, name):
-    return next(line for line in text.splitlines() if line.startswith(name))[len(name) :].split()
 
 
 def test_the_summary_lists_shoes_and_the_last_results(evening):

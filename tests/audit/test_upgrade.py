@@ -145,6 +145,14 @@ def test_a_forged_upgrade_is_caught(tmp_path, old, new):
     assert ran.out.startswith("Entry 30: its checkpoint is not the table that replay gives.")
 
 
+def test_an_upgrade_cannot_bring_credit_with_it(tmp_path):
+    Journal(path := copy_of("eye-kept", tmp_path), "t1").close()
+    gift = """replace(checkpoint, '"balances":{}', '"balances":{"seat/seat-1":5,"house":-5}')"""
+    tamper(path, f"UPDATE entries SET checkpoint = {gift} WHERE id = 30")
+    rechain(path)
+    assert "Entry 30: it changes the books" in croupier("journal", "verify", path).out
+
+
 @pytest.mark.parametrize(
     ("code", "text"),
     [

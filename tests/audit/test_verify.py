@@ -12,18 +12,13 @@ from tests.audit.helpers import (
     PLAYER_WINS,
     corrects,
     croupier,
+    faults,
     journal,
     plays,
     rechain,
     refused,
     tamper,
 )
-
-
-def faults(path, *options):
-    ran = croupier("journal", "verify", path, *options)
-    assert (ran.code, ran.err) == (1, ""), ran
-    return ran.out.splitlines()[:-1]
 
 
 def one(path, query):

@@ -17,7 +17,7 @@ from croupier.journal.records import Step
 from croupier_core.events.books import CreditAdjusted
 from croupier_core.events.cards import CardDrawn, CardPlaced, ShoeRead
 from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.events.table import PinRefused, Ruled
+from croupier_core.events.table import Forked, PinRefused, Ruled
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import BURNED, DISCARDED, ShoeCard
 from croupier_core.public.views import inventory, state_view
@@ -99,13 +99,15 @@ class _ShoeReport:
         self.rulings: list[str] = []
         self.books = ShoeBooks(shoe)
         accounts, records = Accounts(), []
-        span = Span(shoe)
+        span, forgotten = Span(shoe), False
         for played in span.play(archive):
             records += accounts.read(played)
             self.books.read(played)
             for step in played.steps:
                 self._note_cagnotte(step)
-                if step.after.shoe.number == shoe:
+                in_shoe = step.after.shoe.number == shoe
+                forgotten |= in_shoe and isinstance(step.event, Forked)  # it drops every card
+                if in_shoe and not forgotten:
                     self._note(step, played.number, played.entry.at)
                 if span.holds(step.after.shoe.number, played.entry.at):
                     self._note_dealings(step, played.number, played.entry.at)

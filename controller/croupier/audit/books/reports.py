@@ -45,8 +45,7 @@ def standing(table: Table) -> Iterator[str]:
     if keeps_books(table):
         yield f"Accounts: {trial_balance(books)}"
         yield from _open_items(books, "Open items on the staff's list")
-    if unanswered := len(table.wallet.outbox) + len(table.reserved):
-        yield f"Calls that the wallet has yet to answer: {unanswered}"
+    yield from _unanswered(table, "Calls that the wallet has yet to answer")
     if locked := [seat for seat, lock in books.locks.items() if lock == "unreconciled"]:
         yield f"Locked until a supervisor has reconciled them: {wording.seats(locked)}"
 
@@ -94,11 +93,14 @@ class ShoeBooks:
         for movement, change, credit in movements_of(played):
             if movement.seat and credit is not None:
                 self._changes[movement.seat][_HEAD_OF.get(movement.cause, "Play")] += change
-        for step in played.steps:
-            if isinstance(step.event, ReceiptIssued | ItemListed | ItemCleared):
-                lines = self._receipts if isinstance(step.event, ReceiptIssued) else self._items
-                _, text = wording.of_books(step) or ("", "")
-                lines.append(f"{played.entry.at}  {text}")
+        items = {}  # one correction may change an item twice
+        for event, _, _ in played.steps:
+            match event:
+                case ReceiptIssued(receipt):
+                    self._receipts.append(f"{played.entry.at}  {wording.receipt(receipt)}")
+                case ItemListed(item) | ItemCleared(item):
+                    items[item.id] = f"{played.entry.at}  {wording.change_to_list(event)}"
+        self._items += items.values()
 
     def sections(self) -> Iterator[Iterable[str]]:
         opening, closing = self._opening or self._closing, self._closing
@@ -108,6 +110,7 @@ class ShoeBooks:
             yield (
                 f"Accounts at the opening: {trial_balance(opening.books)}",
                 f"Accounts at the closing: {trial_balance(closing.books)}",
+                *_unanswered(closing, "Calls unanswered at the closing"),
             )
             yield (*self._items, *_open_items(closing.books, "Open items at the closing"))
 
@@ -136,6 +139,11 @@ def _outstanding(books: Books) -> str:
     parts += [f"after {overdrawn} that is overdrawn"] * bool(overdrawn)
     parts += [f"with {in_play} more in stakes or the bank"] * bool(in_play)
     return ", ".join(parts)
+
+
+def _unanswered(table: Table, title: str) -> Iterator[str]:
+    if count := len(table.wallet.outbox) + len(table.reserved):
+        yield f"{title}: {count}"
 
 
 def _open_items(books: Books, title: str) -> Iterator[str]:

@@ -23,10 +23,10 @@ _ITEM_CAUSES: Mapping[ItemCause, str] = {
     "unsettled-commission": "commission was owed when the journal forked",
 }
 _CLEARED = {
-    "paid": "is settled by hand",
-    "dropped": "is dropped",
-    "retry": "is sent to the wallet again",
-    "offset": "is cancelled out by another correction",
+    "paid": "Settled by hand",
+    "dropped": "Dropped",
+    "retry": "Sent to the wallet again",
+    "offset": "Cancelled out by another correction",
 }
 
 
@@ -49,10 +49,8 @@ def of_books(step: Step) -> tuple[str, str] | None:
         case books.SeatsLocked(names, lock):
             why = "by the staff" if lock == "staff" else "until a supervisor has reconciled them"
             return "seat", f"Locked {why}: {seats(names)}"
-        case books.ItemListed(listed):
-            return "item", f"On the staff's list: {item(listed)}"
-        case books.ItemCleared(cleared, outcome):
-            return "item", f"Item {cleared.id} of the staff's list {_CLEARED[outcome]}"
+        case books.ItemListed() | books.ItemCleared() as change:
+            return "item", change_to_list(change)
     return None
 
 
@@ -95,6 +93,11 @@ def receipt(issued: Receipt) -> str:
     parts += [f"and still owes {issued.owes}"] * bool(issued.owes)
     parts += [f"with {issued.dealer} dealing"] * bool(issued.dealer)
     return ", ".join(parts)
+
+
+def change_to_list(event: books.ItemListed | books.ItemCleared) -> str:
+    what = "On the staff's list" if isinstance(event, books.ItemListed) else _CLEARED[event.outcome]
+    return f"{what}: {item(event.item)}"
 
 
 def item(listed: OpenItem) -> str:
