@@ -167,3 +167,14 @@ def test_strange_neighbours_leave_the_other_tiles_alone(croupier_table, neighbou
             speak(pit, language)
             expect(tile(pit, "sim")).to_have_attribute("href", re.compile(f"lang={language}$"))
             assert overflowing(pit) == []
+
+
+@pytest.mark.croupier(**ON_A_FLOOR, money="wallet")
+def test_a_dead_wallet_is_a_fault_like_any_devices(croupier_table, pit):
+    table, lamp = croupier_table, pit.locator("[data-device=wallet]")
+    expect(lamp).to_have_text("✓Wallet")
+    table.dealer.opens_betting()
+    table.casino_wallet.down()
+    assert not table.terminals[0].bet("player", 1000)["ok"]
+    expect(lamp).to_have_text("!Wallet · Down")
+    expect(pit.locator(".cause")).to_contain_text("Wallet: The wallet cannot be reached")

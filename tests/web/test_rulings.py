@@ -40,7 +40,7 @@ def assert_dialog_fits(page):
 
 
 def is_done(page, text):
-    expect(page.locator(".receipt")).to_have_text(f"Done: {text}")
+    expect(page.locator(".done")).to_have_text(f"Done: {text}")
 
 
 @pytest.mark.croupier(protocol="bee-tek", camera=True)

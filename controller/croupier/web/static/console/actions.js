@@ -8,6 +8,9 @@ import { LANGUAGES, setLanguage, t } from "../shared/words.js";
 import { bankMenuItems } from "./banking.js";
 import { summary } from "./briefs.js";
 import { act, session, table } from "./context.js";
+import { outcomes } from "./insisting.js";
+import { accounts } from "./money/accounts.js";
+import { browseSeats } from "./money/seats.js";
 import { recallCoups } from "./recall.js";
 import { voids } from "./remedies.js";
 import { rule } from "./ruling.js";
@@ -36,6 +39,7 @@ export function bar(taken) {
     button("", { keys: taken.includes(key) ? null : key, press }, el("span", text));
   return [
     barActions().map(one),
+    accounts.inUse && one({ key: "5", text: t("Seats"), press: browseSeats }),
     one({ key: "6", text: t("Last coups"), press: recallCoups }),
     one({ key: ".", text: t("Menu"), press: menu }),
   ];
@@ -100,10 +104,12 @@ function offered() {
 async function menu() {
   session.refreshSoon();
   const [alert] = table.state.alerts.filter(({ id }) => id);
+  const first = outcomes[0]?.acknowledge ?? (alert && (() => acknowledge(alert)));
   const items = [
-    alert && { text: t("Acknowledge"), press: () => acknowledge(alert) },
+    first && { text: t("Acknowledge"), press: first },
     table.state.hold && { text: t("Supervisor"), press: superviseHold },
     { text: t("Last coups"), press: recallCoups },
+    accounts.inUse && { text: t("Seats"), press: browseSeats },
     { text: t("Hand over"), press: handOver },
     !isDealing() && { text: t("Take the table"), press: takeTable },
     ...offered(),

@@ -13,6 +13,9 @@ import { acknowledge, bar, barActions } from "./actions.js";
 import { soundAlarm } from "./alarm.js";
 import { complain, controls, session, table } from "./context.js";
 import { Dues } from "./dues.js";
+import { lateAnswers, outcomes, resumeInsisting } from "./insisting.js";
+import { accounts, refreshLive } from "./money/accounts.js";
+import { Glance } from "./money/glance.js";
 import { NextAction } from "./next.js";
 import { listenToScanner } from "./scanner.js";
 
@@ -28,8 +31,9 @@ const next = new NextAction(render);
 const actions = el("nav.bar");
 const bank = new BankPanel();
 const dues = new Dues();
+const glance = new Glance();
 const felt = el(".felt.panel", bank.node, hands.node, beads.node, dues.node, strip);
-controls.append(alerts, el(".work", felt, next.node), actions);
+controls.append(alerts, el(".work", felt, glance.node, next.node), actions);
 const page = el("main.console", masthead, controls);
 /** @type {string[]} */
 let alarms = [];
@@ -55,8 +59,10 @@ function render() {
   showFelt(state, board);
   bank.show(state, status);
   const { taken } = next;
-  paint(alerts, [state.alerts, state.hold, taken], () => alertRows(state, status, taken));
-  paint(actions, [barActions(), taken], () => bar(taken));
+  paint(alerts, [outcomes, state.alerts, state.hold, taken], () => alertRows(state, status, taken));
+  paint(actions, [barActions(), accounts.inUse, taken], () => bar(taken));
+  glance.show();
+  refreshLive();
   dues.show(state, status); // last, as it fits the room that is left
   refreshDialog();
 }
@@ -94,8 +100,19 @@ function showFelt(state, board) {
 function alertRows(state, status, taken) {
   // The prompt already tells of the hold, and stays until a ruling.
   const shown = state.alerts.filter(({ source }) => !(state.hold && source === "hold"));
-  return shown.map((alert, index) => {
-    const keys = index === 0 && !taken.includes("*") ? "*" : null;
+  /** @type {(index: number, press: () => unknown) => Dom.Child} */
+  const acknowledging = (index, press) =>
+    button("", { keys: index === 0 && !taken.includes("*") && "*", press }, t("Acknowledge"));
+  const late = outcomes.map(({ text, done, acknowledge }, index) =>
+    el(
+      ".alert",
+      { role: "alert", "data-done": done },
+      el("b", done ? "✓" : "!"),
+      el("span", text),
+      acknowledging(index, acknowledge),
+    ),
+  );
+  const raised = shown.map((alert, index) => {
     const amounts = Object.entries(alert.amounts).map(([seat, amount]) => [
       " ",
       el("span.owed", `${seatLabel(seat)} ${money(amount, status, { signed: true })}`),
@@ -105,9 +122,10 @@ function alertRows(state, status, taken) {
       { role: "alert" },
       el("b", "!"),
       el("span", sayAlert(alert, status), amounts),
-      alert.id > 0 && button("", { keys, press: () => acknowledge(alert) }, t("Acknowledge")),
+      alert.id > 0 && acknowledging(late.length + index, () => acknowledge(alert)),
     );
   });
+  return [late, raised];
 }
 
 function raiseAlarms() {
@@ -151,6 +169,9 @@ function takesOverFrom(dealer) {
 
 table.addEventListener("change", raiseAlarms);
 table.addEventListener("online", announceDealer);
+accounts.addEventListener("change", render);
+lateAnswers.addEventListener("change", render);
+resumeInsisting();
 listenToScanner();
 listenToKeys();
 follow(table, page, render);

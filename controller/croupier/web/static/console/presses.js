@@ -47,7 +47,12 @@ let refusalTimer = 0;
 export function listenToPresses(table) {
   const click = hearTaps(hearTap);
   hearPresses({ key: hearKey, click });
-  table.addEventListener("change", noteMove);
+  noteMovesOf(table);
+}
+
+/** Call it before anything redraws on the same `change`. @param {EventTarget} source */
+export function noteMovesOf(source) {
+  source.addEventListener("change", noteMove);
 }
 
 /**

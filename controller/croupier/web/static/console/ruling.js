@@ -5,9 +5,10 @@ import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { sayRefusal } from "../shared/messages.js";
 import { t } from "../shared/words.js";
-import { complain, send, session, table } from "./context.js";
+import { complain, session, table } from "./context.js";
+import { showDone } from "./done.js";
+import { insist } from "./insisting.js";
 import { refuse } from "./presses.js";
-import { showReceipt } from "./receipt.js";
 
 /** @typedef {import("../shared/dialog.js").Alive} Alive */
 /** @typedef {Wire.Without<Extract<Wire.Command, { pin: string }>, "staff" | "pin" | "reason">} Unsigned */
@@ -19,17 +20,18 @@ const TYPED_LENGTH_MAX = 400;
 const PIN_TROUBLES = ["wrong-pin", "busy", "rate-limited"];
 
 /**
- * Says whether the table carried it out.
+ * Says whether the table is known to have carried it out.
  * @param {Ruling} ruling
  * @param {string} title
  * @param {object} options
  * @param {Alive} options.alive It lapses if the table moves on meanwhile.
  * @param {Dom.Child} [options.preview] Shown before anything is signed.
  * @param {string} [options.outcome] The coup's, once it is done.
+ * @param {string[]} [options.reasons] To choose from, if it is not about the cards.
  */
-export async function rule(ruling, title, { alive, preview, outcome }) {
+export async function rule(ruling, title, { alive, preview, outcome, reasons = cardReasons() }) {
   session.refreshSoon();
-  const reason = await askReason(title, alive, preview);
+  const reason = await askReason(title, reasons, alive, preview);
   if (!reason) return false;
   let sent = false;
   let done = false;
@@ -38,10 +40,13 @@ export async function rule(ruling, title, { alive, preview, outcome }) {
     () => sent || alive(),
     async (staff, pin) => {
       sent = true;
-      const { error } = await send({ ...ruling, staff, pin, reason });
+      const text = outcome ? `${title} · ${outcome}` : title;
+      const reply = await insist({ ...ruling, staff, pin, reason }, text);
+      if (!reply) return null;
+      const { error } = reply;
       if (!error) {
         done = true;
-        showReceipt(t("Done: {ruling}", { ruling: outcome ? `${title} · ${outcome}` : title }));
+        showDone(t("Done: {ruling}", { ruling: text }));
         return null;
       }
       sent = !PIN_TROUBLES.includes(error.code);
@@ -74,21 +79,13 @@ export async function askSupervisor(title, alive, check) {
 /**
  * A listed reason, a typed one, or both.
  * @param {string} title
+ * @param {string[]} reasons
  * @param {Alive} alive
  * @param {Dom.Child} preview
  */
-async function askReason(title, alive, preview) {
+async function askReason(title, reasons, alive, preview) {
   const field = el("input", { maxlength: TYPED_LENGTH_MAX, placeholder: t("Or type a reason") });
   const typed = () => field.value.trim();
-  const reasons = [
-    t("Cards checked by eye"),
-    t("Dealer error"),
-    t("The shoe misread"),
-    t("The camera misread"),
-    t("Equipment fault"),
-    t("Dispute"),
-    t("On the advice of surveillance"),
-  ];
   const listed = await choose({
     title,
     alive,
@@ -101,4 +98,16 @@ async function askReason(title, alive, preview) {
     },
   });
   return listed === null ? null : [listed, typed()].filter(Boolean).join(" · ");
+}
+
+function cardReasons() {
+  return [
+    t("Cards checked by eye"),
+    t("Dealer error"),
+    t("The shoe misread"),
+    t("The camera misread"),
+    t("Equipment fault"),
+    t("Dispute"),
+    t("On the advice of surveillance"),
+  ];
 }

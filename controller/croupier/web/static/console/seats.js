@@ -32,9 +32,14 @@ export function pickSeat(bank, { title, note, may }) {
  * @param {string[]} seats
  * @returns {(string | undefined)[]}
  */
-function byNumber(seats) {
-  const numbered = new Map(seats.map((seat) => [Number(/\d+$/.exec(seat)), seat]));
-  const last = Math.max(...numbered.keys());
+export function byNumber(seats) {
+  const numbered = new Map(seats.map((seat) => [numberOf(seat), seat]));
+  const last = Math.max(0, ...numbered.keys());
   if (numbered.size < seats.length || numbered.has(0) || last > NUMBER_MAX) return seats;
   return Array.from({ length: last }, (_, index) => numbered.get(index + 1));
+}
+
+/** The number that its name ends in, or 0. @param {string} seat */
+export function numberOf(seat) {
+  return Number(/\d+$/.exec(seat));
 }

@@ -1,7 +1,7 @@
 // A held table: what happened, what each witness saw, and the remedies that the house permits.
 
 import { card } from "../shared/cards.js";
-import { ask, choices } from "../shared/dialog.js";
+import { ask, choices, isAsking } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { sayHold } from "../shared/messages.js";
@@ -40,7 +40,7 @@ export async function superviseHold() {
 function reopenOnceBack() {
   const name = session.about.member?.name;
   const reopen = () => {
-    const undisturbed = session.about.member?.name === name && !document.querySelector(".dialog");
+    const undisturbed = session.about.member?.name === name && !isAsking();
     if (undisturbed) superviseHold();
   };
   table.addEventListener("online", reopen, { once: true });

@@ -16,9 +16,9 @@ const GAP = "?";
 
 /**
  * It is typed in whole units; a comma or a point starts the fraction. Gives minor units, or null.
- * @param {Question & { least: number }} question
+ * @param {Question & { least: number, note?: string }} question
  */
-export async function askAmount({ title, least, status, alive }) {
+export async function askAmount({ title, least, note, status, alive }) {
   let typed = "";
   /** @type {HTMLButtonElement} */
   let ok;
@@ -31,7 +31,7 @@ export async function askAmount({ title, least, status, alive }) {
     entry.textContent = typed.replaceAll(".", decimalSign());
     reading.textContent = complaint ?? money(amount, status);
     reading.classList.toggle("complaint", Boolean(complaint));
-    ok.disabled = amount < least;
+    ok.disabled = !/\d/.test(typed) || Boolean(complaint) || amount < least;
   };
   /** @param {Answer} answer */
   const body = (answer) => {
@@ -39,7 +39,7 @@ export async function askAmount({ title, least, status, alive }) {
     ok = button(".primary", { keys: "Enter", press }, t("Confirm"));
     set(typed);
     return [
-      el("p.note", t("At least {amount}", { amount: money(least, status) })),
+      el("p.note", note ?? t("At least {amount}", { amount: money(least, status) })),
       entry,
       reading,
       pad((change) => set(change(typed)), status),
@@ -64,12 +64,12 @@ export async function askAmount({ title, least, status, alive }) {
 
 /**
  * Gives the amount back once it is confirmed, or null.
- * @param {Question & { amount: number, note?: string }} question
+ * @param {Question & { amount: number, note?: Dom.Child }} question
  */
 export function confirmAmount({ title, amount, note, status, alive }) {
   /** @param {Answer} answer */
   const body = (answer) => [
-    note && el("p.note", note),
+    note && el(".note.terms", note),
     el("output.amount", money(amount, status)),
     button(".primary", { keys: "Enter", press: () => answer(amount) }, t("Confirm")),
   ];

@@ -82,6 +82,10 @@ export function refreshDialog() {
   open?.refresh();
 }
 
+export function isAsking() {
+  return open !== null;
+}
+
 export function closeDialog() {
   open?.close();
 }

@@ -22,6 +22,7 @@ const NAMES = {
   camera: () => t("Camera"),
   journal: () => t("Journal"),
   broker: () => t("Broker"),
+  wallet: () => t("Wallet"),
   person: () => t("Person"),
 
   starting: () => t("Starting"),
