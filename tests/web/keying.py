@@ -20,7 +20,8 @@ WATCH = """(() => {
   window.hold = () => { held = []; };
   window.release = () => { const all = held; held = null; all.forEach((go) => go()); };
   WebSocket.prototype.send = function (text) {
-    sent.push(JSON.parse(text).type);
+    const { type } = JSON.parse(text);
+    if (type !== "accounts") sent.push(type); // no key sends that
     held ? held.push(() => send.call(this, text)) : send.call(this, text);
   };
   OscillatorNode.prototype.start = () => { sounds += 1; };
