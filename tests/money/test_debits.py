@@ -6,6 +6,7 @@ from croupier_core.deciding.funding import UNANSWERED_PER_SEAT_MAX
 from croupier_core.inputs import WalletSays
 from tests.money.helpers import BANKER_WINS, balances, books, corrects, items, rules
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
+from tests.table.test_chemin_de_fer import BANKER_WINS as BANK_WINS
 from tests.table.test_chemin_de_fer import PONTE_WINS
 from tests.tabletop import refusal
 
@@ -203,3 +204,27 @@ def test_a_bid_that_is_debited_after_the_award_is_rolled_back(french):
     table.wallet_answers(late)
     assert (table.bank["holder"], replies(table, "post", "seat-2")) == ("seat-1", ["stale"])
     assert queued(table) == [("rollback", 2000, (late.transaction,))]
+
+
+def test_a_correction_does_not_charge_a_new_bank_for_the_one_that_the_seat_had_before(french):
+    table = french("wallet")
+    table.wallet_answers(first := posts(table, "seat-1", 1000))
+    table.does("open_betting")
+    table.wallet_answers(stake := debit_for(table, client="seat-2", stake=600))
+    table.does("close_betting")
+    table.plays(BANK_WINS, "stand")
+    table.says("pass_bank", "seat-1")
+    while table.bank["asked"] != "seat-1":
+        table.does("decline_bank")
+    for call in table.calls:
+        table.wallet_answers(call)
+    again = table.command("post_bank", "seat-1", turn=table.bank["turn"], amount=500)
+    assert again is None  # perhaps from another player
+    table.wallet_answers(table.calls[0])
+    table.corrects(1, player="9S KH", banker="7D KC")
+
+    assert queued(table) == [
+        ("credit", 1200, (stake.transaction,)),
+        ("credit", -1170, (first.transaction,)),
+    ]
+    assert (table.bank["holder"], table.bank["amount"]) == ("seat-1", 500)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from croupier_core import commands
 from croupier_core.bank import Bank, Vacancy
 from croupier_core.deciding import funding, opening
-from croupier_core.deciding.banking import french_game, hand_on, pay_out
+from croupier_core.deciding.banking import french_game, hand_on, move_on, pay_out, reversible
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.events.bank import BankChanged, BankPosted, Chose
 from croupier_core.games.base import Choose
@@ -95,6 +95,9 @@ def accept_post(draft: Draft, seat: str, amount: int, debit: str | None = None) 
     bank = _player_bank(draft.table)
     draft.emit(BankPosted(seat, amount))
     if debit:
+        # The seat may have a new player, and one transfer cannot undo the money of two.
+        if any(past.bank and seat in past.bank.funds for past in reversible(draft.table)):
+            move_on(draft)
         earlier = bank.debits[seat] if seat in bank.bids else ()
         bank = replace(bank, debits={**bank.debits, seat: (*earlier, debit)})
     bank = replace(bank, paid_out={**bank.paid_out, seat: bank.paid_out.get(seat, 0) - amount})
