@@ -13,6 +13,9 @@ from tests.oracle.calls import STAKING
 from tests.oracle.house import SEATS
 from tests.oracle.money import banked
 from tests.oracle.tally import Tally
+from tests.oracle.wallet import before
+
+PLAYERS = (*SEATS, *map(before, SEATS))  # as the wallet knows them
 
 
 class Item(NamedTuple):
@@ -78,10 +81,12 @@ class Accounts:
             return
         if gain.to not in SEATS:
             self.own = self.own.plus(gain.to, gain.amount)
-        elif gain.has_left and gain.source == "cashier":
-            self._owe_one_who_left(gain)
-        else:
+        elif not gain.has_left:
             self.worth = self.worth.plus((gain.source, gain.to), gain.amount)
+        elif gain.source == "wallet":
+            self.add_to_wallet(before(gain.to), gain.amount)
+        else:
+            self._owe_one_who_left(gain)
 
     def list_calls(self, listed):
         self.items += tuple(Item(cause, c.seat, c.amount, c.coup, c) for cause, c in listed)
@@ -102,13 +107,12 @@ class Accounts:
 
     def take_wallet_as_it_is(self, calls, wallet):
         """Before a fork. What the lost play moved is as if it had been spent elsewhere."""
-        for seat in SEATS:
-            self.add_to_wallet(
-                seat, self._in_wallet(seat, calls, wallet) - self.worth["wallet", seat]
-            )
+        for player in PLAYERS:
+            found = self._in_wallet(player, calls, wallet)
+            self.add_to_wallet(player, found - self.worth["wallet", player])
 
-    def add_to_wallet(self, seat, amount):
-        self.worth = self.worth.plus(("wallet", seat), amount)
+    def add_to_wallet(self, player, amount):
+        self.worth = self.worth.plus(("wallet", player), amount)
 
     # What must hold
 
@@ -123,29 +127,30 @@ class Accounts:
     def check(self, step, book, calls, wallet):
         source, funds = step.after.source, banked(step.after.screen)
         in_play = {seat: book.staked(seat) + funds[seat] - book.debts[seat] for seat in SEATS}
-        before, self.credit = self.credit, Tally()
+        earlier, self.credit = self.credit, Tally()
         for seat in SEATS:
             credit = self.worth["cashier", seat] - in_play[seat] * (source == "cashier")
             self.credit = self.credit.plus(seat, credit)
-            due = self.worth["wallet", seat] - in_play[seat] * (source == "wallet")
-            if (found := self._in_wallet(seat, calls, wallet)) != due:
-                detail = f"{seat} has or will get {found}, not {due}"
+        for player in PLAYERS if calls.used else ():
+            due = self.worth["wallet", player] - in_play.get(player, 0) * (source == "wallet")
+            if (found := self._in_wallet(player, calls, wallet)) != due:
+                detail = f"{player} has or will get {found}, not {due}"
                 raise Broken(WALLET, "a balance is not what play gives", detail)
-        self._check_funds(step, before)
-        self._check_balance_messages(step, before)
+        self._check_funds(step, earlier)
+        self._check_balance_messages(step, earlier)
         self._check_console(step.after, book, funds)
         self._check_books(step.after, book, funds)
         if calls.unsettled:
             idle = [seat for seat in SEATS if not (book.staked(seat) or funds[seat])]
             calls.check_settled(idle, step.after.accounts.items)
 
-    def _check_funds(self, step, before):
+    def _check_funds(self, step, earlier):
         for letter in (*step.said("bet_accepted"), *step.said("bank_posted")):
             if self.lock(letter.client):
                 raise Broken(FUNDED, "a locked seat has staked", letter)
             if step.source == "cashier" and self.credit[letter.client] < 0:
                 raise Broken(FUNDED, "it staked more than its credit", letter)
-        deeper = [seat for seat in SEATS if self.credit[seat] < min(before[seat], 0)]
+        deeper = [seat for seat in SEATS if self.credit[seat] < min(earlier[seat], 0)]
         corrected = any(result.revision > 1 for result in step.said("result"))
         charged = {letter.client for letter in step.said("commission_due")}
         if not (corrected or charged.issuperset(deeper)):
@@ -201,9 +206,10 @@ class Accounts:
 
     # How money moves
 
-    def _in_wallet(self, seat, calls, wallet):
+    def _in_wallet(self, player, calls, wallet):
         unfinished = (*calls.open, *(item.call for item in self.items if item.call))
-        return wallet.balances[seat] + sum(wallet.owes(c) for c in unfinished if c.seat == seat)
+        own = (call for call in unfinished if wallet.payee(call) == player)
+        return wallet.balances[player] + sum(wallet.owes(call) for call in own)
 
     def _move(self, account, seat, amount):
         self.worth = self.worth.plus(("cashier", seat), amount)
@@ -244,7 +250,7 @@ class Accounts:
             return item.call
         self.own = self.own.plus("cage" if outcome == "paid" else "house", item.amount)
         if item.call:
-            self.add_to_wallet(item.seat, -wallet.owes(item.call))
+            self.add_to_wallet(wallet.payee(item.call), -wallet.owes(item.call))
         return None
 
     def _set_lock(self, seat, lock):

@@ -70,8 +70,12 @@ def provide(world, seat, amount):
     if world.controller.source == "cashier":
         _send(world, _buy_in(seat, short))
     elif world.controller.source == "wallet":
-        world.wallet.balances = world.wallet.balances.plus(seat, short)
-        world.accounts.add_to_wallet(seat, short)
+        pay_into_wallet(world, seat, short)
+
+
+def pay_into_wallet(world, player, amount):
+    world.wallet.balances = world.wallet.balances.plus(player, amount)
+    world.accounts.add_to_wallet(player, amount)
 
 
 def available(world, seat):

@@ -59,7 +59,7 @@ def _take_accounts_back(world, saved):
     world.wallet.strays = ()
     accounts.set_aside(saved.controller.source, saved.book, saved.controller.screen)
     accounts.take_wallet_as_it_is(world.calls, world.wallet)
-    if saved.controller.source or world.house.money:
+    if saved.controller.source or world.house.money or accounts.credit:
         accounts.lock_all()
 
 

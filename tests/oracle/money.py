@@ -37,7 +37,7 @@ class Bet(NamedTuple):
     owed: int = 0  # as deferred commission
     adjusted: int = 0
     carried: bool = False  # it stayed up after a tie, as a new bet on the next coup
-    left: frozenset = frozenset()  # the seats whose players have cashed out since
+    left: frozenset = frozenset()  # the seats whose players have gone since
 
     @property
     def known(self):
@@ -98,7 +98,13 @@ class Book:
                 self.debts = self.debts.plus(letter.client, -letter.amount)
                 self._pay(-letter.amount)
             case "receipt" if letter.kind == "cash-out":
-                self.bets = tuple(b._replace(left=b.left | {letter.seat}) for b in self.bets)
+                self.see_off(letter.seat, "cashier")
+
+    def see_off(self, seat, source):
+        """The seat's player leaves, as far as that source of money knows."""
+        for bet in self.bets:
+            if bet.terms.source == source:
+                self._change(bet, left=bet.left | {seat})
 
     def write_off(self):
         """People have settled all that was open, so the table must move none of it again."""

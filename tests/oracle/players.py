@@ -1,13 +1,14 @@
 """Players who stake all that they have, try for more, and change their minds."""
 
 from tests.oracle import cage
-from tests.oracle.house import SEATS, STAKE
-from tests.oracle.money import UNOFFERED
+from tests.oracle.house import BANK, SEATS, STAKE
+from tests.oracle.money import UNOFFERED, banked
+from tests.oracle.wallet import before
 from tests.oracle.world import departure
 
 NAMES = (
     "slip of bets", "all in", "beyond credit", "cancellation", "bid", "bank passed",
-    "commission called",
+    "commission called", "new player",
 )  # fmt: skip
 LEAST = 100  # stake or bank
 
@@ -21,6 +22,26 @@ def moves(world):
             yield from _banks(world, seat)
         if world.book.debts[seat]:
             yield departure("commission called", _attempt, seat, "commission_due", {}, detail=seat)
+        if _may_leave(world, seat):
+            yield departure("new player", change_player, seat, detail=seat)
+
+
+def _may_leave(world, seat):
+    """With a wallet, unknown to the table. Deferred commission would be asked of the next."""
+    unfinished = any(each.seat == seat for each in (*world.calls.open, *world.accounts.items))
+    in_play = world.book.staked(seat) or banked(world.screen)[seat]
+    plain = world.controller.source == "wallet" and not world.house.defers_commission
+    return plain and not (unfinished or in_play) and _leaves_no_bank(world, seat)
+
+
+def _leaves_no_bank(world, seat):
+    """A correction could give the seat its bank back, unless play moves on or the next posts."""
+    screen = world.screen
+    if not screen.bank or sum(world.sizes.values()) >= 4:
+        return True
+    asked = not (screen.bank.holder or screen.coup) and screen.bank.asked in (None, seat)
+    stopped = world.wallet.slow or world.rival or world.accounts.lock(seat)
+    return asked and cage.takes_stakes(world) and not stopped
 
 
 def _bets(world, seat):
@@ -77,6 +98,16 @@ def post(world, seat, amount, funded=False):
     if funded:
         _find_money(world, seat, amount)
     world.attempt(seat, type="post_bank", turn=world.screen.bank.turn, amount=amount)
+
+
+def change_player(world, seat):
+    wallet, balance = world.wallet, world.wallet.balances[seat]
+    wallet.earlier |= {debit for owner, debit in world.calls.accepted if owner == seat}
+    world.book.see_off(seat, "wallet")
+    for player, amount in ((seat, -balance), (before(seat), balance)):
+        cage.pay_into_wallet(world, player, amount)
+    if world.screen.bank and not world.screen.coup:
+        post(world, seat, world.screen.bank.asking or BANK, funded=True)
 
 
 def _find_money(world, seat, amount):

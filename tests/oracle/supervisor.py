@@ -92,6 +92,8 @@ def with_waiting_cards(world):
     cards, layout = world.cards, world.layout
     unshown = {c for hand, size in world.sizes.items() for c in cards_of(layout, hand)[size:]}
     plain = layout == cards.felt and cards.seen.issuperset(cards_of(layout)) and not cards.aside
+    if world.screen.hold.revision is not None:  # a ruling would be on a coup that is over
+        return ()
     if not (plain and unshown - cards.missed and _resumptions(world) and world.offer("resume")):
         return ()
     return _name(world, layout, {*unshown, *wrong_faces(world)})

@@ -5,12 +5,18 @@ from dataclasses import dataclass, field
 from tests.oracle.tally import Tally
 
 
+def before(seat):
+    """All of a seat's earlier players share this account."""
+    return f"before {seat}"
+
+
 @dataclass
 class Wallet:
-    balances: Tally = field(default_factory=Tally)
+    balances: Tally = field(default_factory=Tally)  # by player
     taken: frozenset = frozenset()  # transactions
     undone: frozenset = frozenset()  # debits, whether or not they had come
     refused: frozenset = frozenset()  # transactions, for as long as nobody sees to them
+    earlier: frozenset = frozenset()  # the debits of players who have left their seats
     slow: bool = False  # a call reaches it, and an answer the table, only by a move of their own
     strays: tuple = ()  # the last calls that the table has done with, which may yet arrive
     answers: tuple = ()  # on their way back
@@ -21,11 +27,15 @@ class Wallet:
             self.refuse(call)
         if call.transaction not in self.taken and call.transaction not in self.refused:
             change = -call.amount if call.kind == "debit" else self.owes(call)
-            self.balances = self.balances.plus(call.seat, change)
+            self.balances = self.balances.plus(self.payee(call), change)
             self.taken |= {call.transaction}
             self.undone = self.undone.union(call.debits if call.kind == "rollback" else ())
         outcome = "done" if call.transaction in self.taken else "refused"
         return call.seat, call.transaction, outcome, self.balances[call.seat]
+
+    def payee(self, call):
+        """The table knows only the seat, so the debits say which of its players is meant."""
+        return before(call.seat) if self.earlier.intersection(call.debits) else call.seat
 
     def may_refuse(self, call):
         """With 422. It must take a repeat, and the rollback of a debit that it has not seen."""

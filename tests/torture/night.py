@@ -17,6 +17,13 @@ JOURNAL_RATES = (0, 0.003, 0.015)
 MONEY_RATES = (0.05, 0.2, 0.4)  # and twice that while bets are taken, or calls are on their way
 UPSET_RATES = (0.005, 0.02, 0.05)
 SOURCE_CHANGES = 0.3  # of nights
+RARER = {
+    "lock": 0.05,
+    "adjustment": 0.2,
+    "buy-in": 0.2,
+    "cash-out refused": 0.2,
+    "balance asked": 0.2,
+}
 # These must never hold the table.
 HARMLESS = {"camera down", "covered card", "needless deal_by_hand", "shoe dies"}
 HARMLESS |= set(departures.OF_MONEY) - {"another source", "needless void"}
@@ -118,14 +125,17 @@ class Night:
         """Before any step, even under a hold or between shoes."""
         world, rng = self.world, self.rng
         busy = world.screen.phase == "betting" or world.screen.coup is None or world.calls.open
-        if rng.random() < self.upset_rate * (3 if busy else 1):
-            upsets = departures.upsetting_money(world)
-            return self._pick([m for m in upsets if self.changes_source or "source" not in m.name])
+        if rng.random() < self.upset_rate * (3 if busy else 0.5):
+            return self._pick(self._thinned(departures.upsetting_money(world)))
         if rng.random() < self.money_rate * (2 if busy else 0.5):
-            moves = departures.of_money(world)
-            # A lock would otherwise be the commonest thing that can happen, and stop most bets.
-            return self._pick([m for m in moves if m.name != "lock" or rng.random() < 0.05])
+            return self._pick(self._thinned(departures.of_money(world)))
         return None
+
+    def _thinned(self, moves):
+        """These are nearly always possible, and would crowd out the rest."""
+        luck = self.rng.random()
+        chances = RARER | {"another source": 0.3 * self.changes_source}
+        return [move for move in moves if luck < chances.get(move.name, 1)]
 
     def _journal_trouble(self):
         """At any step, even under a hold. The same backup may be restored again."""

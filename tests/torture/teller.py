@@ -6,6 +6,7 @@ from croupier.messages import body
 from tests.oracle.broken import CREDIT, Broken, same
 from tests.oracle.controller import Receipt
 from tests.oracle.house import SEATS
+from tests.tabletop import refusal
 
 
 class Teller:
@@ -36,11 +37,9 @@ class Teller:
     def _compare_replies(self, due):
         """A command that has awaited its debit gets one reply, and a repeat gets the same."""
         heard = [(seat, m) for seat in SEATS for m in self._wire.on(f"client/{seat}")]
-        replies = [(seat, m) for seat, m in heard if m["type"] == "reply"]
+        replies = [(seat, m) for seat, m in heard if m["type"] == "reply" and refusal(m) != "busy"]
         replies = [(seat, m) for seat, m in replies if (seat, m["id"]) in self._awaited]
-        codes = [
-            (seat, m["id"], m["error"]["code"] if "error" in m else None) for seat, m in replies
-        ]
+        codes = [(seat, m["id"], refusal(m)) for seat, m in replies]
         same(sorted(reply[:3] for reply in due), sorted(codes), "a reply differs")
         for seat, reply in replies:
             again = self._wire.raw_command(
