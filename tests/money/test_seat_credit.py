@@ -131,6 +131,16 @@ def test_a_correction_may_overdraw_a_seat_which_then_cannot_bet(card_room):
     assert (table.alerts, refusal(table.bets("player", 100))) == ([], None)
 
 
+def test_an_overdraft_keeps_its_alert_after_a_rewind(card_room):
+    table = card_room()
+    plays(table, PLAYER_NATURAL, player=10_000)
+    plays(table, BANKER_NATURAL, player=15_000)
+    corrects(table, BANKER_WINS)
+    with table.losing_its_log():
+        table.does("open_betting")
+    assert (table.credit(), "seat-overdrawn" in table.alerts) == (-15_000, True)
+
+
 def test_the_next_player_does_not_inherit_an_overdraft(card_room):
     table = card_room(commission_timing="deferred")
     plays(table, BANKER_NATURAL, banker=10_000)

@@ -123,14 +123,15 @@ def _pays(event: object, seat: str) -> bool:
 def _tell_the_dealer(draft: Draft, steps: Steps) -> None:
     """Alerts are public, so they name no seat and no amount."""
     books, events = draft.table.books, [event for event, _ in steps]
+    forked = any(isinstance(event, Forked) for event in events)  # which clears every alert
     if not books.items:
         draft.clear_alerts("items")
-    elif any(isinstance(event, ItemListed | Forked) for event in events):
+    elif forked or any(isinstance(event, ItemListed) for event in events):
         draft.alert(phrase("money-listed"), "items")
     moved = (each for event in events if isinstance(event, Booked) for each in event.movements)
     charged = (m.seat for m in moved if m.seat and m.source == account_of(m.seat, "cashier"))
     alerted = any(alert.source == "overdraft" for alert in draft.table.alerts)
-    if any(books.credit(seat) < 0 for seat in charged):
+    if any(books.credit(seat) < 0 for seat in (dict(books.credits()) if forked else charged)):
         draft.alert(phrase("seat-overdrawn"), "overdraft")
     elif alerted and all(credit >= 0 for _, credit in books.credits()):
         draft.clear_alerts("overdraft")
