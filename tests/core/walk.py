@@ -66,7 +66,7 @@ def random_rules(rng, game=None):
 class Walk:
     def __init__(self, seed, game=None):
         self.rng = random.Random(seed)
-        self.rules = random_rules(self.rng, game)
+        self.rules = self.new_rules(game)
         self.table = self.checkpoint = Table()
         self.journal = []
         self.finished = self.requests = 0
@@ -75,7 +75,13 @@ class Walk:
         self.chips = ChipCount()
         self.unsettled = set()
         self.view = state_view(self.table)
-        self.give(Start(self.rules))
+        self.start()
+
+    def new_rules(self, game=None):
+        return random_rules(self.rng, game)
+
+    def start(self, forked=None):
+        self.give(Start(self.rules, forked))
 
     def give(self, given):
         before = self.table
@@ -264,15 +270,15 @@ class Walk:
     def restart(self):
         self.check_replay()
         forked = Forked("parent", 0, 0, "restored") if self.rng.random() < 0.1 else None
-        self.give(Start(self.rules, forked))
+        self.start(forked)
         if self.rules.source not in NO_READER:
             self.hear_the_shoe_again()
 
     def change_settings(self):
-        self.rules = random_rules(self.rng)
+        self.rules = self.new_rules()
         if self.rules.game == "punto-banco" and self.rng.random() < 0.3:
             outcomes_only = {"betting": "chips", "camera": False, "auto_open": False, "burn": 0}
-            self.rules = replace(self.rules, source="results", **outcomes_only)
+            self.rules = replace(self.rules, source="results", money=None, **outcomes_only)
         self.restart()
 
     def step(self, chaos):

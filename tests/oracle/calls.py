@@ -85,11 +85,13 @@ class Calls:
             (declined if reply.code else paid).append(awaited.debit)
         if step.source == "wallet":
             self._check_accepted(step, paid, wallet)
-        screen = step.after.screen
+        self._check_in_time(step.after.screen)
+        return declined
+
+    def _check_in_time(self, screen):
         for debit in (each.debit for each in self.awaited):
             if debit.coup and (screen.phase, screen.coup) != ("betting", debit.coup):
                 raise Broken(WALLET, "a command was left unanswered at the close", debit)
-        return declined
 
     def _check_accepted(self, step, debits, wallet):
         bought = sum(letter.bet.stake for letter in step.said("bet_accepted"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tests.oracle import cage, corrections, dealer, departures, network, shoe
 from tests.oracle.broken import WAY_BACK, Broken, Declined
-from tests.oracle.house import SEATS, STACKS, stack
+from tests.oracle.house import SEATS
 from tests.oracle.results import words
 from tests.oracle.world import World, departure
 
@@ -36,8 +36,7 @@ class Findings:
 
 
 def first_state(house):
-    burn = "AS AH " * house.angel_eye
-    world = World(house, *stack(burn + STACKS[house.game]))
+    world = World(house, *house.cards)
     for seat in () if house.tight else SEATS:
         cage.provide(world, seat, AMPLE)
     world.wallet.slow = house.money == "wallet"  # so that a departure can befall the first debit

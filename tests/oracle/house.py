@@ -45,6 +45,11 @@ class House:
         deal = self.game if self.french else "squeezed" if self.squeezed else "face-up"
         return f"{self.shoe}/{deal}/{'camera' if self.camera else 'no-camera'}"
 
+    @property
+    def cards(self):
+        """The stack that the explorer and the tests deal from, as (faces, lookalikes)."""
+        return stack("AS AH " * self.angel_eye + (PAYING if self.tight else STACKS)[self.game])
+
     def deals_face_up(self, index):
         return index == 2 if self.french else not self.squeezed
 
@@ -65,6 +70,8 @@ CHEMIN_DE_FER = f"2S>4S KD 3H>6H 3C>3S {NATURALS}"
 # Right draws, left chooses on 5, and the banker chooses between them.
 BANQUE = f"2S>6S 2H KD JH 3H>6H 4C>4S 8D>4D {NATURALS}"
 STACKS = {"punto-banco": PUNTO_BANCO, "chemin-de-fer": CHEMIN_DE_FER, "banque": BANQUE}
+# Those naturals are ties in Punto Banco. Here Banker wins, and then Player.
+PAYING = STACKS | {"punto-banco": f"2S 9D 3H KC 9S KH QC 7H {NATURALS}"}
 
 
 def _tables():

@@ -38,9 +38,7 @@ def _play_wired(night, seed, coups):
         wire = Wire(folder, night.house, seed)
         try:
             night.play(coups, wire.mirror)
-            wire.catch_up()
-            wire.check_paid_out(night.world.book.paid_out)
-            wire.verify()
+            wire.close_the_books(night.world.book.paid_out)
         finally:
             wire.crash()
     night.tally += wire.tally + Counter(wired=night.world.ended)

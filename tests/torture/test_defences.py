@@ -4,51 +4,35 @@ import itertools
 
 import pytest
 
+from croupier.audit.verifying import Verifier
 from croupier.journal import mark
-from croupier.table import health, pace, queries
+from croupier.table import desk, health, loop, pace, queries
+from croupier.table.replies import Replies
 from croupier_core import doubts
 from croupier_core.deciding import doubting, draws, starting
 from croupier_core.events.table import Forked
 from croupier_core.inputs import ShoeBack
-from tests.oracle import dealer, departures, forks, shoe
+from croupier_core.public import statement
+from croupier_core.public.accounts import accounts
+from tests.oracle import scripts
 from tests.oracle.broken import BLIND_BETS, CREDIT, DURABLE, MONEY, TRUE_RESULT, Broken
-from tests.oracle.house import STACKS, House, stack
-from tests.oracle.world import Move, World
+from tests.oracle.house import House
+from tests.oracle.scripts import COUP
 from tests.torture.wire import Wire
 
 EYE, READER = House(shoe="angel-eye"), House(shoe="reader")
 BANKED = House("chemin-de-fer", squeezed=True)
-COUP = "deal on"
+CASHIER, WALLET = House(money="cashier"), House(money="wallet")
 
 
 def play(folder, house, script):
-    """Then a dealer and a supervisor play two more coups, and void only if they must."""
     wire = Wire(folder, house, seed=0)
     try:
-        cards = stack("AS AH " * house.angel_eye + STACKS[house.game])
-        world = World(house, *cards, tap=wire.mirror)
-        world.play(Move("new shoe", shoe.start))
-        for step in (*script.split("; "), COUP, COUP):
-            _deal_on(world) if step == COUP else world.play(_moves(world)[step])
-        wire.catch_up()
-        wire.check_paid_out(world.book.paid_out)
+        world = scripts.play(house, script, wire.mirror)
+        wire.close_the_books(world.book.paid_out)
     finally:
         wire.crash()
     return world
-
-
-def _moves(world):
-    normal = dealer.moves(world)
-    saves = [Move(f"save to be {cause}", forks.save, (cause,)) for cause in forks.CAUSES]
-    every = [*normal, *departures.moves(world, normal), *saves, Move("go back", forks.go_back)]
-    return {str(move): move for move in every}
-
-
-def _deal_on(world):
-    ended = world.ended
-    while world.ended == ended:
-        last_resorts = ("close betting", "void", "void and discard")
-        world.play(min(dealer.moves(world), key=lambda move: move.name in last_resorts))
 
 
 def ignores(doubt):
@@ -105,6 +89,30 @@ def gives_a_repeat_a_new_id(patch):
     patch.setattr(queries.Queries, "_opened", lambda *args: opened(*args) | {"id": next(ids)})
 
 
+def forgets_the_reply_to_a_debit(patch):
+    patch.setattr(Replies, "complete", lambda *_: None)
+
+
+def seeds_every_start_alike(patch):
+    patch.setattr(loop.secrets, "token_hex", lambda _: "seed")
+
+
+def shows_the_last_players_coups(patch):
+    patch.setattr(statement, "_of_this_player", lambda table, seat, messages: list(messages))
+
+
+def gives_no_receipt(patch):
+    patch.setattr(desk, "_receipt", lambda _: {})
+
+
+def tells_the_console_of_one_seat(patch):
+    patch.setattr(queries, "accounts", lambda table, seats: accounts(table, seats[:1]))
+
+
+def finds_fault_with_the_journal(patch):
+    patch.setattr(Verifier, "faults", lambda _: iter(["Entry 1 is wrong."]))
+
+
 RESTORE = f"bet; save to be restored; {COUP}; go back"
 CASES = [
     (READER, "bet; link lost in betting with its bytes", ignores("shoe-down"), BLIND_BETS),
@@ -121,6 +129,12 @@ CASES = [
     (READER, RESTORE, lists_nothing_to_reconcile, MONEY),
     (EYE, RESTORE.replace("restored", "rewound"), ignores_the_mark, DURABLE),
     (BANKED, f"{COUP}; {COUP}; save to be restored; go back", gives_a_repeat_a_new_id, MONEY),
+    (WALLET, "slow wallet; bet; restart", forgets_the_reply_to_a_debit, DURABLE),
+    (WALLET, f"{RESTORE}; reconcile every seat", seeds_every_start_alike, DURABLE),
+    (CASHIER, f"{COUP}; cash-out seat-1", shows_the_last_players_coups, CREDIT),
+    (CASHIER, "buy-in seat-1", gives_no_receipt, DURABLE),
+    (CASHIER, "buy-in seat-1", tells_the_console_of_one_seat, DURABLE),
+    (CASHIER, "buy-in seat-1", finds_fault_with_the_journal, DURABLE),
 ]
 
 

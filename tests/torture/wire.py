@@ -87,16 +87,10 @@ class Wire(Tabletop):
             self._follow_the_fork()
         self.teller.compare(controller, published)
 
-    def check_paid_out(self, due):
-        if (paid := self.cashier.paid_out) != due:
-            raise Broken(MONEY, "a vendor's wallet is out", f"It paid {paid}, not {due}")
-
-    def catch_up(self):
-        """A wallet that heard nothing all night is given it all from the journal."""
+    def close_the_books(self, paid_out):
+        """A wallet that heard nothing is given it all from the journal, which must verify."""
         same(_by_reader(self.expected), _by_reader(self._from_the_start()), "the journal differs")
-
-    def verify(self):
-        """As `croupier journal verify` does."""
+        self._check_paid_out(paid_out)
         with Archive(self.settings.journal_path) as archive:
             if fault := next(Verifier(archive).faults(), None):
                 raise Broken(DURABLE, "the journal does not verify", fault)
@@ -112,7 +106,11 @@ class Wire(Tabletop):
         paid = self.cashier.paid_out
         for message in self._from_the_start():
             self.cashier.take(message)
-        self.check_paid_out(paid)
+        self._check_paid_out(paid)
+
+    def _check_paid_out(self, due):
+        if (paid := self.cashier.paid_out) != due:
+            raise Broken(MONEY, "a vendor's wallet is out", f"It paid {paid}, not {due}")
 
     def _from_the_start(self):
         events, letters, more = [], [], True
