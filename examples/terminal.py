@@ -1,6 +1,7 @@
 """A bet terminal with its own wallet, which stays exact wherever the program is killed.
 
 It stakes the same amount on every coup. It needs only paho-mqtt; docs/mqtt.md has the protocol.
+It stops at a table that moves the money itself, as the player would pay twice.
 
     python terminal.py mqtt://127.0.0.1:1883 --table t1 --name t1-seat-1 --wager banker
 
@@ -15,6 +16,7 @@ import os
 import re
 import socket
 import sqlite3
+import sys
 import time
 import uuid
 from contextlib import suppress
@@ -104,6 +106,7 @@ class Terminal:
         self.options, self.wallet = options, wallet
         self.prefix = f"croupier/v1/{options.table}/"
         self.journal, self.state, self.caught_up = None, {}, False
+        self.board_seen = False
         self.heard_at = self.asked_at = time.monotonic()
         self.client = mqtt.Client(mqtt.CallbackAPIVersion.VERSION2, uuid.uuid4().hex[:20])
         self.client.on_connect = self.on_connect
@@ -130,11 +133,27 @@ class Terminal:
     def on_connect(self, client, _userdata, _flags, reason, _properties):
         if reason.is_failure:
             raise ConnectionError(f"the broker refused us: {reason}")
-        topics = (f"client/{self.options.name}", "heartbeat", "state")
+        topics = (f"client/{self.options.name}", "heartbeat", "board", "state")
         client.subscribe([(self.prefix + topic, 0) for topic in topics])
 
     def on_message(self, _client, _userdata, delivered):
         topic, message = delivered.topic.removeprefix(self.prefix), json.loads(delivered.payload)
+        if board := message if topic == "board" else message.get("board"):
+            self.on_board(board)
+        if self.board_seen or "error" in message:
+            self.follow(topic, message)
+        elif topic == "heartbeat":
+            self.send("snapshot")
+
+    def on_board(self, board):
+        if board.get("money"):
+            sys.exit(
+                f"Table {self.options.table} moves the money itself ({board['money']}), and this"
+                " terminal has its own wallet. Use a table with no money.source."
+            )
+        self.board_seen = True
+
+    def follow(self, topic, message):
         if message["journal"] != self.journal:
             self.journal, self.state = message["journal"], {}
             self.catch_up()
