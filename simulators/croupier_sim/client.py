@@ -155,10 +155,7 @@ class Client:
 
     def command(self, type: str, /, **fields: Any) -> Body:
         """Like `send`, but a refusal raises `Refusal`."""
-        reply = self.send(type, **fields)
-        if not reply["ok"]:
-            raise Refusal(type, reply["error"]["code"], reply["error"]["message"])
-        return reply
+        return accepted(type, self.send(type, **fields))
 
     def publish(self, command: Body | bytes, *, retain: bool = False) -> None:
         """Sends once, exactly as given, and does not wait."""
@@ -310,6 +307,13 @@ class Client:
         self._results: deque[Body] = deque(maxlen=REMEMBERED_MAX)
         self.state: Body = {}
         self.board: Body = {}
+
+
+def accepted(type: str, reply: Body) -> Body:
+    """Gives the reply to a command of that type, unless it is a refusal."""
+    if not reply["ok"]:
+        raise Refusal(type, reply["error"]["code"], reply["error"]["message"])
+    return reply
 
 
 def _no_delay(_client: paho.Client, _userdata: Any, connection: Any) -> None:

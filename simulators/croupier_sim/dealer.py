@@ -7,17 +7,22 @@ import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from croupier_core.cards import DECK, Card, parse_cards
-from croupier_sim.client import Body
+from croupier_sim.client import Body, accepted
+from croupier_sim.errors import Refusal
+from croupier_sim.funds import Funds
+from croupier_sim.ledger import Ledger
 from croupier_sim.line import Line
 from croupier_sim.options import Options
 from croupier_sim.screen import Screen
 from croupier_sim.shoe_life import ShoeLife
 from croupier_sim.shoes import Shoe
 from croupier_sim.shoes.angel_eye import PULLS
-from croupier_sim.terminals import Ledger, Terminal
+from croupier_sim.terminals import Terminal
 
 if TYPE_CHECKING:
     from croupier_sim.camera import Felt
@@ -48,6 +53,7 @@ class Dealer(ABC):
         self.options = options
         self.screen = screen
         self.ledger = Ledger()
+        self.funds = Funds(screen)
         self.terminals: Callable[[], Sequence[Terminal]] = tuple
         self.bettors: Callable[[], Sequence[Terminal]] = tuple
         self.cards: dict[str, list[Card]] = {hand: [] for hand in self.hands}
@@ -184,7 +190,9 @@ class Dealer(ABC):
         for terminal in self.bettors():
             state, board = self.screen.state, self.screen.board
             for wager, stake in self.fancies(self._random, state, board, terminal.name):
-                terminal.bet(wager, stake, coup=self.coup)
+                with suppress(Refusal):  # a limit, or the close
+                    bet = partial(self._bets, terminal, wager, stake)
+                    self.funds.affords(terminal.name, stake, bet)
 
     def takes_bets(self) -> None:
         """Runs the betting window, if this coup is to have one."""
@@ -304,6 +312,9 @@ class Dealer(ABC):
         self._line.shoe.discard_overdraw()
 
     # Beneath the verbs
+
+    def _bets(self, terminal: Terminal, wager: str, stake: int) -> None:
+        accepted("place_bet", terminal.bet(wager, stake, coup=self.coup))
 
     def _rest_while_betting(self, speed: float) -> None:
         opened = time.monotonic()

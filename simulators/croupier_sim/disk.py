@@ -1,5 +1,6 @@
-"""What can befall a journal's files. The -wal and -shm layouts are SQLite's own."""
+"""What a journal's files hold, and what can befall them. The -wal and -shm layouts are SQLite's."""
 
+import json
 import os
 import sqlite3
 import struct
@@ -8,12 +9,14 @@ import uuid
 from contextlib import closing
 from pathlib import Path
 
+from croupier_sim.client import Body
 from croupier_sim.options import check_choice
 
 WAL_FAULTS = ("delete", "empty", "cut", "damage")
 _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
 # Of the -shm file: the page size, the frames in the log, and how many are in the database too.
 _WAL_INDEX = struct.Struct("=14xHI76xI")
+_TO_CLIENTS = "FROM messages WHERE topic BETWEEN 'client/' AND 'client0'"
 
 
 def delete(journal: Path) -> None:
@@ -52,8 +55,28 @@ def stop_the_clock(journal: Path) -> None:
 
 
 def journal_id(journal: Path) -> str:
-    with closing(sqlite3.connect(f"{journal.as_uri()}?mode=ro", uri=True)) as db:
+    with _reading(journal) as db:
         return str(db.execute("SELECT id FROM journal").fetchone()[0])
+
+
+def letters(journal: Path) -> dict[str, list[Body]]:
+    """Each seat's numbered messages, in order, without the copies that went to wallets."""
+    found: dict[str, list[Body]] = {}
+    with _reading(journal) as db:
+        for topic, text in db.execute(f"SELECT topic, body {_TO_CLIENTS} ORDER BY topic, seq"):
+            letter = json.loads(text)
+            if topic == f"client/{letter['client']}":
+                found.setdefault(letter["client"], []).append(letter)
+    return found
+
+
+def count_letters(journal: Path) -> int:
+    with _reading(journal) as db:
+        return int(db.execute(f"SELECT count(*) {_TO_CLIENTS}").fetchone()[0])
+
+
+def _reading(journal: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{journal.as_uri()}?mode=ro", uri=True))
 
 
 def _halfway(journal: Path) -> int:

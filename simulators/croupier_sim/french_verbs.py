@@ -7,7 +7,7 @@ from croupier_sim.games import dealer_of
 from croupier_sim.games.french import FrenchDealer
 from croupier_sim.games.french_rules import ANSWERS
 from croupier_sim.options import Options
-from croupier_sim.words import Action, Reader, at_most, one_of, plain
+from croupier_sim.words import Action, Reader, amount_of, at_most, one_of, plain
 
 if TYPE_CHECKING:
     from croupier_sim.table import SimTable
@@ -16,7 +16,6 @@ _CALLS = {
     "chemin-de-fer": ("banco", "banco-suivi", "banco-avec-la-table"),
     "banque": ("banco-right", "banco-left", "banco-a-cheval"),
 }
-_DIGITS_MAX = 12
 
 
 def is_french(options: Options) -> bool:
@@ -24,7 +23,7 @@ def is_french(options: Options) -> bool:
 
 
 def french_bet(words: list[str], options: Options) -> Action:
-    seat, stake = _seat(words, options), _amount(words[2:])
+    seat, stake = _seat(words, options), amount_of(words[2:])
     return lambda table: table.seats.stakes(seat, words[1], stake)
 
 
@@ -33,16 +32,8 @@ def _seat(words: list[str], options: Options) -> str:
     return one_of("seat", words[:1], dict.fromkeys(seats))
 
 
-def _amount(words: list[str]) -> int:
-    at_most(1, words)
-    word = "".join(words)
-    if not (word.isascii() and word.isdigit() and len(word) <= _DIGITS_MAX):
-        raise ValueError(f"{word[:30]!r} is not an amount. Write whole minor units, as 1000.")
-    return int(word)
-
-
 def _post(words: list[str], options: Options) -> Action:
-    seat, amount = _seat(words, options), _amount(words[1:])
+    seat, amount = _seat(words, options), amount_of(words[1:])
     return lambda table: table.seats.posts(seat, amount)
 
 
@@ -80,7 +71,7 @@ def _expecting(**wanted: object) -> Action:
 
 
 def _expect_bank(words: list[str], options: Options) -> Action:
-    return _expecting(holder=_seat(words, options), amount=_amount(words[1:]))
+    return _expecting(holder=_seat(words, options), amount=amount_of(words[1:]))
 
 
 def _expect_outcome(words: list[str], options: Options) -> Action:
@@ -116,7 +107,7 @@ _READERS: dict[str, Reader] = {
     "banco": _banco,
     "choose": _choose,
     "expect bank": _expect_bank,
-    "expect cagnotte": lambda words, _: _expecting(cagnotte=_amount(words)),
+    "expect cagnotte": lambda words, _: _expecting(cagnotte=amount_of(words)),
     "expect outcome": _expect_outcome,
 }
 FRENCH_VERBS = {name: _only_french(read) for name, read in _READERS.items()}

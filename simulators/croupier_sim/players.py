@@ -1,15 +1,18 @@
 """Simulated players at somebody else's table, which they know only through its broker."""
 
 import random
+import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from croupier_sim.client import Body
+from croupier_sim.funds import NO_FUNDS
 from croupier_sim.games import dealer_of
 from croupier_sim.games.french_players import bank_move
 from croupier_sim.terminals import Terminal
 
 _FOR_EVER = 1e9
+_SHORT_SECONDS = 1
 
 
 def play(terminals: Sequence[Terminal], seed: int, coups: int | None = None) -> Iterator[Body]:
@@ -20,10 +23,12 @@ def play(terminals: Sequence[Terminal], seed: int, coups: int | None = None) -> 
     while coups is None or played < coups:
         state = first.wait(partial(_something_new, first, last, turn), timeout=_FOR_EVER)
         if state["phase"] != "betting":
+            replies = [reply for each in terminals for reply in _banks(chance, state, each)]
+            yield from replies
             turn = state["bank"]["turn"]
-            for terminal in terminals:
-                if move := bank_move(chance, state, terminal.name):
-                    yield {"client": terminal.name, **terminal.send(move[0], turn=turn, **move[1])}
+            if any(map(_lacks_funds, replies)):  # it may have the money by the next time round
+                time.sleep(_SHORT_SECONDS)
+                turn = None
             continue
         last, played = _position(state), played + 1
         for terminal in terminals:
@@ -34,6 +39,19 @@ def play(terminals: Sequence[Terminal], seed: int, coups: int | None = None) -> 
         for terminal in terminals:
             terminal.catch_up()
             yield from (each for each in terminal.settlements if each["coup"] >= state["coup"])
+
+
+def _banks(chance: random.Random, state: Body, terminal: Terminal) -> Iterator[Body]:
+    bank = state["bank"]
+    if move := bank_move(chance, state, terminal.name):
+        reply = terminal.send(move[0], turn=bank["turn"], **move[1])
+        yield {"client": terminal.name, **reply}
+        if _lacks_funds(reply) and bank["asked"] == terminal.name:
+            yield {"client": terminal.name, **terminal.send("decline_bank", turn=bank["turn"])}
+
+
+def _lacks_funds(reply: Body) -> bool:
+    return not reply["ok"] and reply["error"]["code"] in NO_FUNDS
 
 
 def _position(state: Body) -> object:

@@ -1,24 +1,22 @@
 """Verbs as lines of JSON, so that a test in any language can work the simulators."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
-from croupier_sim.bench import Bench
 from croupier_sim.client import Body
 from croupier_sim.errors import Discrepancy, Refusal, TableHeld
-from croupier_sim.scenario import read_verb
 
 _EXAMPLE = '{"verb": "deal", "args": "tie"}'
 
 
-def answer(line: str, stage: Bench, *, at_a_table: bool) -> Body:
-    """The reply to one line. Nothing that a line says ends the session."""
+def answer(line: str, obey: Callable[[list[str]], Any]) -> Body:
+    """The reply to one line, whose words go to `obey`. Nothing that it says ends the session."""
     reply: Body = {"id": None}
     try:
         request = _request(line)
         reply["id"] = request.get("id")
-        action = read_verb(_words(request), stage.options, at_a_table)
-        return reply | {"ok": True, "value": action(stage)}  # type: ignore[arg-type]
+        return reply | {"ok": True, "value": obey(_words(request))}
     except (ValueError, Discrepancy) as error:
         codes = {TableHeld: "held", Refusal: "refused", Discrepancy: "discrepancy"}
         code = codes.get(type(error), "mistake")
@@ -43,4 +41,4 @@ def _words(request: Body) -> list[str]:
     if not (isinstance(verb, str) and verb.strip()) or request.keys() - {"id", "verb", "args"}:
         raise ValueError(f"A line has a `verb`, and perhaps `args` and an `id`, as {_EXAMPLE}.")
     given = [verb.replace("_", " "), *(args if isinstance(args, list) else [args])]
-    return " ".join(map(str, given)).lower().split()
+    return " ".join(map(str, given)).split()

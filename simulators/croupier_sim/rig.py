@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
+from croupier_sim.audit.auditor import Auditor
 from croupier_sim.bench import Bench
 from croupier_sim.client import Body, Client, Message
 from croupier_sim.controller import Controller
@@ -82,7 +83,10 @@ class Rig(Bench):
         self._controller = Controller(options, equipment, self.folder, reaper)
         parts.callback(self._controller.stop)
         self.table_file = self._controller.table_file
-        self.journal = self.folder / f"{options.table_id}.db"
+        named = options.settings.get("journal", {}).get("path")
+        self.journal = self.folder / (named or f"{options.table_id}.db")
+        self._auditor = Auditor(self.dealer, self.journal, self._casino_wallet)
+        self.dealer.funds.wallet = self._casino_wallet
         self.dealer.terminals = lambda: self.terminals
         if options.auto_bet:
             self.dealer.bettors = lambda: self.terminals
@@ -197,11 +201,8 @@ class Rig(Bench):
         self.wait(lambda: self.dealer.screen.device(name) == state, f"the {name} to be {state}")
 
     def audit(self) -> int:
-        """Checks the terminals' settlements against the ledger. Gives the number of bets."""
-        self.dealer.reconciles()
-        if self.options.betting == "chips":  # no terminal is paid
-            return 0
-        return sum(terminal.audit(self.dealer.ledger) for terminal in self.terminals)
+        """Checks every seat's bets and money against the ledger. Gives the number of bets."""
+        return self._auditor.audit(self.watcher, self._seated)
 
     # Starting, and following the controller
 
@@ -262,6 +263,7 @@ class Rig(Bench):
             return
         if forks := [event for event in self.watcher.events if event["type"] == "journal_forked"]:
             self.dealer.rejoins()
+            self._auditor.starts_again(forks[-1]["at"])
             for terminal in self._seated:
                 terminal.follows_fork(forks[-1]["at"])
         else:
@@ -269,6 +271,7 @@ class Rig(Bench):
 
     def _start_afresh(self) -> None:
         self.dealer.starts_afresh()
+        self._auditor.starts_again()
         for terminal in self._seated:
             if self._network.up:
                 terminal.catch_up()  # so that it has left the old journal

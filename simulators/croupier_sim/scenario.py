@@ -4,10 +4,11 @@ import codecs
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from croupier_sim.errors import Discrepancy, TableHeld
+from croupier_sim.errors import Discrepancy, Refusal, TableHeld
 from croupier_sim.games import dealer_of
 from croupier_sim.options import Options, did_you_mean, merged
 from croupier_sim.verbs import VERBS
@@ -116,6 +117,10 @@ class Scenario:
 def read_verb(words: list[str], options: Options, at_a_table: bool = True) -> Action:
     if words[0] == "set":
         raise ValueError("`set` lines belong at the top of a scenario file.")
+    if words[:2] == ["expect", "refusal"]:
+        if not words[3:]:
+            raise ValueError("Give the code and then the verb, as `expect refusal not-now void`.")
+        return partial(_expect_refusal, words[2], read_verb(words[3:], options, at_a_table))
     for length in (2, 1):
         if verb := VERBS.get(name := " ".join(words[:length])):
             if verb.needs_table and not at_a_table:
@@ -124,3 +129,13 @@ def read_verb(words: list[str], options: Options, at_a_table: bool = True) -> Ac
     two_words = any(name.startswith(words[0][:4]) and " " in name for name in VERBS)
     given = " ".join(words[: 1 + two_words])[:30]
     raise ValueError(f"{given!r} is not a verb. {did_you_mean(given, VERBS)}")
+
+
+def _expect_refusal(code: str, action: Action, stage: Any) -> str:
+    try:
+        action(stage)
+    except Refusal as refusal:
+        if refusal.code != code:
+            raise
+        return code
+    raise Discrepancy(f"The table took that, and should have refused it as {code}.")

@@ -46,6 +46,23 @@ class Supervisor:
         """Ends a hold by vouching for the layout."""
         return self.rules("resume", reason=reason)
 
+    def adjusts(self, seat: str, amount: int, reason: str = REASON) -> Body:
+        return self.rules("adjust_credit", reason=reason, seat=seat, amount=amount)
+
+    def reconciles(
+        self, seat: str | None = None, credit: int | None = None, reason: str = REASON
+    ) -> Body:
+        """Unlocks one seat after a fork, or all."""
+        return self.rules("reconcile", reason=reason, seat=seat, credit=credit)
+
+    def clears_items(self, outcome: str, reason: str = REASON) -> list[Body]:
+        """Clears all that allow this outcome from the staff's list, and gives them."""
+        listed = self._client.command("accounts")["items"]
+        items = [item for item in listed if outcome in item["outcomes"]]
+        for item in items:
+            self.rules("clear_item", reason=reason, item=item["id"], outcome=outcome)
+        return items
+
     def _last(self) -> tuple[int, int]:
         if not (last := self._client.state["last_result"]):
             raise ValueError("No coup has been dealt yet.")

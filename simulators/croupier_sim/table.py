@@ -31,6 +31,18 @@ class SimTable(Rig):
         steps = self._steps if verbs is None else scenario.steps(self.options)
         return [value for _, value in scenario.play(steps, self)]
 
+    def buy_in(self, seat: str, amount: int) -> Body:
+        """Gives the receipt."""
+        return self.dealer.funds.buy_in(seat, amount)
+
+    def cash_out(self, seat: str) -> Body:
+        """Gives the receipt."""
+        return self.dealer.funds.cash_out(seat)
+
+    def credit(self, seat: str) -> int | None:
+        """What the dealer's console says that the seat can bet."""
+        return self.dealer.funds.credit(seat)
+
     def kill_controller(self) -> None:
         self._controller.stop(kill=True)
 

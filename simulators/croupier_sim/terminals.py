@@ -1,42 +1,15 @@
-"""Simulated bet terminals, and a ledger of what they should be paid."""
+"""Simulated bet terminals."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from croupier_sim.audit.record import Record
 from croupier_sim.client import Body, Client
-from croupier_sim.errors import Discrepancy
-
-
-class Bet(NamedTuple):
-    coup: int
-    wager: str
-    stake: int
-
-
-Payer = Callable[[Bet], int]
-"""What a bet returns, its stake included."""
-
-
-class Ledger:
-    """How each coup pays, from the cards that the dealer dealt. It hears nothing from the table."""
-
-    def __init__(self) -> None:
-        self.coups: dict[int, Payer] = {}
-
-    def void(self, coup: int) -> None:
-        self.coups[coup] = lambda bet: bet.stake
-
-    def returns(self, seat: str, bets: Mapping[str, Bet]) -> dict[str, int]:
-        """By bet id, for the coups that are over."""
-        return {id: self.coups[b.coup](b) for id, b in bets.items() if b.coup in self.coups}
-
-    def banked(self, seat: str) -> int:
-        """Paid to the seat out of banks, less what it posted."""
-        return 0
+from croupier_sim.ledger import Bet, Ledger
 
 
 class Terminal(Client):
-    """`bets` holds, by id, those that the table accepted and that were not cancelled.
+    """`bets` holds, by id, those of its own that the table accepted, less any cancelled.
 
     When the journal forks, they leave it. Those that were never settled go to `unreconciled`.
     """
@@ -51,18 +24,37 @@ class Terminal(Client):
 
     def bet(self, wager: str, stake: int, *, coup: int | None = None, id: str = "") -> Body:
         """Gives the reply, even a refusal. Without a `coup`, it bets on the present one."""
-        if coup is None:
-            coup = self.command("snapshot")["state"]["coup"] or 0
+        coup = self._present_coup() if coup is None else coup
         reply = self.send("place_bet", id=id or self.new_id(), coup=coup, wager=wager, stake=stake)
         if reply["ok"]:
             self.bets[reply["id"]] = Bet(coup, wager, stake)
         return reply
 
-    def cancel(self, bet: str) -> Body:
-        reply = self.send("cancel_bet", coup=self.bets[bet].coup, bet=bet)
+    def slip(self, stakes: Mapping[str, int], *, coup: int | None = None) -> Body:
+        """Places these stakes, by wager: all of them or none. Gives the reply, even a refusal."""
+        coup = self._present_coup() if coup is None else coup
+        bets = {self.new_id(): Bet(coup, wager, stake) for wager, stake in stakes.items()}
+        slip = [{"id": id, "wager": bet.wager, "stake": bet.stake} for id, bet in bets.items()]
+        reply = self.send("place_bets", coup=coup, bets=slip)
         if reply["ok"]:
-            del self.bets[bet]
+            self.bets |= bets
         return reply
+
+    def cancel(self, bet: str, *more: str) -> Body:
+        """Takes back the bets of these ids: all of them or none."""
+        coup = self.bets[bet].coup
+        if more:
+            reply = self.send("cancel_bets", coup=coup, bets=[bet, *more])
+        else:
+            reply = self.send("cancel_bet", coup=coup, bet=bet)
+        for id in {bet, *more} if reply["ok"] else ():
+            self.bets.pop(id, None)
+        return reply
+
+    @property
+    def available(self) -> int | None:
+        """What the table now says that the seat can bet. None if it does not know."""
+        return self.command("snapshot").get("available")
 
     @property
     def settlements(self) -> list[Body]:
@@ -95,28 +87,18 @@ class Terminal(Client):
         self._earlier.clear()
         self._forked_at = ""
 
-    def audit(self, ledger: Ledger) -> int:
+    def audit(self, ledger: Ledger, since: str = "") -> int:
         """Checks that each bet was settled once, as the ledger says. Gives how many were.
 
         Since a fork, nothing else may have been settled.
         """
         self.catch_up()
-        letters = [letter for letter in self.letters if letter["at"] >= self._forked_at]
-        settlements = [letter for letter in letters if letter["type"] == "settlement"]
-        latest = {settlement["coup"]: settlement for settlement in settlements}
-        if len({(each["coup"], each["revision"]) for each in settlements}) < len(settlements):
-            raise Discrepancy(f"{self.name} had one revision of a coup settled twice.")
-        paid = sorted((b["id"], b["returned"]) for each in latest.values() for b in each["bets"])
-        due = sorted(ledger.returns(self.name, self.bets).items())
-        if paid != due:
-            odd = sorted(set(paid) ^ set(due))[:4]
-            raise Discrepancy(f"{self.name}'s settlements and the ledger differ in {odd or paid}.")
-        if (moved := _banked(letters)) != (banked := ledger.banked(self.name)):
-            raise Discrepancy(f"{self.name}'s banks should net {banked}, not {moved}.")
-        net = sum(each["net"] for each in latest.values())
-        if net != sum(returned - self.bets[id].stake for id, returned in due):
-            raise Discrepancy(f"{self.name}'s settlements have a wrong net.")
-        return len(due)
+        record = Record(self.name, self.letters, since or self._forked_at)
+        record.check_asked(self.bets)
+        return record.check(ledger)
+
+    def _present_coup(self) -> int:
+        return self.command("snapshot")["state"]["coup"] or 0
 
     @property
     def _history(self) -> list[Body]:

@@ -6,12 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from croupier_sim.bench import DEVICES
-from croupier_sim.client import PUBLIC, Body
+from croupier_sim.client import PUBLIC, Body, accepted
 from croupier_sim.disk import WAL_FAULTS
-from croupier_sim.errors import Discrepancy, Refusal
+from croupier_sim.errors import Discrepancy
 from croupier_sim.french_verbs import FRENCH_VERBS, french_bet, is_french
 from croupier_sim.games import dealer_of
 from croupier_sim.line import FAULTS
+from croupier_sim.money_verbs import MONEY_VERBS
 from croupier_sim.options import Options, did_you_mean
 from croupier_sim.shoes.angel_eye import PULLS
 from croupier_sim.words import Action, Reader, at_most, cards_of, count_of, one_of, plain
@@ -140,14 +141,7 @@ def _bet(words: list[str], options: Options) -> Action:
         return french_bet(words, options)
     seat = options.seats.index(one_of("seat", words[:1], options.seats))
     stake = count_of(words[2:])
-
-    def bet(table: "SimTable") -> Body:
-        reply = table.terminals[seat].bet(words[1], stake)
-        if not reply["ok"]:
-            raise Refusal("place_bet", reply["error"]["code"], reply["error"]["message"])
-        return reply
-
-    return bet
+    return lambda table: accepted("place_bet", table.terminals[seat].bet(words[1], stake))
 
 
 def _correct(words: list[str], options: Options) -> Action:
@@ -240,6 +234,7 @@ _AT_A_TABLE: dict[str, Reader] = {
     "close betting": plain(lambda table: table.dealer.closes_betting()),
     "bet": _bet,
     **FRENCH_VERBS,
+    **MONEY_VERBS,
     "void": plain(lambda table: table.supervisor.voids()),
     "void last": plain(lambda table: table.supervisor.voids_last()),
     "correct": _correct,

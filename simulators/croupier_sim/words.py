@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Action = Callable[["SimTable"], Any]
 Reader = Callable[[list[str], Options], Action]
 COUNT_MAX = 1_000_000
+_DIGITS_MAX = 12
 
 
 def plain(action: Action) -> Reader:
@@ -34,6 +35,15 @@ def count_of(words: list[str]) -> int:
     word = words[0] if words else "1"
     if not (word.isascii() and word.isdigit() and len(word) < 9 and 0 < int(word) <= COUNT_MAX):
         raise ValueError(f"{word[:30]!r} is not a count. Write a whole number, 1 to {COUNT_MAX}.")
+    return int(word)
+
+
+def amount_of(words: list[str], *, signed: bool = False) -> int:
+    at_most(1, words)
+    word = "".join(words)
+    digits = word.removeprefix("-") if signed else word
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= _DIGITS_MAX):
+        raise ValueError(f"{word[:30]!r} is not an amount. Write whole minor units, as 1000.")
     return int(word)
 
 

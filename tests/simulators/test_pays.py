@@ -1,10 +1,13 @@
+import random
+
 import pytest
 
-from croupier_core.cards import parse_cards
-from croupier_sim.games.pays import returned
+from croupier_core import wagers
+from croupier_core.cards import DECK, parse_cards
+from croupier_sim.games.pays import WAGERS, payout
+from croupier_sim.ledger import Bet
 from croupier_sim.options import Options
 from croupier_sim.rules import play_coup
-from croupier_sim.terminals import Bet
 
 BANKER_6, DRAGON_7, TIE = "KS 6D 5H KC KD", "KS 2D 6H KC 5D", "8S 8D KH KC"
 
@@ -25,14 +28,35 @@ BANKER_6, DRAGON_7, TIE = "KS 6D 5H KC KD", "KS 2D 6H KC 5D", "8S 8D KH KC"
         (TIE, "banker", 100, {}, 100),
         (TIE, "tie", 100, {}, 900),
         (TIE, "dragon-bonus-player", 100, {}, 100),
+        (TIE, "tie", 100, {"wagers": {"tie": {"pays": 9}}}, 1000),
+        (TIE, "small", 101, {"wagers": {"small": {"pays": "7:5"}}}, 242),
+        (BANKER_6, "banker", 700, {"wagers": {"banker": {"commission": 2.5}}}, 1382),
+        (BANKER_6, "banker", 700, {"wagers": {"banker": {"pays": 0.95, "commission": 0}}}, 1365),
+        (BANKER_6, "lucky-6", 100, {"wagers": {"lucky-6": {"pays": {"two-cards": 15}}}}, 1600),
+        (BANKER_6, "lucky-6", 100, {"wagers": {"lucky-6": {"pays": {"three-cards": 23}}}}, 1300),
     ],
 )
 def test_the_ledger_pays_as_worked_by_hand(cards, wager, stake, settings, expected):
     coup = play_coup(parse_cards(cards))
-    assert returned(Options(settings=settings), coup, Bet(1, wager, stake)) == expected
+    assert payout(Options(settings=settings), coup, Bet(1, wager, stake)).returned == expected
 
 
-def test_the_ledger_refuses_a_pay_table_that_it_does_not_know():
-    options = Options(settings={"wagers": {"tie": {"pays": 9}}})
-    with pytest.raises(ValueError, match="only standard pay"):
-        returned(options, play_coup(parse_cards(TIE)), Bet(1, "tie", 100))
+def test_the_ledger_and_the_controller_agree_on_any_pay_table():
+    chance, won = random.Random(1), set()
+    assert WAGERS.keys() == wagers.WAGERS.keys()
+    offers = {name: {} for name in WAGERS}
+    for name, wager in wagers.WAGERS.items():
+        offers[name]["pays"] = {line: f"{chance.randint(5, 99)}:4" for line in wager.pays}
+    offers["banker"]["commission"] = "3.5%"
+    house = {"commission_step": 25, "commission_timing": "deferred"}
+    options = Options(settings={"wagers": offers, "table": house})
+    theirs = {name: wagers.offer(name, **offer) for name, offer in offers.items()}
+    for number in range(600):
+        few = chance.sample(DECK, 3 if number % 5 == 0 else 52)  # for the rarest pairs
+        coup = play_coup(chance.choices(few, k=6))
+        for name, offer in theirs.items():
+            stake = chance.randint(1, 9999)
+            paid = wagers.settle(offer, stake, coup.player, coup.banker, 25)
+            assert payout(options, coup, Bet(1, name, stake)) == paid, (name, coup)
+            won |= {(name, line.name) for line in WAGERS[name].lines if line.holds(coup)}
+    assert won == {(name, line) for name, wager in wagers.WAGERS.items() for line in wager.pays}

@@ -82,7 +82,7 @@ def test_a_card_that_the_shoe_has_run_out_of_names_its_line(tmp_path):
 
 
 def test_every_named_outcome_is_published_and_paid(croupier_tables):
-    wagers = [name for name in pays.ODDS if name not in ("banker-ez", "banker-super-6")]
+    wagers = [name for name in pays.WAGERS if name not in ("banker-ez", "banker-super-6")]
     offers = {"wagers": {name: {} for name in wagers}}
     table = croupier_tables(betting="terminals", settings=offers, **BRISK)
     seat = table.terminals[0]
@@ -126,7 +126,7 @@ def test_the_dealer_and_the_ledger_object_when_the_controller_differs(croupier_t
     table.terminals[0].bet("player", 100)
     table.dealer.deals("player")
     with monkeypatch.context() as other_rules:
-        other_rules.setitem(pays.ODDS, "player", lambda coup: 2)
+        other_rules.setitem(pays.WAGERS, "player", pays.WAGERS["tie"])
         with pytest.raises(Discrepancy, match="ledger differ"):
             table.audit()
 

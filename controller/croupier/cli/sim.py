@@ -3,8 +3,9 @@
 import json
 import signal
 import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -99,6 +100,7 @@ def table(
     camera: Camera = False,
     deal: Annotated[str | None, typer.Option(help="face-up or squeeze.")] = None,
     betting: Annotated[str | None, typer.Option(help="chips or terminals.")] = None,
+    money: Annotated[str | None, typer.Option(help="cashier or wallet.")] = None,
     terminals: Annotated[int | None, typer.Option(help="How many seats may bet.")] = None,
     auto_bet: Annotated[bool, typer.Option("--auto-bet", help="Simulated players bet.")] = False,
     timing_checks: Annotated[
@@ -120,7 +122,7 @@ def table(
             broker=mqtt, table_id=table_id, game=game, protocol=protocol, codes=codes, deal=deal,
             faces_at_draw=faces_at_draw, line="pty" if pty else None, paced=paced, camera=camera,
             betting=betting or ("terminals" if auto_bet else None), terminals=terminals,
-            auto_bet=auto_bet, timing_checks=timing_checks, seed=seed, speed=speed,
+            money=money, auto_bet=auto_bet, timing_checks=timing_checks, seed=seed, speed=speed,
         )  # fmt: skip
         rig = SimTable(**script.options)
         steps = script.steps(rig.options)
@@ -134,6 +136,8 @@ def table(
                 "table_file": str(rig.table_file),
                 "journal": str(rig.journal),
             }
+            if rig.options.simulates_wallet:
+                details["casino_wallet"] = rig.casino_wallet.url
             _announce(details, ready_file)
             _play(script, steps, rig)
             if coups:
@@ -169,6 +173,31 @@ def terminals(
             connections.callback(seat.close)
         for message in play(seats, seed or 0, coups):
             _say(message)
+
+
+@sim.command()
+def wallet(
+    port: Port = 0,
+    secret_file: Annotated[
+        Path | None, typer.Option(help="As money.secret_file. It is made if it is missing.")
+    ] = None,
+    balance: Annotated[int, typer.Option(min=0, max=10**12, help="Each seat's, at first.")] = 10**6,
+    delay: Annotated[float, typer.Option(help="Seconds that every call takes.")] = 0,
+    seed: Annotated[int, typer.Option(help="For faults that are given a rate.")] = 0,
+    ready_file: Ready = None,
+) -> None:
+    """The casino's wallet. It takes verbs until standard input ends or, with none, serves on."""
+    from croupier_sim import SimWallet
+    from croupier_sim.wallet.verbs import read_verb
+
+    with simulating():
+        secret = _secret_in(secret_file) if secret_file else None
+        served = SimWallet(balance=balance, delay=delay, secret=secret, port=port, seed=seed)
+        served.on_objection = lambda objection: print(objection, file=sys.stderr, flush=True)
+        with served:
+            _announce({"url": served.url, "secret": served.secret}, ready_file)
+            if not _answer(_input_if_any(), lambda words: read_verb(words)(served)):
+                threading.Event().wait()
 
 
 @sim.command()
@@ -269,11 +298,40 @@ def _deal(stage: "Bench", coups: int | None) -> None:
 
 
 def _obey(stage: "Bench", *, at_a_table: bool) -> None:
+    from croupier_sim.scenario import read_verb
+
+    def obey(words: list[str]) -> Any:
+        action = read_verb([word.lower() for word in words], stage.options, at_a_table)
+        return action(stage)  # type: ignore[arg-type]
+
+    _answer(sys.stdin.buffer, obey)
+
+
+def _answer(lines: Iterable[bytes], obey: Callable[[list[str]], Any]) -> bool:
+    """Says whether there was any verb."""
     from croupier_sim.remote import answer
 
-    for line in sys.stdin.buffer:
-        if line.strip():
-            _say(answer(line.decode(errors="replace"), stage, at_a_table=at_a_table))
+    answered = False
+    for line in filter(bytes.strip, lines):
+        _say(answer(line.decode(errors="replace"), obey))
+        answered = True
+    return answered
+
+
+def _input_if_any() -> Iterator[bytes]:
+    """Reading the terminal would stop a job in the background, and under nohup it fails."""
+    signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    with suppress(OSError):
+        yield from sys.stdin.buffer if sys.stdin else ()
+
+
+def _secret_in(file: Path) -> str:
+    from croupier_sim.wallet.server import new_secret
+
+    if not file.exists():
+        file.touch(0o600)
+        file.write_text(f"{new_secret()}\n")
+    return file.read_text(errors="replace")
 
 
 def _announce(details: dict[str, Any], ready_file: Path | None) -> None:

@@ -3,6 +3,7 @@
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any, ClassVar
 
@@ -33,7 +34,7 @@ class FrenchDealer(Dealer):
     def __init__(self, *parts: Any) -> None:
         super().__init__(*parts)
         self.ledger = self.bookkeeper(self.options)
-        self.seats = Seats(self.options, self.screen, self._random)
+        self.seats = Seats(self.options, self.screen, self.funds, self._random)
         self.seats.terminals = lambda: self.terminals()
         self.seats.players = lambda: [terminal.name for terminal in self.bettors()]
         self._said: dict[str, str] = {}
@@ -178,7 +179,7 @@ class FrenchDealer(Dealer):
             state, board = self.screen.state, self.screen.board
             for wager, stake in self.fancies(self._random, state, board, seat):
                 if not (open_bank and wager.startswith("banco")):
-                    self.seats.stakes(seat, wager, stake)
+                    self.funds.affords(seat, stake, partial(self.seats.stakes, seat, wager, stake))
 
     def closes_betting(self) -> None:
         super().closes_betting()
@@ -214,8 +215,7 @@ class FrenchDealer(Dealer):
     def _forgets_play(self) -> None:
         self.coup = None
         super()._forgets_play()
-        self.ledger = self.bookkeeper(self.options)
-        self.ledger.books.cagnotte = self.screen.state["bank"]["cagnotte"]
+        self.ledger = self.bookkeeper(self.options, self.screen.state["bank"]["cagnotte"])
 
     def corrects(self, coup: int, cards: str) -> Mapping[str, Sequence[Card]]:
         play = self._read(cards, self._blank(self.options))
@@ -256,6 +256,15 @@ class FrenchDealer(Dealer):
         elif closed and not open_:
             self.ledger.follow(closed[-1])
 
+    def _note_cash_outs(self) -> None:
+        """From the receipts, as any console may have made them."""
+        if self.options.money == "cashier" and (client := self.screen.client):
+            ended = {each["coup"]: each["at"] for each in client.results if each["revision"] == 1}
+            for receipt in reversed(client.command("accounts")["receipts"]):
+                if receipt["kind"] == "cash-out":
+                    after = {coup for coup, at in ended.items() if at <= receipt["at"]}
+                    self.ledger.cashed_out(receipt["seat"], after)
+
     def _settle(self, outcomes: Mapping[str, str]) -> None:
         if self.coup is not None:
             self._note_stakes(self.coup)
@@ -265,6 +274,7 @@ class FrenchDealer(Dealer):
 
     def _revise(self, coup: int, outcomes: Mapping[str, str]) -> None:
         self.reconciles()
+        self._note_cash_outs()
         if self.ledger.revise(coup, outcomes):
             if called_off := self.screen.state["coup"]:
                 self.ledger.void(called_off)

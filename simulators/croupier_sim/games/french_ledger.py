@@ -1,11 +1,11 @@
 """The French games' money as the simulators count it, sharing no code with the controller.
 
-It is told who posted a bank and what was staked. Everything else it works out for itself.
+It is told who posted a bank and what was staked, by any client. The rest it works out itself.
 """
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -14,8 +14,8 @@ from typing import NamedTuple
 from croupier_sim.client import Body
 from croupier_sim.errors import Discrepancy
 from croupier_sim.games.french_rules import SIDES
+from croupier_sim.ledger import Bet, Ledger, Payout
 from croupier_sim.options import Options
-from croupier_sim.terminals import Bet, Ledger
 
 Outcomes = Mapping[str, str]
 _SIGNS = {"win": 1, "lose": -1}
@@ -52,12 +52,13 @@ class _Past:
 
 
 class BankLedger(Ledger, ABC):
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, cagnotte: int = 0) -> None:
         super().__init__()
-        self.books = Books()
+        self.books = Books(cagnotte=cagnotte)
+        self._opening_cagnotte = cagnotte
         self._house = options.house
         self._bids: Mapping[str, int] = {}
-        self._won: dict[tuple[str, str], int] = {}
+        self._won: dict[Stake, int] = {}
         self._past: dict[int, _Past] = {}
         self._carried = False
 
@@ -77,9 +78,13 @@ class BankLedger(Ledger, ABC):
 
     # What the seats are owed
 
-    def returns(self, seat: str, bets: Mapping[str, Bet]) -> dict[str, int]:
-        settled = {id: self._won[seat, id] for id in bets if (seat, id) in self._won}
-        return super().returns(seat, bets) | {id: bets[id].stake + n for id, n in settled.items()}
+    def payouts(self, seat: str, bets: Mapping[str, Bet]) -> dict[str, Payout]:
+        stakes = (Stake(seat, id, bet.wager, bet.stake) for id, bet in bets.items())
+        settled = {s.id: Payout(s.amount + self._won[s]) for s in stakes if s in self._won}
+        return super().payouts(seat, bets) | settled
+
+    def house_win(self, lost_by_bets: int) -> int:
+        return self.books.cagnotte - self._opening_cagnotte
 
     def banked(self, seat: str) -> int:
         return self.books.banked[seat] - self._bids.get(seat, 0)
@@ -155,6 +160,13 @@ class BankLedger(Ledger, ABC):
         for past in self._past.values():
             past.reversible = False
 
+    def cashed_out(self, seat: str, after: Collection[int]) -> None:
+        """The bank cannot go back to a coup whose player has left, nor to any other before now."""
+        pasts = [past for coup, past in self._past.items() if past.reversible and coup in after]
+        if any(seat in (p.before.holder, *(s.seat for s in p.before.cover)) for p in pasts):
+            for past in pasts:
+                past.reversible = False
+
     def shoe_changed(self) -> None:
         for past in self._past.values():
             past.shoe_over = True
@@ -192,7 +204,7 @@ class BankLedger(Ledger, ABC):
     def _settle(self, outcomes: Outcomes, shoe_over: bool) -> None:
         books = self.books
         won, gain, cagnotte = self._shares(books.cover, outcomes)
-        self._won |= {(stake.seat, stake.id): amount for stake, amount in won.items()}
+        self._won |= won
         for stake, amount in won.items():
             books.won[stake.seat] += amount
         books.amount += gain

@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from croupier_sim.client import Body
-from croupier_sim.errors import Refusal
+from croupier_sim.client import Body, accepted
+from croupier_sim.funds import Funds
 from croupier_sim.games import french_players
 from croupier_sim.games.french_chips import Chips
 from croupier_sim.options import Options
@@ -19,14 +20,18 @@ class Seats:
     Any other seat has `patience` seconds to answer before the croupier does.
     """
 
-    def __init__(self, options: Options, screen: Screen, chance: random.Random) -> None:
+    def __init__(
+        self, options: Options, screen: Screen, funds: Funds, chance: random.Random
+    ) -> None:
         self.terminals: Callable[[], Sequence[Terminal]] = tuple
         self.players: Callable[[], Sequence[str]] = tuple
         self.patience: Callable[[], float] = lambda: 0
         self.chips = Chips()
         self._in_chips = options.betting == "chips"
         self._screen = screen
+        self._funds = funds
         self._chance = chance
+        self._short: set[str] = set()  # who could not pay for the bank that is going
 
     @property
     def bank(self) -> Body:
@@ -76,8 +81,7 @@ class Seats:
             self._screen.command(type, **fields)
             return
         reply = terminal.bet(**fields) if type == "place_bet" else terminal.send(type, **fields)
-        if not reply["ok"]:
-            raise Refusal(type, reply["error"]["code"], reply["error"]["message"])
+        accepted(type, reply)
         self._screen.command("snapshot")  # the croupier's screen may be behind the terminal's
 
     def waits_for(self, seat: str | None, answered: Callable[[Body], object]) -> None:
@@ -85,13 +89,14 @@ class Seats:
             self._screen.wait_briefly(answered, self.patience())
 
     def find_a_banker(self, pause: Callable[[], None]) -> None:
-        """The players pass, offer and auction the bank until one of them will deal."""
+        """The players pass, offer and auction the bank until one will deal, or none can pay."""
         players = [seat for seat in self.players() if seat in self.bank["seats"]]
         if not players or self._screen.state["coup"]:
             return
         if self.bank["holder"]:
             self._turn_of(self.bank["holder"], "keep_bank")
-        while not self.bank["holder"]:
+        self._short.clear()
+        while not self.bank["holder"] and not self._short.issuperset(players):
             pause()
             if self.bank["asked"]:
                 self._turn_of(self.bank["asked"], "decline_bank")
@@ -100,7 +105,7 @@ class Seats:
                 self._moves(seat)
             self.waits_for(None, lambda state: state["bank"]["holder"])
             pause()
-            if not self.bank["holder"]:
+            if self.bank["bids"] and not self.bank["holder"]:
                 self.awards()
 
     def _turn_of(self, seat: str, if_silent: str) -> None:
@@ -113,9 +118,15 @@ class Seats:
             self._screen.command(if_silent, turn=turn, tolerate=("stale", "out-of-turn"))
 
     def _moves(self, seat: str) -> None:
-        if move := french_players.bank_move(self._chance, self._screen.state, seat):
-            speak = self._pays if move[0] == "post_bank" else self.says
-            speak(seat, move[0], turn=self.bank["turn"], **move[1])
+        if not (move := french_players.bank_move(self._chance, self._screen.state, seat)):
+            return
+        type, fields = move
+        if type != "post_bank":
+            self.says(seat, type, turn=self.bank["turn"])
+        elif not self._funds.affords(seat, fields["amount"], partial(self.posts, seat, **fields)):
+            self._short.add(seat)
+            if self.bank["asked"] == seat:
+                self.declines()
 
     def _pays(self, seat: str, type: str, /, **fields: Any) -> None:
         if self._in_chips:

@@ -1,86 +1,142 @@
-"""Punto Banco's wagers at their standard pay, sharing no code with the controller."""
+"""Punto Banco's wagers and a table's pay for them, sharing no code with the controller."""
 
 import random
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from math import ceil
+from typing import Any, NamedTuple
 
 from croupier_sim.client import Body
+from croupier_sim.ledger import Bet, Payout
 from croupier_sim.options import Options
 from croupier_sim.rules import Coup, total
-from croupier_sim.terminals import Bet
 
-Odds = Fraction | int
-LOSE, PUSH = -1, 0
-_MARGINS = {4: 1, 5: 2, 6: 4, 7: 6, 8: 10, 9: 30}
+Test = Callable[[Coup], bool]
+LOSE, PUSH = Fraction(-1), Fraction(0)
 
 
-def wins(coup: Coup, hand: str, points: int, *sizes: int) -> bool:
-    cards = getattr(coup, hand)
-    return coup.winner == hand and total(cards) == points and len(cards) in (sizes or (2, 3))
+class Line(NamedTuple):
+    """One way to win. The first that holds is paid."""
+
+    name: str
+    odds: float
+    holds: Test
 
 
-def _main(coup: Coup, hand: str) -> Odds:
-    return {hand: 1, "tie": PUSH}.get(coup.winner, LOSE)
+class Wager(NamedTuple):
+    lines: tuple[Line, ...]
+    pushes: Test = lambda _: False
+
+    def odds(self, coup: Coup, pays: object = None) -> Fraction:
+        """`pays` is the setting: odds for every line, or for those that it names."""
+        if self.pushes(coup):
+            return PUSH
+        for line in self.lines:
+            if line.holds(coup):
+                own = pays.get(line.name) if isinstance(pays, Mapping) else pays
+                return _ratio(line.odds if own is None else own)
+        return LOSE
 
 
-def _dragon_bonus(coup: Coup, hand: str) -> Odds:
-    if coup.natural:
-        return _main(coup, hand)
-    margin = abs(coup.player_total - coup.banker_total)
-    return _MARGINS.get(margin, LOSE) if coup.winner == hand else LOSE
+def _ratio(odds: object) -> Fraction:
+    won, staked = [*re.split(":|/|to", str(odds)), "1"][:2]
+    return Fraction(won) / Fraction(staked)
 
 
-def _lucky_six(coup: Coup) -> Odds:
-    return {2: 12, 3: 20}[len(coup.banker)] if wins(coup, "banker", 6) else LOSE
+def _wins(hand: str, points: int | None = None, size: int | None = None) -> Test:
+    def holds(coup: Coup) -> bool:
+        cards = getattr(coup, hand)
+        return coup.winner == hand and points in (None, total(cards)) and size in (None, len(cards))
+
+    return holds
 
 
-def _tiger_pair(coup: Coup) -> Odds:
-    if coup.player_pair and coup.banker_pair:
-        return 100 if coup.player[0].rank == coup.banker[0].rank else 20
-    return 4 if coup.player_pair or coup.banker_pair else LOSE
+def _tied(coup: Coup) -> bool:
+    return coup.winner == "tie"
 
 
-def _at(odds: Odds, won: Callable[[Coup], bool]) -> Callable[[Coup], Odds]:
-    return lambda coup: odds if won(coup) else LOSE
+def _at(odds: float, holds: Test, pushes: Test = lambda _: False) -> Wager:
+    return Wager((Line("win", odds, holds),), pushes)
 
 
-ODDS: dict[str, Callable[[Coup], Odds]] = {
-    "player": lambda c: _main(c, "player"),
-    "banker": lambda c: _main(c, "banker"),
-    "banker-super-6": lambda c: Fraction(1, 2) if wins(c, "banker", 6) else _main(c, "banker"),
-    "banker-ez": lambda c: PUSH if wins(c, "banker", 7, 3) else _main(c, "banker"),
-    "tie": _at(8, lambda c: c.winner == "tie"),
-    "dragon-7": _at(40, lambda c: wins(c, "banker", 7, 3)),
-    "panda-8": _at(25, lambda c: wins(c, "player", 8, 3)),
+def _dragon_bonus(hand: str) -> Wager:
+    def by(margin: int) -> Test:
+        return lambda c: c.winner == hand and abs(c.player_total - c.banker_total) == margin
+
+    natural = Line("natural", 1, lambda c: c.natural and c.winner == hand)
+    margins = {4: 1, 5: 2, 6: 4, 7: 6, 8: 10, 9: 30}
+    lines = (Line(f"by-{margin}", odds, by(margin)) for margin, odds in margins.items())
+    return Wager((natural, *lines), lambda c: c.natural and _tied(c))
+
+
+def _pairs(coup: Coup) -> int:
+    return coup.player_pair + coup.banker_pair
+
+
+def _perfect_pairs(coup: Coup) -> int:
+    return sum(hand[0] == hand[1] for hand in (coup.player, coup.banker))
+
+
+_DRAGON_7 = _wins("banker", 7, 3)
+_LUCKY_6 = Wager(
+    (Line("two-cards", 12, _wins("banker", 6, 2)), Line("three-cards", 20, _wins("banker", 6, 3)))
+)
+WAGERS: dict[str, Wager] = {
+    "player": _at(1, _wins("player"), _tied),
+    "banker": _at(1, _wins("banker"), _tied),
+    "banker-super-6": Wager(
+        (Line("six", 0.5, _wins("banker", 6)), Line("win", 1, _wins("banker"))), _tied
+    ),
+    "banker-ez": _at(1, _wins("banker"), lambda c: _tied(c) or _DRAGON_7(c)),
+    "tie": _at(8, _tied),
+    "dragon-7": _at(40, _DRAGON_7),
+    "panda-8": _at(25, _wins("player", 8, 3)),
     "player-pair": _at(11, lambda c: c.player_pair),
     "banker-pair": _at(11, lambda c: c.banker_pair),
-    "either-pair": _at(5, lambda c: c.player_pair or c.banker_pair),
-    "perfect-pair": _at(25, lambda c: c.player[0] == c.player[1] or c.banker[0] == c.banker[1]),
-    "dragon-bonus-player": lambda c: _dragon_bonus(c, "player"),
-    "dragon-bonus-banker": lambda c: _dragon_bonus(c, "banker"),
-    "lucky-6": _lucky_six,
-    "tiger": _lucky_six,
-    "super-6": _at(12, lambda c: wins(c, "banker", 6)),
-    "big-tiger": _at(50, lambda c: wins(c, "banker", 6, 3)),
-    "small-tiger": _at(22, lambda c: wins(c, "banker", 6, 2)),
+    "either-pair": _at(5, lambda c: _pairs(c) > 0),
+    "perfect-pair": Wager(
+        (
+            Line("one-hand", 25, lambda c: _perfect_pairs(c) == 1),
+            Line("both-hands", 25, lambda c: _perfect_pairs(c) == 2),
+        )
+    ),
+    "dragon-bonus-player": _dragon_bonus("player"),
+    "dragon-bonus-banker": _dragon_bonus("banker"),
+    "lucky-6": _LUCKY_6,
+    "tiger": _LUCKY_6,
+    "super-6": _at(12, _wins("banker", 6)),
+    "big-tiger": _at(50, _wins("banker", 6, 3)),
+    "small-tiger": _at(22, _wins("banker", 6, 2)),
     "tiger-tie": _at(35, lambda c: c.player_total == c.banker_total == 6),
-    "tiger-pair": _tiger_pair,
-    "big": _at(Fraction(54, 100), lambda c: len(c.draws) > 4),
-    "small": _at(Fraction(3, 2), lambda c: len(c.draws) == 4),
+    "tiger-pair": Wager(
+        (
+            Line("twin", 100, lambda c: _pairs(c) == 2 and c.player[0].rank == c.banker[0].rank),
+            Line("double", 20, lambda c: _pairs(c) == 2),
+            Line("single", 4, lambda c: _pairs(c) == 1),
+        )
+    ),
+    "big": _at(0.54, lambda c: len(c.draws) > 4),
+    "small": _at(1.5, lambda c: len(c.draws) == 4),
 }
 
 
-def returned(options: Options, coup: Coup, bet: Bet) -> int:
-    offer = options.settings.get("wagers", {}).get(bet.wager, {})
-    if bet.wager not in ODDS or "pays" in offer or "commission" in offer:
-        raise ValueError(f"The simulator's ledger knows only standard pay, not this {bet.wager}.")
+def payout(options: Options, coup: Coup, bet: Bet) -> Payout:
+    """By the table's settings, as the simulator wrote them."""
+    offer: Mapping[str, Any] = options.settings.get("wagers", {}).get(bet.wager) or {}
     rule = offer.get("rule", "commission")
     name = bet.wager if rule == "commission" else f"banker-{rule}"
-    won = bet.stake * ODDS[name](coup) // 1
-    if name == "banker" and won > 0 and options.house("commission_timing", "") != "deferred":
+    if name not in WAGERS:
+        raise ValueError(f"The simulator's ledger does not know {name}. Add it to its WAGERS.")
+    won = bet.stake * WAGERS[name].odds(coup, offer.get("pays")) // 1
+    commission = 0
+    if name == "banker" and won > 0:
+        percent = Fraction(str(offer.get("commission", 5)).strip().removesuffix("%"))
         step = options.house("commission_step", 1)
-        won -= min(won, -(-won // (20 * step)) * step)
-    return bet.stake + won
+        commission = min(won, ceil(won * percent / (100 * step)) * step)
+    if options.house("commission_timing", "") == "deferred":
+        return Payout(bet.stake + won, commission)
+    return Payout(bet.stake + won - commission)
 
 
 def fancy(chance: random.Random, board: Body, number: int) -> list[tuple[str, int]]:

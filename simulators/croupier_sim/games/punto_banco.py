@@ -15,13 +15,13 @@ DRAGON_TAIL_COUPS = 9  # three more than the big road has rows
 
 
 def _paying(wager: str) -> Callable[[Coup], bool]:
-    return lambda coup: pays.ODDS[wager](coup) > 0
+    return lambda coup: pays.WAGERS[wager].odds(coup) > 0
 
 
 _OUTCOMES: dict[str, Callable[[Coup], bool]] = {
     **{
         wager: _paying(wager)
-        for wager in pays.ODDS
+        for wager in pays.WAGERS
         if not wager.startswith(("banker-s", "banker-e"))
     },
     "pair": _paying("either-pair"),
@@ -76,7 +76,7 @@ class PuntoBancoDealer(Dealer):
         elif self._line and self._line.shoe.in_coup:
             self.presses_result()
         if self.coup is not None:
-            self.ledger.coups[self.coup] = partial(pays.returned, self.options, coup)
+            self.ledger.coups[self.coup] = partial(pays.payout, self.options, coup)
         result = self._published(expected) if self.screen.lit else expected
         self.dealt.append(expected)
         if coup.winner == "tie":
@@ -110,7 +110,7 @@ class PuntoBancoDealer(Dealer):
 
     def corrects(self, coup: int, cards: str) -> dict[str, Sequence[Card]]:
         played = _whole_coup(parse_cards(cards))
-        self.ledger.coups[coup] = partial(pays.returned, self.options, played)
+        self.ledger.coups[coup] = partial(pays.payout, self.options, played)
         return {"player": played.player, "banker": played.banker}
 
     def _face_up(self, index: int) -> bool:

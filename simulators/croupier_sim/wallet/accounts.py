@@ -1,6 +1,7 @@
 """A wallet's balances, and the rules by which it takes each transaction once."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from croupier_sim.wallet.requests import Credit, Debit, Request, Rollback, Transaction
@@ -34,10 +35,24 @@ class Accounts:
     def balance(self, seat: str) -> int:
         return self.opening + self.deposits[seat] + self.moved[seat]
 
-    def withheld(self, seat: str) -> int:
-        refused = [each for each in self.refused.values() if each.seat == seat]
-        moves = (r for r in refused if not isinstance(r, Rollback) or r.reverses in self.taken)
-        return sum(each.amount for each in moves)
+    def movements(self, leaving_out: Collection[str] = ()) -> tuple[Counter[str], list[Debit]]:
+        """What each seat has been paid, less what it has paid, and the debits that are open.
+
+        A call that was refused with 422 counts, as the staff settle it.
+        """
+        moved, debits = Counter[str](), dict[str, Debit]()
+        for each in (*self.taken.values(), *self.refused.values()):
+            names = _debits_of(each)
+            if any(name in leaving_out for name in (each.transaction, *names)):
+                continue
+            if isinstance(each, Debit):
+                debits[each.transaction] = each
+                moved[each.seat] -= each.amount
+            elif isinstance(each, Credit) or names[0] in self.taken:
+                moved[each.seat] += each.amount
+            for name in names:
+                debits.pop(name, None)
+        return moved, list(debits.values())
 
     def answer(self, request: Request, *, refusing: bool = False) -> Answer:
         """A repeat gets the first answer, with the balance as it was then."""
@@ -94,6 +109,12 @@ class Accounts:
             _check_match(rollback, debit)
         self.rollbacks[name] = rollback
         return rollback.amount if name in self.taken else 0
+
+
+def _debits_of(transaction: Transaction) -> tuple[str, ...]:
+    if isinstance(transaction, Rollback):
+        return (transaction.reverses,)
+    return transaction.settles if isinstance(transaction, Credit) else ()
 
 
 def _check_match(rollback: Rollback, debit: Transaction) -> None:

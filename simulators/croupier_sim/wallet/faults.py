@@ -56,11 +56,12 @@ class Faults:
     def disarm(self) -> None:
         self._armed = []
 
-    def strike(self, kind: str) -> dict[str, Fault]:
-        """Those that befall one call of this kind."""
+    def strike(self, kind: str, *, taken: bool) -> dict[str, Fault]:
+        """Those that befall one call of this kind. What has been `taken` cannot be refused."""
         struck = {}
         for fault in self._armed:
-            if kind not in ((fault.on,) if fault.on else FAULTS[fault.name]):
+            kinds = (fault.on,) if fault.on else FAULTS[fault.name]
+            if kind not in kinds or (taken and fault.name == "refuse"):
                 continue
             if fault.rate is None and fault.count:
                 fault.count -= 1

@@ -5,8 +5,8 @@ import base64
 import secrets
 import threading
 import time
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -119,17 +119,19 @@ class SimWallet:
             return list(self._accounts.taken.values())
 
     @property
+    def ids(self) -> set[str]:
+        """Of the transactions that have reached it, taken or not."""
+        requests = (*(call.request for call in self.calls), *self.transactions)
+        return {each.transaction for each in requests if isinstance(each, Transaction)}
+
+    @property
     def open_debits(self) -> list[Debit]:
         """Taken, and neither settled nor rolled back."""
-        with self._lock:
-            closed = self._accounts.settled | self._accounts.rollbacks.keys()
-            debits = (each for each in self.transactions if isinstance(each, Debit))
-            return [debit for debit in debits if debit.transaction not in closed]
+        return self.movements()[1]
 
-    def withheld(self, seat: str) -> int:
-        """What it would have paid the seat, but for the calls that it refused with 422."""
+    def movements(self, leaving_out: Collection[str] = ()) -> tuple[Counter[str], list[Debit]]:
         with self._lock:
-            return self._accounts.withheld(seat)
+            return self._accounts.movements(leaving_out)
 
     def check(self) -> None:
         """Raises `Discrepancy` if it has any objection."""
@@ -188,7 +190,8 @@ class SimWallet:
     async def _serve(self, post: web.Request) -> web.Response:
         request = self._read(post, await post.read())
         with self._lock:
-            faults, releases = self._faults.strike(request.kind), self._releases
+            taken = isinstance(request, Transaction) and request.transaction in self._accounts.taken
+            faults, releases = self._faults.strike(request.kind, taken=taken), self._releases
             self._calls.append(call := Call(request, tuple(faults)))
         await asyncio.sleep(self.delay + (faults["slow"].seconds if "slow" in faults else 0))
         while "stall" in faults and releases == self._releases:
