@@ -4,12 +4,14 @@ import signal
 import time
 import urllib.error
 import urllib.request
+from contextlib import closing
 
 import psutil
 import pytest
 
 from croupier_sim.brokers import Address
 from croupier_sim.client import Client
+from croupier_sim.terminals import Terminal
 from tests.simulators.helpers import running, survivors
 
 
@@ -73,3 +75,28 @@ def test_a_visitor_deals_makes_mistakes_and_leaves_with_ctrl_c():
         demo.send_signal(signal.SIGINT)
         assert (demo.wait(60), demo.stderr.read()) == (0, "")
         assert survivors(children) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["punto-banco", "chemin-de-fer", "banque"])
+def test_the_visitor_is_seated_with_credit_and_can_get_more(game):
+    arguments = ("--game", game, "--manual", "--no-browser", "--seed", 1, "--speed", 50)
+    with running("demo", *arguments) as demo:
+        page = re.search(r"http://[\d.:]+", demo.stdout.readline())[0]
+        links = fetch(f"{page}/table")
+        assert "staff=seat-4" in links["terminal"]
+        broker = Address.parse(links["mqtt"])
+        with (
+            closing(Terminal(broker, "demo", "seat-4", timeout=60)) as visitor,
+            closing(Client(broker, "demo", "dealer", timeout=60)) as console,
+        ):
+            assert visitor.available == 100_000
+            assert console.wait(lambda: console.command("accounts")["staked"])  # by the players
+            console.command("cash_out", seat="seat-4")
+            assert visitor.available == 0
+            more = urllib.request.Request(f"{page}/buy-in", None, {"Origin": page}, method="POST")
+            with urllib.request.urlopen(more, timeout=60) as answer:
+                assert answer.read().endswith(b"your seat has 1,000.00.")
+            assert visitor.available == 100_000
+        demo.send_signal(signal.SIGINT)
+        assert (demo.wait(60), demo.stderr.read()) == (0, "")

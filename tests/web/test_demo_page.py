@@ -36,7 +36,7 @@ class Visitor:
 def visitor(croupier_table, visit):
     manual = Manual(croupier_table)
     links = dict.fromkeys(("console", "scoreboard", "terminal"), "about:blank") | {"felt": "data:,"}
-    with Page(links, manual) as served:
+    with Page(links, manual, str) as served:
         yield Visitor(croupier_table, visit(served.url), manual)
 
 
@@ -108,6 +108,9 @@ def test_the_page_fits_a_tablet_passes_on_its_language_and_leaves_the_console_it
             resize(page, width, height)
             for part in (page.locator("#felt"), draw):
                 expect(part).to_be_in_viewport(ratio=1)
+
+        page.locator("#buy-in").click()
+        expect(page.locator("#summary")).to_contain_text("your seat has 2,000.00")
 
         draw.click()
         expect(console.locator(".hand [data-card]")).to_have_count(1)

@@ -5,6 +5,7 @@ import random
 import threading
 import webbrowser
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from croupier_sim import SimTable
 
 _PLAYERS = 3  # the next seat is the visitor's
+_BUY_IN = 100_000
 _SETTINGS = {
     "table": {"betting_seconds": 8},
     "camera": {"wait_seconds": 10},
@@ -46,7 +48,7 @@ def demo(
     console = Console(stderr=as_json, highlight=False, soft_wrap=True)
     with simulating(), ExitStack() as parts:
         table = SimTable(
-            table_id="demo", game=game, camera=True, betting="terminals", terminals=_PLAYERS + 1,
+            table_id="demo", game=game, camera=True, money="cashier", terminals=_PLAYERS + 1,
             seed=random.randrange(1_000_000) if seed is None else seed,
             speed=speed * 3 if manual else speed, relay=False, timeout=60,
             settings=_SETTINGS | wagers,
@@ -55,7 +57,10 @@ def demo(
         players = table.terminals[:_PLAYERS]
         table.dealer.bettors = lambda: players
         dealing = Manual(table) if manual else Automatic(table, lambda: page.visited)
-        page: Page = parts.enter_context(Page(_links(table), dealing))
+        _buy_visitor_in(table)
+        page: Page = parts.enter_context(
+            Page(_links(table), dealing, partial(_buy_visitor_in, table))
+        )
         if manual or not as_json:
             console.print(
                 f"The demo is at {page.url} (seed {table.options.seed}). Ctrl-C stops it."
@@ -75,6 +80,11 @@ def demo(
                     print(json.dumps(result), flush=True)
                 else:
                     console.print(result_line(result, game))
+
+
+def _buy_visitor_in(table: "SimTable") -> str:
+    receipt = table.buy_in(table.options.seats[-1], _BUY_IN)
+    return f"Receipt {receipt['receipt']}: your seat has {receipt['available'] / 100:,.2f}."
 
 
 def _links(table: "SimTable") -> dict[str, str]:

@@ -1,8 +1,7 @@
 """Serves the demo's page on loopback. Only that page may read or work its controls."""
 
 import asyncio
-import socket
-import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -10,7 +9,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from croupier_sim.client import Body
+from croupier_sim.errors import Discrepancy
 from croupier_sim.ports import HOST
+from croupier_sim.serving import Server
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {
@@ -31,34 +32,27 @@ class Controls(Protocol):
 
 
 class Page:
-    def __init__(self, links: Body, controls: Controls) -> None:
+    """`buy_in` gives the visitor more credit, and says so."""
+
+    def __init__(self, links: Body, controls: Controls, buy_in: Callable[[], str]) -> None:
         self.visited = False
         self._links = links
         self._controls = controls
-        self._socket = socket.create_server((HOST, 0))
-        self._host = f"{HOST}:{self._socket.getsockname()[1]}"
-        self.url = f"http://{self._host}/"
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="demo", daemon=True)
-
-    def __enter__(self) -> Self:
+        self._buy_in = buy_in
         app = web.Application(middlewares=[self._guard])
         app.add_routes(web.get(path, self._file) for path in _FILES)
         app.add_routes([web.get("/table", self._table), web.post("/do/{action}", self._do)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
-        self._thread.start()
-        asyncio.run_coroutine_threadsafe(self._open(), self._loop).result()
+        app.add_routes([web.post("/buy-in", self._more_credit)])
+        self._server = Server(app)
+        self._host = f"{HOST}:{self._server.port}"
+        self.url = f"http://{self._host}/"
+
+    def __enter__(self) -> Self:
+        self._server.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
-
-    async def _open(self) -> None:
-        await self._runner.setup()
-        await web.SockSite(self._runner, self._socket).start()
+        self._server.__exit__()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -77,6 +71,12 @@ class Page:
     async def _table(self, _: web.Request) -> web.Response:
         self.visited = True
         return web.json_response(self._links | self._controls.controls())
+
+    async def _more_credit(self, _: web.Request) -> web.Response:
+        try:
+            return web.Response(text=await asyncio.to_thread(self._buy_in))
+        except Discrepancy as error:
+            raise web.HTTPConflict(text=str(error)) from None
 
     async def _do(self, request: web.Request) -> web.Response:
         if not self._controls.request(request.match_info["action"]):

@@ -63,6 +63,9 @@ async function ask(path, method = "GET") {
 for (const button of document.querySelectorAll("#controls button")) {
   button.addEventListener("click", () => ask(`/do/${button.id}`, "POST"));
 }
+element("buy-in").addEventListener("click", async () => {
+  element("summary").textContent = await (await fetch("/buy-in", { method: "POST" })).text();
+});
 addEventListener("click", ({ detail, target }) => {
   // Not for somebody who works these buttons by keyboard, or is copying the broker's address.
   const copying = target instanceof Element && target.closest("dl, #automatic");
@@ -81,4 +84,5 @@ try {
   document.body.classList.add("over");
   element("summary").textContent = "The demo has ended. Run croupier demo to start another.";
   element("controls").hidden = true;
+  element("buy-in").hidden = true;
 }
