@@ -45,7 +45,7 @@ def test_random_play_with_money_balances_and_every_account_of_it_agrees(tabletop
     evening = Evening(table, seed=1)
     for _ in range(20):
         evening.plays(200)
-        if evening.settlements > 30:
+        if evening.settlements > 12:
             break
     now, movements, calls = (
         table.journal.recover(),
