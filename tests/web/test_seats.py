@@ -5,9 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import BOUNCE_MS, lists_cards, pick, press, tap, until
+from tests.web.helpers import BOUNCE_MS, lists_cards, pick, press, speak, tap, until
 from tests.web.seats import (
     MINUS,
+    SPILLING,
     Cable,
     account,
     assert_fits,
@@ -100,11 +101,18 @@ def test_an_adjustment_is_signed_and_names_its_account(croupier_tables, visit):
     table.command("buy_in", seat="seat-1", amount=10_000)
     page = visit(staffed(table), before=cable)
     press(page, "5", "1")
+    speak(page, "fr")  # its titles are the longest
+    press(page, ".", "1", "9")
+    assert not page.evaluate(SPILLING)
+    press(page, "Enter", "1")
+    expect(page.locator(".pin-dots")).to_be_visible()
+    assert not page.evaluate(SPILLING)
+    press(page, "-")
+    speak(page, "en")
     for way, amount, credit in (("Take, to mend", "90", "$10"), ("Add, at the", "5", "$15")):
         press(page, ".")
         pick(page, way)
         press(page, *amount, "Enter")
-        assert_fits(page)
         signs(page, table, "Dealer error")
         offers(page, "Buy in", "Cash out", "Lock", "Adjust")
         expect(fact(page, "Credit")).to_have_text(credit)

@@ -30,6 +30,7 @@ import { t } from "./words.js";
  */
 
 const PAGE_SIZE = 10;
+const LONG_TITLE = 24;
 const PIN_LENGTH_MAX = 16;
 /** @type {{ node: Element, close: () => void, refresh: () => void, abandon: () => void } | null} */
 let open = null;
@@ -62,8 +63,10 @@ export function ask({ title, kind = "", watch, alive, body, abandon, fixed, back
     };
     const refresh = () => {
       if (alive && !alive()) return answer(null);
+      const text = typeof title === "function" ? title() : title;
+      box.classList.toggle("long-title", text.length > LONG_TITLE);
       paint(heading, null, () => [
-        el("h2", typeof title === "function" ? title() : title),
+        el("h2", text),
         !fixed &&
           button(".quiet", { keys: [backKey, "Escape"], press: () => answer(null) }, t("Back")),
       ]);
