@@ -61,6 +61,7 @@ def test_a_page_with_no_money_behind_it_is_a_warning():
         return "will take no bet" in croupier("check", table_file(more)).out
 
     assert not warned()
+    assert "--role terminal` instead" in croupier("check", table_file()).out
     Staff(Path("staff.db")).add("seat-2", "terminal", "2468")
     assert warned()
     assert "warning: The table keeps no balances. The /terminal" in doctor(table_file())["Money"]

@@ -16,7 +16,9 @@ def password_warning(settings: Settings) -> str | None:
     if not names:
         return None
     more = f" and {len(names) - NAMED_MAX} more" if len(names) > NAMED_MAX else ""
+    for_pages = " A seat on the /terminal page needs `croupier staff add --role terminal` instead."
     return (
         f"{', '.join(names[:NAMED_MAX])}{more} cannot sign in to the embedded broker. "
         "Give each a password with `croupier password`."
+        f"{for_pages if any(name in clients.terminals for name in names) else ''}"
     )
