@@ -6,9 +6,14 @@ from tests.web.helpers import LAN_NAME, MARK_WAITING, PATIENCE_SECONDS, VIEWPORT
 
 
 @pytest.fixture
-def visit(browser):
+def screen():
+    return {"viewport": VIEWPORT}
+
+
+@pytest.fixture
+def visit(browser, screen):
     """Opens pages in one browser profile. None may throw, or ask for anything from elsewhere."""
-    context = browser.new_context(viewport=VIEWPORT, locale="en-GB", reduced_motion="reduce")
+    context = browser.new_context(**screen, locale="en-GB", reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_SECONDS * 1000)
     context.add_init_script(MARK_WAITING)
     errors, hosts = [], set()

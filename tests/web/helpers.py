@@ -109,7 +109,7 @@ def overflowing(page):
     return page.evaluate(
         """() => [...document.querySelectorAll("main *:not(svg *)")].filter((node) => {
           const box = node.getBoundingClientRect();
-          if (!box.width || node.closest(".side-bets > *")) return false;
+          if (!box.width || node.matches(".short-name h2")) return false;
           const around = (node.parentElement.closest(".panel") ?? document.body)
             .getBoundingClientRect();
           const outside = box.left < around.left - 1 || box.right > around.right + 1

@@ -17,7 +17,8 @@ COLLISIONS = """() => {
   const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode.parentElement;
-    if (node.closest("svg, .brand, h2:has(small)")) continue; // these end in an ellipsis
+    // These end in an ellipsis.
+    if (node.closest("svg, .brand, h2:has(small), .short-name h2")) continue;
     const range = document.createRange();
     range.selectNode(walker.currentNode);
     for (const { left, right, top, height } of range.getClientRects()) {

@@ -20,7 +20,7 @@ from croupier.web import sessions
 from croupier.web.hub import BACKLOG_MAX, Hub
 from croupier.web.site import new_app, open_site
 from croupier_sim import SimTable
-from tests.web.helpers import PATIENCE_SECONDS, PIN, hire, staff_of
+from tests.web.helpers import PATIENCE_SECONDS, PIN, hire, staff_of, until
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +132,26 @@ def test_a_flood_and_an_oversized_command_are_refused_with_codes(table):
             link.send(json.dumps({"id": str(number), "type": "catch_up"}))
         refusal = heard_until(link, lambda message: "error" in message["payload"])[-1]
         assert refusal["payload"]["error"]["code"] == "rate-limited"
+
+
+@pytest.mark.slow
+def test_only_a_dealer_or_a_supervisor_signs_a_terminal_out(table):
+    hire(table, "seat-3", "terminal")
+    cookie = sign_in(table, "seat-3", "terminal")
+
+    def signs_out(fields, **headers):
+        return ask(table, "DELETE", "/terminal/session", fields, **headers).status
+
+    assert signs_out({"staff": "Ann", "pin": PIN}) == 401
+    assert signs_out({}, Cookie=cookie) == 400
+    assert signs_out({"staff": "seat-3", "pin": PIN}, Cookie=cookie) == 403
+    guesses = (signs_out({"staff": "Ann", "pin": "0000"}, Cookie=cookie) for _ in range(12))
+    assert next(status for status in guesses if status != 403) == 429
+    with dial(table, "terminal", Cookie=cookie) as link:
+        assert command(link, "still-in", type="statement")["payload"]["ok"]
+    until(lambda: signs_out({"staff": "Ann", "pin": PIN}, Cookie=cookie) == 200)
+    assert refused_socket(table, "terminal", Cookie=cookie) == 401
+    staff_of(table).remove("seat-3")
 
 
 @pytest.mark.parametrize("leaving", ["removed", "signed out", "new PIN", "added again", "seat-3"])

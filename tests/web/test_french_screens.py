@@ -19,24 +19,24 @@ def shows_dues(page, *lines):
     expect(page.locator(".duty")).to_have_text(list(lines))
 
 
-@pytest.mark.croupier(
-    game="chemin-de-fer", betting="terminals", terminals=3, settings={"table": HOUSE}
-)
+@pytest.mark.croupier(game="chemin-de-fer", money="cashier", terminals=3, settings={"table": HOUSE})
 def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, visit):
     table, dealer = croupier_table, croupier_table.dealer
+    for seat in ("seat-1", "seat-2"):
+        table.command("buy_in", seat=seat, amount=10_000)
     page = visit(hire(table, "seat-1", "terminal", "terminal"))
-    total = figure(page, "total")
+    credit = figure(page, "credit")
 
     tap(page, "Take the bank")
     press(page, "1", "0", "Enter", "Enter")
-    expect(total).to_have_text("\N{MINUS SIGN}€10")
+    expect(credit).to_have_text("€90")
     table.wait(lambda: table.state["bank"]["holder"])
     table.play("open betting\nbet seat-2 player 600\ndeal banker")
     expect(figure(page, "bank")).to_have_text("€11.70")
-    expect(total).to_have_text("\N{MINUS SIGN}€6")
+    expect(credit).to_have_text("€94")
     tap(page, "Pass the bank")
     press(page, "Enter")
-    expect(total).to_have_text("+€5.70")
+    expect(credit).to_have_text("€105.70")
 
     table.wait(lambda: table.state["bank"]["asked"] == "seat-2")
     table.play("post bank seat-2 1170\nopen betting")
@@ -58,7 +58,7 @@ def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, vis
     expect(page.locator("[data-hand=player] .total")).to_have_text("")
     dealer.finishes_coup()
     expect(page.locator(".winner")).to_have_text("Ponte wins")
-    expect(total).to_have_text("+€17.40")
+    expect(credit).to_have_text("€117.40")
 
 
 @pytest.mark.croupier(game="banque", terminals=5, settings={"table": HOUSE})

@@ -93,6 +93,11 @@ class Door:
         return response
 
     async def sign_out(self, request: web.Request) -> web.Response:
+        """A terminal is in a player's hands, so it takes a dealer's or a supervisor's PIN."""
+        if place_of(request) == "terminal":
+            await self.admit(request)
+            if not self._may_use(await self.check_pin(request), "console"):
+                raise refusal(web.HTTPForbidden, Refused("forbidden/sign-out"))
         self._sessions.end(self._token(request))
         self._show_out()
         return web.json_response({})

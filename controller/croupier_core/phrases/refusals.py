@@ -32,6 +32,7 @@ REFUSALS = {
         "This client may only read. Name it under [clients] in the table's settings."
     ),
     "forbidden/role": "A {role} may not send {command}.",
+    "forbidden/sign-out": "Only a dealer or a supervisor may sign a terminal out.",
     "forbidden/terminal": (
         "A terminal needs the staff role `terminal` and its name in clients.terminals."
     ),

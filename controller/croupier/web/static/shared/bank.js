@@ -1,8 +1,7 @@
 // A French game's bank: who holds it, what each seat has staked or bid, and whose turn it is.
 
 import { el, paint } from "./dom.js";
-import { figure } from "./frame.js";
-import { money } from "./money.js";
+import { amountFigure, fitted, money } from "./money.js";
 import { seatLabel, t } from "./words.js";
 
 const SEATS_IN_A_ROW = 8;
@@ -50,7 +49,7 @@ export class BankPanel {
     paint(this.node, [bank, prompt.seat, own, status.currency], () => [
       purse(bank, status),
       el(".seats", seats.map(tile)),
-      figure(t("Cagnotte"), money(bank.cagnotte, status), "cagnotte"),
+      amountFigure(t("Cagnotte"), money(bank.cagnotte, status), "cagnotte"),
     ]);
   }
 }
@@ -60,10 +59,11 @@ export class BankPanel {
  * @param {Wire.Status} status
  */
 function purse({ holder, amount, highest_bid, asking, minimum }, status) {
-  if (holder) return figure(`${t("Bank")} · ${seatLabel(holder)}`, money(amount, status), "bank");
-  if (highest_bid) return figure(t("Highest bid"), money(highest_bid, status), "bank");
-  if (asking) return figure(t("Bank on offer"), money(asking, status), "bank");
-  return figure(t("Minimum bank"), money(minimum, status), "bank");
+  if (holder)
+    return amountFigure(`${t("Bank")} · ${seatLabel(holder)}`, money(amount, status), "bank");
+  if (highest_bid) return amountFigure(t("Highest bid"), money(highest_bid, status), "bank");
+  if (asking) return amountFigure(t("Bank on offer"), money(asking, status), "bank");
+  return amountFigure(t("Minimum bank"), money(minimum, status), "bank");
 }
 
 /**
@@ -86,16 +86,4 @@ function holding(seat, bank, status) {
     el(".name", seatLabel(seat)),
     fitted(refused ? "s" : "b", marks, banco ? t("Banco") : money(amount, status)),
   ];
-}
-
-/**
- * Text that shrinks to fit its seat, as an amount must never be cut.
- * @param {string} selector
- * @param {Dom.Attributes} marks
- * @param {string} text
- */
-function fitted(selector, marks, text) {
-  const node = el(selector, marks, text);
-  node.style.setProperty("--length", String(text.length));
-  return node;
 }

@@ -1,3 +1,5 @@
+import { el } from "./dom.js";
+import { figure } from "./frame.js";
 import { number } from "./words.js";
 
 /** @typedef {Pick<Wire.Status, "currency" | "minor_digits">} Currency */
@@ -28,4 +30,28 @@ export function money(minor, status, { signed = false, bare = false } = {}) {
  */
 export function limits(wager, status) {
   return `${money(wager.min, status)} – ${money(wager.max, status)}`;
+}
+
+/**
+ * Text that tells the styles its `--length`, so that it can shrink: an amount must never be cut.
+ * @param {string} selector
+ * @param {Dom.Attributes} marks
+ * @param {string} text
+ */
+export function fitted(selector, marks, text) {
+  const node = el(selector, marks, text);
+  node.style.setProperty("--length", String(text.length));
+  return node;
+}
+
+/**
+ * A figure whose value is fitted likewise.
+ * @param {string} caption
+ * @param {string} text
+ * @param {string} name
+ */
+export function amountFigure(caption, text, name) {
+  const node = figure(caption, text, name);
+  node.style.setProperty("--length", String(text.length));
+  return node;
 }

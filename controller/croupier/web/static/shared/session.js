@@ -45,9 +45,9 @@ export async function complaintOf(response) {
 
 /**
  * Anybody may be looking, so it lists nobody. A keypad gives the staff number.
- * @param {() => string} title
+ * @param {import("./dialog.js").Frame} frame
  */
-function askWho(title) {
+function askWho(frame) {
   const field = el("input", { maxlength: NAME_LENGTH_MAX, autocomplete: "off" });
   /** @param {(typed: string) => string} change */
   const edit = (change) => {
@@ -62,7 +62,19 @@ function askWho(title) {
       el("footer", button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()])),
     ];
   };
-  return ask({ title, body, fixed: true, kind: ".narrow" });
+  return ask({ ...frame, body, kind: ".narrow" });
+}
+
+/**
+ * Asks who is there, and then for PINs until `check` has no complaint.
+ * @param {import("./dialog.js").Frame} frame
+ * @param {(staff: string | number, pin: string) => Promise<string | null>} check
+ */
+async function identify(frame, check) {
+  const who = await askWho(frame);
+  if (!who) return;
+  const staff = /^\d{1,9}$/.test(who) ? Number(who) : who;
+  await askPin({ title: who, check: (pin) => check(staff, pin) });
 }
 
 export class Session {
@@ -107,9 +119,8 @@ export class Session {
     }
     while (!this.about.member) {
       this.#hidePage(true);
-      const who = (await askWho(() => `${this.about.table} · ${t("Sign in")}`)) ?? "";
-      const staff = /^\d{1,9}$/.test(who) ? Number(who) : who;
-      if (who) await askPin({ title: who, check: (pin) => this.#signIn(staff, pin) });
+      const title = () => `${this.about.table} · ${t("Sign in")}`;
+      await identify({ title, fixed: true }, (staff, pin) => this.#signIn(staff, pin));
       await this.refresh();
     }
   }
@@ -138,10 +149,18 @@ export class Session {
     if (name) await askPin({ title: name, check: (pin) => this.#signIn(name, pin, "hand-over") });
   }
 
-  async signOut() {
+  /** Gives the complaint, if any. @param {{ staff?: string | number, pin?: string }} [witness] */
+  async signOut(witness = {}) {
     this.#invitation.delete("pin");
-    const response = await post(this.path, {}, "DELETE");
-    this.#hidePage(Boolean(response?.ok));
+    const trouble = await complaintOf(await post(this.path, witness, "DELETE"));
+    if (!trouble) this.#hidePage(true);
+    return trouble;
+  }
+
+  /** A terminal's player may not end its session. */
+  signOutByStaff() {
+    const title = () => t("Staff: sign this terminal out");
+    return identify({ title }, (staff, pin) => this.signOut({ staff, pin }));
   }
 
   /**

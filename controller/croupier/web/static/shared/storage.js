@@ -23,3 +23,15 @@ export function remember(key, value) {
     // See above.
   }
 }
+
+/** @param {(key: string) => boolean} unwanted */
+export function forget(unwanted) {
+  try {
+    for (const name of Object.keys(localStorage)) {
+      const [, key] = /^croupier\/(.*)/s.exec(name) ?? [];
+      if (key && unwanted(key)) localStorage.removeItem(name);
+    }
+  } catch {
+    // See above.
+  }
+}

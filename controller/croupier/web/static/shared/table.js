@@ -82,12 +82,16 @@ export class Table extends EventTarget {
    * Gives the reply, or the refusal `offline`. It never sends twice by itself.
    * @template {Wire.Command | Wire.Offer} Sent
    * @param {Sent} fields
+   * @param {number} [patienceMs] Without it, only a lost connection ends the wait.
    * @returns {Promise<Wire.Reply<Sent["type"]>>}
    */
-  command(fields) {
+  command(fields, patienceMs) {
     const command = { id: newId(), ...fields };
     if (!this.socket.send(command)) return Promise.resolve(UNANSWERED);
-    return new Promise((resolve) => this.#waiting.set(command.id, resolve));
+    return new Promise((resolve) => {
+      this.#waiting.set(command.id, resolve);
+      if (patienceMs) setTimeout(() => resolve(UNANSWERED), patienceMs);
+    });
   }
 
   /**

@@ -1,37 +1,102 @@
-import { svg } from "../shared/dom.js";
+// The rack: the table's chips, and one that takes any amount.
+
+import { askAmount } from "../shared/amount.js";
+import { el, paint, svg } from "../shared/dom.js";
+import { button } from "../shared/keys.js";
 import { money } from "../shared/money.js";
-import { number } from "../shared/words.js";
+import { number, t } from "../shared/words.js";
+import { denominations } from "./denominations.js";
 
-const CHIPS_MAX = 6;
+export class Rack {
+  node = el(".rack");
+  /** The value of the chip in hand. */
+  chosen = 0;
+  /** @type {number | null} */
+  #typed = null;
 
-/**
- * Ones and fives, from the largest that is no more than the table's least minimum.
- * @param {Wire.WagerView[]} wagers
- */
-export function denominations(wagers) {
-  const least = Math.min(...wagers.map(({ min }) => min));
-  const most = Math.max(...wagers.map(({ max }) => max));
-  const values = [];
-  for (let power = 1; power <= most; power *= 10) values.push(power, 5 * power);
-  const first = values.findLastIndex((value) => value <= least);
-  return values.filter((value) => value <= most).slice(first, first + CHIPS_MAX);
+  /** @param {import("../shared/table.js").Table} table */
+  constructor(table) {
+    this.table = table;
+  }
+
+  reset() {
+    this.chosen = 0;
+    this.#typed = null;
+  }
+
+  show() {
+    const { board, status } = this.table;
+    const wagers = Object.values(board.wagers).filter(({ call }) => !call);
+    const values = denominations(wagers, status.minor_digits);
+    if (![...values, this.#typed].includes(this.chosen)) [this.chosen] = values;
+    const other = values.includes(this.chosen) ? null : this.chosen;
+    paint(this.node, [values, this.chosen, status.minor_digits, status.currency], () => [
+      values.map((value, index) =>
+        button(
+          ".chip-key",
+          {
+            press: () => this.#choose(value),
+            repeats: true,
+            "aria-label": money(value, status),
+            "aria-pressed": String(value === this.chosen),
+            "data-chip": value,
+          },
+          chip(faceOf(value, status), index),
+        ),
+      ),
+      button(
+        ".chip-key",
+        {
+          press: () => this.#type(),
+          "aria-label": t("Another amount"),
+          "aria-pressed": String(other !== null),
+        },
+        chip(other ? faceOf(other, status) : "…", "other"),
+      ),
+    ]);
+  }
+
+  /** @param {number} value */
+  #choose(value) {
+    this.chosen = value;
+    this.show();
+  }
+
+  async #type() {
+    const { status } = this.table;
+    const alive = () => this.table.online;
+    const amount = await askAmount({ title: t("Another amount"), least: 1, status, alive });
+    if (!amount) return;
+    this.#typed = amount;
+    this.#choose(amount);
+  }
 }
 
 /**
+ * The shorter of "25,000" and "25K". Neither is rounded.
  * @param {number} value
- * @param {number} index
  * @param {Wire.Status} status
  */
-export function chip(value, index, status) {
+function faceOf(value, status) {
   const major = value / 10 ** status.minor_digits;
-  const text =
-    major >= 1000 ? number(major, { notation: "compact" }) : money(value, status, { bare: true });
-  return svg(
+  const whole = money(value, status, { bare: true });
+  const compact = number(major, { notation: "compact", maximumSignificantDigits: 15 });
+  return major >= 1000 && compact.length < whole.length ? compact : whole;
+}
+
+/**
+ * @param {string} text
+ * @param {number | string} colour
+ */
+function chip(text, colour) {
+  const node = svg(
     "svg.chip",
-    { viewBox: "-50 -50 100 100", "data-colour": index, "data-length": text.length },
+    { viewBox: "-50 -50 100 100", "data-colour": colour },
     svg("circle.clay", { r: 49 }),
-    svg("circle.edge", { r: 43.5, pathLength: 24 }),
-    svg("circle.inlay", { r: 32 }),
+    svg("circle.edge", { r: 44, pathLength: 24 }),
+    svg("circle.inlay", { r: 35 }),
     svg("text", text),
   );
+  node.style.setProperty("--length", String(text.length));
+  return node;
 }

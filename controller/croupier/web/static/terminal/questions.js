@@ -5,45 +5,62 @@ import { answersOnOffer } from "../shared/answers.js";
 import { turnText } from "../shared/bank.js";
 import { confirm } from "../shared/dialog.js";
 import { el, paint } from "../shared/dom.js";
-import { button } from "../shared/keys.js";
+import { BOUNCE_MS, button } from "../shared/keys.js";
 import { money } from "../shared/money.js";
 import { handLabel } from "../shared/names.js";
 import { t } from "../shared/words.js";
+import { bar } from "./standing.js";
 
-/** @typedef {{ text: string, press: () => unknown, main?: boolean }} Answer */
+/** @typedef {{ text: string, press: () => unknown, main?: boolean, stakes?: boolean }} Answer */
 /** @typedef {{ title: string, note?: string, answers: (Answer | undefined)[] }} Question */
 
 export class Questions {
   node = el("section.question.panel", { hidden: true });
+  #shown = "";
+  #settling = 0;
 
   /**
    * @param {import("../shared/table.js").Table} table
    * @param {import("./seat.js").Seat} seat
+   * @param {() => void} changed
    */
-  constructor(table, seat) {
+  constructor(table, seat, changed) {
     this.table = table;
     this.seat = seat;
+    this.changed = changed;
   }
 
   show() {
     const { bank, coup } = this.table.state;
-    const { ready, ledger } = this.seat;
-    const asked = bank && ledger && this.#question(bank, ledger.client);
+    const asked = bank && this.#question(bank, this.seat.name);
+    const answers = asked?.answers.filter((answer) => answer !== undefined) ?? [];
+    this.#settle(answers.map(({ text }) => text).join());
     this.node.hidden = !asked;
     if (!asked) return;
-    const answers = asked.answers.filter((answer) => answer !== undefined);
-    const disabled = !ready || ledger.unanswered.length > 0;
+    const waiting = !this.seat.maySend || this.#settling !== 0;
+    const barred = Boolean(bar(this.table, this.seat));
     this.node.classList.toggle("asking", answers.length > 0);
-    paint(this.node, [asked, disabled, coup, bank.turn], () => [
+    paint(this.node, [asked, waiting, barred, coup, bank.turn], () => [
       el("h2", asked.title),
       asked.note && el("p.note", asked.note),
       el(
         ".answers",
-        answers.map(({ text, press, main }) =>
-          button(main ? ".primary" : "", { press, disabled }, text),
+        answers.map(({ text, press, main, stakes }) =>
+          button(main ? ".primary" : "", { press, disabled: waiting || (stakes && barred) }, text),
         ),
       ),
     ]);
+  }
+
+  /** New answers wait a moment: a finger on its way was meant for the old. @param {string} shown */
+  #settle(shown) {
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      this.#settling = 0;
+      this.changed();
+    }, BOUNCE_MS);
   }
 
   /**
@@ -99,7 +116,7 @@ export class Questions {
       note: asking ? amount : t("At least {amount}", { amount }),
       answers: [
         { text: t("Decline"), press: () => this.#send({ type: "decline_bank", turn }) },
-        { text, main: true, press: () => this.#post(text, bank, least) },
+        { text, main: true, stakes: true, press: () => this.#post(text, bank, least) },
       ],
     };
   }
@@ -115,7 +132,7 @@ export class Questions {
     return {
       title: t("The bank is at auction"),
       note: bid ? t("Your bid: {amount}", { amount }) : t("At least {amount}", { amount }),
-      answers: [{ text, main: true, press: () => this.#post(text, bank, least) }],
+      answers: [{ text, main: true, stakes: true, press: () => this.#post(text, bank, least) }],
     };
   }
 
@@ -130,7 +147,7 @@ export class Questions {
    * @param {number} least
    */
   async #post(title, { turn, asking }, least) {
-    const alive = () => this.table.online && this.table.state.bank?.turn === turn;
+    const alive = () => this.seat.maySend && this.table.state.bank?.turn === turn;
     const question = { title, status: this.table.status, alive };
     const amount = asking ?? (await askAmount({ ...question, least }));
     const note = t("Once confirmed, this cannot be taken back.");
@@ -139,9 +156,9 @@ export class Questions {
     }
   }
 
-  /** @param {import("./ledger.js").Order} command */
+  /** @param {import("./seat.js").Order} command */
   #send(command) {
-    this.seat.send([command]);
-    this.show();
+    this.seat.send(command);
+    this.changed();
   }
 }

@@ -1,118 +1,162 @@
-// Keeps the ledger in step with the table, and sees that every bet sent gets its answer.
+// The seat's statement, kept fresh, and the one command that awaits its answer.
 
-import { toast } from "../shared/frame.js";
-import { sayRefusal } from "../shared/messages.js";
+import { forget, recall, remember } from "../shared/storage.js";
 import { newId } from "../shared/table.js";
-import { t } from "../shared/words.js";
-import { Ledger } from "./ledger.js";
 
+/** @typedef {Wire.Command | Wire.Offer} Order */
+/**
+ * @typedef {object} Sent
+ * @property {Order & { id: string }} command
+ * @property {Wire.BetView[]} bets Those that it places or cancels.
+ * @property {string} journal
+ * @property {number} shoe
+ * @property {number} cashOuts
+ * @property {boolean} [interrupted] It has gone unanswered at least once.
+ */
+/**
+ * @typedef {object} Hooks
+ * @property {() => void} changed
+ * @property {() => void} newPlayer
+ * @property {(now: Wire.ReplyStatement, before: Wire.ReplyStatement | null) => void} stated
+ * @property {(sent: Sent, error?: Wire.Refusal) => void} answered
+ * @property {(sent: Sent) => void} abandoned The table can no longer say what became of it.
+ */
+
+const REFRESH_MS = 4000;
 const RESEND_MS = 1000;
+// A table with a wallet may take 4 s.
+const ANSWER_MS = 5000;
 const UNDECIDED = ["offline", "busy", "rate-limited"];
-const TOO_LATE = ["betting-closed", "stale", "out-of-turn"];
 
 export class Seat {
-  /** @type {Ledger | null} */
-  ledger = null;
-  /** False until the ledger has caught up with the table. */
-  ready = false;
-  #syncing = false;
-  #sending = false;
+  name = "";
+  /** @type {Wire.ReplyStatement | null} */
+  statement = null;
+  /** Whether the statement can be relied on. Null until the table has been asked. */
+  ready = /** @type {boolean | null} */ (null);
+  /** @type {Sent | null} */
+  sent = null;
+  #key = "";
+  #delivering = false;
+  #asking = Promise.resolve();
+  #askQueued = false;
 
   /**
    * @param {import("../shared/table.js").Table} table
    * @param {import("../shared/session.js").Session} session
-   * @param {() => void} changed
+   * @param {Hooks} hooks
    */
-  constructor(table, session, changed) {
+  constructor(table, session, hooks) {
     this.table = table;
     this.session = session;
-    this.changed = changed;
-    table.addEventListener("online", () => this.#sync());
+    this.hooks = hooks;
+    // Earlier versions kept a running total there.
+    forget((key) => key.startsWith("ledger/"));
+    table.addEventListener("online", () => {
+      this.#sit();
+      this.#refresh();
+    });
     table.addEventListener("letter", (event) => {
-      if (event instanceof CustomEvent) this.#hear(event.detail);
+      if (event instanceof CustomEvent && "client_seq" in event.detail) this.#refresh();
     });
     table.addEventListener("change", () => {
-      this.ready &&= table.online;
+      if (!table.online) this.ready = null;
     });
-    setInterval(() => (this.ready ? this.#flush() : this.#sync()), RESEND_MS);
+    // A lost last message leaves no gap to see, and a wallet's balance changes without one.
+    setInterval(() => this.#refresh(), REFRESH_MS);
   }
 
-  /** @param {import("./ledger.js").Order[]} commands */
-  send(commands) {
-    for (const command of commands) this.ledger?.expect({ id: newId(), ...command });
-    this.#flush();
+  get maySend() {
+    return Boolean(this.ready) && !this.sent;
   }
 
-  /** One at a time and in order, as a small bet may lean on the one before for its minimum. */
-  async #flush() {
-    if (this.#sending) return;
-    this.#sending = true;
-    while (this.ready && this.ledger?.unanswered.length) {
-      const [command] = this.ledger.unanswered;
-      const { error } = await this.table.command(command);
-      if (error && UNDECIDED.includes(error.code)) break;
-      this.ledger.answered(command.id);
-      if (error) toast(refusal(command, error, this.table.status));
-      this.changed();
-    }
-    this.#sending = false;
+  /**
+   * Says whether it was sent. It is kept until it is answered, so that a reload changes nothing.
+   * @param {Order} order
+   * @param {Wire.BetView[]} [bets]
+   */
+  send(order, bets = []) {
+    if (!this.maySend || !this.statement) return false;
+    const { journal, cash_outs: cashOuts } = this.statement;
+    const shoe = this.table.state.shoe ?? 0;
+    this.sent = { command: { ...order, id: newId() }, bets, journal, shoe, cashOuts };
+    remember(this.#key, { ...this.sent, interrupted: true });
+    this.#deliver();
+    return true;
   }
 
-  /** @param {Wire.Letter} message */
-  #hear(message) {
-    if (!this.ready || !isNumbered(message)) return;
-    if (!this.ledger?.take(message)) {
-      this.ready = false;
-      this.#sync();
-    }
-    this.changed();
-  }
-
-  async #sync() {
+  /** Takes up the seat that is signed in, which may be another than before. */
+  #sit() {
     const { table, member } = this.session.about;
-    if (this.#syncing || !this.table.online || !member) return;
-    this.#syncing = true;
-    if (this.ledger?.client !== member.name) this.ledger = new Ledger(table, member.name);
-    this.ready = await this.#catchUp(this.ledger);
-    this.#syncing = false;
-    this.#flush();
-    this.changed();
+    const key = `unanswered/${table}/${member?.name}`;
+    if (key === this.#key) return;
+    this.#key = key;
+    this.name = member?.name ?? "";
+    this.statement = null;
+    this.sent = /** @type {Sent | null} */ (recall(key));
+    this.hooks.newPlayer();
   }
 
-  /** @param {Ledger} ledger */
-  async #catchUp(ledger) {
-    if (ledger.journal !== this.table.state.journal) {
-      const snapshot = await this.table.command({ type: "snapshot" });
-      if (!snapshot.ok) return false;
-      ledger.adopt(snapshot);
+  /** Resolves on a statement that was asked for after this call. A burst of calls shares one. */
+  #refresh() {
+    if (!this.#askQueued) {
+      this.#askQueued = true;
+      this.#asking = this.#asking.then(() => this.#ask()).catch(reportError);
     }
-    for (;;) {
-      const reply = await this.table.command({ type: "catch_up", client_since: ledger.seq });
-      if (!reply.ok) return false;
-      for (const message of reply.messages) ledger.take(message);
-      if (!reply.more) return true;
+    return this.#asking;
+  }
+
+  async #ask() {
+    this.#askQueued = false;
+    if (!this.table.online) return;
+    const reply = await this.table.command({ type: "statement" }, ANSWER_MS);
+    if (!this.table.online) return;
+    this.ready = reply.ok;
+    if (reply.ok) {
+      this.#take(reply);
+      this.#deliver();
+    }
+    this.hooks.changed();
+  }
+
+  /** @param {Wire.ReplyStatement} now */
+  #take(now) {
+    const { statement: last, sent } = this;
+    const same = last?.journal === now.journal && last.cash_outs === now.cash_outs;
+    this.statement = now;
+    if (last && !same) this.hooks.newPlayer();
+    this.hooks.stated(now, same ? last : null);
+    if (!sent) return;
+    const sameJournal = sent.journal === now.journal;
+    if (sameJournal && sent.cashOuts !== now.cash_outs) {
+      this.#drop(); // it would stake the next player's credit
+    } else if (!sameJournal || (this.table.state.shoe ?? 0) > sent.shoe + 1) {
+      this.#drop(); // the table keeps its replies for this shoe and the last
+      this.hooks.abandoned(sent);
     }
   }
-}
 
-/**
- * A player who was too slow needs no word of coups' numbers or turns.
- * @param {import("./ledger.js").Order} command
- * @param {Wire.Refusal} error
- * @param {Wire.Status} status
- */
-function refusal({ type }, error, status) {
-  if (!TOO_LATE.includes(error.code)) return sayRefusal(error, status);
-  return type.endsWith("_bet")
-    ? t("Too late: betting is closed.")
-    : t("Too late: the table has moved on.");
-}
+  async #deliver() {
+    const { sent } = this;
+    if (!sent || this.#delivering) return;
+    this.#delivering = true;
+    const { error } = await this.table.command(sent.command, ANSWER_MS);
+    if (error && UNDECIDED.includes(error.code)) {
+      sent.interrupted ||= error.code === "offline";
+      setTimeout(() => this.#refresh(), RESEND_MS);
+    } else {
+      await this.#refresh(); // or a bet would vanish between its reply and its statement
+      if (this.sent === sent) {
+        this.#drop();
+        this.hooks.answered(sent, error);
+      }
+    }
+    this.#delivering = false;
+    this.hooks.changed();
+  }
 
-/**
- * A snapshot also has a `client_seq`, but is not itself numbered.
- * @param {Wire.Letter} message
- * @returns {message is import("./ledger.js").Numbered}
- */
-function isNumbered(message) {
-  return "client_seq" in message && !("state" in message);
+  #drop() {
+    this.sent = null;
+    forget((key) => key === this.#key);
+  }
 }

@@ -1,0 +1,137 @@
+// What the table says of this seat: its figures, whether it may bet, and what has changed unasked.
+
+import { el, paint } from "../shared/dom.js";
+import { sayRefusal } from "../shared/messages.js";
+import { amountFigure, money } from "../shared/money.js";
+import { t } from "../shared/words.js";
+import { ruled, stillUnanswered, transferred } from "./wording.js";
+
+/** @typedef {import("../shared/table.js").Table} Table */
+/** @typedef {import("./seat.js").Seat} Seat */
+/** @typedef {import("./messages.js").Wording} Wording */
+
+const UNASKED = ["adjusted", "reconciled", "commission", "correction", "adjustment"];
+
+export class Figures {
+  node = el(".figures");
+
+  /**
+   * @param {Table} table
+   * @param {Wire.ReplyStatement | null} statement
+   */
+  show({ board, status }, statement) {
+    const { available = null, staked = null, commission_owed: owed } = statement ?? {};
+    const last = statement && lastPlayed(statement);
+    const hasCredit = board.money !== null || available !== null;
+    /** @param {number | null} amount */
+    const text = (amount, signed = false) =>
+      amount === null ? "–" : money(amount, status, { signed });
+    this.node.classList.toggle("overdrawn", available !== null && available < 0);
+    paint(this.node, [hasCredit, available, staked, owed, last?.net, status.currency], () => [
+      hasCredit && amountFigure(t("Credit"), text(available), "credit"),
+      amountFigure(t("Your bets"), text(staked), "staked"),
+      last && amountFigure(t("Last coup"), text(last.net, true), "last"),
+      owed ? amountFigure(t("Commission owed"), text(owed), "commission") : null,
+    ]);
+  }
+}
+
+/**
+ * The latest revision of the latest coup. A correction may have put an older one first.
+ * @param {Wire.ReplyStatement} statement
+ */
+export function lastPlayed({ coups }) {
+  const latest = Math.max(...coups.map(({ coup }) => coup));
+  return coups.find(({ coup }) => coup === latest);
+}
+
+/**
+ * Why the seat cannot stake anything, if it cannot.
+ * @param {Table} table
+ * @param {Seat} seat
+ * @returns {Wording | null}
+ */
+export function bar({ board, status }, { statement }) {
+  /**
+   * @param {string} code
+   * @param {string} which
+   */
+  const refusal = (code, which) => ({
+    title: sayRefusal({ code, message: code, args: { case: which } }),
+  });
+  if (board.betting === "chips") return refusal("forbidden", "chips");
+  if (!board.money && !status.simulated) return refusal("not-offered", "no-money");
+  if (statement?.lock) return refusal("seat-locked", statement.lock);
+  if (board.money === "cashier" && statement?.available && statement.available < 0) {
+    const amount = money(-statement.available, status);
+    return {
+      title: t("This seat is overdrawn by {amount}.", { amount }),
+      lines: [t("Buy in with the dealer to play.")],
+    };
+  }
+  return null;
+}
+
+/**
+ * All that the player should know for as long as it lasts.
+ * @param {Table} table
+ * @param {Seat} seat
+ * @returns {Wording[]}
+ */
+export function conditions(table, seat) {
+  const { ready, sent, statement } = seat;
+  const found = [
+    sent?.interrupted && stillUnanswered(table, sent),
+    ready === false && !sent?.interrupted && { title: t("No answer from the table.") },
+    bar(table, seat) ?? (statement && caution(table, statement)),
+  ];
+  return found.flatMap((wording) => wording || []);
+}
+
+/**
+ * @param {Table} table
+ * @param {Wire.ReplyStatement} statement
+ * @returns {Wording | null}
+ */
+function caution({ board, status }, { available, staked, banked }) {
+  if (board.money === "cashier" && available === 0 && staked === 0 && banked === 0) {
+    return { title: t("This seat has no credit."), lines: [t("Buy in with the dealer to play.")] };
+  }
+  if (board.money !== "wallet") return null;
+  const lines = [t("You can try to bet, but it may be refused.")];
+  if (!["ok", "starting", undefined].includes(status.devices.wallet?.state)) {
+    return { title: t("The casino's wallet is not answering."), lines };
+  }
+  return available === null ? { title: t("Your balance is not known yet."), lines } : null;
+}
+
+/**
+ * Tells of voids, corrections and the staff's doings. On a page that has just loaded, those are
+ * the ones since the seat's last ordinary settlement.
+ * @param {Table} table
+ * @param {Seat} seat
+ * @param {import("./messages.js").Messages} messages
+ * @param {Wire.ReplyStatement} now
+ * @param {Wire.ReplyStatement | null} before
+ */
+export function announce(table, seat, messages, now, before) {
+  /** @param {Wire.CoupLine} line */
+  const isRuled = ({ status, revision }) => status !== "final" || revision > 1;
+  const since = before ? "" : (now.coups.find((line) => !isRuled(line))?.at ?? "");
+  const known = new Set([...(before?.coups ?? []), ...(before?.transfers ?? [])].map(keyOf));
+  /** @param {Wire.CoupLine | Wire.TransferLine} line */
+  const isNews = (line) => line.at >= since && !known.has(keyOf(line));
+  for (const line of now.transfers.filter(isNews).reverse()) {
+    if (UNASKED.includes(line.cause)) messages.add("news", () => transferred(table, line));
+  }
+  for (const line of now.coups.filter(isRuled).filter(isNews).reverse()) {
+    // A wallet pays later, and only then does the line have the credit.
+    const latest = () => seat.statement?.coups.find((each) => keyOf(each) === keyOf(line)) ?? line;
+    messages.add("news", () => ruled(table, latest()), keyOf(line));
+  }
+}
+
+/** @param {Wire.CoupLine | Wire.TransferLine} line */
+function keyOf(line) {
+  return "coup" in line ? `${line.coup}/${line.revision}` : JSON.stringify(line);
+}
