@@ -85,7 +85,9 @@ class Client:
         self._observer = observer
         self._check = check
         self._ignores = ignores
-        self._changed = threading.Condition()
+        # Taken directly, as Ctrl-C can strike within a Condition's `with` and leave it held.
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
         self._heard: deque[Message] = deque(maxlen=REMEMBERED_MAX)
         self._replies: dict[str, Body | None] = {}
         self._ids = map(f"{uuid.uuid4().hex[:8]}-{{}}".format, itertools.count(1))
@@ -104,25 +106,25 @@ class Client:
 
     def messages(self, topic: str | None = None) -> list[Body]:
         """As they were delivered, with any repeats and gaps."""
-        with self._changed:
+        with self._lock:
             return [message.body for message in self._heard if topic in (None, message.topic)]
 
     @property
     def events(self) -> list[Body]:
         """This journal's events, each once and in order."""
-        with self._changed:
+        with self._lock:
             return list(self._events.items)
 
     @property
     def results(self) -> list[Body]:
         """This journal's results, each revision once and in order."""
-        with self._changed:
+        with self._lock:
             return list(self._results)
 
     @property
     def letters(self) -> list[Body]:
         """This client's accepted bets, cancellations and settlements, each once and in order."""
-        with self._changed:
+        with self._lock:
             return list(self._letters.items)
 
     def wait(
@@ -132,7 +134,7 @@ class Client:
         __tracebackhide__ = True
         timeout = timeout or self._timeout
         deadline = time.monotonic() + timeout
-        with self._changed:
+        with self._lock:
             while not (found := condition()):
                 self._check()
                 if time.monotonic() > deadline:
@@ -188,7 +190,7 @@ class Client:
             ),
             f"a reply to {command['type']}",
         )
-        with self._changed:
+        with self._lock:
             return self._replies.pop(command["id"])
 
     def _situation(self) -> str:
@@ -229,7 +231,7 @@ class Client:
             self._paho.subscribe([(self._prefix + topic, 1) for topic in self._topics])
 
     def _set_connected(self, connected: bool) -> None:
-        with self._changed:
+        with self._lock:
             self.connected = connected
             self._connections += 1
             self._changed.notify_all()
@@ -240,7 +242,7 @@ class Client:
             topic = delivered.topic.removeprefix(self._prefix)
             message = Message(topic, json.loads(delivered.payload), delivered.retain)
             self._observer(message)
-            with self._changed:
+            with self._lock:
                 self._heard.append(message)
                 self._changed.notify_all()
                 self._note(topic, message.body)

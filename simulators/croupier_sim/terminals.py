@@ -103,7 +103,7 @@ class Terminal(Client):
     @property
     def _history(self) -> list[Body]:
         """Its letters from this journal and its parents, each once. A repeat keeps its time."""
-        with self._changed:
+        with self._lock:
             own = {(letter["at"], letter["client_seq"]): letter for letter in self.letters}
             return list((self._earlier | own).values())
 
