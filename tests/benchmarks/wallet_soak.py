@@ -13,20 +13,24 @@ import threading
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import permutations
 
 from croupier.journal.reading import JournalReader
+from croupier_core.cards import Card
 from croupier_core.events.betting import BetPlaced, BettingClosed, BettingOpened
 from croupier_core.events.coup import CoupFinished
 from croupier_core.events.wallet import Debited, Declined, Reserved
 from croupier_sim import SimTable
+from croupier_sim.rules import play_coup
+from croupier_sim.verbs import in_shoe_order
 from croupier_sim.wallet.server import OPENING
 from tests.simulators.helpers import BRISK
 
 WAGERS = ("player", "banker", "tie", "player-pair", "lucky-6")
 SETTINGS = {"wagers": {name: {} for name in WAGERS}, "table": {"commission_timing": "deferred"}}
 RATES = {"lose-request": 0.02, "lose-answer": 0.03, "error": 0.02, "repeat": 0.05, "late": 0.002}
-CORRECTIONS = ("9S 3D KH 4C", "2S 8D 3H KC", "8S 8H QH QC")
+UNDECIDED = ("busy", "rate-limited")
 TURNS = 3  # each seat's, in a coup
 POOR = 3000  # the last seat's balance, so that it runs short
 
@@ -82,14 +86,13 @@ class Night:
             table.supervisor.voids()
             self.figures["voids"] += 1
         else:
-            table.dealer.deals()
-            self.revises(number)
+            self.revises(number, table.dealer.deals())
         wallet.up()
         self.figures["coups"] += 1
 
-    def revises(self, number):
-        if number % 9 == 4:
-            self.table.supervisor.corrects(CORRECTIONS[number // 9 % len(CORRECTIONS)])
+    def revises(self, number, result):
+        if number % 9 == 4 and (cards := another_winner(result)):
+            self.table.supervisor.corrects(cards)
             self.figures["corrections"] += 1
         elif number % 13 == 6:
             self.table.supervisor.voids_last()
@@ -150,7 +153,14 @@ class Night:
         return figures
 
 
-UNDECIDED = ("busy", "rate-limited")
+def another_winner(result):
+    """The coup's own cards in another order, as any others would come out of the shoe again."""
+    for cards in permutations(map(Card, in_shoe_order(result))):
+        with suppress(ValueError):
+            coup = play_coup(cards)
+            if len(coup.draws) == len(cards) and coup.winner != result["winner"]:
+                return " ".join(cards)
+    return None
 
 
 def bets_of(reply):
