@@ -94,11 +94,11 @@ class OpenItem:
 class Books:
     balances: Mapping[str, int] = field(default_factory=dict)  # none that is zero
     locks: Mapping[str, Lock] = field(default_factory=dict)
-    closed: Mapping[str, int] = field(default_factory=dict)  # the last coup before each cash-out
+    closed: Mapping[str, int] = field(default_factory=dict)  # by seat, its last leaver's last coup
     receipts: tuple[Receipt, ...] = ()  # the latest few
     items: tuple[OpenItem, ...] = ()
     items_listed: int = 0
-    cash_outs: Mapping[str, int] = field(default_factory=dict)  # how many, by seat
+    players_left: Mapping[str, int] = field(default_factory=dict)  # how many, by seat
 
     def credit(self, seat: str) -> int:
         return self.balances.get(account_of(seat, "cashier"), 0)
@@ -111,7 +111,7 @@ class Books:
                 yield account.removeprefix(prefix), balance
 
     def has_left(self, seat: str, coup: int) -> bool:
-        """Whether the player who sat there for that coup has cashed out."""
+        """Whether the player who sat there for that coup has gone."""
         return coup <= self.closed.get(seat, 0)
 
     @property

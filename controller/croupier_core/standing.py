@@ -139,6 +139,6 @@ def bank_turn(table: Table) -> str:
 def turn(table: Table) -> str:
     """Changes with every keyed-in card or outcome, so that none can be taken twice."""
     shoe, keyed = table.shoe, sum(card.person is not None for card in table.cards)
-    last = table.history[-1].result.coup if table.history else 0
+    last = table.last_finished
     counts = (shoe.number, last, shoe.coups, table.cards_drawn, shoe.burn_left, keyed)
     return ".".join(map(str, (*counts, len(table.cards))))

@@ -325,6 +325,11 @@ class Table:
         """The latest finished coup that had any cards."""
         return next((past for past in reversed(self.history) if past.result.cards), None)
 
+    @property
+    def last_finished(self) -> int:
+        """That coup's id, or 0."""
+        return self.history[-1].result.coup if self.history else 0
+
     def finished(self, coup: int) -> Finished | None:
         return next((past for past in reversed(self.history) if past.result.coup == coup), None)
 

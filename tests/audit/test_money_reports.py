@@ -9,6 +9,7 @@ from croupier.audit.wording import tell
 from croupier.settings import load_settings
 from croupier.table import batch
 from croupier_core.events import Event, books, wallet
+from croupier_core.inputs import WalletSays
 from tests.audit.evenings import rules
 from tests.audit.helpers import (
     BANKER_WINS,
@@ -169,6 +170,7 @@ def test_a_timeline_tells_why_a_bet_was_not_taken(with_a_wallet):
 
 
 def test_every_event_of_money_has_words_of_its_own(on_credit, with_a_bank, with_a_wallet):
+    with_a_wallet.loop.step([WalletSays("seat-1", "", "refused")])
     worded = set()
     for table in (on_credit, with_a_bank, with_a_wallet):
         with Archive(table.settings.journal_path) as archive:

@@ -53,6 +53,8 @@ def rush(bench, table, seats, tally, card_after):
     for number, seat in enumerate(seats, 1):
         bench.until(lambda number=number: time.perf_counter() >= began + (number - 1) / len(seats))
         seat.bet(coup)
+        if number == len(seats) // 2:  # as an open console does each second
+            table.command("accounts")
         if number == card_after:
             table.shoe.draw(*first)
     bench.until(lambda: len(tally["replies"]) == len(seats))

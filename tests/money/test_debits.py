@@ -4,6 +4,7 @@ import pytest
 
 from croupier_core.deciding.funding import UNANSWERED_PER_SEAT_MAX
 from croupier_core.inputs import WalletSays
+from tests.audit.helpers import journal
 from tests.money.helpers import BANKER_WINS, balances, books, corrects, items, rules
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
 from tests.table.test_chemin_de_fer import BANKER_WINS as BANK_WINS
@@ -174,6 +175,29 @@ def test_calls_are_listed_if_the_table_file_drops_the_wallet(open_table):
     table.does("open_betting")
     assert items(table) == [("no-wallet", "seat-1", 2000)]
     assert (table.calls, refusal(table.bets("tie", 100))) == ([], "wallet-down")
+
+
+def test_a_seat_that_the_wallet_finds_empty_starts_afresh(open_table):
+    def wins_on_banker(name):
+        table.wallet_answers(debit := debit_for(table, "banker", id=name), available=4000)
+        table.deals(BANKER_NATURAL)
+        table.wallet_answers(table.calls[0], available=6000)
+        table.does("open_betting")
+        return debit.transaction
+
+    table = open_table(commission_timing="deferred")
+    wins_on_banker("called in")
+    table.command("commission_due", "seat-1")
+    table.wallet_answers(table.calls[0], available=5950)
+    owing = (wins_on_banker("second"), wins_on_banker("third"))
+    for _ in range(2):
+        table.loop.step([WalletSays("seat-1", "", "refused")])
+
+    seen = table.command("statement", "seat-1")
+    assert (seen["available"], seen["players_left"], seen["commission_owed"]) == (None, 1, 0)
+    assert (seen["coups"], seen["transfers"]) == ([], [])
+    assert queued(table) == [("credit", -100, owing)]
+    journal("verify", table)
 
 
 def posts(table, seat, amount):

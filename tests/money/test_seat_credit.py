@@ -308,9 +308,9 @@ def test_a_new_source_waits_while_bets_stand(tabletop):
 def test_a_statement_tells_one_player_from_the_next_with_no_coup_between(card_room):
     table, seen = card_room(), []
     for _ in range(3):
-        seen.append(table.command("statement", "seat-1")["cash_outs"])
+        seen.append(table.command("statement", "seat-1")["players_left"])
         assert cashes_out(table)["ok"]
 
     assert seen == [0, 1, 2]
-    assert table.command("statement", "seat-2")["cash_outs"] == 0
-    assert table.journal.recover().books.cash_outs == {"seat-1": 3}
+    assert table.command("statement", "seat-2")["players_left"] == 0
+    assert table.journal.recover().books.players_left == {"seat-1": 3}

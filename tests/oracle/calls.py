@@ -113,7 +113,7 @@ class Calls:
         """The wallet knows whom to pay only by the debits."""
         for call in (call for call in calls if call.kind == "credit"):
             named = {(call.seat, debit) for debit in call.debits}
-            if not (named <= self.accepted and (named or call.cause == "commission")):
+            if not (named <= self.accepted and named):
                 raise Broken(WALLET, "a credit names no debit of its seat", call)
             self.unsettled -= named
 

@@ -45,6 +45,7 @@ CLASSES: Mapping[str, type] = {
     "call-queued": wallet.CallQueued,
     "call-ended": wallet.CallEnded,
     "balance-heard": wallet.BalanceHeard,
+    "seat-vacated": wallet.SeatVacated,
     "card-drawn": cards.CardDrawn,
     "card-heard": cards.CardHeard,
     "shoe-read": cards.ShoeRead,

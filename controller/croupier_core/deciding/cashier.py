@@ -40,7 +40,7 @@ def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
         items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
     receipt = Receipt(number, "cash-out", seat, paid, table.dealer, commission, owes)
     _issue(draft, receipt, request)
-    draft.emit(AccountClosed(seat, table.history[-1].result.coup if table.history else 0))
+    draft.emit(AccountClosed(seat, table.last_finished))
 
 
 def adjust_credit(draft: Draft, command: commands.AdjustCredit, _: Request) -> None:

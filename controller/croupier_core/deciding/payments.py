@@ -51,7 +51,7 @@ def payments(start: Table, steps: Steps) -> Iterator[Payment | Movement]:
             case Settled() if source:
                 yield from _settlement(source, event, start, after)
             case CommissionCalled(seat, amount) if source:
-                debits = debits_of(past.bets[seat]) if past else ()
+                debits = debits_of(past.bets[seat]) if past else _behind_debt(seat, amount, after)
                 yield Payment(source, seat, -amount, HOUSE, "commission", coup, None, debits)
             case BankPosted(seat, amount) if source:
                 yield Payment(source, seat, -amount, BANK, "posted")
@@ -90,6 +90,17 @@ def _cagnotte(old: Finished | None, new: Finished | None) -> Iterator[Movement]:
         if change:
             about = (new.result.coup, new.result.revision)
             yield Movement.of(BANK, CAGNOTTE, change, "cagnotte", None, *about)
+
+
+def _behind_debt(seat: str, amount: int, table: Table) -> tuple[str, ...]:
+    """The latest coups that add up to it, as those before them have been called in already."""
+    debits: tuple[str, ...] = ()
+    for past in reversed(table.history):
+        if seat in past.commission_owed:
+            debits = debits_of(past.bets[seat]) + debits
+            if (amount := amount - past.commission_owed[seat]) == 0:
+                break
+    return debits
 
 
 def _behind_transfer(seat: str, table: Table, adjusted: Finished | None) -> tuple[str, ...]:

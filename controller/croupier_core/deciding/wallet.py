@@ -5,7 +5,16 @@ from dataclasses import replace
 from croupier_core.books import ItemCause, account_of
 from croupier_core.deciding import bets, funding, items, seats
 from croupier_core.deciding.draft import Draft, Refused
-from croupier_core.events.wallet import BalanceHeard, CallEnded, CallQueued, Debited, Declined
+from croupier_core.doubts import is_twinned
+from croupier_core.events.betting import CommissionCalled
+from croupier_core.events.wallet import (
+    BalanceHeard,
+    CallEnded,
+    CallQueued,
+    Debited,
+    Declined,
+    SeatVacated,
+)
 from croupier_core.inputs import WalletSays
 from croupier_core.standing import bank_turn
 from croupier_core.state import Reservation, Table
@@ -24,9 +33,12 @@ def hear(draft: Draft, answer: WalletSays) -> None:
         _give_up(draft, call, "credit-refused" if call.kind == "credit" else "rollback-refused")
     elif answer.transaction:  # a debit that has been rolled back meanwhile
         return
+    elif answer.outcome == "refused":
+        _note_empty_seat(draft, answer.seat)
+        return
     moved = call if call and done and call.amount else None
-    if answer.available not in (None, table.wallet.available.get(answer.seat)) or moved:
-        assert answer.available is not None
+    known = table.wallet.available.get(answer.seat)
+    if answer.available is not None and (moved or answer.available != known):
         draft.emit(BalanceHeard(answer.seat, answer.available, moved))
 
 
@@ -54,6 +66,17 @@ def list_undecided_debits(draft: Draft) -> None:
     for reservation in draft.table.reserved.values():
         _decline(draft, reservation, Refused("seat-locked/unreconciled"))
         _list(draft, reservation.debit, "undecided-debit")
+
+
+def _note_empty_seat(draft: Draft, seat: str) -> None:
+    """The next player must not see the last one's money, nor be asked for their commission."""
+    table = draft.table
+    in_play = (table.coup and seat in table.coup.bets) or (table.bank and seat in table.bank.funds)
+    if table.rules.money != "wallet" or seat not in table.wallet.available or in_play:
+        return
+    if seat in table.debts and not is_twinned(table):
+        draft.emit(CommissionCalled(seat, table.debts[seat]))
+    draft.emit(SeatVacated(seat, table.last_finished))
 
 
 def _decide_on(draft: Draft, reservation: Reservation, answer: WalletSays) -> None:

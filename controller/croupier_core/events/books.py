@@ -43,7 +43,7 @@ class AccountClosed(Event):
         books, seat = table.books, self.seat
         return table.with_books(
             closed={**books.closed, seat: self.coup},
-            cash_outs={**books.cash_outs, seat: books.cash_outs.get(seat, 0) + 1},
+            players_left={**books.players_left, seat: books.players_left.get(seat, 0) + 1},
         )
 
 

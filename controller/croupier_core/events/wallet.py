@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from croupier_core.events.base import Event
+from croupier_core.events.books import AccountClosed
 from croupier_core.phrases import Args
 from croupier_core.state import Reservation, Table
 from croupier_core.wallet import Call
@@ -12,9 +13,9 @@ from croupier_core.wallet import Call
 _T = TypeVar("_T")
 
 
-def _without(by_transaction: Mapping[str, _T], transaction: str) -> dict[str, _T]:
-    rest = dict(by_transaction)
-    del rest[transaction]
+def _without(mapping: Mapping[str, _T], key: str) -> dict[str, _T]:
+    rest = dict(mapping)
+    del rest[key]
     return rest
 
 
@@ -87,3 +88,15 @@ class BalanceHeard(Event):
 
     def apply(self, table: Table) -> Table:
         return table.with_wallet(available={**table.wallet.available, self.seat: self.available})
+
+
+@dataclass(frozen=True)
+class SeatVacated(Event):
+    """The wallet says that nobody is playing there. Coups up to this one were the last player's."""
+
+    seat: str
+    coup: int
+
+    def apply(self, table: Table) -> Table:
+        table = AccountClosed(self.seat, self.coup).apply(table)
+        return table.with_wallet(available=_without(table.wallet.available, self.seat))

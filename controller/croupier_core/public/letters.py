@@ -138,6 +138,8 @@ def letters(event: Event, after: Table) -> Iterator[Letter]:
             yield from _balances(event, after)
         case books.SeatsLocked(seats, lock):
             yield from (SeatLocked(seat, lock) for seat in seats)
+        case wallet.SeatVacated(seat):
+            yield Balance(seat, 0, None, "vacated", None, None)
         case wallet.BalanceHeard(seat, available, None):
             yield Balance(seat, available, None, "wallet", None, None)
         case wallet.BalanceHeard(seat, available, call) if call:

@@ -59,11 +59,11 @@ class TransferLine:
 class Statement:
     """The caller's money now, then its last ten coups and transfers, newest first.
 
-    `stakes` are its `bets` by wager, and `staked` is their total. A cash-out empties the lists,
-    and adds one to `cash_outs`, by which a terminal that was away knows that its player has left.
+    `stakes` are its `bets` by wager, and `staked` is their total. A player who leaves empties
+    the lists and adds one to `players_left`, by which a terminal that was away can tell.
     """
 
-    cash_outs: int
+    players_left: int
     available: int | None
     lock: Lock | None
     commission_owed: int
@@ -83,7 +83,7 @@ def statement(table: Table, seat: str, newest_first: Iterable[Message]) -> State
     messages = _of_this_player(table, seat, newest_first)
     balances = [message for message in messages if message["type"] == "balance"]
     return Statement(
-        cash_outs=table.books.cash_outs.get(seat, 0),
+        players_left=table.books.players_left.get(seat, 0),
         available=available(table, seat),
         lock=table.books.locks.get(seat),
         commission_owed=table.debts.get(seat, 0),
@@ -97,7 +97,7 @@ def statement(table: Table, seat: str, newest_first: Iterable[Message]) -> State
 
 
 def _of_this_player(table: Table, seat: str, newest_first: Iterable[Message]) -> list[Message]:
-    """As far back as the balance before the tenth coup, or else the last cash-out."""
+    """As far back as the balance before the tenth coup, or else the last player's leaving."""
     found, coups = [], set[int]()
     for message in newest_first:
         if message["type"] == "settlement":
@@ -106,7 +106,7 @@ def _of_this_player(table: Table, seat: str, newest_first: Iterable[Message]) ->
                 coups.add(message["coup"])
                 found.append(message)
         elif message["type"] == "balance":
-            if message["cause"] == "cash-out":
+            if message["cause"] in ("cash-out", "vacated"):
                 break
             found.append(message)
             if len(coups) == COUPS:

@@ -140,6 +140,8 @@ def _balances_due(played: Played) -> Iterator[tuple[object, ...]]:
             for moved, change, credit in with_credit(event, before):
                 if credit is not None:
                     yield moved.seat, credit, change, moved.cause, moved.coup, moved.revision
+        elif isinstance(event, wallet.SeatVacated):
+            yield event.seat, 0, None, "vacated", None, None
         elif isinstance(event, wallet.BalanceHeard):
             if call := event.call:
                 change = -call.amount if call.kind == "debit" else call.amount

@@ -70,6 +70,8 @@ def of_wallet(step: Step) -> tuple[str, str] | None:
             text = f"To be sent: {call(queued)}"
         case wallet.CallEnded(ended, taken):
             text = f"{'Taken' if taken else 'Not taken'} by the wallet: {call(ended)}"
+        case wallet.SeatVacated(seat):
+            text = f"The wallet has nobody at {seat}"
         case wallet.BalanceHeard(seat, available):
             text = f"The wallet gives {seat} a balance of {available}"
         case _:

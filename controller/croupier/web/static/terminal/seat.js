@@ -10,7 +10,7 @@ import { newId } from "../shared/table.js";
  * @property {Wire.BetView[]} bets Those that it places or cancels.
  * @property {string} journal
  * @property {number} shoe
- * @property {number} cashOuts
+ * @property {number} playersLeft
  * @property {boolean} [interrupted] It has gone unanswered at least once.
  */
 /**
@@ -77,9 +77,9 @@ export class Seat {
    */
   send(order, bets = []) {
     if (!this.maySend || !this.statement) return false;
-    const { journal, cash_outs: cashOuts } = this.statement;
+    const { journal, players_left: playersLeft } = this.statement;
     const shoe = this.table.state.shoe ?? 0;
-    this.sent = { command: { ...order, id: newId() }, bets, journal, shoe, cashOuts };
+    this.sent = { command: { ...order, id: newId() }, bets, journal, shoe, playersLeft };
     remember(this.#key, { ...this.sent, interrupted: true });
     this.#deliver();
     return true;
@@ -122,13 +122,13 @@ export class Seat {
   /** @param {Wire.ReplyStatement} now */
   #take(now) {
     const { statement: last, sent } = this;
-    const same = last?.journal === now.journal && last.cash_outs === now.cash_outs;
+    const same = last?.journal === now.journal && last.players_left === now.players_left;
     this.statement = now;
     if (last && !same) this.hooks.newPlayer();
     this.hooks.stated(now, same ? last : null);
     if (!sent) return;
     const sameJournal = sent.journal === now.journal;
-    if (sameJournal && sent.cashOuts !== now.cash_outs) {
+    if (sameJournal && sent.playersLeft !== now.players_left) {
       this.#drop(); // it would stake the next player's credit
     } else if (!sameJournal || (this.table.state.shoe ?? 0) > sent.shoe + 1) {
       this.#drop(); // the table keeps its replies for this shoe and the last
