@@ -170,7 +170,9 @@ def test_a_timeline_tells_why_a_bet_was_not_taken(with_a_wallet):
 
 
 def test_every_event_of_money_has_words_of_its_own(on_credit, with_a_bank, with_a_wallet):
+    with_a_wallet.start()
     with_a_wallet.loop.step([WalletSays("seat-1", "", "refused")])
+    with_a_wallet.crash()
     worded = set()
     for table in (on_credit, with_a_bank, with_a_wallet):
         with Archive(table.settings.journal_path) as archive:

@@ -96,6 +96,8 @@ def test_a_debit_that_is_not_confirmed_in_time_is_rolled_back(open_table, happen
 
     assert (replies(table), queued(table)) == ([code], [("rollback", 1000, (debit.transaction,))])
     assert (table.command("snapshot", "seat-1")["bets"], books(table)) == ([], {})
+    table.wallet_answers(table.calls[0], available=5000)
+    assert (balances(table), table.on("client/seat-1")[-1]["change"]) == ([("wallet", 5000)], None)
 
 
 def test_an_answer_that_waits_behind_a_card_or_the_clock_is_late(open_table):

@@ -36,7 +36,8 @@ def hear(draft: Draft, answer: WalletSays) -> None:
     elif answer.outcome == "refused":
         _note_empty_seat(draft, answer.seat)
         return
-    moved = call if call and done and call.amount else None
+    # A rollback may have had nothing to undo.
+    moved = call if call and done and call.amount and call.kind != "rollback" else None
     known = table.wallet.available.get(answer.seat)
     if answer.available is not None and (moved or answer.available != known):
         draft.emit(BalanceHeard(answer.seat, answer.available, moved))

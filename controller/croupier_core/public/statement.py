@@ -15,7 +15,7 @@ from croupier_core.state import Status, Table
 
 COUPS = 10
 TRANSFERS = 10
-_OF_COUPS = ("bet", "cancel", "settlement", "resettlement", "rollback", "wallet")
+_OF_COUPS = ("bet", "cancel", "settlement", "resettlement", "wallet")
 
 Message = Mapping[str, Any]
 
