@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from tests.oracle import departures, supervisor
-from tests.oracle.explorer import OF_A_MONEY_WALK, Explorer, replay, report
+from tests.oracle.explorer import MONEY_WALKS, Explorer, replay, report
 from tests.oracle.house import TABLES
 
 
@@ -64,8 +64,8 @@ def main():
     sound, taken = explore_all(houses, options)
     if not sound:
         sys.exit("An invariant was broken.")
-    due = {*departures.NAMES, *supervisor.REMEDIES} - {*departures.OF_MONEY} | {*OF_A_MONEY_WALK}
-    untaken = sorted(name for name in due if not taken[name])
+    due = {*departures.NAMES, *supervisor.REMEDIES} - {*departures.OF_MONEY}
+    untaken = sorted(name for name in due.union(*MONEY_WALKS.values()) if not taken[name])
     if untaken and not (options.tables or options.k or options.only):
         sys.exit(f"Never taken: {', '.join(untaken)}.")
 

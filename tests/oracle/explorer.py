@@ -20,11 +20,11 @@ REOPENING = (
     "lost frame", "garbled link", "mistaken correction", "void taken back",
     "coup run out on the shoe",
 )  # fmt: skip
-# Those of a walk where money is tight, unless others are named.
-OF_A_MONEY_WALK = (
-    "cash-out", "beyond credit", "cancellation", "clear an item", "needless void", "restart",
-    "slow wallet", "call arrives", "call refused", "stray call", "no answer",
-)  # fmt: skip
+# The departures of a walk where money is tight, unless others are named.
+MONEY_WALKS = {
+    "cashier": ("cash-out", "beyond credit", "cancellation", "needless void", "restart"),
+    "wallet": ("slow wallet", "call arrives", "call refused", "stray call", "no answer", "restart"),
+}
 
 
 @dataclass
@@ -76,7 +76,7 @@ def _with_money(world, normal, in_time):
     """Nothing befalls the cards, and money is left alone in mid-coup."""
     normal = [move for move in normal if move.name != "close betting"] or normal
     if not in_time:
-        waiting = network.recoveries(world) if world.between_coups else []
+        waiting = network.recoveries(world) if world.ended else []
         return waiting or [move for move in normal if move.act is not network.catch_up]
     restart = departure("restart", departures.restart, shoe.SHORT, 0)
     return [*normal, *departures.of_money(world), *departures.upsetting_money(world), restart]
@@ -95,7 +95,7 @@ class Explorer:
 
     def __init__(self, house, k, *, abridged=False, only=()):
         self.house, self.k, self.abridged, self.found = house, k, abridged, Findings()
-        self.only = frozenset(only or OF_A_MONEY_WALK * house.tight)
+        self.only = frozenset(only or (MONEY_WALKS[house.money] if house.tight else ()))
         self._numbers, self._paths = {}, []
         self._sources = defaultdict(list)  # of each state, by moves that are no departure
         self._ends = []

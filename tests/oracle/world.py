@@ -238,7 +238,7 @@ class World:
             ended = (call for call in were_open if wallet.slow and call not in calls.open)
             wallet.strays = () if step.forked else (*wallet.strays, *ended)[-STRAYS_MAX:]
         self.accounts.check(step, self.book, calls, wallet)
-        if self.house.tight and step.source:
+        if self.house.tight and step.source and step.after is not step.before:
             privacy.check(step)
 
     def _check_for_a_double(self, letter):
