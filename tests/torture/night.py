@@ -86,6 +86,7 @@ class Night:
         world = self.world
         if not HARMLESS.issuperset(move.departures) or "correct" in move.name:
             self.calm_from = world.ended + COUPS_TO_CALM_DOWN
+        listed = world.accounts.items
         try:
             world.play(move)
         except Declined:
@@ -93,6 +94,7 @@ class Night:
         finally:
             self.recent.append((move, world.copy()))
         self.tally[move.name] += 1
+        self.tally.update(f"listed: {i.cause}" for i in world.accounts.items if i not in listed)
         hold = world.screen.hold
         if hold and world.ended >= self.calm_from and hold.code not in HELD_BY_CHANCE:
             raise Broken(WAY_BACK, "the table holds though nothing went wrong", hold.code)
