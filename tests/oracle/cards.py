@@ -40,6 +40,7 @@ class Cards:
     burned: frozenset = frozenset()  # (card, the last coup that had ended by then)
     seen: frozenset = frozenset()  # by the room
     missed: frozenset = frozenset()  # nothing has told the table that these left the shoe
+    hearsay: frozenset = frozenset()  # nothing has but a correction, which may be taken back
     muddled: frozenset = frozenset()  # what it was told of these does not show how many they are
     told: frozenset = frozenset()  # (card, face) for each reading that reached the table
 

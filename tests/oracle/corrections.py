@@ -68,8 +68,11 @@ def correct(world, coup, hands):
     following = {cards.faces[card] for card in cards.run_from(coup)[len(own) :][:1]}
     # A card that it missed passes for the next one that it heard, if they have one face.
     cards.muddled |= {card for card in own & cards.missed if cards.faces[card] in following}
+    named = {each.card for each in _readings(hands)}
+    hearsay = cards.hearsay | named & cards.missed
     with world.cards.vouching(_readings(hands), shown=True):
         world.command(_ruling(world, "correct", coup), hands=hands)
+    cards.hearsay, cards.missed = hearsay - (own - named), cards.missed | hearsay & (own - named)
 
 
 def void(world, coup):
