@@ -37,9 +37,16 @@ def voids(world):
         waiting = world.screen.cards.waiting
         if waiting:
             found.append(Move("void and discard", void, (offer, True)))
-        if not (waiting and world.screen.last_hand):
+        if not (waiting and (world.screen.last_hand or _is_counted_twice(world))):
             found.append(Move("void", void, (offer, False)))
     return found
+
+
+def _is_counted_twice(world):
+    """The extra card is one that a ruling has added to a hand as well, so nobody would keep it."""
+    cards, layout, hold = world.cards, cards_of(world.layout), world.screen.hold
+    none_over = not cards.aside and len(layout) <= sum(world.sizes.values())
+    return hold and hold.code == "extra-card" and none_over and cards.muddled.intersection(layout)
 
 
 def wrong_faces(world):
