@@ -252,7 +252,6 @@ def test_forged_books_are_caught(request, forged, evening, fault, forgery):
         ("on_credit", rewrites_balances('"available":9500', '"available":9501')),
         ("on_credit", rewrites_balances('"change":-500', '"change":500')),
         ("on_credit", rewrites_balances('"balance"', '"nothing"')),
-        ("on_credit", rewrites_balances("9500", "1") + " AND topic = 'client/cashier'"),
         ("with_a_wallet", rewrites_balances('"available":8900', '"available":8901')),
     ],
 )

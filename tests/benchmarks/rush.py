@@ -72,6 +72,12 @@ def rush(bench, table, seats, tally, card_after):
     return Timings(max(tally["replies"]), max(tally["settled"]) - table.heard_at["result"], cards)
 
 
+def buy_in(bench, table, seat):
+    table.command("buy_in", seat=seat, amount=100_000)
+    bench.until(lambda: table.latest.get("client/console", {}).get("seat") == seat, seconds=10)
+    bench.pause(0.02)  # within the dealer's rate limit
+
+
 def money_section(bench, source):
     if source != "wallet":
         return f'[money]\nsource = "{source}"\n' if source else ""
@@ -89,8 +95,7 @@ def measure(count, source):
         tally = {"replies": [], "accepted": [], "settled": []}
         seats = [Seat(bench, table, name, tally) for name in names]
         for name in names if source == "cashier" else ():
-            table.command("buy_in", seat=name, amount=100_000)
-            bench.pause(0.021)  # within the dealer's rate limit
+            buy_in(bench, table, name)
         whole = [rush(bench, table, seats, tally, None) for _ in range(COUPS * 2)]
         assert len(tally["accepted"]) == count
         cut_short = [rush(bench, table, seats, tally, count * 3 // 4) for _ in range(COUPS)]

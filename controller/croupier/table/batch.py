@@ -121,7 +121,7 @@ class Batch:
     def _write_to_seats(
         self, steps: Steps, asked: Asked | None, stored: list[Stored]
     ) -> str | None:
-        """The wallets get a copy of each letter. A terminal's confirmations are its one reply."""
+        """The wallets get their copies first. A terminal's confirmations are its one reply."""
         debited = self._end_waits(steps)
         asked = Asked(debited.command, debited.slip) if debited else asked
         written = [letter for step in steps for letter in letters.letters(*step)]
@@ -131,7 +131,8 @@ class Batch:
             fields: dict[str, Any] = {"type": letter.type}
             if isinstance(letter, letters.Payment):
                 fields["id"] = uuid.uuid4().hex
-            stored += [self._number(name, fields | vars(letter)) for name in self.wallets]
+            copies = () if isinstance(letter, letters.Notice) else self.wallets
+            stored += [self._number(name, fields | vars(letter)) for name in copies]
             if not isinstance(letter, letters.Confirmation):
                 stored.append(self._number(letter.client, fields | vars(letter)))
             elif asked and letter is confirmed[-1]:

@@ -128,6 +128,8 @@ class SeatLocked(Letter):
 
 # The service gives each of these an `id`, as nothing else tells one from its repeat.
 Payment = CommissionDue | Transfer | BankPosted
+# These move no money, so the wallets get no copy.
+Notice = Balance | SeatLocked
 # A terminal gets these as the numbered reply to its own command.
 Confirmation = BetAccepted | BetCancelled | BankPosted
 

@@ -121,17 +121,13 @@ def _listed(played: Played) -> Counter[Why]:
 
 
 def _balances_agree(played: Played) -> bool:
-    """Each went to its own seat, in order, and any other is a wallet's copy of one."""
-    due = dict.fromkeys(_balances_due(played))
+    """Each went to its own seat alone, and in order."""
     sent = [
         (message.topic, tuple(map(json.loads(message.body).get, _BALANCE_FIELDS)))
         for message in played.entry.messages
         if message.body.startswith('{"type":"balance"')
     ]
-    if not (due or sent):
-        return True
-    own = dict.fromkeys(told for topic, told in sent if topic == f"client/{told[0]}")
-    return list(own) == list(due) and all(told in due for _, told in sent)
+    return sent == [(f"client/{told[0]}", told) for told in _balances_due(played)]
 
 
 def _balances_due(played: Played) -> Iterator[tuple[object, ...]]:
