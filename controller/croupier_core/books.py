@@ -88,6 +88,7 @@ class OpenItem:
     coup: int | None = None
     transaction: str | None = None
     debits: tuple[str, ...] = ()
+    player: int = 0  # how many had left that seat when it was listed
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,11 @@ class Books:
     def has_left(self, seat: str, coup: int) -> bool:
         """Whether the player who sat there for that coup has gone."""
         return coup <= self.closed.get(seat, 0)
+
+    def goes_with_credit(self, item: OpenItem) -> bool:
+        """Whether a supervisor's figure for the seat's credit says what became of it."""
+        sitting = item.player == self.players_left.get(item.seat, 0)
+        return sitting and item.cause.startswith("unsettled-")
 
     @property
     def next_receipt(self) -> int:

@@ -234,6 +234,14 @@ class CashOut(Command):
 
 
 @dataclass(frozen=True)
+class VacateSeat(Command):
+    """With a wallet, says that the player has left. It calls in commission, as a cash-out does."""
+
+    type = "vacate_seat"
+    seat: str
+
+
+@dataclass(frozen=True)
 class LockSeat(Command):
     """Stops a seat from betting or banking, or lets it again. Its bets stand."""
 

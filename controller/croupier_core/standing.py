@@ -5,7 +5,7 @@ from croupier_core.cards import Card
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Layout, Step, Unread
 from croupier_core.ledger import Moment, ShoeCard
-from croupier_core.rules import Rules
+from croupier_core.rules import MoneySource, Rules
 from croupier_core.state import Coup, Table
 
 
@@ -114,6 +114,11 @@ def pays_in_chips(table: Table, coup: int | None = None) -> bool:
     """
     then = (table.finished(coup) if coup else None) or table
     return then.bank is not None and then.rules.betting == "chips"
+
+
+def source_of(table: Table, coup: int | None) -> MoneySource | None:
+    """As for chips, money for a past coup moves as that coup's did."""
+    return ((table.finished(coup) if coup else None) or table).rules.money
 
 
 def can_go_on_with(table: Table, rules: Rules) -> bool:

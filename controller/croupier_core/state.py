@@ -17,7 +17,7 @@ from croupier_core.phrases import Args
 from croupier_core.reports import Report, ShoeResult
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
-from croupier_core.wallet import Call, Wallet
+from croupier_core.wallet import Call, Owed, Wallet
 
 _T = TypeVar("_T")
 Hands = Mapping[str, tuple[Card, ...]]
@@ -45,6 +45,10 @@ class Bet:
     wager: str
     stake: int
     debit: str | None = None  # the wallet's transaction that paid for it
+
+
+def debits_of(bets: tuple[Bet, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(bet.debit for bet in bets if bet.debit))
 
 
 @dataclass(frozen=True)
@@ -218,6 +222,7 @@ class Table:
     alerts: tuple[Alert, ...] = ()
     alerts_raised: int = 0
     debts: Mapping[str, int] = field(default_factory=dict)  # deferred commission, by client
+    owing: Mapping[str, tuple[Owed, ...]] = field(default_factory=dict)  # a wallet's, by coup
     bank: Bank | None = None  # None where the house banks
     dues: tuple[Due, ...] = ()
     due_batches: int = 0

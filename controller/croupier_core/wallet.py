@@ -23,6 +23,15 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Owed:
+    """One coup's deferred commission. It has a credit of its own, as players change unannounced."""
+
+    coup: int
+    amount: int
+    debits: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Wallet:
     outbox: Mapping[str, Call] = field(default_factory=dict)  # by transaction, oldest first
     available: Mapping[str, int] = field(default_factory=dict)  # by seat, as it last said

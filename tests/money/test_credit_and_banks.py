@@ -4,7 +4,7 @@ import pytest
 
 from tests.money.helpers import books, items
 from tests.table.test_chemin_de_fer import BANKER_WINS, PONTE_WINS, TIED
-from tests.tabletop import refusal
+from tests.tabletop import MONEY, refusal
 
 
 @pytest.fixture
@@ -61,3 +61,12 @@ def test_a_correction_does_not_hand_a_bank_to_the_next_player(chemmy):
     assert (chemmy.bank["holder"], chemmy.credit(), chemmy.credit("seat-2")) == (None, 100, 4000)
     assert items(chemmy) == [("closed-account", "seat-1", 1950)]
     assert "bank" not in books(chemmy)
+
+
+def test_seat_credit_waits_for_an_open_bank_to_end(french):
+    table = french(None, "banque", bank_limit="open")
+    table.does("new_shoe")
+    table.document["table"]["bank_limit"] = "limited"
+    table.document["money"] = MONEY["cashier"]
+    table.power_cycle()
+    assert (table.board["money"], "settings" in table.alerts) == (None, True)

@@ -5,11 +5,11 @@ import pytest
 from croupier_core.deciding.funding import UNANSWERED_PER_SEAT_MAX
 from croupier_core.inputs import WalletSays
 from tests.audit.helpers import journal
-from tests.money.helpers import BANKER_WINS, balances, books, corrects, items, rules
+from tests.money.helpers import BANKER_WINS, PLAYER_WINS, balances, books, corrects, items, rules
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
 from tests.table.test_chemin_de_fer import BANKER_WINS as BANK_WINS
 from tests.table.test_chemin_de_fer import PONTE_WINS
-from tests.tabletop import refusal
+from tests.tabletop import MONEY, refusal
 
 
 @pytest.fixture
@@ -179,27 +179,71 @@ def test_calls_are_listed_if_the_table_file_drops_the_wallet(open_table):
     assert (table.calls, refusal(table.bets("tie", 100))) == ([], "wallet-down")
 
 
-def test_a_seat_that_the_wallet_finds_empty_starts_afresh(open_table):
-    def wins_on_banker(name):
-        table.wallet_answers(debit := debit_for(table, "banker", id=name), available=4000)
-        table.deals(BANKER_NATURAL)
-        table.wallet_answers(table.calls[0], available=6000)
-        table.does("open_betting")
-        return debit.transaction
+def wins_on_banker(table, name):
+    table.wallet_answers(debit := debit_for(table, "banker", id=name), available=4000)
+    table.deals(BANKER_NATURAL)
+    table.wallet_answers(table.calls[-1], available=6000)
+    table.does("open_betting")
+    return (debit.transaction,)
 
+
+@pytest.mark.parametrize(
+    "leaves",
+    [
+        lambda table: table.loop.step([WalletSays("seat-1", "", "refused")] * 2),
+        lambda table: table.command("vacate_seat", seat="seat-1"),
+    ],
+)
+def test_a_seat_starts_afresh_when_its_player_has_left(open_table, leaves):
     table = open_table(commission_timing="deferred")
-    wins_on_banker("called in")
-    table.command("commission_due", "seat-1")
+    won = wins_on_banker(table, "first")
+    leaves(table)
+    assert queued(table) == [("credit", -50, won)]
     table.wallet_answers(table.calls[0], available=5950)
-    owing = (wins_on_banker("second"), wins_on_banker("third"))
-    for _ in range(2):
-        table.loop.step([WalletSays("seat-1", "", "refused")])
+    corrects(table, PLAYER_WINS)
+    assert queued(table) == [("credit", -2000, won), ("credit", 50, won)]
+    table.wallet_answers(table.calls[0], available=3950)
 
     seen = table.command("statement", "seat-1")
     assert (seen["available"], seen["players_left"], seen["commission_owed"]) == (None, 1, 0)
     assert (seen["coups"], seen["transfers"]) == ([], [])
-    assert queued(table) == [("credit", -100, owing)]
     journal("verify", table)
+
+
+def test_no_credit_spans_two_coups_as_they_may_be_two_players(open_table):
+    table = open_table(commission_timing="deferred")
+    called_in = wins_on_banker(table, "first")
+    table.command("commission_due", "seat-1")
+    table.wallet_answers(table.calls[0])
+    second, third = wins_on_banker(table, "second"), wins_on_banker(table, "third")
+    corrects(table, PLAYER_WINS)
+    table.wallet_answers(table.calls[0])
+    table.command("commission_due", "seat-1")
+    assert queued(table) == [
+        ("credit", -50, second),
+        ("credit", -50, third),
+        ("credit", 50, called_in),
+    ]
+    journal("verify", table)
+
+
+def test_a_bare_refusal_names_the_wager_by_the_last_balance(open_table):
+    table = open_table()
+    table.loop.step([WalletSays("seat-1", "", "done", 1050)])
+    table.slip(player=1000, tie=100)
+    table.wallet_answers(table.calls[0], "refused", available=None)
+    args = table.on("client/seat-1")[-1]["error"]["args"]
+    assert (args["wager"], args["limit"]) == ("tie", 1050)
+
+
+def test_a_wallet_that_is_not_yet_the_source_tells_no_seat_its_balance(card_room):
+    table = card_room()
+    table.does("open_betting")
+    table.bets("player", 1000)
+    table.document["money"] = MONEY["wallet"]
+    table.power_cycle()
+    table.loop.step([WalletSays("seat-1", "", "done", 5)])
+    assert (table.credit(), balances(table)[-1]) == (9000, ("bet", 9000))
 
 
 def posts(table, seat, amount):

@@ -280,6 +280,7 @@ def test_credit_outlives_a_change_of_source_and_so_do_its_corrections(card_room)
     corrects(table, BANKER_WINS)
 
     assert refusal(table.command("buy_in", seat="seat-1", amount=1)) == "not-offered"
+    assert [paid["paid_by"] for paid in table.settlements()] == ["cashier", None, "cashier"]
     assert (table.board["money"], cashes_out(table)["amount"]) == (None, 10_950)
 
 
@@ -303,6 +304,7 @@ def test_a_new_source_waits_while_bets_stand(tabletop):
     table.burns("AS 2S")
     corrects(table, BANKER_WINS)
     assert (table.board["money"], books(table)) == ("cashier", {})
+    assert (table.settlements()[-1]["paid_by"], "paid-elsewhere" in table.alerts) == (None, True)
 
 
 def test_a_statement_tells_one_player_from_the_next_with_no_coup_between(card_room):
@@ -314,3 +316,32 @@ def test_a_statement_tells_one_player_from_the_next_with_no_coup_between(card_ro
     assert seen == [0, 1, 2]
     assert table.command("statement", "seat-2")["players_left"] == 0
     assert table.journal.recover().books.players_left == {"seat-1": 3}
+
+
+def test_reconciling_a_seat_leaves_an_earlier_players_item_listed(card_room):
+    table = card_room()
+    table.does("open_betting")
+    table.bets("player", 3000)
+    with table.losing_its_log():
+        table.deals(PLAYER_NATURAL)
+    rules(table, "reconcile")
+    cashes_out(table)
+    with table.losing_its_log():
+        table.buys_in(600)
+    assert rules(table, "reconcile", seat="seat-1", credit=600) is None
+    assert items(table) == [("unsettled-bets", "seat-1", 3000)]
+
+
+def test_a_statement_that_shares_a_commit_with_a_cash_out_is_empty(card_room):
+    table = card_room()
+    table.loop.inbox.submit("console", ("dealer",), b'{"id":"x","type":"cash_out","seat":"seat-1"}')
+    seen = table.command("statement", "seat-1")
+    assert (seen["players_left"], seen["transfers"]) == (1, [])
+
+
+def test_a_correction_that_changes_no_credit_still_shows_it(card_room):
+    table = card_room()
+    plays(table, PLAYER_NATURAL, tie=100)
+    corrects(table, BANKER_WINS)
+    line = table.command("statement", "seat-1")["coups"][0]
+    assert (line["revision"], line["before"], line["after"]) == (2, 9900, 9900)

@@ -171,6 +171,7 @@ def test_a_wallets_certificate_is_checked(wallet, load, tmp_path):
         (at("https://wallet.example"), {"secret": "hunter2"}, "whsec_"),
         (at("https://wallet.example"), {"secret": "whsec_hunter2"}, "24 or more bytes"),
         (at("https://wallet.example") + 'ca_file = "secret"', {}, "no certificate"),
+        (at("https://wallet.example").replace('"secret"', '"whsec_hunter2"'), {}, "name of its"),
         ('source = "wallet"', {}, "url and secret_file"),
         ('url = "https://wallet.example"', {}, 'needs source = "wallet"'),
         ('source = "casheir"', {}, "cashier"),

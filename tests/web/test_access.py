@@ -242,3 +242,16 @@ def test_a_busy_port_is_passed_over_unless_it_was_asked_for():
         assert asyncio.run(port_taken(None, port)) > port
         with pytest.raises(UserError, match=r"it is in use\. Change web\.listen"):
             asyncio.run(port_taken(f"127.0.0.1:{port}", port))
+
+
+@pytest.mark.parametrize(("agent", "code"), [("Mozilla/5.0", "not-offered"), ("a vendor", "stale")])
+def test_with_no_source_of_money_a_program_may_bet_and_a_page_may_not(table, agent, code):
+    url = table.addresses["terminal"].replace("http", "ws") + "/socket"
+    headers = {"Cookie": sign_in(table, "seat-1", "terminal")}
+    origin = table.addresses["terminal"].removesuffix("/terminal")
+    options = {"origin": origin, "user_agent_header": agent, "proxy": None}
+    with connect(url, additional_headers=headers, **options) as link:
+        bet = {"id": agent, "type": "place_bet", "coup": 0, "wager": "tie", "stake": 100}
+        link.send(json.dumps(bet))
+        reply = heard_until(link, lambda frame: frame["payload"].get("id") == agent)[-1]
+    assert reply["payload"]["error"]["code"] == code

@@ -230,7 +230,10 @@ def test_a_wallets_health_its_unanswered_calls_and_what_it_refuses(croupier_tabl
     expect(total(page, "unanswered")).to_have_text("0")
 
     press(page, "5", "1")
-    offers(page, "Lock")
+    offers(page, "The player has left", "Lock")
+    press(page, "/", "Enter")
+    until(lambda: table.terminals[0].command("statement")["players_left"] == 1, page)
+    offers(page, "The player has left", "Lock")
     press(page, "-", "*", "1")
     (item,) = table.command("accounts")["items"]
     expect(fact(page, "Wallet transaction")).to_have_text(item["transaction"])

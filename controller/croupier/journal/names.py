@@ -9,7 +9,7 @@ from croupier_core.events import bank, betting, books, cards, coup, shoe, table,
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.wagers import Offer
-from croupier_core.wallet import Call, Wallet
+from croupier_core.wallet import Call, Owed, Wallet
 
 CLASSES: Mapping[str, type] = {
     # Events
@@ -142,6 +142,7 @@ CLASSES: Mapping[str, type] = {
     "movement": Movement,
     "offer": Offer,
     "open-item": OpenItem,
+    "owed": Owed,
     "paid": betting.Paid,
     "place": ledger.Place,
     "queued": state.Queued,

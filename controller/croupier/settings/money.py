@@ -43,6 +43,8 @@ class MoneySection(Section):
             if others := sorted(self.model_fields_set - {"source"}):
                 raise ValueError(f'has {others[0]}, which needs source = "wallet". Change one.')
             return self
+        if any("whsec_" in str(place) for place in (self.secret_env, self.secret_file)):
+            raise ValueError("has the secret where the name of its file or variable belongs.")
         given = secret("secret", self.secret, self.secret_env, self.secret_file)
         if self.url is None or given is None:
             raise ValueError("needs the wallet's url and secret_file. Add both.")

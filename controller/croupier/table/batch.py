@@ -1,7 +1,7 @@
 """Inputs that share one commit: what they would journal and publish. Nothing is sent from here."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -97,6 +97,12 @@ class Batch:
         if client not in self._client_seqs:
             self._client_seqs[client] = self.journal.last_seq(f"client/{client}")
         return self._client_seqs[client]
+
+    def latest(self, topic: str, limit: int) -> Iterator[str]:
+        """Newest first, beginning with those that are not yet committed."""
+        for entry in reversed(self.entries):
+            yield from (each.body for each in reversed(entry.messages) if each.topic == topic)
+        yield from self.journal.latest(topic, limit)
 
     def _event(self, public: news.News) -> Stored:
         seq = self.now.seq = self.now.seq + 1

@@ -26,7 +26,10 @@ from croupier_core.inputs import Request
 log = logging.getLogger(__name__)
 _STAKING = (commands.PlaceBet, commands.PlaceBets, commands.PostBank)
 _SLIPS = (commands.PlaceBets, commands.CancelBets)
-_ABOUT_A_SEAT = (commands.BuyIn, commands.CashOut, commands.AdjustCredit, commands.LockSeat)
+_ABOUT_A_SEAT = (
+    commands.BuyIn, commands.CashOut, commands.AdjustCredit, commands.LockSeat,
+    commands.VacateSeat,
+)  # fmt: skip
 
 
 def refusal(order: Order, at: str, refused: Refused) -> str:
@@ -43,7 +46,9 @@ class Desk:
 
     def answer(self, batch: Batch, order: Order) -> None:
         text = self.answer_unwritten(batch, order)
-        if text := self._decide(batch, order) if text is None else text:
+        if text is None:
+            text = self._decide(batch, order)
+        if text:
             batch.live.append((f"client/{order.client}", text))
 
     def answer_unwritten(self, batch: Batch, order: Order) -> str | None:

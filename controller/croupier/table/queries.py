@@ -57,7 +57,7 @@ class Queries:
             case orders.Accounts():
                 return vars(accounts(table, self._terminals))
             case orders.Statement():
-                own = batch.journal.latest(f"client/{order.client}", STATEMENT_MESSAGES_MAX)
+                own = batch.latest(f"client/{order.client}", STATEMENT_MESSAGES_MAX)
                 with batch.journal.reading():
                     return vars(statement(table, order.client, map(json.loads, own)))
             case orders.TryCards():

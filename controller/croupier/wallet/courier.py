@@ -4,9 +4,11 @@ It keeps nothing that matters: after a restart, the journal's outbox has all tha
 """
 
 import asyncio
+import itertools
+import logging
 from collections import defaultdict
 from collections.abc import Coroutine, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from croupier.listening import ServerThread
@@ -15,10 +17,13 @@ from croupier.settings import Settings
 from croupier.table.inbox import DeviceReport, Inbox
 from croupier.wallet.line import Answer, Line
 from croupier_core.inputs import WalletSays
+from croupier_core.phrases import phrase
 from croupier_core.state import Reservation, Table
 from croupier_core.wallet import Call
 
+log = logging.getLogger(__name__)
 FAILURES_UNTIL_DOWN = 3
+ATTEMPTS_UNTIL_STUCK = 4
 RETRY_SECONDS = (0.1, 0.3, 1, 2)
 PROBE_SECONDS = 0.25
 REFRESH_SECONDS = 2
@@ -32,7 +37,6 @@ class _Seat:
     sent: int = 0
     stale: bool = False  # its balance is to be asked for
     asking: bool = False
-    latest: dict[int | None, asyncio.Task[None]] = field(default_factory=dict)  # by coup
 
 
 class Courier:
@@ -40,7 +44,8 @@ class Courier:
         self._settings, self._inbox = settings, inbox
         self._thread = ServerThread("wallet")
         self._followed: tuple[object, object] = (None, None)
-        self._begun: set[str] = set()
+        self._begun: dict[str, asyncio.Task[None]] = {}  # by transaction
+        self._stuck: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._seats: defaultdict[str, _Seat] = defaultdict(_Seat)
         self._payments = asyncio.Semaphore(PAYMENTS_AT_ONCE)
@@ -78,40 +83,47 @@ class Courier:
         await self._line.close()
 
     def _take_up(self, reserved: Mapping[str, Reservation], outbox: Mapping[str, Call]) -> None:
-        self._begun &= reserved.keys() | outbox.keys()
-        for call in (*(each.debit for each in reserved.values()), *outbox.values()):
-            if call.transaction in self._begun:
+        calls = {name: each.debit for name, each in reserved.items()} | dict(outbox)
+        self._begun = {name: task for name, task in self._begun.items() if name in calls}
+        self._stuck &= calls.keys()
+        for name, call in calls.items():
+            if name in self._begun:
                 continue
-            self._begun.add(call.transaction)
             if call.kind == "debit":
-                self._spawn(self._debit(call))
+                self._begun[name] = self._spawn(self._debit(call))
             else:
-                latest = self._seats[call.seat].latest
-                latest[call.coup] = self._spawn(self._pay(call, after=latest.get(call.coup)))
+                begun = self._begun.items() if call.amount < 0 else ()
+                ahead = [task for other, task in begun if _undoes(call, calls[other])]
+                self._begun[name] = self._spawn(self._pay(call, ahead))
 
     async def _debit(self, call: Call) -> None:
         """It is tried once. If the outcome is unknown, the table rolls it back."""
         self._tell(call.seat, call, await self._move(call))
 
-    async def _pay(self, call: Call, after: asyncio.Task[None] | None) -> None:
-        """A correction must not overtake the settlement that it corrects."""
-        if after:
-            await after
-        attempts = 0
-        while True:
+    async def _pay(self, call: Call, ahead: list[asyncio.Task[None]]) -> None:
+        await asyncio.gather(*ahead)
+        for attempts in itertools.count():
             await self._await_turn()
             async with self._payments:
                 answer = await self._move(call)
             if answer.outcome != "unknown":
                 break
+            if attempts == ATTEMPTS_UNTIL_STUCK:
+                self._note_stuck(call, answer)
             await asyncio.sleep(RETRY_SECONDS[min(attempts, len(RETRY_SECONDS) - 1)])
-            attempts += 1
+        self._stuck.discard(call.transaction)
+        self._report_as_up()
         self._tell(call.seat, call, answer)
         if attempts:  # a repeat may be answered with the balance that the first attempt left
             self._doubt(call.seat)
-        latest = self._seats[call.seat].latest
-        if latest[call.coup] is asyncio.current_task():
-            del latest[call.coup]
+
+    def _note_stuck(self, call: Call, answer: Answer) -> None:
+        """Staff must hear of it even while the wallet answers everything else."""
+        cause = answer.fault and answer.fault.english("fault")
+        log.warning("Wallet: %s %s is stuck. %s", call.kind, call.transaction, cause)
+        self._stuck.add(call.transaction)
+        if self._failures < FAILURES_UNTIL_DOWN:
+            self._report_as_up()
 
     async def _move(self, call: Call) -> Answer:
         seat = self._seats[call.seat]
@@ -154,10 +166,14 @@ class Courier:
         answer = await self._line.ask(seat, call)
         self._failures = self._failures + 1 if answer.fault else 0
         if answer.fault is None:
-            self._report(Device("ok"))
+            self._report_as_up()
         elif self._failures == FAILURES_UNTIL_DOWN:
             self._report(Device.faulty("down", answer.fault))
         return answer
+
+    def _report_as_up(self) -> None:
+        stuck = Device.faulty("stuck", phrase("wallet-stuck"))
+        self._report(stuck if self._stuck else Device("ok"))
 
     def _report(self, health: Device) -> None:
         if health != self._health:
@@ -173,3 +189,8 @@ class Courier:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+
+def _undoes(call: Call, earlier: Call) -> bool:
+    """Money is not taken back before it has been paid. Nothing else waits for another call."""
+    return earlier.amount > 0 and not set(call.debits).isdisjoint(earlier.debits)

@@ -103,9 +103,10 @@ class WebServer:
     def _roles(self, request: web.Request) -> tuple[Role, ...]:
         if place_of(request) == "console":
             return ("dealer",)
-        # Only a browser names an origin. A vendor's program may have a wallet of its own.
-        browser = "Origin" in request.headers and not self._settings.table.simulated
-        return ("terminal", "page") if browser else ("terminal",)
+        # A vendor's program may have a wallet of its own. No page has, not even an old one.
+        browser = request.headers.get("User-Agent", "").startswith("Mozilla/")
+        real = not self._settings.table.simulated
+        return ("terminal", "page") if browser and real else ("terminal",)
 
     async def _scan(self, request: web.Request) -> web.Response:
         await self._door.admit(request)

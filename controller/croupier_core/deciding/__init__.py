@@ -67,6 +67,7 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
     commands.CommissionDue: bets.commission_due,
     commands.BuyIn: cashier.buy_in,
     commands.CashOut: cashier.cash_out,
+    commands.VacateSeat: cashier.vacate_seat,
     commands.LockSeat: cashier.lock_seat,
     commands.Choose: seats.choose,
     commands.PostBank: seats.post_bank,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from croupier_core.books import BANK, HOUSE, STAKES, Movement, account_of
 from croupier_core.deciding import items, wallet
 from croupier_core.deciding.draft import Draft, Steps
-from croupier_core.deciding.payments import Payment, debits_of, payments
+from croupier_core.deciding.payments import Payment, payments
 from croupier_core.events.bank import Transferred
 from croupier_core.events.betting import Unreconciled
 from croupier_core.events.books import Booked, ItemListed, SeatsLocked
@@ -13,7 +13,7 @@ from croupier_core.events.coup import ResultRevised
 from croupier_core.events.table import Forked
 from croupier_core.events.wallet import CallQueued
 from croupier_core.phrases import phrase
-from croupier_core.state import Table
+from croupier_core.state import Table, debits_of
 from croupier_core.wallet import Call
 
 _DEBITED = ("bet", "posted")  # by a call that the wallet has already answered

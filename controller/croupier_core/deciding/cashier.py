@@ -10,6 +10,7 @@ from croupier_core.deciding.seats import AMOUNT_MAX
 from croupier_core.doubts import is_twinned
 from croupier_core.events.betting import CommissionCalled
 from croupier_core.events.books import AccountClosed, CreditAdjusted, ReceiptIssued, SeatsLocked
+from croupier_core.events.wallet import SeatVacated
 from croupier_core.inputs import Request
 from croupier_core.state import Table
 
@@ -30,17 +31,24 @@ def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
     _require_no_receipt(table, seat, command.since)
     due, commission = payable(table, seat), table.debts.get(seat, 0)
     require(command.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
-    if commission:
-        draft.emit(CommissionCalled(seat, commission))
-    # Putting the bank back would hand this player's bank or stakes to the next.
-    if any(p.bank and seat in {*p.bets, *p.bank.funds} for p in banking.reversible(table)):
-        banking.move_on(draft)
+    _see_off(draft, seat)
     number, paid, owes = table.books.next_receipt, max(due, 0), max(-due, 0)
     if owes:
         items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
     receipt = Receipt(number, "cash-out", seat, paid, table.dealer, commission, owes)
     _issue(draft, receipt, request)
     draft.emit(AccountClosed(seat, table.last_finished))
+
+
+def vacate_seat(draft: Draft, command: commands.VacateSeat, _: Request) -> None:
+    _require_none(why_no_vacating(draft.table, command.seat))
+    vacate(draft, command.seat)
+
+
+def vacate(draft: Draft, seat: str) -> None:
+    """A wallet's counterpart of a cash-out."""
+    _see_off(draft, seat)
+    draft.emit(SeatVacated(seat, draft.table.last_finished))
 
 
 def adjust_credit(draft: Draft, command: commands.AdjustCredit, _: Request) -> None:
@@ -78,8 +86,8 @@ def reconcile_seats(draft: Draft, command: commands.Reconcile, _: Request) -> No
     record_ruling(draft, command, None)
     if seat is not None and credit is not None:
         draft.emit(CreditAdjusted(seat, credit - table.books.credit(seat), HOUSE, "reconciled"))
-        for item in table.books.items:  # the figure says what became of them
-            if item.seat == seat and item.cause.startswith("unsettled-"):
+        for item in table.books.items:
+            if item.seat == seat and table.books.goes_with_credit(item):
                 items.clear(draft, item, "dropped")
     draft.emit(SeatsLocked(seats, None))
 
@@ -94,7 +102,7 @@ def keeps_credit(table: Table, seat: str) -> bool:
 
 
 def why_no_adjustment(table: Table, seat: str) -> str | None:
-    """The key of a refusal, as in the two below."""
+    """The key of a refusal, as in those below."""
     if not keeps_credit(table, seat):
         return "not-offered/no-credit"
     if is_twinned(table):
@@ -108,14 +116,34 @@ def why_no_buy_in(table: Table, seat: str) -> str | None:
     return why_no_adjustment(table, seat)
 
 
+def why_no_vacating(table: Table, seat: str) -> str | None:
+    if table.rules.money != "wallet":
+        return "not-offered/no-wallet"
+    return "not-now/twin" if is_twinned(table) else _why_in_play(table, seat)
+
+
 def why_no_cash_out(table: Table, seat: str) -> str | None:
-    if table.coup and seat in table.coup.bets:
-        return "not-now/seat-has-bets"
-    if table.bank and seat in table.bank.funds:
-        return "not-now/seat-has-bank"
+    if in_play := _why_in_play(table, seat):
+        return in_play
     if table.rules.money != "cashier" and seat in table.debts:  # that is not this credit's to pay
         return "not-now/seat-owes"
     return why_no_adjustment(table, seat)
+
+
+def _why_in_play(table: Table, seat: str) -> str | None:
+    reserved = any(each.debit.seat == seat for each in table.reserved.values())
+    if reserved or (table.coup and seat in table.coup.bets):
+        return "not-now/seat-has-bets"
+    return "not-now/seat-has-bank" if table.bank and seat in table.bank.funds else None
+
+
+def _see_off(draft: Draft, seat: str) -> None:
+    """The next player must inherit no debt, and no bank that a correction would put back."""
+    table = draft.table
+    if seat in table.debts:
+        draft.emit(CommissionCalled(seat, table.debts[seat]))
+    if any(p.bank and seat in {*p.bets, *p.bank.funds} for p in banking.reversible(table)):
+        banking.move_on(draft)
 
 
 def _issue(draft: Draft, receipt: Receipt, request: Request) -> None:

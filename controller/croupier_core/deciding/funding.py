@@ -1,5 +1,7 @@
 """Whether a seat has the money for a bet or a bank and, with a wallet, how it is asked for."""
 
+from itertools import accumulate
+
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.events.wallet import Reserved
 from croupier_core.state import Bet, Reservation, Table
@@ -19,22 +21,20 @@ def require_funds(table: Table, seat: str, amount: int, bets: tuple[Bet, ...] = 
     """A wallet has the last word on its own balances, so it is only checked for being there."""
     require_unlocked(table, seat)
     if table.rules.money == "cashier" and amount > (credit := table.books.credit(seat)):
-        raise shortfall(credit, bets)
+        raise shortfall(credit, amount, bets)
     if table.rules.money == "wallet":
         require(has_wallet(table) and not _is_backed_up(table, seat), "wallet-down")
 
 
-def shortfall(available: int | None, bets: tuple[Bet, ...]) -> Refused:
-    """Names the first bet that the money does not stretch to."""
-    if available is None:
-        return Refused("insufficient-funds")
-    left = limit = max(available, 0)
-    for bet in bets:
-        if (left := left - bet.stake) < 0:
-            return Refused("insufficient-funds/wager", wager=bet.wager, limit=limit)
-    return (
-        Refused("insufficient-funds") if bets else Refused("insufficient-funds/bank", limit=limit)
-    )
+def shortfall(available: int | None, amount: int, bets: tuple[Bet, ...]) -> Refused:
+    """Names the first bet that the money does not stretch to. A wallet's balance may be stale."""
+    if available is None or available >= amount:
+        named = {"wager": bets[0].wager} if bets else {}
+        return Refused("insufficient-funds", **named)
+    limit, totals = max(available, 0), accumulate(bet.stake for bet in bets)
+    if short := [bet for bet, total in zip(bets, totals, strict=True) if total > limit]:
+        return Refused("insufficient-funds/wager", wager=short[0].wager, limit=limit)
+    return Refused("insufficient-funds/bank", limit=limit)
 
 
 def has_wallet(table: Table) -> bool:

@@ -26,8 +26,9 @@ def add(
 ) -> None:
     """Sets the money aside from the account `source`, until a supervisor clears it."""
     _book(draft, source, SUSPENSE, amount, cause, seat, coup)
-    number = draft.table.books.items_listed + 1
-    draft.emit(ItemListed(OpenItem(number, cause, seat, amount, coup, transaction, debits)))
+    books = draft.table.books
+    item = OpenItem(books.items_listed + 1, cause, seat, amount, coup, transaction, debits)
+    draft.emit(ItemListed(replace(item, player=books.players_left.get(seat, 0))))
 
 
 def add_correction(draft: Draft, source: str, seat: str, amount: int, coup: int) -> None:

@@ -12,7 +12,7 @@ from croupier_core.events.books import CreditAdjusted, ReceiptIssued
 from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.games.french import takings
 from croupier_core.rules import MoneySource
-from croupier_core.state import Bet, Finished, Table
+from croupier_core.state import Finished, Table, debits_of
 
 
 class Payment(NamedTuple):
@@ -50,8 +50,12 @@ def payments(start: Table, steps: Steps) -> Iterator[Payment | Movement]:
                 yield Payment(source, bet.client, bet.stake, STAKES, "cancel", coup, None, debits)
             case Settled() if source:
                 yield from _settlement(source, event, start, after)
+            case CommissionCalled(seat, _, None) if source == "wallet":
+                for owed in before.owing.get(seat, ()):
+                    about = ("commission", owed.coup, None, owed.debits)
+                    yield Payment(source, seat, -owed.amount, HOUSE, *about)
             case CommissionCalled(seat, amount) if source:
-                debits = debits_of(past.bets[seat]) if past else _behind_debt(seat, amount, after)
+                debits = debits_of(past.bets[seat]) if past else ()
                 yield Payment(source, seat, -amount, HOUSE, "commission", coup, None, debits)
             case BankPosted(seat, amount) if source:
                 yield Payment(source, seat, -amount, BANK, "posted")
@@ -59,10 +63,6 @@ def payments(start: Table, steps: Steps) -> Iterator[Payment | Movement]:
                 debits = _behind_transfer(seat, before, past if cause == "adjustment" else None)
                 yield Payment(source, seat, amount, BANK, cause, coup, None, debits)
         before = after
-
-
-def debits_of(bets: tuple[Bet, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(bet.debit for bet in bets if bet.debit))
 
 
 def _settlement(
@@ -90,17 +90,6 @@ def _cagnotte(old: Finished | None, new: Finished | None) -> Iterator[Movement]:
         if change:
             about = (new.result.coup, new.result.revision)
             yield Movement.of(BANK, CAGNOTTE, change, "cagnotte", None, *about)
-
-
-def _behind_debt(seat: str, amount: int, table: Table) -> tuple[str, ...]:
-    """The latest coups that add up to it, as those before them have been called in already."""
-    debits: tuple[str, ...] = ()
-    for past in reversed(table.history):
-        if seat in past.commission_owed:
-            debits = debits_of(past.bets[seat]) + debits
-            if (amount := amount - past.commission_owed[seat]) == 0:
-                break
-    return debits
 
 
 def _behind_transfer(seat: str, table: Table, adjusted: Finished | None) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from croupier_core.findings import reconcile
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Choose, Draw
 from croupier_core.games.french import takings
+from croupier_core.phrases import phrase
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.standing import (
@@ -107,6 +108,8 @@ def revise(draft: Draft, past: Finished, before: Table, to: Hands | Mark | None)
     if reversible:
         banking.move_on(draft, after=result.coup)
     draft.emit(ResultRevised(result))
+    if draft.table.rules.money and past.bets and not past.rules.money:
+        draft.alert(phrase("paid-elsewhere", number=result.number))
     if past.bank is None:
         _settle_again_with_house(draft, past, result)
     elif reversible and draft.table.bank:
@@ -242,8 +245,7 @@ def _settle_again_with_house(draft: Draft, past: Finished, result: Result) -> No
     all_closed = before.shoe_has_ended(result.shoe) or past.rules.money != before.rules.money
     for client in past.bets:
         change = draft.table.debts.get(client, 0) - before.debts.get(client, 0)
-        left = past.rules.money == "cashier" and before.books.has_left(client, result.coup)
-        if change and (all_closed or left):
+        if change and (all_closed or before.books.has_left(client, result.coup)):
             draft.emit(CommissionCalled(client, change, result.coup))
 
 

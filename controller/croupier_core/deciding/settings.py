@@ -20,7 +20,8 @@ def follow(draft: Draft, rules: Rules) -> None:
         adopt(draft, rules)
     elif can_go_on_with(table, rules):
         now = table.rules.with_equipment_of(rules)
-        if now.betting == rules.betting and not (table.bets_stand or table.has_accounts):
+        fits = (now.betting, now.bank_limit) == (rules.betting, rules.bank_limit)
+        if fits and not (table.bets_stand or table.has_accounts):
             now = replace(now, money=rules.money)
         adopt(draft, now, None if now == rules else rules)
     elif table.cards or table.bets_stand:

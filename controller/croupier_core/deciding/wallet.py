@@ -3,17 +3,14 @@
 from dataclasses import replace
 
 from croupier_core.books import ItemCause, account_of
-from croupier_core.deciding import bets, funding, items, seats
+from croupier_core.deciding import bets, cashier, funding, items, seats
 from croupier_core.deciding.draft import Draft, Refused
-from croupier_core.doubts import is_twinned
-from croupier_core.events.betting import CommissionCalled
 from croupier_core.events.wallet import (
     BalanceHeard,
     CallEnded,
     CallQueued,
     Debited,
     Declined,
-    SeatVacated,
 )
 from croupier_core.inputs import WalletSays
 from croupier_core.standing import bank_turn
@@ -22,25 +19,25 @@ from croupier_core.wallet import Call
 
 
 def hear(draft: Draft, answer: WalletSays) -> None:
-    table, done = draft.table, answer.outcome == "done"
-    call = table.wallet.outbox.get(answer.transaction)
+    """An answer to a debit that has been rolled back meanwhile says nothing that still holds."""
+    table, seat = draft.table, answer.seat
     if reservation := table.reserved.get(answer.transaction):
-        call = reservation.debit
         _decide_on(draft, reservation, answer)
-    elif call and done:
-        draft.emit(CallEnded(call, taken=True))
-    elif call and answer.outcome == "refused":
-        _give_up(draft, call, "credit-refused" if call.kind == "credit" else "rollback-refused")
-    elif answer.transaction:  # a debit that has been rolled back meanwhile
+        _note_balance(draft, answer, reservation.debit)
+    elif answer.outcome == "unknown":
         return
-    elif answer.outcome == "refused":
-        _note_empty_seat(draft, answer.seat)
-        return
-    # A rollback may have had nothing to undo.
-    moved = call if call and done and call.amount and call.kind != "rollback" else None
-    known = table.wallet.available.get(answer.seat)
-    if answer.available is not None and (moved or answer.available != known):
-        draft.emit(BalanceHeard(answer.seat, answer.available, moved))
+    elif call := table.wallet.outbox.get(answer.transaction):
+        if answer.outcome == "done":
+            draft.emit(CallEnded(call, taken=True))
+        else:
+            _give_up(draft, call, "credit-refused" if call.kind == "credit" else "rollback-refused")
+        if not (call.coup and table.books.has_left(seat, call.coup)):
+            _note_balance(draft, answer, call)
+    elif not answer.transaction:
+        if answer.outcome == "done":
+            _note_balance(draft, answer, None)
+        elif seat in table.wallet.available and not cashier.why_no_vacating(table, seat):
+            cashier.vacate(draft, seat)  # it has nobody there
 
 
 def roll_back_late_debits(draft: Draft) -> None:
@@ -69,20 +66,21 @@ def list_undecided_debits(draft: Draft) -> None:
         _list(draft, reservation.debit, "undecided-debit")
 
 
-def _note_empty_seat(draft: Draft, seat: str) -> None:
-    """The next player must not see the last one's money, nor be asked for their commission."""
-    table = draft.table
-    in_play = (table.coup and seat in table.coup.bets) or (table.bank and seat in table.bank.funds)
-    if table.rules.money != "wallet" or seat not in table.wallet.available or in_play:
-        return
-    if seat in table.debts and not is_twinned(table):
-        draft.emit(CommissionCalled(seat, table.debts[seat]))
-    draft.emit(SeatVacated(seat, table.last_finished))
+def _note_balance(draft: Draft, answer: WalletSays, call: Call | None) -> None:
+    table, available = draft.table, answer.available
+    # A rollback may have had nothing to undo.
+    moved = call and answer.outcome == "done" and call.amount and call.kind != "rollback"
+    news = moved or available != table.wallet.available.get(answer.seat)
+    if available is not None and news and table.rules.money == "wallet":
+        draft.emit(BalanceHeard(answer.seat, available, call if moved else None))
 
 
 def _decide_on(draft: Draft, reservation: Reservation, answer: WalletSays) -> None:
     if answer.outcome == "refused":
-        _decline(draft, reservation, funding.shortfall(answer.available, reservation.bets))
+        known = draft.table.wallet.available.get(answer.seat)
+        available = known if answer.available is None else answer.available
+        short = funding.shortfall(available, reservation.debit.amount, reservation.bets)
+        _decline(draft, reservation, short)
     elif answer.outcome == "unknown":
         _roll_back(draft, reservation, Refused("wallet-down"))
     elif refusal := _objection(draft.table, reservation):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from croupier_core.events.base import Event
-from croupier_core.state import Bet, Status, Table
+from croupier_core.state import Bet, Status, Table, debits_of
+from croupier_core.wallet import Owed
 
 
 def _restake(table: Table, bet: Bet, own: tuple[Bet, ...], change: int) -> Table:
@@ -18,6 +19,16 @@ def _restake(table: Table, bet: Bet, own: tuple[Bet, ...], change: int) -> Table
 def _owe(table: Table, client: str, change: int) -> Table:
     debts = {**table.debts, client: table.debts.get(client, 0) + change}
     return replace(table, debts={name: debt for name, debt in debts.items() if debt})
+
+
+def _owe_wallet(table: Table, client: str, coup: int, change: int) -> Table:
+    past = table.finished(coup)
+    if past is None or past.rules.money != "wallet":
+        return table
+    own = {each.coup: each.amount for each in table.owing.get(client, ())}
+    others = tuple(each for each in table.owing.get(client, ()) if each.coup != coup)
+    owed = Owed(coup, own.get(coup, 0) + change, debits_of(past.bets[client]))
+    return table.with_(owing={**table.owing, client: others + (owed,) * bool(owed.amount)})
 
 
 @dataclass(frozen=True)
@@ -106,7 +117,8 @@ class Settled(Event):
             return table
         owed = {**past.commission_owed, self.client: self.commission_owed}
         history = (replace(p, commission_owed=owed) if p is past else p for p in table.history)
-        return _owe(replace(table, history=tuple(history)), self.client, change)
+        table = _owe(replace(table, history=tuple(history)), self.client, change)
+        return _owe_wallet(table, self.client, self.coup, change)
 
 
 @dataclass(frozen=True)
@@ -116,7 +128,10 @@ class CommissionCalled(Event):
     coup: int | None = None  # whose correction made it due at once
 
     def apply(self, table: Table) -> Table:
-        return _owe(table, self.client, -self.amount)
+        table = _owe(table, self.client, -self.amount)
+        if self.coup:
+            return _owe_wallet(table, self.client, self.coup, -self.amount)
+        return table.with_(owing={c: owed for c, owed in table.owing.items() if c != self.client})
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 def _without(mapping: Mapping[str, _T], key: str) -> dict[str, _T]:
     rest = dict(mapping)
-    del rest[key]
+    rest.pop(key, None)
     return rest
 
 
@@ -92,7 +92,7 @@ class BalanceHeard(Event):
 
 @dataclass(frozen=True)
 class SeatVacated(Event):
-    """The wallet says that nobody is playing there. Coups up to this one were the last player's."""
+    """Says the wallet or the dealer. Coups up to this one were the leaving player's."""
 
     seat: str
     coup: int

@@ -115,6 +115,7 @@ FAULTS = {
         "The wallet gave HTTP error {status}. Check money.url, the secret and the clock."
     ),
     "wallet-silent": "The wallet does not answer in time. Check the wallet and the network.",
+    "wallet-stuck": "The wallet keeps failing a payment. The controller's log names it.",
     "wallet-tls": "TLS with the wallet failed. Check its certificate, and money.ca_file.",
     "wallet-unreachable": "The wallet cannot be reached. Check it, the network and money.url.",
     # The journal

@@ -10,7 +10,9 @@ from croupier_core.deciding import cashier, items
 from croupier_core.rules import MoneySource
 from croupier_core.state import Table
 
-SeatCommand = Literal["buy_in", "cash_out", "adjust_credit", "lock_seat", "reconcile"]
+SeatCommand = Literal[
+    "buy_in", "cash_out", "vacate_seat", "adjust_credit", "lock_seat", "reconcile"
+]
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,11 @@ class ItemView(OpenItem):
 
     `amount` is due to the player, or from the player if negative. `number` is the coup's, if the
     table still recalls it. `transaction` is its wallet call, and `debits` are those behind it.
+    If it goes `with_credit`, reconciling its seat to a figure clears it.
     """
 
     number: int | None = None
+    with_credit: bool = False
     outcomes: tuple[ItemOutcome, ...] = ()
 
 
@@ -85,6 +89,7 @@ def _seat(table: Table, seat: str) -> SeatAccount:
     open_to_it: dict[SeatCommand, bool] = {
         "buy_in": not cashier.why_no_buy_in(table, seat),
         "cash_out": not cashier.why_no_cash_out(table, seat),
+        "vacate_seat": not cashier.why_no_vacating(table, seat),
         "adjust_credit": not cashier.why_no_adjustment(table, seat),
         "lock_seat": lock != "unreconciled" and table.rules.betting == "terminals",
         "reconcile": lock == "unreconciled",
@@ -104,4 +109,5 @@ def _seat(table: Table, seat: str) -> SeatAccount:
 def _item(table: Table, item: OpenItem) -> ItemView:
     past = table.finished(item.coup) if item.coup else None
     number = past.result.number if past else None
-    return ItemView(**vars(item), number=number, outcomes=items.outcomes(table, item))
+    with_credit, outcomes = table.books.goes_with_credit(item), items.outcomes(table, item)
+    return ItemView(**vars(item), number=number, with_credit=with_credit, outcomes=outcomes)

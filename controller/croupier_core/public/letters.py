@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from croupier_core.books import Lock, account_of
 from croupier_core.events import Event, bank, betting, books, wallet
-from croupier_core.standing import pays_in_chips
+from croupier_core.rules import MoneySource
+from croupier_core.standing import pays_in_chips, source_of
 from croupier_core.state import Status, Table
 
 
@@ -48,7 +49,10 @@ class BetCancelled(Letter):
 
 @dataclass(frozen=True)
 class Settlement(Letter):
-    """What a terminal's bets on a coup return. Each revision is absolute, not a difference."""
+    """What a terminal's bets on a coup return. Each revision is absolute, not a difference.
+
+    Here and in the other payments, `paid_by` is null if the terminal's own wallet must move it.
+    """
 
     type = "settlement"
     coup: int
@@ -57,6 +61,7 @@ class Settlement(Letter):
     net: int
     commission_owed: int
     bets: tuple[PaidView, ...]
+    paid_by: MoneySource | None
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class CommissionDue(Letter):
 
     type = "commission_due"
     amount: int
+    paid_by: MoneySource | None
 
 
 @dataclass(frozen=True)
@@ -86,6 +92,7 @@ class Transfer(Letter):
     amount: int
     cause: str
     coup: int | None
+    paid_by: MoneySource | None
 
 
 @dataclass(frozen=True)
@@ -147,7 +154,7 @@ def letters(event: Event, after: Table) -> Iterator[Letter]:
         case wallet.BalanceHeard(seat, available, call) if call:
             change = -call.amount if call.kind == "debit" else call.amount
             yield Balance(seat, available, change, call.cause, call.coup, call.revision)
-        case _ if (written := _write(event)) and not _in_chips(written, after):
+        case _ if (written := _write(event, after)) and not _in_chips(written, after):
             yield written
 
 
@@ -168,12 +175,12 @@ def _in_chips(written: Letter, table: Table) -> bool:
     return pays_in_chips(table, about) and not isinstance(written, CommissionDue)
 
 
-def _write(event: Event) -> Letter | None:
+def _write(event: Event, table: Table) -> Letter | None:
     match event:
         case bank.BankPosted(seat, amount):
             return BankPosted(seat, amount)
         case bank.Transferred(seat, amount, cause, about):
-            return Transfer(seat, amount, cause, about)
+            return Transfer(seat, amount, cause, about, source_of(table, about))
         case betting.BetPlaced(coup, bet):
             return BetAccepted(bet.client, coup, BetView(bet.id, bet.wager, bet.stake))
         case betting.BetCancelled(coup, bet):
@@ -181,9 +188,11 @@ def _write(event: Event) -> Letter | None:
         case betting.Settled(client, coup, revision, status, paid, owed):
             bets = tuple(PaidView(bet.id, bet.wager, bet.stake, bet.returned) for bet in paid)
             net = sum(bet.returned - bet.stake for bet in bets)
-            return Settlement(client, coup, revision, status, net, owed, bets)
-        case betting.CommissionCalled(client, amount):
-            return CommissionDue(client, amount)
+            return Settlement(
+                client, coup, revision, status, net, owed, bets, source_of(table, coup)
+            )
+        case betting.CommissionCalled(client, amount, about):
+            return CommissionDue(client, amount, source_of(table, about))
         case betting.Unreconciled(client, coup, standing, owed, banked):
             views = tuple(BetView(bet.id, bet.wager, bet.stake) for bet in standing)
             return Unreconciled(client, coup, views, owed, banked)

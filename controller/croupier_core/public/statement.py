@@ -11,6 +11,7 @@ from typing import Any
 from croupier_core.books import Lock
 from croupier_core.public.accounts import available
 from croupier_core.public.letters import BetView, PaidView
+from croupier_core.rules import MoneySource
 from croupier_core.state import Status, Table
 
 COUPS = 10
@@ -120,7 +121,8 @@ def _coup(table: Table, settlement: Message, balances: list[Message]) -> CoupLin
     for bet in bets:
         returns[bet.wager] += bet.returned
     past = table.finished(settlement["coup"])
-    before, after = _credit_around(settlement, balances, paid=any(returns.values()))
+    source = settlement.get("paid_by")  # older messages lack it
+    before, after = _credit_around(settlement, balances, source)
     return CoupLine(
         at=settlement["at"],
         coup=settlement["coup"],
@@ -139,17 +141,18 @@ def _coup(table: Table, settlement: Message, balances: list[Message]) -> CoupLin
 
 
 def _credit_around(
-    settlement: Message, balances: list[Message], *, paid: bool
+    settlement: Message, balances: list[Message], source: MoneySource | None
 ) -> tuple[int | None, int | None]:
     about = (settlement["coup"], settlement["revision"])
     if own := next((m for m in balances if (m["coup"], m["revision"]) == about), None):
         moved = own["change"] if own["cause"] == "resettlement" else settlement["net"]
         return own["available"] - moved, own["available"]
-    # A loss changes no credit, so it stands as it did.
+    # A loss changes no credit, nor does every correction. A wallet may have yet to pay, though.
     last = next((m for m in balances if m["client_seq"] < settlement["client_seq"]), None)
-    if last is None or paid or settlement["revision"] > 1:
+    revised, won = settlement["revision"] > 1, any(bet["returned"] for bet in settlement["bets"])
+    if last is None or source is None or (source == "wallet" and (won or revised)):
         return None, None
-    return last["available"] - settlement["net"], last["available"]
+    return last["available"] - (0 if revised else settlement["net"]), last["available"]
 
 
 def _transfer(balance: Message) -> TransferLine:

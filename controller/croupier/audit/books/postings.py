@@ -58,6 +58,12 @@ class Postings:
                 self._pay(source, STAKES, bet.stake, Why(bet.client, "cancel", coup), (bet,))
             case Settled():
                 self._settle(source, event, then)
+            case CommissionCalled(seat, amount, None) if source == "wallet":
+                owing = table.owing.get(seat, ())
+                for owed in owing:
+                    self._pay(source, HOUSE, -owed.amount, Why(seat, "commission", owed.coup))
+                if rest := amount - sum(owed.amount for owed in owing):
+                    self._pay(source, HOUSE, -rest, Why(seat, "commission"))
             case CommissionCalled(seat, amount):
                 self._pay(source, HOUSE, -amount, Why(seat, "commission", coup))
             case Transferred(seat, amount, cause):

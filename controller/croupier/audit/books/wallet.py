@@ -126,7 +126,7 @@ def _credits(calls: list[Call], due: Postings) -> Iterator[str]:
         amounts[why] += call.amount
         if call.cause in _OF_BETS:
             settles[why].update(call.debits)
-        elif not call.debits and why != Why(call.seat, "commission"):  # whose coups may be gone
+        elif not call.debits:
             yield f"credit {call.transaction} names no debit."
     if amounts != due.credits:
         yield "the credits that it queued are not what it owes the wallet."

@@ -27,6 +27,7 @@ const NAMES = {
 
   starting: () => t("Starting"),
   down: () => t("Down"),
+  stuck: () => t("Stuck"),
   garbled: () => t("Garbled"),
   dark: () => t("Dark"),
   frozen: () => t("Frozen"),

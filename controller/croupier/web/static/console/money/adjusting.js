@@ -47,9 +47,7 @@ export async function adjust(seat) {
 export async function reconcile(seat) {
   const alive = () => accounts.may(seat, "reconcile");
   const title = `${t("Reconcile")} · ${seat}`;
-  const unsettled = accounts.now.items.filter(
-    (item) => item.seat === seat && item.cause.startsWith("unsettled-"),
-  );
+  const unsettled = accounts.now.items.filter((item) => item.seat === seat && item.with_credit);
   /** @param {number | null} credit */
   const record = (credit = null) => [
     facts([

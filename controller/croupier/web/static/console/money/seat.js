@@ -1,5 +1,6 @@
 // One seat: its money, and what the table would let the staff do about it.
 
+import { confirm } from "../../shared/dialog.js";
 import { el } from "../../shared/dom.js";
 import { button } from "../../shared/keys.js";
 import { t } from "../../shared/words.js";
@@ -28,6 +29,7 @@ export function serveSeat(seat) {
         ".seat-actions",
         offer("buy_in", "+", t("Buy in"), step(buyIn)),
         offer("cash_out", "/", t("Cash out"), step(cashOut)),
+        offer("vacate_seat", "/", t("The player has left"), step(vacate)),
         offer("lock_seat", "*", locked ? t("Unlock") : t("Lock"), () => lock(seat, !locked)),
         offer("adjust_credit", ".", t("Adjust the credit"), step(adjust)),
         offer("reconcile", "Enter", t("Reconcile"), step(reconcile)),
@@ -64,5 +66,12 @@ function statement(account) {
  */
 async function lock(seat, locked) {
   await act({ type: "lock_seat", seat, locked });
+  await holdPresses(accounts.refresh());
+}
+
+/** @param {string} seat */
+async function vacate(seat) {
+  if (!(await confirm(`${seat} · ${t("The player has left")}`))) return;
+  await act({ type: "vacate_seat", seat });
   await holdPresses(accounts.refresh());
 }
