@@ -37,6 +37,7 @@ RULINGS = {
     "play_without_camera", "adjust_credit", "reconcile", "clear_item",
 }  # fmt: skip
 # An alert may be about the journal, which the core alone does not have.
+NOT_COPIED = ("balance", "seat_locked")
 UNCOMPARED = ("alert", "table_changed", "reply", "receipt", "call")
 ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "id", "alerts", "parent", "parent_seq")
 
@@ -74,11 +75,18 @@ class Wire(Tabletop):
             self._give(given)
         said = [m for m in published if m.type not in (*UNCOMPARED, "refusal")]
         said = [json.loads(body(message, type=message.type)) for message in said]
-        self.expected += said
+        copied = [message for message in said if message["type"] not in NOT_COPIED]
+        self.expected += copied
         same(
-            _by_reader(said),
+            _by_reader(copied),
             _by_reader(m for t, m in self.heard if t in ("event", "client/cashier")),
             "a message differs",
+        )
+        own = (m for t, m in self.heard if t == f"client/{m.get('client')}")
+        same(
+            _by_reader(message for message in said if message["type"] in NOT_COPIED),
+            _by_reader(message for message in own if message["type"] in NOT_COPIED),
+            "a seat's own message differs",
         )
         same(_bare(json.loads(body(controller.screen))), _bare(self.state), "the state differs")
         for message in self.on("client/cashier"):
