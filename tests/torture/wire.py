@@ -75,10 +75,9 @@ class Wire(Tabletop):
             self._give(given)
         said = [m for m in published if m.type not in (*UNCOMPARED, "refusal")]
         said = [json.loads(body(message, type=message.type)) for message in said]
-        copied = [message for message in said if message["type"] not in NOT_COPIED]
-        self.expected += copied
+        self.expected += said
         same(
-            _by_reader(copied),
+            _by_reader(_copied(said)),
             _by_reader(m for t, m in self.heard if t in ("event", "client/cashier")),
             "a message differs",
         )
@@ -97,7 +96,8 @@ class Wire(Tabletop):
 
     def close_the_books(self, paid_out):
         """A wallet that heard nothing is given it all from the journal, which must verify."""
-        same(_by_reader(self.expected), _by_reader(self._from_the_start()), "the journal differs")
+        expected = _by_reader(_copied(self.expected))
+        same(expected, _by_reader(self._from_the_start()), "the journal differs")
         self._check_paid_out(paid_out)
         with Archive(self.settings.journal_path) as archive:
             if fault := next(Verifier(archive).faults(), None):
@@ -294,6 +294,10 @@ def _sections(house):
 
 def _bare(message):
     return {key: value for key, value in message.items() if key not in ENVELOPE}
+
+
+def _copied(messages):
+    return [message for message in messages if message["type"] not in NOT_COPIED]
 
 
 def _by_reader(messages):
