@@ -201,8 +201,9 @@ def test_only_a_supervisor_adjusts_and_never_below_zero(card_room):
 def test_a_locked_seat_is_paid_but_cannot_bet(card_room):
     table = card_room()
     table.does("open_betting")
-    table.bets("player", 1000)
+    bet = table.bets("player", 1000)["id"]
     table.command("lock_seat", seat="seat-1")
+    assert refusal(table.command("cancel_bet", "seat-1", coup=1, bet=bet)) == "seat-locked"
     assert refusal(table.bets("player", 100)) == "seat-locked"
     table.deals(PLAYER_NATURAL)
     table.command("lock_seat", seat="seat-1", locked=False)

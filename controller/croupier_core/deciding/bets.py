@@ -96,6 +96,7 @@ def _place(draft: Draft, request: Request, coup: int, bets: tuple[Bet, ...]) -> 
 def _cancel(draft: Draft, seat: str, coup: int, ids: Sequence[str]) -> None:
     table = draft.table
     own = _open_for_bets(table, coup).bets.get(seat, ())
+    funding.require_unlocked(table, seat)  # somebody else may be at its terminal
     gone = [bet for bet in own if bet.id in ids]
     require(len(gone) == len(set(ids)), "unknown-bet")
     if not table.bank:
