@@ -58,7 +58,15 @@ def upsetting_money(world):
     for coup, result in world.results.recent[-2:]:
         if result.stands:
             found.append(departure("needless void", corrections.void, coup, detail=str(coup)))
-    return sorted([*found, *_corrections(world)], key=str)
+    plain = not world.cards.missed and screen.prompt.action != "burn"
+    found += [move for move in _corrections(world) if plain and _takes_no_card(world, *move.args)]
+    return sorted(found, key=str)
+
+
+def _takes_no_card(world, coup, hands):
+    """The other corrections are about cards more than money, and have their turn among those."""
+    named = {reading.card for own in hands.values() for reading in own}
+    return named.issubset(cards_of(world.cards.layout(coup)))
 
 
 def _under_a_hold(world):

@@ -101,9 +101,10 @@ def stall(world, steps, past_the_countdown=False, first_reading=None):
 
 
 def stall_after_the_close(world):
+    coup = world.screen.coup  # a French one with no stakes is dropped, and betting opens again
     dealer.close_betting(world)
     stall(world, 2)
-    if world.screen.hold and world.screen.hold.code == "link-stalled":
+    if (hold := world.screen.hold) and (hold.code, hold.coup) == ("link-stalled", coup):
         raise Broken(WAY_BACK, "the table holds bets that the dealer closed before any card")
 
 
