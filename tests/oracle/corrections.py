@@ -65,6 +65,10 @@ def correct(world, coup, hands):
         # It cannot tell a face-up card that was discarded with the coup from one that was burned.
         cards.muddled |= {each.card for each in added}
     cards.muddled |= own & cards.missed if own - cards.missed else set()  # it heard only some
+    listed = sum(len(faces) for _, faces in dict(world.results.recent)[coup].hands)
+    if world.house.angel_eye and world.link.losses and world.screen.cards.discarded:
+        # It let cards go as a deal that it had not followed, and cannot tell if these are meant.
+        cards.muddled |= own if listed < len(own) else set()
     following = {cards.faces[card] for card in cards.run_from(coup)[len(own) :][:1]}
     # A card that it missed passes for the next one that it heard, if they have one face.
     cards.muddled |= {card for card in own & cards.missed if cards.faces[card] in following}

@@ -11,6 +11,7 @@ from tests.oracle.house import SEATS
 from tests.oracle.tally import Tally
 
 UNOFFERED = "try"  # how the id of a command begins that was sent whatever the screen said
+AT_ONCE = "at once"  # when commission is due that a correction changes for a closed account
 
 
 class Terms(NamedTuple):
@@ -76,7 +77,7 @@ class Book:
         """By a player who slipped a bet in after a card, which only people can know."""
         return any(b.coup == coup and b.known and b.id.startswith(UNOFFERED) for b in self.bets)
 
-    def enter(self, letter, terms):
+    def enter(self, letter, source, terms):
         match letter.type:
             case "bet_accepted":
                 bet = letter.bet
@@ -91,11 +92,13 @@ class Book:
                 if letter.cause == "adjustment" and (own := self._find(letter)):
                     self._change(own[0], adjusted=own[0].adjusted + letter.amount)
             case "settlement":
-                self._settle(letter)
+                self._settle(letter, source)
             case "commission_due":
-                if letter.amount != self.debts.get(letter.client):
+                closed = (AT_ONCE, letter.client)
+                debtor = closed if closed in self.debts else letter.client
+                if letter.amount != self.debts.get(debtor):
                     raise Broken(MONEY, "commission was called that is not owed", letter)
-                self.debts = self.debts.plus(letter.client, -letter.amount)
+                self.debts = self.debts.plus(debtor, -letter.amount)
                 self._pay(-letter.amount)
             case "receipt" if letter.kind == "cash-out":
                 self.see_off(letter.seat, "cashier")
@@ -170,13 +173,15 @@ class Book:
         self.bets = tuple(other for other in self.bets if other is not bet)
         self.paid_in -= bet.stake
 
-    def _settle(self, letter):
+    def _settle(self, letter, source):
         own = self._find(letter)
         if [paid.id for paid in letter.bets] != [bet.id for bet in own]:
             raise Broken(MONEY, "a settlement is for no bet", letter)
         if letter.revision <= own[0].revision:
             raise Broken(MONEY, "a bet was settled twice", letter)
-        self.debts = self.debts.plus(letter.client, letter.commission_owed - own[0].owed)
+        closed = letter.client in own[0].left or own[0].terms.source != source
+        debtor = (AT_ONCE, letter.client) if closed else letter.client
+        self.debts = self.debts.plus(debtor, letter.commission_owed - own[0].owed)
         for bet, paid in zip(own, letter.bets, strict=True):
             if bet.carried:  # the tie was corrected, so its stakes did not stay up after all
                 self.bets = tuple(b for b in self.bets if b.id != bet.id or b.coup <= bet.coup)

@@ -229,7 +229,7 @@ class World:
                 raise Broken(BLIND_BETS, "a bet was accepted after the close", letter)
             bank = (screen.bank.holder, screen.bank.amount) if screen.bank else ()
             terms = Terms(step.source, self.calls.known_to(step), *bank)
-        self.book.enter(letter, terms)
+        self.book.enter(letter, step.source, terms)
 
     def _count_money(self, step, retried):
         calls, wallet, were_open = self.calls, self.wallet, self.calls.open
