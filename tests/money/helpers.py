@@ -31,3 +31,9 @@ def books(table):
 
 def items(table):
     return [(i["cause"], i["seat"], i["amount"]) for i in table.command("accounts")["items"]]
+
+
+def coups(table, *fields, seat="seat-1"):
+    """Those fields of each line of the seat's statement."""
+    lines = table.command("statement", seat)["coups"]
+    return [tuple(line[field] for field in fields) for line in lines]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.money.helpers import books, items
+from tests.money.helpers import books, coups, items
 from tests.table.test_chemin_de_fer import BANKER_WINS, PONTE_WINS, TIED
 from tests.tabletop import MONEY, refusal
 
@@ -41,6 +41,35 @@ def test_stakes_that_stay_up_are_settled_once_even_if_the_tie_is_corrected(chemm
     assert refusal(chemmy.command("cash_out", seat="seat-2")) == "not-now"
     chemmy.corrects(1, player="9S KH", banker="7D KC")
     assert books(chemmy) == {"cage": -10_000, "seat/seat-1": 4000, "seat/seat-2": 6000}
+    assert coups(chemmy, "change", "before", "after", seat="seat-2") == [(1000, 5000, 6000)]
+
+
+def test_stakes_that_stayed_up_show_the_credit_from_before_the_tie(chemmy):
+    chemmy.stakes(("seat-2", "banco", 1000))
+    chemmy.plays(TIED, "stand")
+    chemmy.buys_in(300, "seat-2")
+    chemmy.plays(PONTE_WINS, "natural")
+    assert coups(chemmy, "number", "before", "after", seat="seat-2") == [(2, 5000, 6300)]
+
+
+def test_a_banker_is_told_of_each_result_and_revision(chemmy):
+    chemmy.stakes(("seat-2", "player", 600))
+    chemmy.plays(PONTE_WINS, "natural")
+    chemmy.corrects(1, player="7S KH", banker="8D KC")
+    assert coups(chemmy, "status", "staked", "net", "change", "cagnotte", "after") == [
+        ("corrected", 600, 570, 1170, 30, None),
+        ("final", 600, -600, -600, 0, None),
+    ]
+    told = {topic for topic, body in chemmy.heard if body.get("type") == "bank_result"}
+    assert told == {"client/seat-1"}
+
+
+def test_with_no_source_of_money_a_banker_gets_no_notice(french):
+    table = french(None)
+    table.says("post_bank", "seat-1", amount=1000)
+    table.stakes(("seat-2", "player", 600))
+    table.plays(PONTE_WINS, "natural")
+    assert (coups(table, "net"), coups(table, "net", seat="seat-2")) == ([], [(600,)])
 
 
 def test_a_correction_puts_the_bank_back(chemmy):
@@ -61,6 +90,8 @@ def test_a_correction_does_not_hand_a_bank_to_the_next_player(chemmy):
     assert (chemmy.bank["holder"], chemmy.credit(), chemmy.credit("seat-2")) == (None, 100, 4000)
     assert items(chemmy) == [("closed-account", "seat-1", 1950)]
     assert "bank" not in books(chemmy)
+    seen = chemmy.command("statement", "seat-1")
+    assert (seen["coups"], seen["listed"]) == ([], 0)
 
 
 def test_seat_credit_waits_for_an_open_bank_to_end(french):

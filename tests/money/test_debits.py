@@ -124,6 +124,26 @@ def test_a_bet_that_leant_on_a_failed_one_is_rolled_back(open_table):
     assert queued(table) == [("rollback", 5, (top_up.transaction,))]
 
 
+def test_a_statement_has_what_its_own_player_has_yet_to_be_paid(open_table):
+    def unpaid(seat="seat-1"):
+        seen = table.command("statement", seat)
+        return seen["sending"], seen["listed"]
+
+    table = open_table()
+    table.wallet_answers(debit_for(table))
+    table.deals(PLAYER_NATURAL)
+    assert (unpaid(), unpaid("seat-2")) == ((2000, 0), (0, 0))
+    table.wallet_answers(table.calls[0], "refused")
+    assert (unpaid(), unpaid("seat-2")) == ((0, 2000), (0, 0))
+    assert rules(table, "clear_item", item=1, outcome="retry") is None
+    assert unpaid() == (2000, 0)
+
+    assert table.command("vacate_seat", seat="seat-1")["ok"]
+    assert unpaid() == (0, 0)
+    table.wallet_answers(table.calls[0], "refused")
+    assert unpaid() == (0, 0)
+
+
 def test_what_the_wallet_will_not_take_is_listed_and_can_be_sent_again(open_table):
     table = open_table()
     table.wallet_answers(debit_for(table))

@@ -9,6 +9,7 @@ from tests.money.helpers import (
     balances,
     books,
     corrects,
+    coups,
     items,
     plays,
     rules,
@@ -245,6 +246,24 @@ def test_a_statement_has_the_last_ten_coups_with_the_credit_before_and_after(car
     corrects(table, PLAYER_WINS, coup=12)
     line = table.command("statement", "seat-1")["coups"][0]
     assert (line["status"], line["before"], line["after"]) == ("corrected", 9600, 9800)
+    assert (line["net"], line["change"]) == (100, 200)
+
+    corrects(table, BANKER_WINS, coup=1)
+    lines = coups(table, "number", "change", "before", "after")
+    assert (lines[0], lines[-1]) == ((1, -200, 9800, 9600), (1, 100, 10_000, 10_100))
+
+
+def test_a_statement_shows_only_credit_that_the_seat_really_had(card_room):
+    table = card_room()
+    table.does("open_betting")
+    table.command("cancel_bet", "seat-1", coup=1, bet=table.bets("tie", 100)["bet"]["id"])
+    table.buys_in(1000)
+    second_thoughts = table.bets("tie", 200)["bet"]["id"]
+    table.bets("player", 500)
+    assert table.command("cancel_bet", "seat-1", coup=1, bet=second_thoughts)["ok"]
+    table.buys_in(50_000)
+    table.deals(BANKER_NATURAL)
+    assert coups(table, "change", "before", "after") == [(-500, 11_000, 60_500)]
 
 
 def test_after_a_rewind_every_seat_waits_for_a_supervisor(card_room):

@@ -122,9 +122,19 @@ def with_seat_credit(tabletop):
     return table
 
 
+def with_a_bank_from_credit(tabletop):
+    table = French(tabletop("lines", game="chemin-de-fer", betting="terminals", money="cashier"))
+    table.buys_in(5000, "seat-1", "seat-2")
+    table.says("post_bank", "seat-1", amount=5000)
+    table.stakes(("seat-2", "player", 1000))
+    table.plays(PLAYER_NATURAL, "natural")
+    return table
+
+
 def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
     samples = {}
-    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, with_seat_credit):
+    with_money = (with_seat_credit, with_a_bank_from_credit)
+    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, *with_money):
         table = play(tabletop)
         if "confirm" in table.offers:
             table.does("confirm")

@@ -37,7 +37,7 @@ RULINGS = {
     "play_without_camera", "adjust_credit", "reconcile", "clear_item",
 }  # fmt: skip
 # An alert may be about the journal, which the core alone does not have.
-NOT_COPIED = ("balance", "seat_locked")
+NOT_COPIED = ("balance", "seat_locked", "bank_result")
 UNCOMPARED = ("alert", "table_changed", "reply", "receipt", "call")
 ENVELOPE = ("table", "journal", "at", "seq", "client_seq", "id", "alerts", "parent", "parent_seq")
 

@@ -6,9 +6,11 @@ from typing import ClassVar
 
 from croupier_core.books import Lock, account_of
 from croupier_core.events import Event, bank, betting, books, wallet
+from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.games.french import takings
 from croupier_core.rules import MoneySource
 from croupier_core.standing import pays_in_chips, source_of
-from croupier_core.state import Status, Table
+from croupier_core.state import Finished, Status, Table
 
 
 @dataclass(frozen=True)
@@ -133,10 +135,27 @@ class SeatLocked(Letter):
     lock: Lock | None
 
 
+@dataclass(frozen=True)
+class BankResult(Letter):
+    """What a coup did to this seat's bank, with a source of money. It moves none.
+
+    `staked` is what the bank covered, and `net` is its gain after the `cagnotte`, or its loss.
+    Each revision is absolute, not a difference.
+    """
+
+    type = "bank_result"
+    coup: int
+    revision: int
+    status: Status
+    staked: int
+    net: int
+    cagnotte: int
+
+
 # The service gives each of these an `id`, as nothing else tells one from its repeat.
 Payment = CommissionDue | Transfer | BankPosted
 # These move no money, so the wallets get no copy.
-Notice = Balance | SeatLocked
+Notice = Balance | SeatLocked | BankResult
 # A terminal gets these as the numbered reply to its own command.
 Confirmation = BetAccepted | BetCancelled | BankPosted
 
@@ -147,6 +166,8 @@ def letters(event: Event, after: Table) -> Iterator[Letter]:
             yield from _balances(event, after)
         case books.SeatsLocked(seats, lock):
             yield from (SeatLocked(seat, lock) for seat in seats)
+        case CoupFinished(result) | ResultRevised(result):
+            yield from _bank_result(after.finished(result.coup))
         case wallet.SeatVacated(seat):
             yield Balance(seat, 0, None, "vacated", None, None)
         case wallet.BalanceHeard(seat, available, None):
@@ -168,6 +189,14 @@ def _balances(booked: books.Booked, after: Table) -> list[Balance]:
             credits[seat] = credit - change
             found.append(Balance(seat, credit, change, moved.cause, moved.coup, moved.revision))
     return found[::-1]
+
+
+def _bank_result(past: Finished | None) -> Iterator[BankResult]:
+    if past and past.rules.money and (held := past.bank) and held.holder and held.cover:
+        result, staked = past.result, sum(part.amount for part in held.cover)
+        taken = takings(held, past.rules, result.outcomes)
+        about = (result.coup, result.revision, result.status)
+        yield BankResult(held.holder, *about, staked, taken.banker_gain, taken.cagnotte)
 
 
 def _in_chips(written: Letter, table: Table) -> bool:
