@@ -43,6 +43,7 @@ def _at_the_cage(world, seat):
     cashier, credit = world.controller.source == "cashier", world.accounts.credit[seat]
     shut = world.rival or world.accounts.lock(seat) == "unreconciled"
     in_play = world.book.staked(seat) or banked(world.screen)[seat]
+    in_play = in_play or any(awaited.debit.seat == seat for awaited in world.calls.awaited)
     if shut or in_play or (world.book.debts[seat] and not cashier):
         yield departure(
             "cash-out refused", _attempt, {"type": "cash_out", "seat": seat}, detail=seat

@@ -52,11 +52,11 @@ def _glimpses(world, normal):
     if world.house.angel_eye and shoe.is_heard(world) and (betting or "bet" in normal):
         yield departure("pulled card", pull_card, True)
         yield from [departure("pulled card", pull_card, False, detail="unseen")] * betting
-    if betting and world.is_watched and not _may_be_left_over(world, cards.faces[cards.drawn]):
+    if betting and world.is_watched and not may_be_left_over(world, cards.faces[cards.drawn]):
         yield departure("card on camera", lay_unread)
 
 
-def _may_be_left_over(world, face):
+def may_be_left_over(world, face):
     """No camera can tell a copy of a card that lay there last from that card."""
     last = world.screen.last_result
     lay = [card for hand in last.hands.values() for card in hand.cards] if last else []
