@@ -26,6 +26,7 @@ class Item(NamedTuple):
     amount: int
     coup: int | None = None
     call: object = None
+    left: bool = False  # its player has cashed out since it was listed
 
     @property
     def as_listed(self):
@@ -68,7 +69,9 @@ class Accounts:
                     self._reconcile(seat, fields.get("credit"))
                 case "clear_item":
                     (shown,) = (i for i in step.before.accounts.items if i.id == fields["item"])
-                    item = next(own for own in self.items if own.as_listed == _as_listed(shown))
+                    listed = [_as_listed(i) for i in step.before.accounts.items if i.id < shown.id]
+                    alike = [own for own in self.items if own.as_listed == _as_listed(shown)]
+                    item = alike[listed.count(_as_listed(shown))]  # both lists are oldest first
                     retried = self._clear(item, fields["outcome"], wallet)
         due = [(self.receipts + at, *receipt) for at, receipt in enumerate(receipts, 1)]
         if [tuple(receipt[:-1]) for receipt in step.said("receipt")] != due:
@@ -223,6 +226,7 @@ class Accounts:
         paid, owes = max(worth, 0), max(-worth, 0)
         self._move("cage", seat, -paid)
         self.worth = self.worth.plus(("cashier", seat), owes)
+        self.items = tuple(i._replace(left=i.left or i.seat == seat) for i in self.items)
         self.items += (Item("overdrawn", seat, -owes),) * bool(owes)
         return "cash-out", seat, paid, book.debts[seat], owes
 
@@ -237,7 +241,7 @@ class Accounts:
         if credit is not None:
             self._move("house", seat, credit - self.credit[seat])
             for item in self.items:
-                if item.seat == seat and item.cause.startswith("unsettled-"):
+                if item.seat == seat and item.cause.startswith("unsettled-") and not item.left:
                     self._clear(item, "dropped", None)
         self.locks -= {(each, "unreconciled") for each in ([seat] if seat else SEATS)}
 
