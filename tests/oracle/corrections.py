@@ -73,6 +73,9 @@ def correct(world, coup, hands):
     # A card that it missed passes for the next one that it heard, if they have one face.
     cards.muddled |= {card for card in own & cards.missed if cards.faces[card] in following}
     named = {each.card for each in _readings(hands)}
+    # A wrong face that one of the dropped cards has passes for that card, moved up.
+    wrong = {str(each) for each in _readings(hands) if each != cards.faces[each.card]}
+    cards.muddled |= own - named if wrong & {cards.faces[card] for card in own - named} else set()
     hearsay = cards.hearsay | named & cards.missed
     with world.cards.vouching(_readings(hands), shown=True):
         world.command(_ruling(world, "correct", coup), hands=hands)
