@@ -106,6 +106,17 @@ def test_a_seat_with_no_money_paid_in_is_empty():
         assert table.post("balance", {}) == (200, 50)
 
 
+def test_a_player_takes_no_more_than_they_have_and_leaves_the_seat_empty():
+    with SimWallet(balance=50) as wallet:
+        table = Table(wallet.url, wallet.secret)
+        with pytest.raises(ValueError, match="North has only 50"):
+            read_verb(["withdraw", "North", "51"])(wallet)
+        assert read_verb(["leave", "North"])(wallet) == 50
+        assert (table.post("balance", {}), table.debit("a", 1)) == ((402, None), (402, 0))
+        wallet.deposit("North", 7)
+        assert table.post("balance", {}) == (200, 7)
+
+
 @pytest.mark.parametrize(
     ("wrong", "status", "objection"),
     [

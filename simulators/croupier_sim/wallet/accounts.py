@@ -29,11 +29,25 @@ class Accounts:
         self.refused: dict[str, Transaction] = {}  # with 422, and not taken since
         self.rollbacks: dict[str, Rollback] = {}  # by the debit that each reverses
         self.settled: set[str] = set()
+        self.vacant: set[str] = set()
         self._heard: dict[str, Transaction] = {}
         self._answers: dict[str, Answer] = {}
 
     def balance(self, seat: str) -> int:
         return self.opening + self.deposits[seat] + self.moved[seat]
+
+    def deposit(self, seat: str, amount: int) -> None:
+        if amount < 0 and -amount > (held := self.balance(seat)):
+            raise ValueError(f"{seat} has only {held}. Withdraw no more than that.")
+        self.deposits[seat] += amount
+        if amount > 0:
+            self.vacant.discard(seat)
+
+    def leave(self, seat: str) -> int:
+        taken = self.balance(seat)
+        self.deposits[seat] -= taken
+        self.vacant.add(seat)
+        return taken
 
     def movements(self, leaving_out: Collection[str] = ()) -> tuple[Counter[str], list[Debit]]:
         """What each seat has been paid, less what it has paid, and the debits that are open.
@@ -60,7 +74,8 @@ class Accounts:
         self.moved[seat] += 0
         if not isinstance(request, Transaction):
             playing = self.opening or self.moved[seat] or seat in self.deposits
-            return Answer(DONE, self.balance(seat)) if playing else Answer(NO_MONEY)
+            seated = playing and seat not in self.vacant
+            return Answer(DONE, self.balance(seat)) if seated else Answer(NO_MONEY)
         name = request.transaction
         if (first := self._heard.setdefault(name, request)) != request:
             raise Objection(f"has the id of another call, {first!r}")

@@ -101,8 +101,13 @@ class SimWallet:
     def deposit(self, seat: str, amount: int) -> int:
         """Money from elsewhere, or a withdrawal if negative. Gives the new balance."""
         with self._lock:
-            self._accounts.deposits[seat] += amount
+            self._accounts.deposit(seat, amount)
             return self.balance(seat)
+
+    def leave(self, seat: str) -> int:
+        """The seat is empty until its next deposit. Gives the balance that its player took."""
+        with self._lock:
+            return self._accounts.leave(seat)
 
     # The record
 

@@ -84,6 +84,13 @@ def _balance(words: list[str], seat_of: SeatOf) -> Action:
     return lambda wallet: wallet.balance(seat)
 
 
+def _leave(words: list[str], seat_of: SeatOf) -> Action:
+    if len(words) != 1:
+        raise ValueError("Name one seat, as `leave seat-1`.")
+    seat = seat_of(words[0])
+    return lambda wallet: wallet.leave(seat)
+
+
 def _told(request: "Request") -> Body:
     return {"call": request.kind, **request.model_dump(mode="json")}
 
@@ -105,5 +112,6 @@ _WITH_WORDS = {
     "delay": _delay,
     "deposit": _payment(1),
     "withdraw": _payment(-1),
+    "leave": _leave,
     "balance": _balance,
 }
