@@ -203,13 +203,14 @@ def test_a_restore_lists_the_credit_and_says_that_seats_are_locked(tabletop):
     journal("backup", table, copy := table.folder / "copy.db")
     table.crash()
     listed = (
-        "with the receipts and the terminals",
+        "with the receipts and what the terminals showed",
         "seat-1 had 300 on player in coup 1 (bet b)",
         "Credit on record, up to receipt 2:\n  seat-1 had 700\n  seat-2 had 1000\n",
     )
     said = croupier("journal", "restore", copy, table.settings.journal_path, "--replace").out
     for text in (said, journal("show", table)):
         assert in_order(text, *listed, "stays locked until a supervisor has reconciled it")
+        assert "Note what each terminal shows before you start the table" in text
 
     table.start()
     rules(table, "reconcile", seat="seat-1", credit=1300)

@@ -19,6 +19,10 @@ _WILL_LOCK = (
     "When the table starts, every seat is locked, and stays locked until a supervisor has "
     "reconciled it at the console."
 )
+_NOTE_FIRST = (
+    "Note what each terminal shows before you start the table, as it then shows the restored "
+    "credit."
+)
 
 
 def forks(archive: Archive) -> Iterator[str]:
@@ -30,6 +34,8 @@ def forks(archive: Archive) -> Iterator[str]:
         yield from at_a_fork(table.books, table.reserved.values(), table.wallet.outbox.values())
         if table.rules.money or any(table.books.credits()):
             yield _WILL_LOCK
+        if table.rules.money == "cashier" or any(table.books.credits()):
+            yield _NOTE_FIRST
 
 
 def _recorded(archive: Archive) -> Iterator[str]:
@@ -70,7 +76,9 @@ def _told(
     archive: Archive, fork: Fork | Forked, table: Table, left: Iterable[Unreconciled]
 ) -> Iterator[str]:
     on_credit = table.rules.money == "cashier"
-    records = "the receipts and the terminals" if on_credit else "the wallet's own records"
+    records = (
+        "the receipts and what the terminals showed" if on_credit else "the wallet's own records"
+    )
     yield ""
     yield (
         f"It was {fork.cause} to entry {fork.entry} of journal {fork.parent}, at "
