@@ -8,6 +8,7 @@ PATIENCE_SECONDS = 30
 LAN_NAME = "table-1.casino.test"
 PIN = "2580"
 KEYPAD = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal"}
+MINUS = "\N{MINUS SIGN}\N{WORD JOINER}"
 BOUNCE_MS = 400
 READY = "html:not([data-waiting], [data-busy], [data-refusing])"
 VIEWPORT = {"width": 800, "height": 450}  # the pages scale, and fewer pixels draw faster

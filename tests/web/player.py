@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import BOUNCE_MS, PIN, figure, hire, until
+from tests.web.helpers import BOUNCE_MS, MINUS, PIN, figure, hire, until
 
 BANKER_WINS = "2S 9D 3H KC"
 PLAYER_WINS = "9D 2S KC 3H"
@@ -118,7 +118,7 @@ class Player:
 
     def sees(self, **figures):
         for name, text in figures.items():
-            expect(figure(self.page, name)).to_have_text(text.replace("-", "\N{MINUS SIGN}"))
+            expect(figure(self.page, name)).to_have_text(text.replace("-", MINUS))
 
     def has(self, kind, **amounts):
         """Exactly these, of `placed`, `sending`, `staged` or `returned`."""

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from tests.web.helpers import hire, key_pin, overflowing, pick, press, resize, speak
 
-MINUS = "\N{MINUS SIGN}"
 SCREENS = (("fr", 1280, 720), ("fr", 720, 1160), ("en", 800, 450))
 # A keypad cannot scroll, and the seats must not push the cards over their neighbours.
-SPILLING = """() => [...document.querySelectorAll(".dialog .content, .dialog button, .felt")]
+SPILLING = """() => [...document.querySelectorAll(
+    ".dialog .content, .dialog button, .felt, .prompt")]
   .filter((node) => node.scrollHeight > node.clientHeight + 2
     || node.scrollWidth > node.clientWidth + 2)
   .map((node) => `${node.className} ${node.textContent}`)"""

@@ -3,11 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import assert_fits_everywhere, hire, speak, tap, until
+from tests.web.helpers import MINUS, assert_fits_everywhere, hire, speak, tap, until
 
 pytestmark = pytest.mark.slow
 HOUSE = {"currency": "EUR", "seats": ["1", "2", "3", "4"]}
-MINUS = "\N{MINUS SIGN}"
 
 
 class Link:

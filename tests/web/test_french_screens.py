@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.helpers import (
+    MINUS,
     assert_fits_everywhere,
     figure,
     hire,
@@ -100,7 +101,7 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
 
     press(page, "6", "1", "1", "6", "5", "1", "Enter", "1")  # the left drew 5S, not 2C
     key_pin(page)
-    shows_dues(page, "Payseat-2:€13", "Cagnotte\N{MINUS SIGN}€0.05")
+    shows_dues(page, "Payseat-2:€13", f"Cagnotte{MINUS}€0.05")
 
     board = visit(table.addresses["scoreboard"])
     expect(board.locator(".winner")).to_have_text(["Left wins", "Right wins"])
@@ -112,7 +113,7 @@ def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_ta
     table.supervisor.rules("void", coup=1, revision=2)
     expect(page.locator(".alert")).to_contain_text("Coup 1 has changed.")
     expect(page.locator(".alert .owed")).to_have_text(
-        ["seat-1: \N{MINUS SIGN}€4", "seat-2: \N{MINUS SIGN}€6.50"]
+        [f"seat-1: {MINUS}€4", f"seat-2: {MINUS}€6.50"]
     )
     expect(figure(page, "bank")).to_have_text("€10.50")  # no card was dealt since, so it is back
 

@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import BOUNCE_MS, lists_cards, pick, press, speak, tap, until
+from tests.web.helpers import BOUNCE_MS, MINUS, lists_cards, pick, press, speak, tap, until
 from tests.web.seats import (
-    MINUS,
     SPILLING,
     Cable,
     account,
@@ -89,6 +88,9 @@ def test_by_touch_a_seat_is_bought_in_locked_and_adjusted(croupier_tables, visit
     dialog(page).locator(".choice", has_text="seat-2$50").click()
     tap(page, "Lock")
     expect(fact(page, "Credit")).to_have_text("Locked$50")
+    press(page, "+", "5", "Enter")
+    expect(dialog(page).locator(".warning")).to_contain_text("This seat is locked")
+    press(page, "-")
     table.dealer.opens_betting()
     assert table.terminals[1].bet("player", 1000)["error"]["code"] == "seat-locked"
     tap(page, "Unlock")
@@ -109,6 +111,10 @@ def test_an_adjustment_is_signed_and_names_its_account(croupier_tables, visit):
     assert not page.evaluate(SPILLING)
     press(page, "-")
     speak(page, "en")
+    press(page, ".", "2", *"101")
+    expect(page.locator(".complaint")).to_have_text("That seat has only $100. Take less.")
+    expect(dialog(page).locator(".primary")).to_be_disabled()
+    press(page, "-")
     for way, amount, credit in (("Take, to mend", "90", "$10"), ("Add, at the", "5", "$15")):
         press(page, ".")
         pick(page, way)

@@ -97,7 +97,8 @@ def test_the_close_a_correction_and_a_void_are_each_explained(croupier_table, vi
     table, dealer = croupier_table, croupier_table.dealer
     player = Player(table, visit, 10_000)
     dropped = (
-        "Not confirmed: Tie $5. Betting has closed. Those chips were not bet, and cost you nothing."
+        "Not confirmed for coup 1: Tie $5. Betting has closed. "
+        "Those chips were not bet, and cost you nothing."
     )
     corrected = "Coup 1 was corrected. Your bets on it now return $0. Credit: $123.75 → $75"
 
@@ -108,10 +109,11 @@ def test_the_close_a_correction_and_a_void_are_each_explained(croupier_table, vi
     dealer.deals(BANKER_WINS)
     player.has("returned", banker="$48.75")
     player.has("staged")
+    player.reads(dropped)
 
     dealer.opens_betting()
     table.supervisor.corrects(PLAYER_WINS)
-    player.reads(corrected, dropped)
+    player.reads(corrected)
     expect(player.page.locator(".tags", has_text="Corrected")).to_be_visible()
     player.sees(credit="$75", last="-$25")
     player.page.reload()
@@ -143,7 +145,10 @@ def test_a_bet_that_the_network_loses_counts_once_or_is_explained(croupier_table
     assert network.slips == [network.slips[0]] * len(network.slips)
     assert len(network.slips) > 1
     player.sees(credit="$75", staked="$25")
-    player.dismisses_all()
+    player.cancels("banker")
+    player.reads()
+    player.bets(2500, "banker")
+    player.has("placed", banker="$25")
 
     player.bets_into_the_void("commands", 500, "tie")
     player.lays(2500, "player")
@@ -157,9 +162,12 @@ def test_a_bet_that_the_network_loses_counts_once_or_is_explained(croupier_table
     expect(veil).to_be_hidden()
     player.reads(
         "Not placed: Tie $5. The connection was lost, and it did not reach the table in time.",
-        "Not confirmed: Player $25. Betting closed while the connection was lost. "
+        "Not confirmed for coup 1: Player $25. Betting closed while the connection was lost. "
         "Those chips were not bet, and cost you nothing.",
     )
+    expect(player.page.locator(".winner")).to_be_visible()
+    cards, top = (player.page.locator(part).bounding_box() for part in (".stage", ".messages"))
+    assert top["y"] >= cards["y"] + cards["height"] or top["x"] >= cards["x"] + cards["width"]
     player.sees(credit="$123.75")
     assert player.stored == []
 
@@ -182,5 +190,6 @@ def test_only_staff_sign_a_terminal_out(croupier_table, visit):
     signs_out("Ann")
     expect(page.locator(".sheet h2")).to_have_text("sim · Sign in")
     expect(page.locator("main")).to_be_hidden()
+    expect(page.locator(".who")).to_have_text("Name of this seat")
     page.reload()
     expect(page.locator(".sheet h2")).to_have_text("sim · Sign in")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import figure
+from tests.web.helpers import MINUS, figure
 from tests.web.player import (
     BANKER_WINS,
     PLAYER_WINS,
@@ -37,6 +37,7 @@ def test_credit_commission_and_history_are_shown_until_the_cash_out(croupier_tab
     dealer.deals(BANKER_WINS)
     player.sees(credit="$125", staked="$0", commission="$1.25")
     expect(figure(page, "commission")).to_be_visible()
+    expect(figure(page, "last")).to_be_visible()
     assert player.stored == []
 
     player.touches("History")
@@ -47,7 +48,8 @@ def test_credit_commission_and_history_are_shown_until_the_cash_out(croupier_tab
     expect(transfers).to_have_text(re.compile(r"^Bought in .*\+\$100Credit: \$0 → \$100$"))
 
     table.supervisor.corrects(PLAYER_WINS)
-    expect(coups).to_have_count(2)
+    expect(coups.locator(".change")).to_have_text([f"{MINUS}$50", "+$25"])
+    expect(coups.first).to_contain_text(f"now comes to{MINUS}$25Credit: $125 → $75")
     dealer.opens_betting()
     table.command("cash_out", seat="seat-1")
     expect(page.locator(".dialog")).to_have_count(0)
@@ -74,6 +76,9 @@ def test_a_locked_or_overdrawn_seat_is_told_why_it_cannot_bet(croupier_table, vi
 
     player.bets(10_000, "player")
     player.reads("Not placed: Player $100. Your credit is $25, which is not enough for Player.")
+    table.command("buy_in", seat="seat-1", amount=100)
+    player.reads()
+    table.supervisor.rules("adjust_credit", seat="seat-1", amount=-100)
     player.touches("Clear")
     player.bets(2500, "player")
     player.sees(staked="$25")
@@ -164,10 +169,23 @@ def test_a_slow_or_dead_wallet_is_explained_and_the_player_may_try(croupier_tabl
     table.dealer.closes_betting()
     expect(player.messages).to_have_text(re.compile("^Not placed: Tie .* Any debit is returned.$"))
     wallet.release()
+    wallet.arm("stall", on="credit")
     table.dealer.deals(BANKER_WINS)
+    player.touches("History")
+    expect(player.page.locator(".unpaid")).to_contain_text("$48.75. The casino's wallet has yet")
+    player.touches("Back")
+    wallet.release()
     player.sees(credit="$118.75")
     wallet.wait(lambda: not wallet.open_debits)
     assert wallet.balance("seat-1") == 11_875
+
+    wallet.arm("refuse", on="credit")
+    table.supervisor.corrects(PLAYER_WINS)
+    expect(player.messages.first).to_have_text(
+        "Not yet taken from you: $48.75. It is waiting for a supervisor."
+    )
+    wallet.leave("seat-1")
+    player.reads("Your balance is not known yet. You can try to bet, but it may be refused.")
 
 
 @pytest.mark.croupier(game="banque", money="cashier", settings={"table": {"currency": "USD"}})
@@ -194,4 +212,27 @@ def test_a_bid_comes_from_the_seats_credit_and_returns_to_it(croupier_table, vis
     player.touches("History")
     expect(player.page.locator(".transfers .entry")).to_contain_text(
         ["Bid returned", "Bank or bid posted", "Bought in"]
+    )
+
+
+@on_a_phone
+@pytest.mark.croupier(
+    game="chemin-de-fer", money="cashier", settings={"table": {"currency": "USD"}}
+)
+def test_a_banker_is_told_of_a_coup_and_of_its_correction(croupier_table, visit):
+    table = croupier_table
+    table.command("buy_in", seat="seat-2", amount=20_000)
+    player = Player(table, visit, 20_000)
+    table.dealer.starts_shoe()
+    table.play("post bank seat-1 20000\nopen betting\nbet seat-2 player 20000")
+    table.dealer.deals(PLAYER_WINS)
+    expect(player.messages.last).to_have_text("Coup 1. Your bank lost $200.")
+    player.sees(last="-$200")
+
+    table.supervisor.corrects("2S 3H / 9D KC")
+    player.reads("Coup 1 was corrected. Your bank won $190, after a cagnotte of $10.")
+    player.sees(last="+$190")
+    player.touches("History")
+    expect(player.page.locator(".coups .entry").first).to_contain_text(
+        "+$390Your bank at stake$200Cagnotte$10"
     )

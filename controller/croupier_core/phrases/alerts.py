@@ -17,7 +17,7 @@ ALERTS = {
     "kept-card/void": "The kept card goes with the void coup. Discard it.",
     "late-bets": "Bets may have followed a card.",
     "missed-coup": "The start of this coup was not heard. It will have no result.",
-    "money-listed": "Some money needs a supervisor. See the list with the seats.",
+    "money-listed": "Some money needs a supervisor. Open Seats, then the staff's list.",
     "paid-elsewhere": "Coup {number} is from before the table kept money. Settle it by hand.",
     "past-last-hand": "The shoe was dealt from after its last hand.",
     "seat-overdrawn": "A seat is overdrawn, and cannot bet. See the seats.",

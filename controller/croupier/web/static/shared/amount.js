@@ -16,9 +16,10 @@ const GAP = "?";
 
 /**
  * It is typed in whole units; a comma or a point starts the fraction. Gives minor units, or null.
- * @param {Question & { least: number, note?: string }} question
+ * `object` gives its complaint about an amount, if it has one.
+ * @param {Question & { least: number, note?: string, object?: (amount: number) => string | undefined }} question
  */
-export async function askAmount({ title, least, note, status, alive }) {
+export async function askAmount({ title, least, note, object, status, alive }) {
   let typed = "";
   /** @type {HTMLButtonElement} */
   let ok;
@@ -27,7 +28,7 @@ export async function askAmount({ title, least, note, status, alive }) {
   /** @param {string} text */
   const set = (text) => {
     typed = text;
-    const { amount = 0, complaint } = read(typed, status);
+    const { amount = 0, complaint = object?.(amount) } = read(typed, status);
     entry.textContent = typed.replaceAll(".", decimalSign());
     reading.textContent = complaint ?? money(amount, status);
     reading.classList.toggle("complaint", Boolean(complaint));

@@ -4,6 +4,9 @@ import { number } from "./words.js";
 
 /** @typedef {Pick<Wire.Status, "currency" | "minor_digits">} Currency */
 
+// With a word joiner, as a line may otherwise break between it and a currency's sign.
+const MINUS = "−\u2060";
+
 /**
  * Minor units as text. Whole amounts drop their zeros; nothing is ever rounded.
  * @param {number} minor
@@ -21,7 +24,7 @@ export function money(minor, status, { signed = false, bare = false } = {}) {
       ? { style: "currency", currency: status.currency, currencyDisplay: "narrowSymbol" }
       : {}),
   });
-  return (isCode || bare ? text : `${text} ${status.currency}`).replace("-", "−");
+  return (isCode || bare ? text : `${text} ${status.currency}`).replace("-", MINUS);
 }
 
 /**

@@ -46,8 +46,9 @@ export async function complaintOf(response) {
 /**
  * Anybody may be looking, so it lists nobody. A keypad gives the staff number.
  * @param {import("./dialog.js").Frame} frame
+ * @param {() => string} label
  */
-function askWho(frame) {
+function askWho(frame, label) {
   const field = el("input", { maxlength: NAME_LENGTH_MAX, autocomplete: "off" });
   /** @param {(typed: string) => string} change */
   const edit = (change) => {
@@ -57,7 +58,7 @@ function askWho(frame) {
   const body = (answer) => {
     const press = () => field.value.trim() && answer(field.value.trim());
     return [
-      el("label.who", el("span.note", t("Staff number or name")), field),
+      el("label.who", el("span.note", label()), field),
       digitPad(edit, button(".primary", { keys: "Enter", press }, t("OK"))),
       el("footer", button(".quiet", { keys: "*", press: nextLanguage }, LANGUAGES[language()])),
     ];
@@ -70,8 +71,8 @@ function askWho(frame) {
  * @param {import("./dialog.js").Frame} frame
  * @param {(staff: string | number, pin: string) => Promise<string | null>} check
  */
-async function identify(frame, check) {
-  const who = await askWho(frame);
+async function identify(frame, check, label = () => t("Staff number or name")) {
+  const who = await askWho(frame, label);
   if (!who) return;
   const staff = /^\d{1,9}$/.test(who) ? Number(who) : who;
   await askPin({ title: who, check: (pin) => check(staff, pin) });
@@ -94,6 +95,7 @@ export class Session {
 
   /** @param {"console" | "terminal"} place */
   constructor(place) {
+    this.place = place;
     this.path = `/${place}/session`;
     if (this.#invitation.has("pin")) history.replaceState(null, "", location.href.split("#")[0]);
   }
@@ -120,7 +122,8 @@ export class Session {
     while (!this.about.member) {
       this.#hidePage(true);
       const title = () => `${this.about.table} · ${t("Sign in")}`;
-      await identify({ title, fixed: true }, (staff, pin) => this.#signIn(staff, pin));
+      const label = this.place === "terminal" ? () => t("Name of this seat") : undefined;
+      await identify({ title, fixed: true }, (staff, pin) => this.#signIn(staff, pin), label);
       await this.refresh();
     }
   }

@@ -15,7 +15,7 @@ export class Betting {
   #slip = new Slip();
   /** The chips of the slip that was last sent. @type {import("./slip.js").Chip[]} */
   #confirmed = [];
-  /** @type {number | null} */
+  /** @type {Pick<Wire.State, "coup" | "number"> | null} */
   #lastOpened = null;
   #buttons = {
     undo: this.#button(".undo", () => this.#slip.undo(), true),
@@ -82,19 +82,19 @@ export class Betting {
   #followTheClock() {
     const { table, messages } = this;
     const slip = this.#slip;
-    const { phase, coup } = table.state;
+    const { phase, coup, number } = table.state;
     if (!table.online) slip.interrupted = true;
     if (!this.seat.ready) return; // they may be those of a player who has left
+    const opens = phase === "betting" && coup !== this.#lastOpened?.coup;
+    if (opens) messages.removeOld();
     if (!slip.empty && !this.#isOpenFor(slip.coup)) {
-      const [bets, offline] = [slip.asBets(), slip.interrupted];
-      messages.add("warning", () => unconfirmed(table, bets, offline));
+      const lost = { bets: slip.asBets(), number: this.#lastOpened?.number ?? 0 };
+      const offline = slip.interrupted;
+      messages.add("warning", () => unconfirmed(table, lost, offline), { brief: true });
       slip.clear();
     }
     slip.interrupted = false;
-    if (phase === "betting" && coup !== this.#lastOpened) {
-      this.#lastOpened = coup;
-      messages.removeOld();
-    }
+    if (opens) this.#lastOpened = { coup, number };
   }
 
   /** @param {number | null} coup */

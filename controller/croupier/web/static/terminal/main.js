@@ -17,6 +17,7 @@ import { showHistory, showMenu } from "./sheets.js";
 import { announce, conditions, Figures } from "./standing.js";
 import { arrivedAfterAll, neverAnswered, refused } from "./wording.js";
 
+const ARRIVED = "arrived";
 const ICONS = {
   history: "M12 7v5l3.5 2M21 12a9 9 0 1 1-18 0a9 9 0 0 1 18 0",
   menu: "M4 6.5h16M4 12h16M4 17.5h16",
@@ -104,12 +105,16 @@ function newPlayer() {
  */
 function answered(sent, error) {
   if (error) {
-    messages.add(sent.interrupted ? "warning" : "refusal", () => refused(table, sent, error));
+    const credit = seat.statement?.available;
+    const holds = () => error.code !== "insufficient-funds" || seat.statement?.available === credit;
+    const kind = sent.interrupted ? "warning" : "refusal";
+    messages.add(kind, () => refused(table, sent, error), { brief: true, holds });
     betting.giveBack(sent);
   } else {
-    // The player has mended what they were about, and "still stands" may no longer be true.
-    messages.remove(({ kind }) => kind === "refusal");
-    if (sent.interrupted) messages.add("news", () => arrivedAfterAll(table, sent));
+    // The player has moved on, so "still stands" or "Placed" may no longer be true.
+    messages.remove(({ kind, key }) => kind === "refusal" || key === ARRIVED);
+    const life = { key: ARRIVED, brief: true };
+    if (sent.interrupted) messages.add("news", () => arrivedAfterAll(table, sent), life);
   }
 }
 

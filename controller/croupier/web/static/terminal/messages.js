@@ -5,7 +5,13 @@ import { button } from "../shared/keys.js";
 
 /** @typedef {{ title: string, lines?: (string | false | null)[] }} Wording */
 /** @typedef {"refusal" | "warning" | "news"} Kind */
-/** @typedef {{ key: string, kind: Kind, word: () => Wording, at: number }} Message */
+/**
+ * @typedef {object} Life
+ * @property {string} [key] A message replaces only one with the same key, by default its own words.
+ * @property {boolean} [brief] It is about one round of betting, and goes when the next opens.
+ * @property {() => unknown} [holds] It goes for good once this is false.
+ */
+/** @typedef {Required<Life> & { kind: Kind, word: () => Wording, at: number }} Message */
 
 const READING_MS = 30_000;
 const KEPT = 12;
@@ -20,11 +26,14 @@ export class Messages {
   /**
    * @param {Kind} kind
    * @param {() => Wording} word It is called again, as the language or the facts may change.
-   * @param {string} [key] A message replaces only one with the same key, by default its own words.
+   * @param {Life} [life]
    */
-  add(kind, word, key = JSON.stringify(word())) {
+  add(kind, word, { key = JSON.stringify(word()), brief = false, holds = () => true } = {}) {
     const others = this.#all.filter((message) => message.key !== key);
-    this.#all = [{ key, kind, word, at: performance.now() }, ...others].slice(0, KEPT);
+    this.#all = [{ key, brief, holds, kind, word, at: performance.now() }, ...others].slice(
+      0,
+      KEPT,
+    );
   }
 
   /** @param {(message: Message) => boolean} unwanted */
@@ -32,13 +41,15 @@ export class Messages {
     this.#all = this.#all.filter((message) => !unwanted(message));
   }
 
+  /** For when betting opens. */
   removeOld() {
-    this.remove(({ at }) => performance.now() - at > READING_MS);
+    this.remove(({ at, brief }) => brief || performance.now() - at > READING_MS);
   }
 
   /** @param {Wording[]} conditions They stay for as long as they are true. */
   show(conditions) {
     this.#conditions = conditions;
+    this.remove(({ holds }) => !holds());
     const worded = this.#all.map(({ key, kind, word }) => ({ key, kind, wording: word() }));
     paint(this.node, [conditions, worded], () => [
       conditions.map((wording) => el(".message.condition", text(wording))),

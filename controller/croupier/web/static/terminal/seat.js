@@ -26,6 +26,8 @@ const REFRESH_MS = 4000;
 const RESEND_MS = 1000;
 // A table with a wallet may take 4 s.
 const ANSWER_MS = 5000;
+// A sound wallet pays sooner, and its player need not be told to wait.
+const PAYING_MS = 1500;
 const UNDECIDED = ["offline", "busy", "rate-limited"];
 
 export class Seat {
@@ -40,6 +42,7 @@ export class Seat {
   #delivering = false;
   #asking = Promise.resolve();
   #askQueued = false;
+  #sendingSince = 0;
 
   /**
    * @param {import("../shared/table.js").Table} table
@@ -68,6 +71,11 @@ export class Seat {
 
   get maySend() {
     return Boolean(this.ready) && !this.sent;
+  }
+
+  /** What is being sent to the wallet, once that has taken too long. */
+  get overdue() {
+    return performance.now() - this.#sendingSince > PAYING_MS ? (this.statement?.sending ?? 0) : 0;
   }
 
   /**
@@ -124,6 +132,7 @@ export class Seat {
     const { statement: last, sent } = this;
     const same = last?.journal === now.journal && last.players_left === now.players_left;
     this.statement = now;
+    if (!last?.sending) this.#sendingSince = performance.now();
     if (last && !same) this.hooks.newPlayer();
     this.hooks.stated(now, same ? last : null);
     if (!sent) return;

@@ -7,7 +7,7 @@ import { money } from "../shared/money.js";
 import { wagerTitle } from "../shared/names.js";
 import { language, t } from "../shared/words.js";
 import { odds, range } from "./spots.js";
-import { causeOf, creditChange, titleOf } from "./wording.js";
+import { causeOf, coupTitle, creditChange, titleOf, unpaid } from "./wording.js";
 
 /** @typedef {import("../shared/table.js").Table} Table */
 
@@ -38,11 +38,18 @@ export function askWhichBets(table, bets, alive) {
  * @param {import("./seat.js").Seat} seat
  */
 export function showHistory(table, seat) {
-  const watch = () => [seat.statement?.coups, seat.statement?.transfers];
+  const watch = () => {
+    const { coups, transfers, sending, listed } = seat.statement ?? {};
+    return [coups, transfers, sending, listed];
+  };
   const body = () => {
     const { coups = [], transfers = [] } = seat.statement ?? {};
     return el(
       ".history",
+      seat.statement &&
+        unpaid(table, seat.statement).map(({ title, lines }) =>
+          el("p.unpaid", el("b", title), " ", lines),
+        ),
       el(
         "section.coups",
         el("h3.caption", t("Last coups")),
@@ -92,16 +99,18 @@ function showLimits(table) {
  */
 function coupEntry(table, line, all) {
   const replaced = all.some(({ coup, revision }) => coup === line.coup && revision > line.revision);
-  const { number, status, commission_owed: owed } = line;
+  const { status, cagnotte, commission_owed: owed } = line;
   /** @param {number} amount */
   const text = (amount) => money(amount, table.status);
+  /** @type {(caption: string, amount: number) => Dom.Child} */
+  const row = (caption, amount) => el(".row", el("span", caption), el("span", text(amount)));
   const title = [
-    number ? t("Coup {number}", { number }) : t("Coup"),
+    coupTitle(line),
     status !== "final" && el("em", status === "void" ? t("Void") : t("Corrected")),
   ];
   return el(
     replaced ? ".entry.replaced" : ".entry",
-    heading(table, title, line.at, line.net),
+    heading(table, title, line.at, line.change),
     line.bets.map(({ wager, stake, returned }) =>
       el(
         ".row",
@@ -109,7 +118,10 @@ function coupEntry(table, line, all) {
         el("span", t("Returns {amount}", { amount: text(returned) })),
       ),
     ),
-    owed !== 0 && el(".row", el("span", t("Commission owed")), el("span", text(owed))),
+    cagnotte !== null && row(t("Your bank at stake"), line.staked),
+    cagnotte ? row(t("Cagnotte"), cagnotte) : null,
+    owed !== 0 && row(t("Commission owed"), owed),
+    line.change !== line.net && row(t("The coup now comes to"), line.net),
     el(".credit", creditChange(table, line)),
   );
 }

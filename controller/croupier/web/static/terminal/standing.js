@@ -4,7 +4,7 @@ import { el, paint } from "../shared/dom.js";
 import { sayRefusal } from "../shared/messages.js";
 import { amountFigure, money } from "../shared/money.js";
 import { t } from "../shared/words.js";
-import { ruled, stillUnanswered, transferred } from "./wording.js";
+import { bankPlayed, ruled, stillUnanswered, transferred, unpaid } from "./wording.js";
 
 /** @typedef {import("../shared/table.js").Table} Table */
 /** @typedef {import("./seat.js").Seat} Seat */
@@ -84,6 +84,7 @@ export function conditions(table, seat) {
     sent?.interrupted && stillUnanswered(table, sent),
     ready === false && !sent?.interrupted && { title: t("No answer from the table.") },
     bar(table, seat) ?? (statement && caution(table, statement)),
+    statement && unpaid(table, { ...statement, sending: seat.overdue }),
   ];
   return found.flatMap((wording) => wording || []);
 }
@@ -106,8 +107,8 @@ function caution({ board, status }, { available, staked, banked }) {
 }
 
 /**
- * Tells of voids, corrections and the staff's doings. On a page that has just loaded, those are
- * the ones since the seat's last ordinary settlement.
+ * Tells of voids, corrections, the staff's doings and the seat's bank. On a page that has just
+ * loaded, those are the ones since the seat's last ordinary result.
  * @param {Table} table
  * @param {Seat} seat
  * @param {import("./messages.js").Messages} messages
@@ -124,10 +125,15 @@ export function announce(table, seat, messages, now, before) {
   for (const line of now.transfers.filter(isNews).reverse()) {
     if (UNASKED.includes(line.cause)) messages.add("news", () => transferred(table, line));
   }
-  for (const line of now.coups.filter(isRuled).filter(isNews).reverse()) {
+  for (const line of now.coups.filter(isNews).reverse()) {
     // A wallet pays later, and only then does the line have the credit.
-    const latest = () => seat.statement?.coups.find((each) => keyOf(each) === keyOf(line)) ?? line;
-    messages.add("news", () => ruled(table, latest()), keyOf(line));
+    const latest = () => seat.statement?.coups.find(({ coup }) => coup === line.coup) ?? line;
+    const holds = () => latest().revision === line.revision;
+    if (isRuled(line)) {
+      messages.add("news", () => ruled(table, latest()), { key: keyOf(line), holds });
+    } else if (line.cagnotte !== null) {
+      messages.add("news", () => bankPlayed(table, line), { key: "bank", holds });
+    }
   }
 }
 

@@ -137,13 +137,13 @@ export function stillUnanswered(table, sent) {
 
 /**
  * @param {Table} table
- * @param {Wire.BetView[]} bets
+ * @param {{ bets: Wire.BetView[], number: number }} slip
  * @param {boolean} offline
  * @returns {Wording}
  */
-export function unconfirmed(table, bets, offline) {
+export function unconfirmed(table, { bets, number }, offline) {
   return {
-    title: t("Not confirmed: {bets}.", { bets: named(table, bets) }),
+    title: t("Not confirmed for coup {number}: {bets}.", { number, bets: named(table, bets) }),
     lines: [
       offline ? t("Betting closed while the connection was lost.") : t("Betting has closed."),
       t("Those chips were not bet, and cost you nothing."),
@@ -161,6 +161,13 @@ export function ruled(table, line) {
   const { number, status } = line;
   const amount = money(line.returned, table.status);
   const credit = creditChange(table, line);
+  const banked = line.cagnotte !== null;
+  if (status === "void" && banked) {
+    return {
+      title: number ? t("Coup {number} is void.", { number }) : t("An earlier coup is void."),
+      lines: [bankOutcome(table, line)],
+    };
+  }
   if (status === "void") {
     return {
       title: number
@@ -173,8 +180,58 @@ export function ruled(table, line) {
     title: number
       ? t("Coup {number} was corrected.", { number })
       : t("An earlier coup was corrected."),
-    lines: [t("Your bets on it now return {amount}.", { amount }), credit],
+    lines: [
+      banked ? bankOutcome(table, line) : t("Your bets on it now return {amount}.", { amount }),
+      credit,
+    ],
   };
+}
+
+/**
+ * @param {Table} table
+ * @param {Wire.CoupLine} line
+ * @returns {Wording}
+ */
+export function bankPlayed(table, line) {
+  return { title: `${coupTitle(line)}.`, lines: [bankOutcome(table, line)] };
+}
+
+/** @param {Wire.CoupLine} line */
+export function coupTitle({ number }) {
+  return number ? t("Coup {number}", { number }) : t("An earlier coup");
+}
+
+/**
+ * @param {Table} table
+ * @param {Wire.CoupLine} line
+ */
+function bankOutcome({ status }, { net, cagnotte }) {
+  const values = { amount: money(Math.abs(net), status), cagnotte: money(cagnotte ?? 0, status) };
+  if (cagnotte) return t("Your bank won {amount}, after a cagnotte of {cagnotte}.", values);
+  if (net > 0) return t("Your bank won {amount}.", values);
+  return net < 0 ? t("Your bank lost {amount}.", values) : t("Your bank neither won nor lost.");
+}
+
+/**
+ * Money that the credit does not show yet.
+ * @param {Table} table
+ * @param {Pick<Wire.ReplyStatement, "sending" | "listed">} statement
+ * @returns {Wording[]}
+ */
+export function unpaid({ status }, { sending, listed }) {
+  /** @type {(due: number, why: string) => Wording[]} */
+  const told = (due, why) => {
+    const values = { amount: money(Math.abs(due), status) };
+    const title =
+      due > 0
+        ? t("Not yet paid to you: {amount}.", values)
+        : t("Not yet taken from you: {amount}.", values);
+    return due ? [{ title, lines: [why] }] : [];
+  };
+  return [
+    ...told(listed, t("It is waiting for a supervisor.")),
+    ...told(sending, t("The casino's wallet has yet to confirm it.")),
+  ];
 }
 
 /**

@@ -3,6 +3,7 @@
 import { askAmount } from "../../shared/amount.js";
 import { choose } from "../../shared/dialog.js";
 import { el } from "../../shared/dom.js";
+import { sayRefusal } from "../../shared/messages.js";
 import { money } from "../../shared/money.js";
 import { t } from "../../shared/words.js";
 import { table } from "../context.js";
@@ -25,7 +26,20 @@ export async function adjust(seat) {
   ];
   const items = ways.map((value) => ({ text: value.text, value }));
   const way = await choose({ title, items, alive });
-  const size = way && (await askAmount({ title, note: way.text, least: 1, status, alive }));
+  /** @param {number} size */
+  const tooMuch = (size) => {
+    const limit = Math.max(accounts.seat(seat)?.available ?? 0, 0);
+    const refusal = { code: "insufficient-funds", message: "", args: { case: "seat", limit } };
+    return size > limit ? sayRefusal(refusal, status) : undefined;
+  };
+  const question = {
+    title,
+    least: 1,
+    object: way?.sign === -1 ? tooMuch : undefined,
+    status,
+    alive,
+  };
+  const size = way && (await askAmount({ ...question, note: way.text }));
   if (!size) return false;
   const amount = way.sign * size;
   const change = money(amount, status, { signed: true });

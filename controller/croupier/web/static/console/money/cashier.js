@@ -15,24 +15,31 @@ import { facts } from "./views.js";
 export async function buyIn(seat) {
   const title = `${t("Buy in")} · ${seat}`;
   const since = latestReceipt();
-  const overdrawn = isOverdrawn(accounts.seat(seat));
-  const warning = t(
-    "This seat is overdrawn, and a buy-in pays that first. For a new player, cash it out.",
-  );
+  const warnings = warningsFor(seat);
   const question = {
     title,
     status: table.status,
-    alive: () => accounts.may(seat, "buy_in") && isOverdrawn(accounts.seat(seat)) === overdrawn,
+    alive: () => accounts.may(seat, "buy_in") && warningsFor(seat).length === warnings.length,
   };
   const amount = await askAmount({ ...question, least: 1, note: t("Type the amount") });
   if (!amount) return false;
   const note = [
     facts([[t("Credit"), sum(accounts.seat(seat)?.available ?? null)]]),
-    overdrawn && el("p.warning", { role: "alert" }, warning),
+    warnings.map((warning) => el("p.warning", { role: "alert" }, warning)),
     t("Take from the player"),
   ];
   if (!(await confirmAmount({ ...question, amount, note }))) return false;
   return transact({ type: "buy_in", seat, amount, since }, title);
+}
+
+/** What stays with the seat, and would surprise whoever buys in. @param {string} seat */
+function warningsFor(seat) {
+  const account = accounts.seat(seat);
+  return [
+    isOverdrawn(account) &&
+      t("This seat is overdrawn, and a buy-in pays that first. For a new player, cash it out."),
+    account?.lock && t("This seat is locked, and cannot bet until you unlock it."),
+  ].flatMap((warning) => warning || []);
 }
 
 /** @param {string} seat */
