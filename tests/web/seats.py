@@ -8,8 +8,7 @@ from tests.web.helpers import hire, key_pin, overflowing, pick, press, resize, s
 
 SCREENS = (("fr", 1280, 720), ("fr", 720, 1160), ("en", 800, 450))
 # A keypad cannot scroll, and the seats must not push the cards over their neighbours.
-SPILLING = """() => [...document.querySelectorAll(
-    ".dialog .content, .dialog button, .felt, .prompt")]
+SPILLING = """() => [...document.querySelectorAll(".dialog .content, .dialog button, .felt")]
   .filter((node) => node.scrollHeight > node.clientHeight + 2
     || node.scrollWidth > node.clientWidth + 2)
   .map((node) => `${node.className} ${node.textContent}`)"""

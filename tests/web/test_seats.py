@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import BOUNCE_MS, MINUS, lists_cards, pick, press, speak, tap, until
+from tests.web.helpers import BOUNCE_MS, MINUS, lists_cards, pick, press, resize, speak, tap, until
 from tests.web.seats import (
     SPILLING,
     Cable,
@@ -24,6 +24,14 @@ from tests.web.seats import (
 pytestmark = pytest.mark.slow
 BANKER_WINS, PLAYER_WINS = "3D 9S 4C KH", "9S 3D KH 4C"
 CASHIER = {"money": "cashier", "protocol": "bee-tek"}
+# As at a real table, which has no banner and so has larger type.
+ROOM_UNDER_THE_PROMPT = """async () => {
+  (await import("/static/shared/frame.js")).showSimulated(false);
+  const words = new Range();
+  words.selectNodeContents(document.querySelector(".prompt h2"));
+  const button = document.querySelector(".answer").getBoundingClientRect();
+  return button.top - words.getBoundingClientRect().bottom;
+}"""
 
 
 def test_buying_in_and_cashing_out_by_keypad_alone(croupier_tables, visit):
@@ -151,6 +159,8 @@ def test_an_overdrawn_seat_and_its_debt_on_the_staffs_list(croupier_tables, visi
     table.dealer.opens_betting()
     page = visit(staffed(table))
     expect(tile(page, "seat-1")).to_contain_text(f"{MINUS}$15")
+    resize(page, 1280, 720)
+    assert page.evaluate(ROOM_UNDER_THE_PROMPT) >= 0
     assert_fits(page)
     press(page, "*")
     expect(page.locator(".alert")).to_have_count(0)

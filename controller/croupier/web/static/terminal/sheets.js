@@ -101,9 +101,9 @@ function coupEntry(table, line, all) {
   const replaced = all.some(({ coup, revision }) => coup === line.coup && revision > line.revision);
   const { status, cagnotte, commission_owed: owed } = line;
   /** @param {number} amount */
-  const text = (amount) => money(amount, table.status);
-  /** @type {(caption: string, amount: number) => Dom.Child} */
-  const row = (caption, amount) => el(".row", el("span", caption), el("span", text(amount)));
+  const text = (amount, signed = false) => money(amount, table.status, { signed });
+  /** @type {(caption: string, amount: string) => Dom.Child} */
+  const row = (caption, amount) => el(".row", el("span", caption), el("span", amount));
   const title = [
     coupTitle(line),
     status !== "final" && el("em", status === "void" ? t("Void") : t("Corrected")),
@@ -118,10 +118,10 @@ function coupEntry(table, line, all) {
         el("span", t("Returns {amount}", { amount: text(returned) })),
       ),
     ),
-    cagnotte !== null && row(t("Your bank at stake"), line.staked),
-    cagnotte ? row(t("Cagnotte"), cagnotte) : null,
-    owed !== 0 && row(t("Commission owed"), owed),
-    line.change !== line.net && row(t("The coup now comes to"), line.net),
+    cagnotte !== null && row(t("Your bank at stake"), text(line.staked)),
+    cagnotte ? row(t("Cagnotte"), text(cagnotte)) : null,
+    owed !== 0 && row(t("Commission owed"), text(owed)),
+    line.change !== line.net && row(t("The coup now comes to"), text(line.net, true)),
     el(".credit", creditChange(table, line)),
   );
 }
