@@ -4,7 +4,8 @@ Checkpoints store these fields by name, so one may be added (with a default) but
 removed.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar
 
@@ -45,6 +46,13 @@ class Bet:
     wager: str
     stake: int
     debit: str | None = None  # the wallet's transaction that paid for it
+
+
+def by_wager(bets: Iterable[Bet]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for bet in bets:
+        totals[bet.wager] += bet.stake
+    return totals
 
 
 def debits_of(bets: tuple[Bet, ...]) -> tuple[str, ...]:

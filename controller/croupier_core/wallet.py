@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+CallKind = Literal["debit", "credit", "rollback"]
 Outcome = Literal["done", "refused", "unknown"]
 
 
@@ -12,7 +13,7 @@ Outcome = Literal["done", "refused", "unknown"]
 class Call:
     """`debits` are those that a credit settles, or the one that a rollback reverses."""
 
-    kind: Literal["debit", "credit", "rollback"]
+    kind: CallKind
     transaction: str
     seat: str
     amount: int

@@ -109,7 +109,8 @@ class TableLoop:
             if isinstance(item, Order):
                 orders.append(item)
             elif isinstance(item, WalletSays):
-                self._answers += [item] * bool(item.transaction or self._writable)
+                if item.transaction or self._writable:  # a balance can be asked for again
+                    self._answers.append(item)
             else:
                 signals += self._vitals.note(item) if isinstance(item, DeviceReport) else [item]
         if self._writable or beat:

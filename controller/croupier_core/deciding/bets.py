@@ -1,6 +1,5 @@
 """Takes and gives back bets. The order of the table's own events decides what was in time."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
@@ -17,7 +16,7 @@ from croupier_core.deciding.draft import Draft, Refused, current_coup, require, 
 from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
 from croupier_core.inputs import Request
-from croupier_core.state import Bet, Coup, Table
+from croupier_core.state import Bet, Coup, Table, by_wager
 from croupier_core.wagers import BANKER_RULES, Offer
 
 BETS_PER_TERMINAL_MAX = 100
@@ -70,7 +69,7 @@ def check_bets(table: Table, bets: Sequence[Bet], reserved: Sequence[Bet] = ()) 
             _check_offered(table, bet.wager)
         own.append(bet)
     if not table.bank:
-        _check_limits(table, own, _by_wager(bets), reserved)
+        _check_limits(table, own, by_wager(bets), reserved)
 
 
 def accept_bets(draft: Draft, bets: Sequence[Bet]) -> None:
@@ -100,7 +99,7 @@ def _cancel(draft: Draft, seat: str, coup: int, ids: Sequence[str]) -> None:
     gone = [bet for bet in own if bet.id in ids]
     require(len(gone) == len(set(ids)), "unknown-bet")
     if not table.bank:
-        changes = {wager: -stake for wager, stake in _by_wager(gone).items()}
+        changes = {wager: -stake for wager, stake in by_wager(gone).items()}
         _check_limits(table, [bet for bet in own if bet not in gone], changes)
     for bet in gone:
         draft.emit(BetCancelled(coup, bet))
@@ -126,7 +125,7 @@ def _check_limits(
     table: Table, own: Sequence[Bet], changes: Mapping[str, int], reserved: Sequence[Bet] = ()
 ) -> None:
     """`own` is what the seat would have after these `changes`."""
-    totals = _by_wager(own)
+    totals = by_wager(own)
     for wager in changes:
         least, most = table.rules.offers[wager].min, table.rules.offers[wager].max
         if 0 < totals[wager] < least:
@@ -134,17 +133,10 @@ def _check_limits(
         if totals[wager] > most:
             raise Refused("above-maximum/wager", wager=wager, limit=most, least=least, most=most)
     if (limit := table.rules.differential) is not None:
-        gap = _gap(table.current.staked) + _gap(_by_wager(reserved)) + _gap(changes)
+        gap = _gap(table.current.staked) + _gap(by_wager(reserved)) + _gap(changes)
         widening = [wager for wager, stake in changes.items() if _side(wager) * stake * gap > 0]
         if abs(gap) > limit and widening:
             raise Refused("differential", wager=widening[0], limit=limit)
-
-
-def _by_wager(bets: Sequence[Bet]) -> Counter[str]:
-    totals: Counter[str] = Counter()
-    for bet in bets:
-        totals[bet.wager] += bet.stake
-    return totals
 
 
 def _gap(stakes: Mapping[str, int]) -> int:

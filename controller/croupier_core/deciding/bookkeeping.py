@@ -71,7 +71,8 @@ def _book(draft: Draft, moved: list[Payment | Movement]) -> None:
         elif not (each.amount or (each.source, each.cause) in _WORTH_A_ZERO):
             continue
         elif each.source == "wallet":
-            movements += [_movement(each)] * bool(each.amount)
+            if each.amount:
+                movements.append(_movement(each))
             if each.cause not in _DEBITED:
                 _queue_credit(draft, each)
         elif each.coup and each.cause in _CORRECTIONS and books.has_left(each.seat, each.coup):

@@ -5,7 +5,14 @@ from dataclasses import replace
 from croupier_core import commands
 from croupier_core.books import CAGE, HOUSE, Receipt, account_of
 from croupier_core.deciding import banking, items
-from croupier_core.deciding.draft import Draft, Refused, record_ruling, require, require_no_twin
+from croupier_core.deciding.draft import (
+    Draft,
+    Refused,
+    record_ruling,
+    require,
+    require_no_twin,
+    require_none,
+)
 from croupier_core.deciding.seats import AMOUNT_MAX
 from croupier_core.doubts import is_twinned
 from croupier_core.events.betting import CommissionCalled
@@ -17,7 +24,7 @@ from croupier_core.state import Table
 
 def buy_in(draft: Draft, command: commands.BuyIn, request: Request) -> None:
     table, seat, amount = draft.table, command.seat, command.amount
-    _require_none(why_no_buy_in(table, seat))
+    require_none(why_no_buy_in(table, seat))
     _require_no_receipt(table, seat, command.since)
     require(amount > 0, "invalid/amount")
     _require_room(table.books.credit(seat) + amount)
@@ -27,7 +34,7 @@ def buy_in(draft: Draft, command: commands.BuyIn, request: Request) -> None:
 
 def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
     table, seat = draft.table, command.seat
-    _require_none(why_no_cash_out(table, seat))
+    require_none(why_no_cash_out(table, seat))
     _require_no_receipt(table, seat, command.since)
     due, commission = payable(table, seat), table.debts.get(seat, 0)
     require(command.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
@@ -41,7 +48,7 @@ def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
 
 
 def vacate_seat(draft: Draft, command: commands.VacateSeat, _: Request) -> None:
-    _require_none(why_no_vacating(draft.table, command.seat))
+    require_none(why_no_vacating(draft.table, command.seat))
     vacate(draft, command.seat)
 
 
@@ -53,7 +60,7 @@ def vacate(draft: Draft, seat: str) -> None:
 
 def adjust_credit(draft: Draft, command: commands.AdjustCredit, _: Request) -> None:
     table, seat, amount = draft.table, command.seat, command.amount
-    _require_none(why_no_adjustment(table, seat))
+    require_none(why_no_adjustment(table, seat))
     require(amount, "invalid/no-change")
     credit = table.books.credit(seat)
     require(amount > 0 or credit + amount >= 0, "insufficient-funds/seat", limit=max(credit, 0))
@@ -156,11 +163,6 @@ def _require_no_receipt(table: Table, seat: str, since: int | None) -> None:
         books = table.books
         others = sum(each.number > since and each.seat != seat for each in books.receipts)
         require(since + others + 1 == books.next_receipt, "stale/receipt")
-
-
-def _require_none(objection: str | None) -> None:
-    if objection:
-        raise Refused(objection)
 
 
 def _require_room(credit: int) -> None:

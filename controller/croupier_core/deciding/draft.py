@@ -58,6 +58,11 @@ def require(condition: object, key: str, /, **args: str | int) -> None:
         raise Refused(key, **args)
 
 
+def require_none(objection: str | None) -> None:
+    if objection:
+        raise Refused(objection)
+
+
 def require_no_twin(table: Table) -> None:
     """For money that moves outside a coup, as both controllers would move it."""
     require(not is_twinned(table), "not-now/twin")

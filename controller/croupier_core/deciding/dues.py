@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from croupier_core.bank import Bank, Cause, Due, Takings
+from croupier_core.bank import Bank, Cause, Due
 from croupier_core.deciding.draft import Draft, Steps
 from croupier_core.events.bank import BankChanged, DuesListed, Transferred
 from croupier_core.events.betting import BettingOpened, Settled
 from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.events.table import AlertRaised
-from croupier_core.games.french import takings
+from croupier_core.games.french import takings_of
 from croupier_core.phrases import phrase
 from croupier_core.standing import pays_in_chips
-from croupier_core.state import Finished, Result, Table
+from croupier_core.state import Result, Table
 
 # Far more than can fall due between two coups, unless a bank is passed round and round.
 LISTED_MAX = 500
@@ -134,7 +134,7 @@ def _add_up(start: Table, steps: Steps) -> dict[int | None, _Sums]:
 
 
 def _note_result(sums: _Sums, result: Result, before: Table, after: Table) -> None:
-    old, new = (_takings(table.finished(result.coup)) for table in (before, after))
+    old, new = (takings_of(table.finished(result.coup)) for table in (before, after))
     sums.cause = "correction" if result.revision > 1 else "result" if result.outcomes else "refund"
     sums.number = result.number
     sums.cagnotte = new.cagnotte - old.cagnotte
@@ -144,7 +144,7 @@ def _note_settlement(sums: _Sums, event: Settled, start: Table, table: Table) ->
     """What is left of a stake that has won or lost stays with its seat, and needs no line."""
     seat, past = event.client, start.finished(event.coup)
     net = sum(bet.returned - bet.stake for bet in event.bets)
-    sums.won[seat] += net - _takings(past).net(seat)
+    sums.won[seat] += net - takings_of(past).net(seat)
     still_up = past is None or (start.coup and start.coup.carried)
     if still_up and not net:
         bank, staked = (past or table).bank, sum(bet.stake for bet in event.bets)
@@ -166,9 +166,3 @@ def _is_first_cover(bank: Bank, before: Table) -> bool:
 
 def _covered(bank: Bank, seat: str) -> int:
     return sum(part.amount for part in bank.cover if part.seat == seat)
-
-
-def _takings(past: Finished | None) -> Takings:
-    if past is None or past.bank is None:
-        return Takings({}, 0)
-    return takings(past.bank, past.rules, past.result.outcomes)

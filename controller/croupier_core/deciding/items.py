@@ -10,7 +10,7 @@ from croupier_core.events.books import Booked, ItemCleared, ItemListed
 from croupier_core.events.wallet import CallQueued
 from croupier_core.inputs import Request
 from croupier_core.state import Table
-from croupier_core.wallet import Call
+from croupier_core.wallet import Call, CallKind
 
 
 def add(
@@ -65,9 +65,9 @@ def clear(draft: Draft, item: OpenItem, outcome: ItemOutcome) -> None:
     draft.emit(ItemCleared(item, outcome))
     if outcome == "retry":  # under its old id, so that the wallet cannot take it twice
         assert item.transaction
-        call = Call("credit", item.transaction, item.seat, item.amount, item.coup, outcome)
-        kind = "rollback" if item.cause == "rollback-refused" else call.kind
-        draft.emit(CallQueued(replace(call, kind=kind, debits=item.debits)))
+        kind: CallKind = "rollback" if item.cause == "rollback-refused" else "credit"
+        call = Call(kind, item.transaction, item.seat, item.amount, item.coup, outcome, item.debits)
+        draft.emit(CallQueued(call))
 
 
 def _book(

@@ -2,7 +2,7 @@
 
 from croupier_core import claims
 from croupier_core.deciding import banking, cards
-from croupier_core.deciding.draft import Draft, Refused
+from croupier_core.deciding.draft import Draft, require_none
 from croupier_core.doubts import DOUBTS, doubt
 from croupier_core.events.betting import BetsVouched, BettingClosed, BettingOpened, CommissionCalled
 from croupier_core.events.coup import CoupDropped, CoupOpened
@@ -121,8 +121,7 @@ def drop_if_empty(draft: Draft) -> None:
 
 
 def require_betting_may_open(table: Table) -> None:
-    if obstacle := why_betting_cannot_open(table):
-        raise Refused(obstacle)
+    require_none(why_betting_cannot_open(table))
 
 
 def why_betting_cannot_open(table: Table) -> str | None:

@@ -10,7 +10,7 @@ from croupier_core.events.bank import BankPosted, Transferred
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled, Settled
 from croupier_core.events.books import CreditAdjusted, ReceiptIssued
 from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.games.french import takings
+from croupier_core.games.french import takings_of
 from croupier_core.rules import MoneySource
 from croupier_core.state import Finished, Table, debits_of
 
@@ -84,12 +84,10 @@ def _settlement(
 
 
 def _cagnotte(old: Finished | None, new: Finished | None) -> Iterator[Movement]:
-    if new and new.bank and new.rules.money:
-        change = takings(new.bank, new.rules, new.result.outcomes).cagnotte
-        change -= takings(new.bank, new.rules, old.result.outcomes).cagnotte if old else 0
-        if change:
-            about = (new.result.coup, new.result.revision)
-            yield Movement.of(BANK, CAGNOTTE, change, "cagnotte", None, *about)
+    change = takings_of(new).cagnotte - takings_of(old).cagnotte
+    if new and new.rules.money and change:
+        about = (new.result.coup, new.result.revision)
+        yield Movement.of(BANK, CAGNOTTE, change, "cagnotte", None, *about)
 
 
 def _behind_transfer(seat: str, table: Table, adjusted: Finished | None) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from croupier_core.events.table import Answered, FeltChanged
 from croupier_core.findings import reconcile
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Choose, Draw
-from croupier_core.games.french import takings
+from croupier_core.games.french import takings_of
 from croupier_core.phrases import phrase
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
@@ -123,8 +123,7 @@ def returned_to(seat: str, past: Finished) -> int:
     bets = past.bets[seat]
     if past.bank is None:
         return sum(_pay(bet, past.result, past.rules).returned for bet in bets)
-    won = takings(past.bank, past.rules, past.result.outcomes).net(seat)
-    return sum(bet.stake for bet in bets) + won
+    return sum(bet.stake for bet in bets) + takings_of(past).net(seat)
 
 
 def _bank_can_go_back(table: Table, past: Finished) -> bool:

@@ -11,7 +11,7 @@ from croupier_core.cards import Card, total
 from croupier_core.games.base import Choose, Draw, Game, Layout, Reveal, Step, Unread
 from croupier_core.phrases import Phrase, phrase
 from croupier_core.rules import Rules
-from croupier_core.state import Bet, Choices
+from croupier_core.state import Bet, Choices, Finished
 
 CARD, STAND, NATURAL, NO_NATURAL = "card", "stand", "natural", "no-natural"
 # Banker's total and the third card that it faces, where Punto Banco's draw is a free choice.
@@ -84,6 +84,13 @@ def takings(bank: Bank, rules: Rules, outcomes: Mapping[str, str]) -> Takings:
     gain = max(-sum(won.values()), 0)
     steps = math.floor(gain * rules.cagnotte / (100 * rules.cagnotte_step) + Fraction(1, 2))
     return Takings(won, min(steps * rules.cagnotte_step, gain))
+
+
+def takings_of(past: Finished | None) -> Takings:
+    """By its latest result. Nothing, if no player banked it."""
+    if past is None or past.bank is None:
+        return Takings({}, 0)
+    return takings(past.bank, past.rules, past.result.outcomes)
 
 
 def accept(bets: Iterable[Bet], room: int | None) -> list[tuple[Bet, int]]:

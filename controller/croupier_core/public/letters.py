@@ -7,7 +7,7 @@ from typing import ClassVar
 from croupier_core.books import Lock, account_of
 from croupier_core.events import Event, bank, betting, books, wallet
 from croupier_core.events.coup import CoupFinished, ResultRevised
-from croupier_core.games.french import takings
+from croupier_core.games.french import takings_of
 from croupier_core.rules import MoneySource
 from croupier_core.standing import pays_in_chips, source_of
 from croupier_core.state import Finished, Status, Table
@@ -194,7 +194,7 @@ def _balances(booked: books.Booked, after: Table) -> list[Balance]:
 def _bank_result(past: Finished | None) -> Iterator[BankResult]:
     if past and past.rules.money and (held := past.bank) and held.holder and held.cover:
         result, staked = past.result, sum(part.amount for part in held.cover)
-        taken = takings(held, past.rules, result.outcomes)
+        taken = takings_of(past)
         about = (result.coup, result.revision, result.status)
         yield BankResult(held.holder, *about, staked, taken.banker_gain, taken.cagnotte)
 

@@ -11,7 +11,7 @@ from typing import Any
 from croupier_core.books import Lock, OpenItem
 from croupier_core.public.accounts import available
 from croupier_core.public.letters import BetView, PaidView
-from croupier_core.state import Status, Table
+from croupier_core.state import Status, Table, by_wager
 from croupier_core.wallet import Call
 
 COUPS = 10
@@ -88,9 +88,7 @@ class Statement:
 
 def statement(table: Table, seat: str, newest_first: Iterable[Message]) -> Statement:
     bets = table.coup.bets.get(seat, ()) if table.coup else ()
-    stakes: Counter[str] = Counter()
-    for bet in bets:
-        stakes[bet.wager] += bet.stake
+    stakes = by_wager(bets)
     messages = _of_this_player(table, seat, newest_first)
     balances = [message for message in messages if message["type"] == "balance"]
     results = [message for message in messages if message["type"] in _RESULTS]

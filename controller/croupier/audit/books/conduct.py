@@ -61,8 +61,7 @@ def _receipts(played: Played) -> Iterator[str]:
             if not _is_in_order(receipt, played):
                 yield f"receipt {receipt.number} does not say what happened."
             if receipt.kind != "buy-in":
-                last_coup = table.history[-1].result.coup if table.history else 0
-                leaving.append(AccountClosed(receipt.seat, last_coup))
+                leaving.append(AccountClosed(receipt.seat, table.last_finished))
                 if _has_money(played.after, receipt.seat):
                     yield f"its cash-out does not empty {receipt.seat}."
     if leaving != [step.event for step in played.steps if isinstance(step.event, AccountClosed)]:
