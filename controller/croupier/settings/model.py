@@ -89,11 +89,11 @@ class Settings(Section):
     def named_files(self) -> list[Path]:
         """Those that the table file needs in order to load, beside the journal and the staff."""
         codes = self._folder / self.shoe.codes if self.shoe.codes else None
-        camera = self.camera.source_file if self.camera else None
+        camera = (self.camera.source_file, self.camera.deck) if self.camera else ()
         logo = self.house.logo.path if self.house.logo else None
         broker = (self.mqtt.password_file, self.mqtt.ca_file)
         wallet = (self.money.secret_file, self.money.ca_file)
-        return list(filter(None, (codes, camera, *broker, *wallet, logo)))
+        return list(filter(None, (codes, *camera, *broker, *wallet, logo)))
 
     @property
     def checks_timing(self) -> bool:

@@ -15,6 +15,7 @@ from croupier.settings.values import (
     Names,
     Range,
     Section,
+    Size,
     Zone,
     folder_of,
     parse_broker_url,
@@ -148,6 +149,8 @@ class CameraSection(Section):
     zones: dict[str, Zone] | None = None
     wait_seconds: float = Field(2, gt=0, le=600)
     index_px: Range | None = None
+    frame_px: Size | None = None
+    deck: FilePath | None = None
     evidence_mb: int = Field(1000, ge=1)
     _device: int | str = PrivateAttr(0)
 

@@ -49,6 +49,13 @@ def _zone(value: Any) -> Any:
     return tuple(map(float, value))
 
 
+def _size(value: Any) -> Any:
+    whole = isinstance(value, list) and all(type(side) is int and side > 0 for side in value)
+    if not (whole and len(value) == 2):
+        raise ValueError("must be [width, height] in whole pixels, as [1280, 720].")
+    return tuple(value)
+
+
 def _listed(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else (value,)
 
@@ -120,6 +127,7 @@ Digest = Annotated[str, AfterValidator(check_digest)]
 FilePath = Annotated[Path, BeforeValidator(beside_the_file)]
 Zone = Annotated[tuple[float, float, float, float], BeforeValidator(_zone)]
 Range = Annotated[tuple[float, float], BeforeValidator(_listed)]
+Size = Annotated[tuple[int, int], BeforeValidator(_size)]
 Address = Annotated[str, AfterValidator(_address)]
 BrokerUrls = Annotated[
     tuple[Annotated[str, AfterValidator(_broker_url)], ...], BeforeValidator(_listed)
