@@ -12,6 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from croupier_sim.decks import DECKS
+
 DEALER, WALLET = "dealer", "cashier"
 PROTOCOLS = ("angel-eye", "bee-tek", "bee-tek-star", "lines", "manual", "results")
 BROKERS = ("embedded", "standalone", "mosquitto")
@@ -35,6 +37,7 @@ class Options:
     terminals: int = 2
     auto_bet: bool = False
     camera: bool = False
+    deck: str = "english"
     fps: float = 10
     line: str = "socket"
     line_at: int | Path | None = None
@@ -53,6 +56,7 @@ class Options:
 
     def __post_init__(self) -> None:
         check_choice("protocol", self.protocol, PROTOCOLS)
+        check_choice("deck", self.deck, DECKS)
         check_choice("line", self.line, ("socket", "pty"))
         check_choice("deal", self.deal, ("face-up", "squeeze"))
         check_choice("betting", self.betting, ("chips", "terminals"))

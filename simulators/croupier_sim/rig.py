@@ -27,8 +27,7 @@ if TYPE_CHECKING:
     from croupier_sim.wallet.server import SimWallet
 
 SUPERVISOR, PIN = "supervisor", "2468"
-# As calibrated for the simulated deck. A busy test machine needs longer than a table's computer.
-_CAMERA = {"index_px": [40, 61], "wait_seconds": 20}
+_CAMERA_WAIT_SECONDS = 20  # A busy test machine needs longer than a table's computer.
 T = TypeVar("T")
 C = TypeVar("C", bound=Client)
 
@@ -69,7 +68,11 @@ class Rig(Bench):
         if self._line:
             equipment["shoe"] = {"port": self._line.outlet.port}
         if self._camera:
-            equipment["camera"] = {"source": self._camera.url, **_CAMERA}
+            equipment["camera"] = {
+                "source": self._camera.url,
+                "index_px": self._camera.felt.index_range,
+                "wait_seconds": _CAMERA_WAIT_SECONDS,
+            }
         if options.simulates_wallet:
             from croupier_sim.wallet.server import SimWallet  # aiohttp is slow to import
 

@@ -16,7 +16,7 @@ from croupier_sim.words import Action
 
 SCENARIO_BYTES_MAX = 16_000_000
 _SETTABLE: dict[str, type] = {
-    **dict.fromkeys(("game", "protocol", "codes", "deal", "betting", "money"), str),
+    **dict.fromkeys(("game", "protocol", "codes", "deal", "betting", "money", "deck"), str),
     **dict.fromkeys(("faces_at_draw", "auto_bet", "camera", "timing_checks"), bool),
     **dict.fromkeys(("terminals", "seed"), int),
 }

@@ -1,5 +1,6 @@
 """The table as the camera sees it, with a verb for everything that can happen there."""
 
+import math
 import random
 import threading
 from collections.abc import Sequence
@@ -13,10 +14,14 @@ import numpy as np
 
 from croupier_core.cards import Card
 from croupier_sim.camera.cloth import HEIGHT, WIDTH, cloth, slot
+from croupier_sim.camera.faces import SHRINK
 from croupier_sim.camera.paint import Image, Point
 from croupier_sim.camera.scene import Laid, Scene
+from croupier_sim.decks import DECKS
+from croupier_sim.options import check_choice
 
 JPEG_QUALITY = 88
+SIDE_PX_MIN, SIDE_PX_MAX = 16, 8192
 
 
 class Felt:
@@ -25,21 +30,46 @@ class Felt:
     Points are (x, y) as shares of the frame. A hand's cards are counted from 0.
     """
 
-    def __init__(self, hands: Sequence[str] = ("player", "banker"), seed: int = 0) -> None:
+    def __init__(
+        self,
+        hands: Sequence[str] = ("player", "banker"),
+        seed: int = 0,
+        deck: str = "english",
+        *,
+        printed_cards: bool = False,
+    ) -> None:
+        """With `printed_cards`, the cloth has a picture of a jack and an ace in each zone."""
+        check_choice("deck", deck, DECKS)
         self._hands = tuple(hands)
+        self._cloth = cloth(self._hands, printed_cards)
         self.zones = {
             hand: (column / len(hands), 0.0, (column + 1) / len(hands), 1.0)
             for column, hand in enumerate(hands)
         }
         self._random = random.Random(seed)
         self._lock = threading.RLock()
-        self._scene = Scene(cloth(self._hands))
+        self._scene = Scene(self._cloth, DECKS[deck])
         self._frozen: Scene | None = None
         # Drawing has its own lock so that a dealer never waits for a viewer.
         self._film_lock = threading.RLock()
         self._filmed: Scene | None = None
         self._drawings: dict[int, Image] = {}
         self._jpegs: dict[int, bytes] = {}
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of a frame of the felt."""
+        return self._scene.size or (WIDTH, HEIGHT)
+
+    @property
+    def index_px(self) -> float:
+        """The length of an upright card's index. A studio card's is 0.6 of the card's length."""
+        return self._scene.design.index_length / SHRINK * self.size[1] / HEIGHT
+
+    @property
+    def index_range(self) -> tuple[int, int]:
+        """`camera.index_px`, as a calibration would set it."""
+        return math.floor(self.index_px / 1.2), math.ceil(self.index_px * 1.2)
 
     # Cards
 
@@ -75,7 +105,7 @@ class Felt:
 
     def sweep(self) -> None:
         """Clears the cards, and any photograph being shown."""
-        self._change(cards=(), backdrop=cloth(self._hands))
+        self._change(cards=(), backdrop=self._cloth)
 
     def show(self, image: Image | str | PathLike[str]) -> None:
         """Shows a photograph (a file or a BGR array) at its own size, until the next sweep."""
@@ -111,6 +141,21 @@ class Felt:
         """Adds sensor noise, in levels out of 255, that differs from frame to frame."""
         self._change(noise=sigma)
 
+    def shake(self, px: float) -> None:
+        """Moves each frame up to this far from rest, and rolls it a little. 0 ends it."""
+        if not 0 <= px < math.inf:
+            raise ValueError(f"The camera cannot shake by {px} pixels. Use 0 or more.")
+        self._change(shake=px)
+
+    def resize(self, width: int, height: int) -> None:
+        """Gives the same view in frames of another size, stretched if their shape differs."""
+        if not all(SIDE_PX_MIN <= side <= SIDE_PX_MAX for side in (width, height)):
+            raise ValueError(
+                f"A frame cannot be {width} by {height}. "
+                f"Use {SIDE_PX_MIN} to {SIDE_PX_MAX} pixels each way."
+            )
+        self._change(size=(width, height))
+
     # Faults
 
     def darken(self, dark: bool = True) -> None:
@@ -128,7 +173,7 @@ class Felt:
     # Pictures
 
     def picture(self, frame: int = 0) -> Image:
-        """The view as a read-only BGR array. Noise and squeezes move as `frame` counts up."""
+        """The view as a read-only BGR array. `frame` moves noise, shaking and squeezes."""
         return self._film(*self._moment(frame))
 
     def jpeg(self, frame: int = 0) -> bytes:
@@ -152,7 +197,7 @@ class Felt:
             if pose not in self._drawings:
                 self._drawings[pose] = scene.draw(pose)
                 self._drawings[pose].flags.writeable = False
-            return scene.add_noise(self._drawings[pose], phase)
+            return scene.expose(self._drawings[pose], phase)
 
     def _change(self, **changes: Any) -> None:
         with self._lock:

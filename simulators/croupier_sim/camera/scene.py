@@ -8,11 +8,17 @@ import cv2
 import numpy as np
 
 from croupier_core.cards import Card
-from croupier_sim.camera import deck
+from croupier_sim.camera import faces
 from croupier_sim.camera.paint import Image, Point, fill, lay, stamp
+from croupier_sim.decks import Design
 
-# Noise and squeezes repeat after this many frames, so each frame is drawn and encoded once.
+# Noise, shaking and squeezes repeat after this many frames, so each is drawn and encoded once.
 LOOP_FRAMES = 8
+# Each frame's way right, way down and roll, as shares of the shake. No two are alike.
+SHAKES = [
+    (0.8, 0.6, 0.1), (-0.5, 0.3, -0.3), (0.3, -0.95, 0.2), (-0.7, -0.4, 0.3),
+    (0.0, 1.0, -0.1), (0.6, -0.2, -0.3), (-1.0, 0.0, 0.1), (0.5, -0.4, 0.0),
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -28,11 +34,14 @@ class Laid:
 @dataclass(frozen=True, eq=False)
 class Scene:
     backdrop: Image
+    design: Design
     cards: tuple[Laid, ...] = ()
     arm: Point | None = None
     glare: Point | None = None
     blur: float = 0
     noise: float = 0
+    shake: float = 0
+    size: tuple[int, int] | None = None
     dark: bool = False
     knock: Point | None = None
 
@@ -41,17 +50,17 @@ class Scene:
         return any(laid.squeezed for laid in self.cards)
 
     def phase(self, frame: int) -> int:
-        return frame % LOOP_FRAMES if self.noise or self.squeezing else 0
+        return frame % LOOP_FRAMES if self.noise or self.shake or self.squeezing else 0
 
     def draw(self, phase: int) -> Image:
-        """The picture before the sensor adds its noise."""
+        """The picture from a steady camera with a perfect sensor."""
         image = self.backdrop.copy()
         height, width = image.shape[:2]
         for laid in sorted(self.cards, key=lambda laid: laid.squeezed):
             if laid.squeezed:
-                _draw_squeeze(image, laid, phase)
+                _draw_squeeze(image, laid, self.design, phase)
             else:
-                sprite = deck.face(laid.card) if laid.face_up else deck.back()
+                sprite = faces.face(laid.card, self.design) if laid.face_up else faces.back()
                 lay(image, sprite, laid.centre, laid.degrees)
         if self.arm:
             lay(image, _arm(), (self.arm[0] * width + 44, self.arm[1] * height + 250), 10, lift=9)
@@ -64,23 +73,33 @@ class Scene:
             image = cv2.warpAffine(image, move, (width, height), borderValue=(24, 34, 58))
         if self.blur:
             image = cv2.GaussianBlur(image, (0, 0), self.blur)
+        if self.size:
+            method = cv2.INTER_AREA if self.size[0] < width else cv2.INTER_CUBIC
+            image = cv2.resize(image, self.size, interpolation=method)
         return image // 16 if self.dark else image
 
-    def add_noise(self, image: Image, phase: int) -> Image:
-        if not self.noise:
-            return image
+    def expose(self, image: Image, phase: int) -> Image:
+        """One frame of a drawing, with its shake and its noise."""
         height, width = image.shape[:2]
-        grain = _grain(height, width)[7 * phase : 7 * phase + height]
-        return cv2.addWeighted(image, 1, grain, self.noise / 32, -4 * self.noise)
+        if self.shake:
+            right, down, roll = (self.shake * share for share in SHAKES[phase])
+            degrees = math.degrees(roll / (width / 2))
+            move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+            move[:, 2] += (right, down)
+            image = cv2.warpAffine(image, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        if self.noise:
+            grain = _grain(height, width)[7 * phase : 7 * phase + height]
+            image = cv2.addWeighted(image, 1, grain, self.noise / 32, -4 * self.noise)
+        return image
 
 
-def _draw_squeeze(image: Image, laid: Laid, phase: int) -> None:
+def _draw_squeeze(image: Image, laid: Laid, design: Design, phase: int) -> None:
     """The end is peeled back and eased down again, with fingers hiding the index."""
     swing = 2 * math.pi * phase / LOOP_FRAMES
     lifted = 0.22 + 0.08 * math.sin(swing)
     x, y = laid.centre
-    lay(image, deck.bent(laid.card, lifted), (x, y), 4 * math.cos(swing), lift=5)
-    edge = y + deck.CARD_HEIGHT * (0.5 - 2 * lifted)
+    lay(image, faces.bent(laid.card, design, lifted), (x, y), 4 * math.cos(swing), lift=5)
+    edge = y + faces.CARD_HEIGHT * (0.5 - 2 * lifted)
     left = _arm()[:, ::-1]
     lay(image, left, (x - 150, edge + 292), -14, lift=9)
     lay(image, _arm(), (x + 160, edge + 292), 14, lift=9)
