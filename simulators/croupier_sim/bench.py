@@ -75,7 +75,8 @@ class Bench:
         if options.camera:
             from croupier_sim.camera import Felt, SimCamera  # OpenCV is slow to import
 
-            felt = Felt(dealer.hands, options.seed, options.deck)
+            printed = options.printed_cards
+            felt = Felt(dealer.hands, options.seed, options.deck, printed_cards=printed)
             camera = SimCamera(felt, options.camera_port, options.fps)
             self._camera = self._parts.enter_context(camera)
         self.dealer = dealer(options, Screen(working=self._all_connected), self._line, felt)

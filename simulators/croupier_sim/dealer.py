@@ -22,6 +22,7 @@ from croupier_sim.screen import Screen
 from croupier_sim.shoe_life import ShoeLife
 from croupier_sim.shoes import Shoe
 from croupier_sim.shoes.angel_eye import PULLS
+from croupier_sim.teaching import deal_deck
 from croupier_sim.terminals import Terminal
 
 if TYPE_CHECKING:
@@ -164,6 +165,21 @@ class Dealer(ABC):
         while not self.shoe_is_over:
             results.append(self.deals())
         return results
+
+    def deals_deck(self, cards: str = "") -> list[Card]:
+        """Deals a whole deck face up, or only these cards, for `croupier calibrate` to learn.
+
+        It keeps a real pace at any speed, as calibration matches cards to draws by their times.
+        """
+        if self._line is None or self._felt is None:
+            raise ValueError("A deck is learned from a shoe that reads cards, and a camera.")
+        if self.screen.lit:
+            raise ValueError("A deck is never learned during play. Stop the controller first.")
+        if any(self.cards.values()):
+            raise ValueError("A coup is on the felt. Finish or abandon it first.")
+        self._kept = None
+        self._shoe.end()
+        return deal_deck(self._line.shoe, self._felt, time.sleep, self._random, parse_cards(cards))
 
     # Betting
 

@@ -38,6 +38,7 @@ class Options:
     auto_bet: bool = False
     camera: bool = False
     deck: str = "english"
+    printed_cards: bool = False
     fps: float = 10
     line: str = "socket"
     line_at: int | Path | None = None

@@ -17,7 +17,8 @@ from croupier_sim.words import Action
 SCENARIO_BYTES_MAX = 16_000_000
 _SETTABLE: dict[str, type] = {
     **dict.fromkeys(("game", "protocol", "codes", "deal", "betting", "money", "deck"), str),
-    **dict.fromkeys(("faces_at_draw", "auto_bet", "camera", "timing_checks"), bool),
+    **dict.fromkeys(("faces_at_draw", "auto_bet", "timing_checks"), bool),
+    **dict.fromkeys(("camera", "printed_cards"), bool),
     **dict.fromkeys(("terminals", "seed"), int),
 }
 _KINDS = {str: "a word", bool: "yes or no", int: "a whole number"}

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from croupier_sim.bench import DEVICES
+from croupier_sim.camera_verbs import CAMERA_VERBS
 from croupier_sim.client import PUBLIC, Body, accepted
 from croupier_sim.disk import WAL_FAULTS
 from croupier_sim.errors import Discrepancy
@@ -226,6 +227,7 @@ _ALONE: dict[str, Reader] = {
     "release": _release,
     "pull card": _pull,
     "clear error": plain(lambda table: table.dealer.clears_error()),
+    **CAMERA_VERBS,
     "bytes": _bytes,
     "wait": _wait,
 }

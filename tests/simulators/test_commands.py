@@ -9,6 +9,7 @@ import pytest
 import serial
 
 from croupier_sim.brokers import Address, BrokerProcess
+from croupier_sim.camera import Felt
 from croupier_sim.client import Client
 from croupier_sim.processes import Reaper
 from tests.audit.helpers import croupier as in_process
@@ -47,13 +48,15 @@ def test_a_camera_alone_streams_the_deal():
             *_, length, _ = (stream.readline() for _ in range(4))
             return stream.read(int(length.split()[1]))
 
-    with running("sim", "camera", "--verbs", "--speed", 100) as camera:
+    with running("sim", "camera", "--verbs", "--speed", 100, "--deck", "studio") as camera:
         url = json.loads(camera.stdout.readline())["camera"]
         bare = picture()
         print("draw 9H", file=camera.stdin, flush=True)
         assert json.loads(camera.stdout.readline())["ok"]
         assert bare.startswith(b"\xff\xd8")
-        assert picture() != bare
+        studio = Felt(deck="studio")
+        studio.place("player", "9H")
+        assert picture() == studio.jpeg() != bare
 
 
 def test_a_table_on_the_vendors_broker_takes_json_verbs_and_simulated_terminals(tmp_path):

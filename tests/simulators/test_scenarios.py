@@ -59,6 +59,12 @@ def test_how_a_scenario_was_saved_makes_no_difference(tmp_path, saved):
         ("void now", 1, "one word too many"),
         ("bytes 0g", 1, "not hex"),
         ("wait nan", 1, "in seconds"),
+        ("set deck tarot", 1, "Use one of english, jumbo"),
+        ("shake camera 1", 1, "no camera here"),
+        ("set camera yes\nshake camera -1", 2, "in pixels"),
+        ("set camera yes\nresize camera 1440", 2, "a width and a height"),
+        ("set camera yes\nresize camera 99999 720", 2, "cannot be 99999 by 720"),
+        ("set camera yes\nset protocol manual\ndeal deck", 3, "a shoe that reads cards"),
     ],
 )
 def test_a_mistake_names_its_line_and_cause_before_anything_starts(tmp_path, text, line, cause):

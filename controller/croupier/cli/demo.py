@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from croupier.cli.sim import simulating
+from croupier.cli.sim import Deck, simulating
 
 if TYPE_CHECKING:
     from croupier_sim import SimTable
@@ -28,6 +28,7 @@ def demo(
     game: Annotated[
         str, typer.Option(help="punto-banco, chemin-de-fer or banque.")
     ] = "punto-banco",
+    deck: Deck = None,
     seed: Annotated[int | None, typer.Option(help="The same seed deals the same cards.")] = None,
     speed: Annotated[float, typer.Option(help="1 is a real dealer's pace.")] = 1,
     coups: Annotated[int | None, typer.Option(min=1, help="Exit after this many coups.")] = None,
@@ -51,7 +52,7 @@ def demo(
             table_id="demo", game=game, camera=True, money="cashier", terminals=_PLAYERS + 1,
             seed=random.randrange(1_000_000) if seed is None else seed,
             speed=speed * 3 if manual else speed, relay=False, timeout=60,
-            settings=_SETTINGS | wagers,
+            deck=deck or "english", settings=_SETTINGS | wagers,
         )  # fmt: skip
         parts.enter_context(table)
         players = table.terminals[:_PLAYERS]

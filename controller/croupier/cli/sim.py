@@ -36,6 +36,10 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="On loopback. 0 takes 
 Faces = Annotated[bool, typer.Option("--faces-at-draw", help="An Angel Eye withholds no face.")]
 Paced = Annotated[bool, typer.Option("--paced", help="Send no faster than the baud rate.")]
 Camera = Annotated[bool, typer.Option("--camera", help="Also stream the felt.")]
+Deck = Annotated[
+    str | None,
+    typer.Option(help="english, jumbo, french, german, studio, or a deck to learn, such as greek."),
+]
 Verbs = Annotated[bool, typer.Option("--verbs", help="Deal only as standard input says.")]
 Ready = Annotated[Path | None, typer.Option(help="Also write the first line to this file.")]
 
@@ -49,6 +53,8 @@ def shoe(
     codes: Codes = None,
     paced: Paced = False,
     camera: Camera = False,
+    camera_port: Port = 0,
+    deck: Deck = None,
     game: Game = None,
     seed: Seed = None,
     speed: Speed = None,
@@ -61,7 +67,8 @@ def shoe(
     _work_bench(
         scenario, coups, verbs, ready_file,
         protocol=protocol, line="pty" if pty else None, line_at=pty or port, codes=codes,
-        faces_at_draw=faces_at_draw, paced=paced, camera=camera, game=game, seed=seed, speed=speed,
+        faces_at_draw=faces_at_draw, paced=paced, camera=camera, deck=deck,
+        camera_port=camera_port, game=game, seed=seed, speed=speed,
     )  # fmt: skip
 
 
@@ -69,6 +76,7 @@ def shoe(
 def camera(
     port: Port = 0,
     fps: Annotated[float, typer.Option(min=1, max=60, help="Frames a second.")] = 20,
+    deck: Deck = None,
     game: Game = None,
     seed: Seed = None,
     speed: Speed = 1,
@@ -80,7 +88,7 @@ def camera(
     """An overhead camera's MJPEG stream of a felt being dealt."""
     _work_bench(
         scenario, coups, verbs, ready_file,
-        protocol="manual", camera=True, camera_port=port, fps=fps,
+        protocol="manual", camera=True, camera_port=port, fps=fps, deck=deck,
         game=game, seed=seed, speed=speed,
     )  # fmt: skip
 
@@ -98,6 +106,7 @@ def table(
     pty: Annotated[bool, typer.Option("--pty", help="Put the shoe on a pty.")] = False,
     paced: Paced = False,
     camera: Camera = False,
+    deck: Deck = None,
     deal: Annotated[str | None, typer.Option(help="face-up or squeeze.")] = None,
     betting: Annotated[str | None, typer.Option(help="chips or terminals.")] = None,
     money: Annotated[str | None, typer.Option(help="cashier or wallet.")] = None,
@@ -123,6 +132,7 @@ def table(
             faces_at_draw=faces_at_draw, line="pty" if pty else None, paced=paced, camera=camera,
             betting=betting or ("terminals" if auto_bet else None), terminals=terminals,
             money=money, auto_bet=auto_bet, timing_checks=timing_checks, seed=seed, speed=speed,
+            deck=deck,
         )  # fmt: skip
         rig = SimTable(**script.options)
         steps = script.steps(rig.options)

@@ -24,6 +24,14 @@ JPEG_QUALITY = 88
 SIDE_PX_MIN, SIDE_PX_MAX = 16, 8192
 
 
+def check_size(width: int, height: int) -> None:
+    if not all(SIDE_PX_MIN <= side <= SIDE_PX_MAX for side in (width, height)):
+        raise ValueError(
+            f"A frame cannot be {width} by {height}. "
+            f"Use {SIDE_PX_MIN} to {SIDE_PX_MAX} pixels each way."
+        )
+
+
 class Felt:
     """A 1280x720 layout with one zone for each hand, left to right. Safe to share between threads.
 
@@ -149,11 +157,7 @@ class Felt:
 
     def resize(self, width: int, height: int) -> None:
         """Gives the same view in frames of another size, stretched if their shape differs."""
-        if not all(SIDE_PX_MIN <= side <= SIDE_PX_MAX for side in (width, height)):
-            raise ValueError(
-                f"A frame cannot be {width} by {height}. "
-                f"Use {SIDE_PX_MIN} to {SIDE_PX_MAX} pixels each way."
-            )
+        check_size(width, height)
         self._change(size=(width, height))
 
     # Faults
