@@ -85,7 +85,7 @@ class Scene:
             right, down, roll = (self.shake * share for share in SHAKES[phase])
             degrees = math.degrees(roll / (width / 2))
             move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
-            move[:, 2] += (right, down)
+            move[:, 2] += np.array([right, down])
             image = cv2.warpAffine(image, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
         if self.noise:
             grain = _grain(height, width)[7 * phase : 7 * phase + height]
