@@ -2,20 +2,21 @@
 
 A landing belongs to the last draw before it. But the picture lags the shoe, or leads it, by an
 unknown time, and at a card a second that can put every landing beside its neighbour's draw. So
-each lag is tried, and a match stands only if all the lags that best explain the dealing give it.
+each lag is tried. A wrong one shows where a run of cards begins and ends, and a match stands only
+if all the lags that best explain the dealing give it.
 """
 
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from croupier.calibration.draws import Draw
 
-LAGS = tuple(tenths / 10 for tenths in range(-6, 17))  # seconds
+LAGS = tuple(tenths / 10 for tenths in range(-8, 17, 2))  # seconds
 PAUSE_SECONDS = 4  # So long with no draw and no landing ends a run of cards.
 HAND_SECONDS = 0.35  # by which a card may land sooner than most do
+SLIPS = 0.4  # misfits a draw
 TWIN_DRAWS = 10  # A twin of so recent a card may be taken for that card, moved.
 
 Match = tuple[int, int]  # the numbers of a draw and of a landing
@@ -31,7 +32,7 @@ class _Run:
 class Dealing:
     def __init__(self, draws: Sequence[Draw], landings: Sequence[float], *, paused: bool) -> None:
         """Until the dealer has `paused`, what comes next can undo any match of the last run."""
-        self._draws, self._landings = draws, landings
+        self._draws, self._landings, self._paused = draws, landings, paused
         events = sorted(
             [(draw.at, False, number) for number, draw in enumerate(draws)]
             + [(at, True, number) for number, at in enumerate(landings)]
@@ -47,14 +48,30 @@ class Dealing:
             self._runs[-1].heard_until = last
 
     def matches(self) -> set[Match]:
-        misfits = {lag: sum(self._misfits(run, lag) for run in self._runs) for lag in LAGS}
-        fewest = min(misfits.values())
-        agreed = set.intersection(*(self._matches(lag) for lag in LAGS if misfits[lag] == fewest))
-        if not agreed:
-            return agreed
-        # A longer lag would also explain away two cards that were drawn before either landed.
-        delays = sorted(self._landings[landing] - self._draws[draw].at for draw, landing in agreed)
-        return agreed & self._matches(delays[len(delays) // 5] - HAND_SECONDS)
+        misfits = {lag: self._misfits(lag) for lag in self._lags()}
+        # A steady dealer's slips can happen to fit a wrong lag better, so only many of them count.
+        allowed = min(inner for inner, _ in misfits.values()) + SLIPS * len(self._draws)
+        at_ends = {lag: outer for lag, (inner, outer) in misfits.items() if inner <= allowed}
+        # A wrong lag shows at both ends of a run. One end could be a card that was left face down.
+        most = min(at_ends.values()) + (1 if self._paused else 0)
+        return set.intersection(*(self._matches(lag) for lag in at_ends if at_ends[lag] <= most))
+
+    def _lags(self) -> set[float]:
+        """One or a few for each draw that a landing could be taken to follow."""
+        lags = {self._fitted(lag) for lag in {self._fitted(lag) for lag in LAGS}}
+        return {lag for lag in lags if lag <= LAGS[-1]} or {min(lags)}
+
+    def _fitted(self, lag: float) -> float:
+        """Just short of the quicker delays that it gives. More would hide a card that was held."""
+        delays = sorted(
+            self._landings[landed[0]] - self._draws[draw].at
+            for run in self._runs
+            for draw, landed in zip(run.draws, self._turns(run, lag)[1:], strict=True)
+            if len(landed) == 1
+        )
+        if not delays:
+            return LAGS[-1] + 1
+        return max(LAGS[0], round(delays[len(delays) // 5] - HAND_SECONDS, 2))
 
     def _turns(self, run: _Run, lag: float) -> list[list[int]]:
         """The landings before the run's first draw, then those after each draw."""
@@ -64,12 +81,20 @@ class Dealing:
             turns[bisect_right(starts, self._landings[landing])].append(landing)
         return turns
 
-    def _misfits(self, run: _Run, lag: float) -> int:
-        """How many draws have no landing, and landings no draw."""
-        strays, *turns = self._turns(run, lag)
-        ends = [self._draws[draw].at + lag for _, draw in pairwise(run.draws)] + [math.inf]
-        over = turns[: bisect_right(ends, run.heard_until)]
-        return len(strays) + sum(abs(len(landed) - 1) for landed in over)
+    def _misfits(self, lag: float) -> tuple[int, int]:
+        """How many draws have no landing and landings no draw: within runs, and at their ends."""
+        inner = outer = 0
+        for run in self._runs:
+            strays, *turns = self._turns(run, lag)
+            ends = [self._draws[draw].at + lag for draw in run.draws[1:]] + [math.inf]
+            over = turns[: bisect_right(ends, run.heard_until)]
+            outer += len(strays)
+            for number, landed in enumerate(over):
+                if number in (0, len(turns) - 1):
+                    outer += abs(len(landed) - 1)
+                else:
+                    inner += abs(len(landed) - 1)
+        return inner, outer
 
     def _matches(self, lag: float) -> set[Match]:
         tally = _Tally()
@@ -83,9 +108,9 @@ class Dealing:
                     if len(landed) == 1 and not awaited:
                         tally.matches.append((draw, landed[0]))
                     awaited = False
-                elif not self._is_twin(draw):
+                else:
                     tally.lacking()
-                    awaited = True
+                    awaited = awaited or not self._is_twin(draw)
         return set(tally.matches)
 
     def _is_twin(self, draw: int) -> bool:
