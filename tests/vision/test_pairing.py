@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from croupier_core.cards import DECK
+from croupier_core.cards import RANKS, SUITS
 from croupier_vision.classifier import Corner
 from croupier_vision.crops import Pose
-from croupier_vision.pairing import centre, pair, vote
+from croupier_vision.opinion import Opinion, vote
+from croupier_vision.pairing import centre, pair
+from croupier_vision.styles import Style
 
 INDEX = 30
 WIDTH, HEIGHT = 95, 133
@@ -19,10 +21,17 @@ def corner(card, middle, place, turn=0.0, *, sure=0.999, rival="2D"):
     """The index at one corner of a card: tl, tr, bl or br."""
     spin = cmath.rect(1, turn) * (1 if place[0] == "t" else -1)
     on_right = place in ("tr", "bl")
-    chances = np.zeros(len(DECK), np.float32)
-    chances[[DECK.index(card), DECK.index(rival)]] = sure, 1 - sure
+    ranks, suits = np.zeros(len(RANKS) + 1), np.zeros(len(SUITS) + 1)
+    for (rank, suit), chance in ((card, sure), (rival, 1 - sure)):
+        ranks[RANKS.index(rank)] += chance
+        suits[SUITS.index(suit)] += chance
     pose = Pose(middle + spin * complex(37 if on_right else -37, -45), spin * INDEX * 1j)
-    return Corner(pose, 0.999, chances, middle, 5.0, 0.999 if on_right else 0.001)
+    opinion = Opinion(0.999, ranks, suits)
+    return Corner(Style.CLASSIC, pose, opinion, middle, 5.0, 0.999 if on_right else 0.001)
+
+
+def verdict(corners):
+    return vote([corner.opinion for corner in corners])
 
 
 def card(name, middle, places, turn=0.0):
@@ -80,10 +89,10 @@ def test_a_side_in_doubt_is_settled_by_the_rest_of_the_deck():
 
 def test_two_doubtful_corners_that_agree_are_surer_than_one():
     corners = [corner("5C", 0j, place, sure=0.8, rival="5S") for place in ("tl", "br")]
-    assert vote(corners)[0] == "5C"
-    assert vote(corners)[1] > vote(corners[:1])[1] + 0.05
+    assert verdict(corners)[0] == "5C"
+    assert verdict(corners)[1] > verdict(corners[:1])[1] + 0.05
 
 
 def test_corners_that_firmly_disagree_leave_the_card_in_doubt():
     [corners] = pair([corner("5C", 0j, "tl", rival="5S"), corner("5S", 0j, "br", rival="5C")])
-    assert vote(corners)[1] < 0.6
+    assert verdict(corners)[1] < 0.6

@@ -109,5 +109,5 @@ def test_refuses_what_is_not_a_picture_or_a_range(reader):
         reader.read(np.zeros((9, 9, 3), np.uint8), (40, 20))
 
 
-def test_the_model_fits_in_four_megabytes():
-    assert 0 < sum(path.stat().st_size for path in MODEL.iterdir()) <= 4_000_000
+def test_the_model_is_under_ten_megabytes():
+    assert 0 < sum(path.stat().st_size for path in MODEL.iterdir()) < 10_000_000

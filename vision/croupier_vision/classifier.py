@@ -1,4 +1,4 @@
-"""Reads each candidate index, and judges from its surroundings where the card lies."""
+"""Reads each candidate index, and judges where its card lies."""
 
 import math
 from collections.abc import Sequence
@@ -7,99 +7,111 @@ from pathlib import Path
 
 import numpy as np
 
-from croupier_vision.crops import CARD_VIEW, INDEX_VIEW, Floats, Pixels, Pose, Pyramid
+from croupier_vision.crops import CARD_VIEW, STUDIO_CENTRE, Floats, Pose, Pyramid
+from croupier_vision.detector import Candidate
+from croupier_vision.house import HouseDeck
+from croupier_vision.matching import Matcher
 from croupier_vision.network import Network
-
-# The classifier's outputs.
-RANK, SUIT, IS_INDEX, CORRECTION = slice(0, 13), slice(13, 17), 17, slice(18, 22)
+from croupier_vision.opinion import Opinion, chance, general_opinion
+from croupier_vision.styles import CORRECTION, Style
 
 HOPELESS, PLAUSIBLE, CERTAIN = 0.06, 0.3, 0.96
 # Shifts and twists for the further looks that a doubtful index gets. They cancel out.
 NUDGES = ((0j, 0j), (0.02 + 0.02j, 0.07 + 0.05j), (-0.02 - 0.02j, -0.07 - 0.05j))
+STUDIO_CENTRE_ERROR = 0.08  # in index lengths
 
-Look = tuple[Pose, Floats]  # and the classifier's outputs for it
+Look = tuple[Style, Pose, Opinion]
 
 
 @dataclass(frozen=True, eq=False)
 class Corner:
+    style: Style
     pose: Pose
-    is_index: float  # the chance that it is an index at all
-    chances: Floats  # of each card, in the order of DECK
+    opinion: Opinion
     card_centre: complex
     centre_error: float  # how far out `card_centre` is likely to be, in pixels
     on_right: float  # the chance that it is a top right index, as four-corner decks have
 
 
 class Classifier:
-    def __init__(self, model: Path) -> None:
-        self._classifier = Network(model / "classifier.onnx")
+    def __init__(self, model: Path, deck: HouseDeck | None) -> None:
+        self._networks = {style: Network(model / f"{style.value}.onnx") for style in Style}
         self._locator = Network(model / "locator.onnx")
+        self._matchers = {deck.style: Matcher(deck, self._networks[deck.style])} if deck else {}
 
-    def read(self, image: Pixels, poses: Sequence[Pose]) -> list[Corner]:
-        picture = Pyramid(image)
-        certain, doubtful = [], []
-        for pose, output in zip(poses, self._look(picture, poses), strict=True):
-            is_index = _chance(output[IS_INDEX])
-            if is_index * _card_chances(output).max() > CERTAIN:
-                certain.append((_corrected(pose, output), output))
-            elif is_index > HOPELESS:
-                doubtful.append(_corrected(pose, output))
-        looks = _distinct(certain + self._look_again(picture, doubtful))
+    def read(self, picture: Pyramid, candidates: Sequence[Candidate]) -> list[Corner]:
+        looks: list[Look] = []
+        for style in Style:
+            poses = [each.pose for each in candidates if each.style is style]
+            looks += self._read_style(picture, style, poses)
+        looks = _distinct(looks)
+        classic = self._located(picture, [look for look in looks if look[0] is Style.CLASSIC])
+        return classic + [_studio_corner(*look) for look in looks if look[0] is Style.STUDIO]
+
+    def _read_style(self, picture: Pyramid, style: Style, poses: Sequence[Pose]) -> list[Look]:
+        looks, doubtful = [], []
+        for pose, output in zip(poses, self._run(picture, style, poses), strict=True):
+            opinion = self._opinion(picture, style, output)
+            if opinion.firmness > CERTAIN:
+                looks.append((style, _corrected(pose, output, style), opinion))
+            elif opinion.is_index > HOPELESS:
+                doubtful.append(_corrected(pose, output, style))
+
+        # Several better-aimed looks at each doubtful index vote on it.
+        nudged = [pose.moved(*nudge) for pose in doubtful for nudge in NUDGES]
+        outputs = self._run(picture, style, nudged)
+        for number, pose in enumerate(doubtful):
+            output = np.mean(outputs[number * len(NUDGES) :][: len(NUDGES)], axis=0)
+            opinion = self._opinion(picture, style, output)
+            if opinion.is_index > PLAUSIBLE:
+                looks.append((style, _corrected(pose, output, style), opinion))
+        return looks
+
+    def _run(self, picture: Pyramid, style: Style, poses: Sequence[Pose]) -> list[Floats]:
+        crops = [picture.crop(pose, style.view) for pose in poses]
+        return list(self._networks[style].run_crops(crops)) if crops else []
+
+    def _opinion(self, picture: Pyramid, style: Style, output: Floats) -> Opinion:
+        matcher = self._matchers.get(style)
+        return (matcher.opinion if matcher else general_opinion)(output, coloured=picture.coloured)
+
+    def _located(self, picture: Pyramid, looks: Sequence[Look]) -> list[Corner]:
+        """A classic index shows too little of its card, so the locator looks around it."""
         if not looks:
             return []
-        places = self._locator.run_crops([picture.crop(pose, CARD_VIEW) for pose, _ in looks])
+        places = self._locator.run_crops([picture.crop(pose, CARD_VIEW) for _, pose, _ in looks])
         return [
             Corner(
+                style,
                 pose,
-                is_index=_chance(output[IS_INDEX]),
-                chances=_card_chances(output),
+                opinion,
                 card_centre=pose.point(complex(down, left)),
                 centre_error=math.exp(log_error) * pose.length,
-                on_right=_chance(side),
+                on_right=chance(side),
             )
-            for (pose, output), (down, left, log_error, side) in zip(
+            for (style, pose, opinion), (down, left, log_error, side) in zip(
                 looks, places.tolist(), strict=True
             )
         ]
 
-    def _look(self, picture: Pyramid, poses: Sequence[Pose]) -> list[Floats]:
-        crops = [picture.crop(pose, INDEX_VIEW) for pose in poses]
-        return list(self._classifier.run_crops(crops)) if crops else []
 
-    def _look_again(self, picture: Pyramid, poses: Sequence[Pose]) -> list[Look]:
-        """Several better-aimed looks at each index vote on it."""
-        outputs = self._look(picture, [pose.moved(*nudge) for pose in poses for nudge in NUDGES])
-        looks = []
-        for number, pose in enumerate(poses):
-            votes = outputs[number * len(NUDGES) :][: len(NUDGES)]
-            output = np.mean(votes, axis=0)
-            if _chance(output[IS_INDEX]) > PLAUSIBLE:
-                looks.append((_corrected(pose, output), output))
-        return looks
+def _studio_corner(style: Style, pose: Pose, opinion: Opinion) -> Corner:
+    error = STUDIO_CENTRE_ERROR * pose.length
+    return Corner(style, pose, opinion, pose.point(STUDIO_CENTRE), error, on_right=0)
 
 
-def _corrected(pose: Pose, output: Floats) -> Pose:
-    down, left, grow, turn = np.clip(output[CORRECTION], -0.5, 0.5).tolist()
-    return pose.moved(complex(down, left), complex(grow, turn))
+def _corrected(pose: Pose, output: Floats, style: Style) -> Pose:
+    shift, twist, skew = np.clip(output[CORRECTION], -0.5, 0.5).view(np.complex64).tolist()
+    return pose.moved(shift, twist, skew if style is Style.STUDIO else 0j)
 
 
 def _distinct(looks: list[Look]) -> list[Look]:
     """One rank has one index: a 6 with a pip above it is not also a 9."""
     kept: list[Look] = []
-    for pose, output in sorted(looks, key=lambda look: -look[1][IS_INDEX]):
+    for style, pose, opinion in sorted(looks, key=lambda look: -look[2].is_index):
         if all(
             abs(pose.point(-0.22) - other.point(-0.22)) > 0.22 * max(pose.length, other.length)
-            for other, _ in kept
+            for _, other, _ in kept
         ):
-            kept.append((pose, output))
+            kept.append((style, pose, opinion))
     return kept
-
-
-def _card_chances(output: Floats) -> Floats:
-    logits = (output[SUIT, None] + output[RANK]).ravel()
-    odds = np.exp(logits - logits.max())
-    return np.asarray(odds / odds.sum(), np.float32)
-
-
-def _chance(logit: float) -> float:
-    return 0.5 + math.tanh(logit / 2) / 2

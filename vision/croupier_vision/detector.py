@@ -10,6 +10,7 @@ import numpy as np
 
 from croupier_vision.crops import Floats, Pixels, Pose
 from croupier_vision.network import Network
+from croupier_vision.styles import Style
 
 CELL_PX = 8
 SHORTEST_PX, USUAL_PX, LONGEST_PX = 17.0, 24.0, 34.0  # the indices that one scale is for
@@ -17,6 +18,8 @@ HEAT_MIN = 0.35
 PIXELS_MAX = 2_100_000  # larger pictures are searched from this size down
 SMALL_PIXELS, ZOOM_MAX = 410_000, 1.5  # small pictures are enlarged, to find small indices
 CANDIDATES_MAX = 400
+UNDECIDED = 1.5  # log odds between the styles, within which both are tried
+SKEW_MAX = 1.1
 
 # In logarithms, a shadow shifts every pixel alike and leaves edges as they were.
 _TONES = (np.log(np.arange(256) + 16) - 4.5).astype(np.float32)
@@ -24,6 +27,7 @@ _TONES = (np.log(np.arange(256) + 16) - 4.5).astype(np.float32)
 
 @dataclass(frozen=True)
 class Candidate:
+    style: Style
     pose: Pose
     heat: float
 
@@ -68,7 +72,7 @@ class Detector:
         found.sort(key=lambda candidate: -candidate.heat)
         kept: list[Candidate] = []
         for candidate in found[:CANDIDATES_MAX]:
-            if not any(same_index(candidate.pose, other.pose) for other in kept):
+            if not any(_same_index(candidate, other) for other in kept):
                 kept.append(candidate)
         return kept
 
@@ -82,20 +86,25 @@ class Detector:
         peaks = heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))
         found = []
         for row, column in np.argwhere(peaks & (heat > math.log(heat_min / (1 - heat_min)))):
-            logit, x, y, across, down, size = maps[:, row, column].tolist()
+            logit, x, y, across, down, size, studio, *skew = maps[:, row, column].tolist()
             centre = complex(
                 (column + 0.5 + x) * CELL_PX * stretch_x - 0.5,
                 (row + 0.5 + y) * CELL_PX * stretch_y - 0.5,
             )
             axis = cmath.rect(USUAL_PX * math.exp(size) * stretch_x, math.atan2(down, across))
-            found.append(Candidate(Pose(centre, axis), 1 / (1 + math.exp(-logit))))
+            chance = 1 / (1 + math.exp(-logit))
+            if studio > -UNDECIDED:
+                pose = Pose(centre, axis, complex(*np.clip(skew, -SKEW_MAX, SKEW_MAX)))
+                found.append(Candidate(Style.STUDIO, pose, chance))
+            if studio < UNDECIDED:
+                found.append(Candidate(Style.CLASSIC, Pose(centre, axis), chance))
         return found
 
 
-def same_index(one: Pose, other: Pose) -> bool:
-    twist = cmath.log(one.axis / other.axis)
-    near = abs(one.centre - other.centre) < 0.3 * max(one.length, other.length)
-    return near and abs(twist.real) < 0.4 and abs(twist.imag) < 0.7
+def _same_index(one: Candidate, other: Candidate) -> bool:
+    twist = cmath.log(one.pose.axis / other.pose.axis)
+    near = abs(one.pose.centre - other.pose.centre) < 0.3 * max(one.pose.length, other.pose.length)
+    return one.style is other.style and near and abs(twist.real) < 0.4 and abs(twist.imag) < 0.7
 
 
 def _resized(green: Pixels, width: int, height: int) -> Pixels:

@@ -13,14 +13,19 @@ from statistics import fmean
 
 import numpy as np
 
-from croupier_core.cards import DECK, RANKS, SUITS, Card
+from croupier_core.cards import RANKS, SUITS
 from croupier_vision.classifier import Corner
+from croupier_vision.crops import Floats
+from croupier_vision.opinion import MISREAD
+from croupier_vision.styles import Style
 
-CARD_AREA = 20  # in square index lengths: the room in which another card's centre could fall
+# In index lengths: the area in which another card's centre could fall, and the least distance
+# between two indices of one card.
+CARD_AREA = {Style.CLASSIC: 20, Style.STUDIO: 2}
+APART_MIN = {Style.CLASSIC: 0.7, Style.STUDIO: 0.3}
 SKEW_MAX = 0.9  # radians, and log lengths, that perspective may put between one card's indices
-MISREAD = 0.003  # no reading is surer than this allows
-WRONG_SIDE = 0.0002  # nor is any judgement of left or right
-FOUR_CORNER_DECKS = 0.25  # their share in training, which the locator's answers assume
+WRONG_SIDE = 0.0002  # no judgement of left or right is surer than this allows
+FOUR_CORNER_DECKS = 0.38  # their share in training, which the locator's answers assume
 
 
 def pair(corners: Sequence[Corner]) -> list[list[Corner]]:
@@ -49,15 +54,6 @@ def pair(corners: Sequence[Corner]) -> list[list[Corner]]:
     return [card for card in cards if card]
 
 
-def vote(corners: Sequence[Corner]) -> tuple[Card, float]:
-    """The card that one card's corners show, and the confidence. Firm dissent spoils it."""
-    votes = np.sum([c.is_index * np.log(c.chances + MISREAD / len(DECK)) for c in corners], axis=0)
-    # Corners share a deck and a light, so they tend to make the same mistakes.
-    odds = np.exp(votes / math.hypot(*(corner.is_index for corner in corners)))
-    is_card = 1 - math.prod(1 - corner.is_index for corner in corners)
-    return DECK[int(odds.argmax())], float(odds.max() / odds.sum()) * is_card
-
-
 def centre(corners: Sequence[Corner]) -> complex:
     weights = [1 / corner.centre_error for corner in corners]
     return complex(np.average([corner.card_centre for corner in corners], weights=weights))
@@ -69,7 +65,8 @@ def _sides(corners: Sequence[Corner]) -> dict[Corner, float]:
     fits = {c: (c.on_right / share, (1 - c.on_right) / (1 - share) + WRONG_SIDE) for c in corners}
     odds = math.log(FOUR_CORNER_DECKS / (1 - FOUR_CORNER_DECKS))
     odds += sum(
-        c.is_index * math.log((right + left) / 2 / left) for c, (right, left) in fits.items()
+        c.opinion.is_index * math.log((right + left) / 2 / left)
+        for c, (right, left) in fits.items()
     )
     # One index plainly on the right settles it, however many plain left ones there are.
     four_corners = max([0.5 + math.tanh(odds / 2) / 2, *(c.on_right**8 for c in corners)])
@@ -96,22 +93,28 @@ def _same_card(one: Corner, other: Corner) -> float:
     length = (one.pose.length + other.pose.length) / 2
     twist = cmath.log(one.pose.axis / other.pose.axis * (1 if _same_way(one, other) else -1))
     apart = abs(one.pose.centre - other.pose.centre) / length
-    if max(abs(twist.real), abs(twist.imag)) > SKEW_MAX or not 0.7 < apart < 20:
+    skewed = max(abs(twist.real), abs(twist.imag)) > SKEW_MAX
+    if one.style is not other.style or skewed or not APART_MIN[one.style] < apart < 20:
         return -math.inf
 
     # The centres' disagreement follows Student's t, as the locator is now and then far out.
     variance = (one.centre_error**2 + other.centre_error**2) / length**2 / 2 + 0.01
     miss = abs(one.card_centre - other.card_centre) / length
-    place = math.log(CARD_AREA / (math.tau * variance)) - 3 * math.log1p(miss**2 / (4 * variance))
+    place = math.log(CARD_AREA[one.style] / (math.tau * variance))
+    place -= 3 * math.log1p(miss**2 / (4 * variance))
     return place + _same_face(one, other) - 2 * math.log1p((abs(twist) / 0.35) ** 2)
 
 
 def _same_face(one: Corner, other: Corner) -> float:
     """A misreading usually gets either the rank or the suit right, so they are weighed apart."""
-    first, second = (corner.chances.reshape(len(SUITS), len(RANKS)) for corner in (one, other))
-    ranks = len(RANKS) * (first.sum(axis=0) @ second.sum(axis=0) + MISREAD)
-    suits = len(SUITS) * (first.sum(axis=1) @ second.sum(axis=1) + MISREAD)
+    ranks = len(RANKS) * (_agreement(one.opinion.ranks, other.opinion.ranks) + MISREAD)
+    suits = len(SUITS) * (_agreement(one.opinion.suits, other.opinion.suits) + MISREAD)
     return math.log(ranks * suits)
+
+
+def _agreement(one: Floats, other: Floats) -> float:
+    """The chance that they show the same. A smudge that one cannot make out may be anything."""
+    return float(one @ other + (one[-1] + other[-1] - 2 * one[-1] * other[-1]) / len(one))
 
 
 def _frame_one_card(first: list[Corner], second: list[Corner]) -> bool:

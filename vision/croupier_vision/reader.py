@@ -9,12 +9,18 @@ import numpy as np
 
 from croupier_core.cards import Card
 from croupier_vision.classifier import Classifier, Corner
-from croupier_vision.crops import Pixels
+from croupier_vision.crops import Pixels, Pyramid
 from croupier_vision.detector import Detector
+from croupier_vision.house import Face, HouseDeck, cutting_view
 from croupier_vision.network import MODEL
-from croupier_vision.pairing import centre, pair, vote
+from croupier_vision.opinion import SURE, is_card, vote
+from croupier_vision.pairing import centre, pair
 
-SURE = 0.95
+Lengths = tuple[float, float] | None
+
+# A V is a jack in French but a queen in Dutch, so the rest of the deck has to tell.
+FRENCH_ONLY, DUTCH_TOO = "1DR", "AB"
+CLEAR = 0.8  # the chance of being an index, for one to be cut out
 
 
 @dataclass(frozen=True)
@@ -25,38 +31,77 @@ class Reading:
     confidence: float
     centre: tuple[float, float]  # of the card, in pixels; it decides the card's zone
     index_px: float  # length of the corner index, from the top of the rank to the foot of the suit
+    needs_witness: bool = False  # it is this card only if the deck is French
+    is_witness: bool = False  # it shows that the deck is French
 
 
 class CardReader:
     """Finds corner indices, reads them and pairs them into cards. For one thread at a time."""
 
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, deck: HouseDeck | None = None) -> None:
         """`threads` limits OpenCV in the whole process; by default it uses every core."""
         if threads is not None:
             cv2.setNumThreads(threads)
         self._detector = Detector(MODEL)
-        self._classifier = Classifier(MODEL)
+        self._classifier = Classifier(MODEL, deck)
 
-    def read(self, image_bgr: Pixels, index_px: tuple[float, float] | None = None) -> list[Reading]:
+    def read(self, image_bgr: Pixels, index_px: Lengths = None) -> list[Reading]:
         """One reading per physical card it is sure of, from left to right.
 
         `index_px` is the shortest and longest index to expect, and limits the scales searched.
         """
+        _, cards = self._cards(image_bgr, index_px)
+        sure = [each for each in map(_reading, cards) if each.confidence >= SURE]
+        if any(map(_could_be_dutch, cards)) and not any(each.is_witness for each in sure):
+            sure = [each for each in sure if not each.needs_witness]
+        return sorted(sure, key=lambda reading: reading.centre)
+
+    def faces(self, image_bgr: Pixels, index_px: Lengths = None) -> list[Face]:
+        """Every card that is surely face up, read or not, from left to right."""
+        picture, cards = self._cards(image_bgr, index_px)
+        return sorted((_face(picture, each) for each in cards), key=lambda face: face.centre)
+
+    def _cards(self, image_bgr: Pixels, index_px: Lengths) -> tuple[Pyramid, list[list[Corner]]]:
         if image_bgr.dtype != np.uint8 or image_bgr.shape[2:] != (3,):
             raise ValueError("The image must be 8-bit BGR, as load_image and OpenCV give it.")
         if index_px is not None and not 0 < index_px[0] <= index_px[1] < math.inf:
             raise ValueError(f"index_px must be two lengths, the shorter first, not {index_px}.")
-        if image_bgr.size == 0:
-            return []
         image = np.ascontiguousarray(image_bgr)
-        poses = [candidate.pose for candidate in self._detector.find(image, index_px)]
-        readings = [_reading(card) for card in pair(self._classifier.read(image, poses))]
-        sure = [reading for reading in readings if reading.confidence >= SURE]
-        return sorted(sure, key=lambda reading: reading.centre)
+        picture = Pyramid(image)
+        candidates = self._detector.find(image, index_px) if image.size else []
+        cards = pair(self._classifier.read(picture, candidates))
+        return picture, [each for each in cards if is_card([c.opinion for c in each]) >= SURE]
 
 
 def _reading(corners: list[Corner]) -> Reading:
-    card, confidence = vote(corners)
+    card, confidence = vote([corner.opinion for corner in corners])
+    glyph = _glyph(corners)
+    return Reading(
+        card,
+        confidence,
+        *_place(corners),
+        needs_witness=glyph == "V",
+        is_witness=glyph is not None and glyph in FRENCH_ONLY,
+    )
+
+
+def _face(picture: Pyramid, corners: list[Corner]) -> Face:
+    style = corners[0].style
+    ranked = sorted(corners, key=lambda corner: -corner.opinion.is_index)
+    clear = [corner for corner in ranked if corner.opinion.is_index > CLEAR]
+    cuttings = tuple(picture.crop(corner.pose, cutting_view(style)) for corner in clear)
+    return Face(*_place(corners), style, cuttings)
+
+
+def _place(corners: list[Corner]) -> tuple[tuple[float, float], float]:
     middle = centre(corners)
-    length = fmean(corner.pose.length for corner in corners)
-    return Reading(card, confidence, (middle.real, middle.imag), length)
+    return (middle.real, middle.imag), fmean(corner.pose.length for corner in corners)
+
+
+def _glyph(corners: list[Corner]) -> str | None:
+    return max(corners, key=lambda corner: corner.opinion.firmness).opinion.glyph
+
+
+def _could_be_dutch(corners: list[Corner]) -> bool:
+    unknown = fmean(corner.opinion.ranks[-1] for corner in corners) > 0.5
+    return unknown or _glyph(corners) in tuple(DUTCH_TOO)

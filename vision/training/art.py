@@ -12,17 +12,22 @@ from croupier_core.cards import RANKS, SUITS
 from croupier_vision.crops import Pixels
 
 FONT_PACKAGES = (
+    "fonts-cardo",
     "fonts-cmu",
+    "fonts-courier-prime",
+    "fonts-crosextra-caladea",
     "fonts-dejavu-core",
     "fonts-dejavu-extra",
     "fonts-dosis",
     "fonts-freefont-ttf",
+    "fonts-go",
     "fonts-lato",
     "fonts-league-spartan",
     "fonts-liberation2",
     "fonts-linuxlibertine",
     "fonts-mplus",
     "fonts-oldstandard",
+    "fonts-open-sans",
     "fonts-quicksand",
     "fonts-roboto-slab",
     "fonts-roboto-unhinted",
@@ -37,13 +42,28 @@ PACKAGES = (*FONT_PACKAGES, "gnome-cards-data", "mate-backgrounds", "librsvg2-bi
 # Slanted, hairline and pictorial faces, which no deck uses.
 UNFIT_FONTS = (
     *("ital", "obli", "thin", "hair", "light", "math", "size", "integ", "nonuni", "vari"),
-    *("d050", "z003", "symbolsps", "_k", "_i", "i.", "io.", "sl.", "so.", "bo.", "it."),
+    *("d050", "z003", "symbolsps", "_k", "_i", "i.", "io.", "sl.", "so.", "bo.", "it.", "oi99"),
 )
 ENGLISH_DECKS = (
     *("anglo", "anglo_modern", "anglo_poker", "atlasnye", "bellot", "dondorf", "neoclassical"),
     *("paris", "tigullio"),
 )
 FOREIGN_DECKS = ("berlin", "rheinland", "guyenne-classic")  # their courts have other letters
+# Letters and signs that are no rank or suit, so that the model learns to say so. Greek and Chinese
+# are left out, as are letters that look just like theirs: they test what it does with the unseen.
+STRANGE_LETTERS = (
+    "CEFGHLMNPSTUWXYZ"
+    "adefhmnprstuwxyz&?#%$@+=£"
+    "ДЖИЛЦЧШЩЫЮЯЂЉЊЋ"
+    "ÆÞŁŒƎƏ"
+    "ԱԲԳԴԵԹԺԻԽԾԿՀՃՄՆՊՎՐՒՔՖ"
+    "აბგდეზთილნრსტუფქღყშჩცწჭხჯ"
+    "אבחטלמעפצקשת"
+    "กขคงจฉชญฐณดตทนปผพภมยลวศษสหอฮ"
+    "अइकखगचजटडतदनपबमयरलवशसह"
+    "حسصطعغفقكلمنهي"
+)
+STRANGE_PIPS = "★☆✚✖✪✠☀☾⚑⚓⚔⚜☂☎✂✈✋♔♕♖♘♜♞♪♫☯☮■▬◐"
 CARD_PX = 400
 AREA = cv2.INTER_AREA
 
@@ -55,6 +75,8 @@ class Art:
     fonts: list[Alphabet] = field(default_factory=list)
     deck_ranks: list[Alphabet] = field(default_factory=list)
     suits: list[Alphabet] = field(default_factory=list)
+    strange_letters: list[Pixels] = field(default_factory=list)
+    strange_pips: list[Pixels] = field(default_factory=list)
     courts: list[Pixels] = field(default_factory=list)
     backs: list[Pixels] = field(default_factory=list)
     photographs: list[Pixels] = field(default_factory=list)
@@ -97,17 +119,21 @@ def _add_font(art: Art, path: Path) -> None:
 
     missing = glyph("\U0010fffd")
 
-    def alphabet(names: str, letters: str) -> Alphabet | None:
-        glyphs = {name: glyph(letter) for name, letter in zip(names, letters, strict=True)}
-        whole = all(mask.size and not np.array_equal(mask, missing) for mask in glyphs.values())
-        return glyphs if whole else None
+    def alphabet(names: str, letters: str) -> Alphabet:
+        """Those of the letters that the font has."""
+        glyphs = zip(names, map(glyph, letters), strict=True)
+        return {
+            name: mask for name, mask in glyphs if mask.size and not np.array_equal(mask, missing)
+        }
 
     letters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabdeghknorsty$:%"
-    if font_glyphs := alphabet(letters, letters):
-        art.fonts.append(font_glyphs)
+    if len(latin := alphabet(letters, letters)) == len(letters):
+        art.fonts.append(latin | alphabet("Д", "Д"))
     suits = alphabet(SUITS, "♠♥♦♣")
-    if suits and not any(np.array_equal(suits["C"], known["C"]) for known in art.suits):
+    if len(suits) == 4 and not any(np.array_equal(suits["C"], each["C"]) for each in art.suits):
         art.suits.append(suits)
+    art.strange_letters += alphabet(STRANGE_LETTERS, STRANGE_LETTERS).values()
+    art.strange_pips += alphabet(STRANGE_PIPS, STRANGE_PIPS).values()
 
 
 def _add_deck(art: Art, path: Path) -> None:

@@ -28,33 +28,76 @@ PEN = {
     "Q": "1,5 ~1,0 ~9,0 ~9,9.4 ~1,9.4 1,5;0,6.5 ~5,6 ~8,10 10.5,10"
     "|0,5 ~0,0 ~9,0 ~9,9.6 ~0,9.6 0,5;5,6.8 10,10|0,5 ~0,0 ~9,0 ~9,9 ~0,9 0,5;4,7 ~6,10.5 10,10",
     "K": "1.5,0 1.5,10;8.5,0 1.5,6.3;4.3,4 8.8,10",
+    "1": "2,2.2 5.5,0 5.5,10|2.5,1 5.5,0 5.5,10|1,3.5 5.5,0 5.5,10",
+    "V": "1,0 5,10 9,0",
+    "D": "1.5,0 1.5,10;1.5,0 ~10,0 ~10,10 1.5,10",
+    "R": "1.5,0 1.5,10;1.5,0 ~9,0 ~9,5 1.5,5;5,5 9,10"
+    "|1.5,0 1.5,10;1.5,0 ~9,0 ~9,5 1.5,5;4,5 ~8,5 ~8,10 10,10",
+    "B": "1.5,0 1.5,10;1.5,0 ~9,0 ~9,4.6 1.5,4.6;1.5,4.6 ~10,4.6 ~10,10 1.5,10",
 }
 SERIFS = {
     "A": "-.7,10 3,10;7,10 10.7,10",
     "4": "5,10 9.8,10",
     "J": "4.5,0 10.5,0",
     "K": "-.5,0 3.7,0;-.5,10 3.7,10;6.3,0 10.3,0;6.3,10 10.5,10",
+    "1": "1.8,10 9.2,10",
+    "V": "-.7,0 3,0;7,0 10.7,0",
+    "D": "-.8,0 2,0;-.8,10 2,10",
+    "R": "-.8,0 2,0;-.8,10 3.8,10;8,10 10.7,10",
+    "B": "-.8,0 2,0;-.8,10 2,10",
 }
+# Ranks of decks that the model does not read: Dutch, Nordic, Polish and Russian.
+FOREIGN_RANKS = ("H", "H", "E", "Es", "Kn", "G", "W", "Д", "Д", "Д", "T", "T", "11", "12", "13")
 
 
-def rank_glyph(art: Art, dice: Dice, rank: str) -> Pixels:
+def rank_glyph(art: Art, dice: Dice, glyph: str, boldness: float = 1) -> Pixels:
     source = dice.random()
     if source < 0.22:
-        return _penned(dice, rank)
+        return _penned(dice, _strokes(dice, glyph), wide=glyph in "TAKV", boldness=boldness)
     deck = dice.choice(art.deck_ranks)
     font = dice.choice(art.fonts)
-    if source < 0.4 and rank in deck:
-        mask = deck[rank]
-    elif rank == "T":
+    if source < 0.4 and glyph in deck:
+        mask = deck[glyph]
+    elif glyph == "T":
         one = font["1"] if dice.chance(0.6) else np.full((9, 9), 255, np.uint8)
         narrow = dice.randint(16, 36) if one is font["1"] else dice.randint(6, 13)
         gap = np.zeros((64, dice.randint(3, 10)), np.uint8)
         mask = np.hstack([cv2.resize(one, (narrow, 64)), gap, cv2.resize(font["0"], (40, 64))])
+    elif glyph == "1":
+        # A bare stroke is no French ace, and would be stretched into a slab.
+        while font["1"].shape[1] < 0.33 * len(font["1"]):
+            font = dice.choice(art.fonts)
+        mask = font["1"]
     else:
-        mask = font[rank]
-    mask = np.pad(cv2.resize(mask, (dice.randint(40, 60), 64)), 4)
-    if mask.mean() < dice.uniform(25, 90):
-        mask = cv2.dilate(mask, np.ones((dice.randint(2, 4), dice.randint(2, 5)), np.uint8))
+        mask = font[glyph]
+    return _inked(dice, mask, boldness)
+
+
+def strange_glyph(art: Art, dice: Dice, boldness: float = 1) -> Pixels:
+    """Something in a rank's place that is no rank to the model."""
+    source, font = dice.random(), dice.choice(art.fonts)
+    if source < 0.25:
+        letters = [font.get(letter, font["H"]) for letter in dice.choice(FOREIGN_RANKS)]
+        spaced = [
+            np.pad(each, ((max(map(len, letters)) - len(each), 0), (3, 3))) for each in letters
+        ]
+        mask = trimmed(np.hstack(spaced))
+    elif source < 0.62:
+        mask = dice.choice(art.strange_letters)
+    elif source < 0.7:
+        mask = np.rot90(font[dice.choice("A2347JKRB")], dice.choice((1, 3)))
+    elif source < 0.75:
+        mask = font[dice.choice("47JKRD")][:, ::-1]
+    else:
+        return _penned(dice, _scribble(dice), wide=True, boldness=boldness)
+    return _inked(dice, np.ascontiguousarray(mask), boldness)
+
+
+def _inked(dice: Dice, mask: Pixels, boldness: float) -> Pixels:
+    mask = np.pad(cv2.resize(mask, (dice.randint(40, 60), 64)), 8)
+    for _ in range(round(boldness)):
+        if trimmed(mask).mean() < dice.uniform(33, 118) + 45 * (boldness - 1):
+            mask = cv2.dilate(mask, np.ones((dice.randint(2, 4), dice.randint(2, 5)), np.uint8))
     return trimmed(mask)
 
 
@@ -123,13 +166,27 @@ def _club(dice: Dice) -> list[Pixels]:
     return [leaf + top, leaf + side, leaf - side.conjugate(), core, _stem(dice)]
 
 
-def _penned(dice: Dice, rank: str) -> Pixels:
-    strokes = dice.choice(PEN[rank].split("|"))
-    if rank in SERIFS and dice.chance(0.75):
-        strokes += ";" + SERIFS[rank]
-    width, rounding = dice.uniform(3.2, 4.6) * (1.3 if rank in "TAK" else 1), dice.uniform(14, 30)
-    weight = dice.randint(4, 11)
-    mask = np.zeros((90, 90), np.uint8)
+def _strokes(dice: Dice, glyph: str) -> str:
+    strokes = dice.choice(PEN[glyph].split("|"))
+    return f"{strokes};{SERIFS[glyph]}" if glyph in SERIFS and dice.chance(0.8) else strokes
+
+
+def _scribble(dice: Dice) -> str:
+    """A letter of no alphabet: bars, stems, slants and bows."""
+    grid = [f"{x},{y}" for x in (0, 5, 10) for y in (0, 5, 10)]
+    bows = ("0,5 ~0,0 ~10,0 ~10,10 ~0,10 0,5", "0,10 ~0,0 ~10,0 10,10", "0,0 ~0,10 ~10,10 10,0")
+    strokes = [" ".join(dice.sample(grid, 2)) for _ in range(dice.randint(2, 4))]
+    level = dice.choice((0, 3, 5, 7, 10))
+    strokes.append(f"0,{level} 10,{level}")
+    if dice.chance(0.25):
+        strokes[:2] = [dice.choice(bows)]
+    return ";".join(strokes)
+
+
+def _penned(dice: Dice, strokes: str, *, wide: bool, boldness: float) -> Pixels:
+    width, rounding = dice.uniform(3.2, 4.6) * (1.3 if wide else 1), dice.uniform(14, 30)
+    weight = dice.randint(4, 11) + round(3 * (boldness - 1))
+    mask = np.zeros((96, 96), np.uint8)
     for stroke in strokes.split(";"):
         words = stroke.split()
         spots = [complex(*map(float, word.lstrip("~").split(","))) for word in words]
@@ -147,4 +204,6 @@ def _penned(dice: Dice, rank: str) -> Pixels:
                 path.append(spot)
         points = np.array([(spot.real, spot.imag) for spot in path]) * 16
         cv2.polylines(mask, [points.astype(np.int32)], False, 255, weight, cv2.LINE_8, shift=4)
+    if weight < 8 and dice.chance(0.4):  # thick stems and thin bars
+        mask = cv2.dilate(mask, np.ones((1, dice.randint(3, 7)), np.uint8))
     return trimmed(mask)

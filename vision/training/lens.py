@@ -7,7 +7,7 @@ from croupier_vision.crops import Pixels
 from training.chance import Dice
 
 
-def photograph(dice: Dice, image: Pixels, index: float) -> bytes:
+def photograph(dice: Dice, image: Pixels, index: float, *, grey: bool) -> bytes:
     """The scene as a JPEG. Blur is bounded by `index`, so that the labels stay fair."""
     image = _soften(dice, _light(dice, image), index)
     side = len(image)
@@ -23,7 +23,7 @@ def photograph(dice: Dice, image: Pixels, index: float) -> bytes:
     if dice.chance(0.06):
         for _ in range(round(side * side * dice.spread(0.0005, 0.006))):
             image[dice.randrange(side), dice.randrange(side)] = dice.choice((0, 255))
-    if dice.chance(0.025):
+    if grey:
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, dice.randint(40, 95)))[
         1
@@ -51,13 +51,13 @@ def _light(dice: Dice, image: Pixels) -> Pixels:
 
 
 def _soften(dice: Dice, image: Pixels, index: float) -> Pixels:
-    if dice.chance(0.15):
+    if index > 22 and dice.chance(0.15):
         streak = np.zeros((9, 9), np.float32)
         reach = min(4, round(index * dice.uniform(0.03, 0.06)))
         x, y = dice.randint(-reach, reach), dice.randint(-reach, reach)
         cv2.line(streak, (4 - x, 4 - y), (4 + x, 4 + y), 1)
         image = cv2.filter2D(image, -1, streak / streak.sum())
-    elif dice.chance(0.85):
+    elif dice.chance(min(0.8, index / 36)):
         image = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.35, 0.3 + index * 0.024))
     if dice.chance(0.5):
         luma, *chroma = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))

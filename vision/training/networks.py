@@ -1,6 +1,9 @@
-"""The three networks. Each is plain convolutions, which `cv2.dnn` runs quickly everywhere."""
+"""The networks. Each is plain convolutions, which `cv2.dnn` runs quickly everywhere."""
 
+import torch
 from torch import Tensor, nn
+
+from croupier_vision.styles import FEATURES
 
 
 def _conv(inputs: int, outputs: int, *, size: int = 3, stride: int = 1) -> nn.Module:
@@ -22,7 +25,9 @@ def _head(inputs: int, hidden: int, outputs: int) -> nn.Module:
 
 
 class Detector(nn.Module):
-    """For each cell of 8 by 8 pixels: heat, offset (2), direction (2) and log length."""
+    """For each cell of 8 by 8 pixels: heat, offset (2), direction (2), log length, whether it is
+    a studio card, and that card's skew (2).
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -31,13 +36,14 @@ class Detector(nn.Module):
             _conv(32, 64, stride=2),
             _conv(64, 64),
             _conv(64, 64),
+            _conv(64, 64),
             _conv(64, 32, size=1),
             nn.Upsample(scale_factor=2),
         )
-        maps = nn.Conv2d(32, 6, 1)
+        maps = nn.Conv2d(40, 9, 1)
         assert maps.bias is not None
         nn.init.constant_(maps.bias[:1], -4)  # indices are rare
-        self.head = nn.Sequential(_conv(32, 32), maps)
+        self.head = nn.Sequential(_conv(32, 40), maps)
 
     def forward(self, tiles: Tensor) -> Tensor:
         fine = self.fine(tiles)
@@ -45,16 +51,41 @@ class Detector(nn.Module):
         return maps
 
 
-def classifier() -> nn.Module:
-    """Ranks (13), suits (4), whether it is an index, and corrections to the pose (4)."""
-    return nn.Sequential(
+class Classifier(nn.Module):
+    """`croupier_vision.styles` lists its outputs."""
+
+    def __init__(self, features: int, *layers: nn.Module) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(*layers)
+        self.head = _head(features, 128, FEATURES.start)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.trunk(crops).flatten(1)
+        answers: Tensor = self.head(features)
+        return answers if self.training else torch.cat([answers, features], dim=1)
+
+
+def classic() -> nn.Module:
+    return Classifier(
+        96 * 6 * 5,
         _conv(3, 32, size=4, stride=2),
         _conv(32, 32),
         _conv(32, 64, stride=2),
         _conv(64, 64),
         _conv(64, 96, stride=2),
         _conv(96, 96),
-        _head(96 * 6 * 5, 128, 22),
+    )
+
+
+def studio() -> nn.Module:
+    return Classifier(
+        80 * 4 * 4,
+        _conv(3, 24, size=4, stride=2),
+        _conv(24, 48, stride=2),
+        _conv(48, 48),
+        _conv(48, 64, stride=2),
+        _conv(64, 64),
+        _conv(64, 80, stride=2),
     )
 
 

@@ -1,14 +1,15 @@
-"""Everything on a table that is not a card: cloth, print, chips and fingers."""
+"""Everything on a table that is not a card: cloth, print, chips, fingers and captions."""
 
 import cmath
 import math
 
 import cv2
+import numpy as np
 
 from croupier_vision.crops import Pixels
 from training.art import Art
+from training.brushes import blank, stamp
 from training.chance import Colour, Dice
-from training.faces import blank, stamp
 
 
 def backdrop(art: Art, dice: Dice, side: int, index: float) -> Pixels:
@@ -66,6 +67,20 @@ def fingers(dice: Dice, image: Pixels, owner: Pixels, index: float) -> None:
         for share, light in ((1, 0.7), (0.85, 0.85), (0.55, 1)):
             skin = tone * light * blue, tone * light * green, tone * light
             cv2.line(image, ends[0], ends[1], skin, round(width * share), cv2.LINE_AA)
+
+
+def caption(art: Art, dice: Dice, image: Pixels, owner: Pixels, index: float) -> None:
+    """A hand's total, which a broadcast lays over the picture."""
+    x, y = (round(len(image) * dice.uniform(0.2, 0.8)) for _ in range(2))
+    reach = round(index * dice.uniform(0.35, 0.7))
+    area = np.s_[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+    owner[area] = 0
+    image[area] = image[area] * dice.uniform(0, 0.3)
+    font, total = dice.choice(art.fonts), str(dice.randint(0, 21))
+    colour = dice.choice(((240, 240, 240), (30, 230, 240), dice.colour()))
+    for k, digit in enumerate(total):
+        left = x + (k - (len(total) - 1) / 2) * reach * 0.6
+        stamp(image, font[digit], (left, y, reach * 0.52, reach * 0.8), colour)
 
 
 def _line_work(dice: Dice, image: Pixels) -> None:

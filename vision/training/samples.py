@@ -3,14 +3,14 @@
 import cmath
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 
 import cv2
 import numpy as np
 
-from croupier_core.cards import RANKS, SUITS
-from croupier_vision.crops import CARD_VIEW, INDEX_VIEW, Floats, Pixels, Pose, Pyramid, normalised
-from croupier_vision.detector import CELL_PX, USUAL_PX, Detector, tiles
+from croupier_core.cards import SUITS
+from croupier_vision.crops import CARD_VIEW, Floats, Pixels, Pose, Pyramid, normalised
+from croupier_vision.detector import CELL_PX, USUAL_PX, Candidate, Detector, tiles
+from croupier_vision.styles import GLYPHS, Style
 from training.chance import Dice
 from training.scenes import Index, Scene
 
@@ -19,6 +19,8 @@ Sample = tuple[Pixels, list[float]]
 
 WINDOW_PX = 128
 READABLE, UNREADABLE = 0.66, 0.45  # shares of an index on show; between them, either answer will do
+EITHER = -1.0
+NO_INDEX = [EITHER, EITHER, EITHER, 0, *[0.0] * 6]
 
 
 def detector_batches(scenes: Sequence[Scene], dice: Dice) -> Iterator[Batch]:
@@ -30,78 +32,95 @@ def detector_batches(scenes: Sequence[Scene], dice: Dice) -> Iterator[Batch]:
 
 
 def classifier_batches(
-    scenes: Sequence[Scene], decoys: Sequence[list[Pose]], dice: Dice
+    style: Style, scenes: Sequence[Scene], decoys: Sequence[list[Candidate]], dice: Dice
 ) -> Iterator[Batch]:
-    """Targets: rank and suit (-1 for none), is it an index (-1 for either), and corrections."""
-    nothing = [-1.0, -1, 0, 0, 0, 0, 0]
+    """Targets: the glyph, the suit, is it red, is it an index, and six corrections."""
+    lures = [[each.pose for each in found if each.style is style] for found in decoys]
+    own = [number for number, scene in enumerate(scenes) if scene.style is style]
+    others = [number for number, scene in enumerate(scenes) if scene.style is not style]
+    others = [number for number in others if lures[number]]
 
-    def cut(number: int) -> Iterator[Sample]:
-        picture = Pyramid(_recoloured(scenes[number].image(), dice))
-        for index in scenes[number].indices:
-            if index.pose.length < 13:
+    def cut() -> Iterator[Sample]:
+        number = dice.choice(others if others and dice.chance(0.2) else own)
+        scene, poses = scenes[number], lures[number]
+        picture = Pyramid(_recoloured(scene.image(), dice))
+        for index in scene.indices if scene.style is style else ():
+            if index.pose.length < 12:
                 continue
-            pose = _jittered(index.pose, dice, dice.uniform(0.2, 1.4))
+            pose = _jittered(index.pose, dice, dice.uniform(0.15, 1.4))
             if index.visible > UNREADABLE:
-                shift = (index.pose.centre - pose.centre) / pose.axis
-                twist = cmath.log(index.pose.axis / pose.axis)
-                card = RANKS.index(index.card.rank), SUITS.index(index.card.suit)
-                target = [*card, 1 if index.visible > READABLE else -1]
-                moves = [shift.real, shift.imag, twist.real, twist.imag]
-                yield picture.crop(pose, INDEX_VIEW), [*target, *moves]
-            elif dice.chance(0.3):
-                yield picture.crop(pose, INDEX_VIEW), nothing
+                yield picture.crop(pose, style.view), _target(index, pose, grey=scene.grey)
+            elif index.legible <= UNREADABLE and dice.chance(0.25):
+                yield picture.crop(pose, style.view), NO_INDEX
             if dice.chance(0.03):
                 turned = pose.moved(dice.scatter(0.2), 1j * dice.uniform(1.2, math.tau - 1.2))
-                yield picture.crop(turned, INDEX_VIEW), nothing
-        for decoy in dice.sample(decoys[number], min(len(decoys[number]), dice.randint(0, 2))):
-            yield picture.crop(_jittered(decoy, dice, 0.4), INDEX_VIEW), nothing
+                yield picture.crop(turned, style.view), NO_INDEX
+        for decoy in dice.sample(poses, min(len(poses), dice.randint(0, 2))):
+            yield picture.crop(_jittered(decoy, dice, 0.4), style.view), NO_INDEX
 
-    return _shuffled(cut, len(scenes), dice)
+    return _shuffled(cut, dice)
 
 
 def locator_batches(scenes: Sequence[Scene], dice: Dice) -> Iterator[Batch]:
     """Targets: the card's centre, and whether the index is on the right."""
+    classic = [scene for scene in scenes if scene.style is Style.CLASSIC]
 
-    def cut(number: int) -> Iterator[Sample]:
-        picture = Pyramid(_recoloured(scenes[number].image(), dice))
-        for index in scenes[number].indices:
+    def cut() -> Iterator[Sample]:
+        scene = dice.choice(classic)
+        picture = Pyramid(_recoloured(scene.image(), dice))
+        for index in scene.indices:
             if index.visible > READABLE:
                 pose = _jittered(index.pose, dice, 0.5)
-                offset = (index.card_centre - pose.centre) / pose.axis
+                offset = pose.offset(index.card_centre)
                 yield picture.crop(pose, CARD_VIEW), [offset.real, offset.imag, index.on_right]
 
-    return _shuffled(cut, len(scenes), dice)
+    return _shuffled(cut, dice)
 
 
-def find_decoys(scene: Scene, detector: Detector) -> list[Pose]:
-    """What the detector takes for indices, wrongly: the classifier must learn to refuse these."""
+def find_decoys(scene: Scene, detector: Detector) -> list[Candidate]:
+    """What the detector takes for indices, wrongly: the classifiers must learn to refuse these."""
 
-    def resembles(pose: Pose, index: Index) -> bool:
-        twist = cmath.log(pose.axis / index.pose.axis)
-        near = abs(pose.centre - index.pose.centre) < 0.4 * index.pose.length
-        return near and abs(twist.real) < 0.5 and abs(twist.imag) < 0.9
+    def resembles(found: Candidate, index: Index) -> bool:
+        twist = cmath.log(found.pose.axis / index.pose.axis)
+        near = abs(found.pose.centre - index.pose.centre) < 0.4 * index.pose.length
+        return (
+            found.style is scene.style and near and abs(twist.real) < 0.5 and abs(twist.imag) < 0.9
+        )
 
     image = scene.image()
     spare = -len(image) % 128  # few shapes, so that OpenCV seldom has to plan afresh
     image = cv2.copyMakeBorder(image, 0, spare, 0, spare, cv2.BORDER_CONSTANT)
-    poses = [found.pose for found in detector.find(image, (17, 68), heat_min=0.2)]
-    return [pose for pose in poses if not any(resembles(pose, i) for i in scene.indices)][:5]
+    found = detector.find(image, (17, 68), heat_min=0.15)
+    return [each for each in found if not any(resembles(each, i) for i in scene.indices)][:6]
 
 
-def _shuffled(cut: Callable[[int], Iterator[Sample]], scenes: int, dice: Dice) -> Iterator[Batch]:
+def _target(index: Index, pose: Pose, *, grey: bool) -> list[float]:
+    label, true = index.label, index.pose
+    moves = pose.offset(true.centre), cmath.log(true.axis / pose.axis), true.skew - pose.skew
+    return [
+        GLYPHS.index(label.glyph) if label.glyph else len(GLYPHS),
+        SUITS.index(label.suit) if label.suit else len(SUITS),
+        EITHER if grey else label.red,
+        1 if index.legible > READABLE else EITHER,
+        *(part for move in moves for part in (move.real, move.imag)),
+    ]
+
+
+def _shuffled(cut: Callable[[], Iterator[Sample]], dice: Dice) -> Iterator[Batch]:
     waiting: list[Sample] = []
-    for number in count():
-        waiting += cut(number % scenes)
-        if len(waiting) >= 4096:
+    while True:
+        waiting += cut()
+        if len(waiting) >= 2048:
             dice.shuffle(waiting)
-            while len(waiting) > 2048:
+            while len(waiting) > 1024:
                 crops, targets = zip(*(waiting.pop() for _ in range(128)), strict=True)
                 yield normalised(crops), np.array(targets, np.float32)
 
 
 def _jittered(pose: Pose, dice: Dice, amount: float) -> Pose:
     twist = complex(dice.gauss(0, 0.1), dice.gauss(0, 0.14))
-    return pose.moved(dice.scatter(0.06 * amount), twist * amount)
+    skew = dice.scatter(0.14 if pose.skew else 0)
+    return pose.moved(dice.scatter(0.06 * amount), twist * amount, skew * amount)
 
 
 def _recoloured(image: Pixels, dice: Dice) -> Pixels:
@@ -130,18 +149,21 @@ def _window(scene: Scene, dice: Dice) -> tuple[Floats, Floats]:
         green = cv2.GaussianBlur(green, (0, 0), 0.3 / zoom)
     window = cv2.warpAffine(green, matrix, (WINDOW_PX, WINDOW_PX), flags=cv2.INTER_CUBIC)
     placed = [
-        (Pose(index.pose.centre * factor + shift, index.pose.axis * factor), index.visible)
-        for index in scene.indices
+        (
+            Pose(each.pose.centre * factor + shift, each.pose.axis * factor, each.pose.skew),
+            each.visible,
+        )
+        for each in scene.indices
     ]
-    return tiles(window), _maps(placed)
+    return tiles(window), _maps(scene.style, placed)
 
 
-def _maps(placed: list[tuple[Pose, float]]) -> Floats:
-    """The detector's six maps, and a seventh that is 0 where heat is not to be judged."""
+def _maps(style: Style, placed: list[tuple[Pose, float]]) -> Floats:
+    """The detector's nine maps, and a tenth that is 0 where heat is not to be judged."""
     cells = np.arange(WINDOW_PX // CELL_PX) + 0.5
     grid = cells[None] + 1j * cells[:, None]
-    maps = np.zeros((7, *grid.shape), np.float32)
-    maps[6] = 1
+    maps = np.zeros((10, *grid.shape), np.float32)
+    maps[9] = 1
     for pose, visible in placed:
         if visible < UNREADABLE or not 10 < pose.length < 52:
             continue
@@ -150,12 +172,13 @@ def _maps(placed: list[tuple[Pose, float]]) -> Floats:
         edge = WINDOW_PX / 2 - 0.2 * pose.length
         inside = max(abs(part - WINDOW_PX / 2) for part in (pose.centre.real, pose.centre.imag))
         if visible < READABLE or not 13.5 < pose.length < 40 or inside > edge:
-            maps[6][distance < 1.5] = 0
+            maps[9][distance < 1.5] = 0
             continue
         heat = np.exp((distance.min() ** 2 - distance**2) / (2 * 0.7**2))
         nearest = heat > maps[0]
         direction, size = pose.axis / pose.length, math.log(pose.length / USUAL_PX)
         values = heat, offset.real, offset.imag, direction.real, direction.imag, size
-        for plane, value in zip(maps, values, strict=False):
+        studio = style is Style.STUDIO, pose.skew.real, pose.skew.imag
+        for plane, value in zip(maps, values + studio, strict=False):
             np.copyto(plane, value, where=nearest)
     return maps

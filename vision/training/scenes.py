@@ -7,29 +7,37 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from croupier_core.cards import DECK, Card
-from croupier_vision.crops import Pixels, Pose
+from croupier_vision.crops import STUDIO_INDEX, Pixels, Pose
+from croupier_vision.styles import Style
 from training.art import Art
+from training.backs import draw_back, draw_joker
+from training.brushes import Box
 from training.chance import Colour, Dice
-from training.faces import Box, Cut, Face, draw_back, draw_face, draw_joker, random_cut
+from training.classic import draw_classic
+from training.designs import Design, Face, Label, random_design, random_marks
 from training.lens import photograph
-from training.props import backdrop, chip, fingers
+from training.props import backdrop, caption, chip, fingers
+from training.studio import draw_studio
 
 OVERSAMPLE = 1.5  # scenes are drawn larger and shrunk, for clean edges
+STUDIO_SHARE = 0.22
 
 
 @dataclass(frozen=True)
 class Index:
-    card: Card
+    label: Label
     pose: Pose
     visible: float  # the share on show of the rank or the suit, whichever is less
+    legible: float  # the same for all that its view holds, which on a studio card is both ends
     card_centre: complex
     on_right: bool  # in the top right corner, as in four-corner decks
 
 
 @dataclass(frozen=True)
 class Scene:
+    style: Style
     jpeg: bytes
+    grey: bool
     indices: list[Index]
 
     def image(self) -> Pixels:
@@ -37,40 +45,48 @@ class Scene:
 
 
 def make_scene(art: Art, dice: Dice) -> Scene:
-    index = dice.spread(19, 54)
-    cut = random_cut(dice, index * OVERSAMPLE)
-    side = max(160, round(cut.height / OVERSAMPLE * dice.uniform(1.7, 2.1))) // 2 * 2
+    studio = dice.chance(STUDIO_SHARE)
+    style, draw_face = (Style.STUDIO, draw_studio) if studio else (Style.CLASSIC, draw_classic)
+    index = dice.spread(30, 70) if studio else dice.spread(16, 54)
+    design = random_design(dice, style, index * OVERSAMPLE)
+    span = dice.uniform(2.2, 2.8) if studio else dice.uniform(1.7, 2.1)
+    side = max(160, round(design.height / OVERSAMPLE * span)) // 2 * 2
     drawn = round(side * OVERSAMPLE)
-    image = backdrop(art, dice, drawn, cut.index)
+    image = backdrop(art, dice, drawn, design.index)
     owner = np.zeros((drawn, drawn), np.uint8)  # which card is uppermost at each pixel
-    camera, white = _camera(dice, drawn), dice.uniform(215, 255)
+    flattest = 0.36 if index > 22 else 0.6  # or nothing would be left to read
+    oblique = dice.chance(0.7 if studio else 0.45)
+    squash = dice.uniform(flattest, 0.85) if oblique else dice.uniform(0.8, 1)
+    camera = _camera(dice, drawn, squash)
+    white = dice.uniform(215, 255)
     paper = white - dice.spread(1, 30), white - dice.uniform(0, 6), white
 
     laid = []
-    for number, placement in enumerate(_placements(dice, cut, drawn), start=1):
+    for number, placement in enumerate(_placements(dice, design, drawn), start=1):
         matrix = camera @ placement
         if dice.chance(0.08):
             draw = draw_joker if dice.chance(0.2) else draw_back
-            _lay(dice, image, owner, draw(art, dice, cut, paper), matrix, 0, paper)
+            _lay(dice, image, owner, draw(art, dice, design, paper), matrix, 0, paper)
         else:
-            # Black suits are the harder pair to tell apart, so they come up more often.
-            card = dice.choices(DECK, [1.5 if card.suit in "SC" else 1 for card in DECK])[0]
-            face = draw_face(art, dice, cut, card, paper)
+            face = draw_face(art, dice, design, random_marks(art, dice, design), paper)
             _lay(dice, image, owner, face.pixels, matrix, number, paper)
-            laid.append((card, face, matrix, number))
+            laid.append((face, matrix, number))
+    scale = design.height * 0.25 if studio else design.index
     for _ in range(dice.choice((0, 0, 0, 1, 2))):
-        chip(art, dice, image, owner, cut.index)
+        chip(art, dice, image, owner, scale)
     if dice.chance(0.15):
-        fingers(dice, image, owner, cut.index)
+        fingers(dice, image, owner, scale)
+    if dice.chance(0.35 if studio else 0.03):
+        caption(art, dice, image, owner, design.index)
 
-    indices = [each for card in laid for each in _indices(cut, owner, *card)]
-    image = cv2.resize(cv2.blur(image, (2, 2)), (side, side))
-    return Scene(photograph(dice, image, index), indices)
+    indices = [each for card in laid for each in _indices(design, owner, *card)]
+    image = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA)
+    grey = dice.chance(0.025)
+    return Scene(style, photograph(dice, image, index * 0.7**studio, grey=grey), grey, indices)
 
 
-def _camera(dice: Dice, side: int) -> Pixels:
+def _camera(dice: Dice, side: int, squash: float) -> Pixels:
     """From the table, whose origin is the middle of the picture, to pixels."""
-    squash = dice.uniform(0.8, 1) if dice.chance(0.5) else dice.uniform(0.38, 0.85)
     lean = (1 - squash) * dice.uniform(0, 1.1) / side
     tilt = np.array([[squash**-0.25, 0, 0], [0, squash**0.75, 0], [0, -lean, 1]])
     return np.asarray(_rigid(complex(side, side) / 2, dice.uniform(0, math.tau)) @ tilt)
@@ -81,13 +97,20 @@ def _rigid(shift: complex, turn: float) -> Pixels:
     return np.array([[cos, -sin, shift.real], [sin, cos, shift.imag], [0, 0, 1]])
 
 
-def _placements(dice: Dice, cut: Cut, side: int) -> list[Pixels]:
-    """Cards strewn, fanned and set in rows."""
+def _placements(dice: Dice, design: Design, side: int) -> list[Pixels]:
+    """Cards strewn, fanned, stepped and set in rows."""
     placements: list[Pixels] = []
     centre, turn, tidy = 0j, 0.0, dice.random()
+    studio = design.style is Style.STUDIO
+    corner = _rigid(-complex(design.width, design.height) / 2, 0)
     for _ in range(dice.randint(2, 6)):
-        if placements and dice.chance(tidy):
-            if dice.chance(0.65):
+        if placements and dice.chance(tidy**0.5 if studio else tidy):
+            if dice.chance(0.6 if studio else 0.1):
+                step = complex(
+                    dice.uniform(-0.7, 0.7), dice.choice((-1, 1)) * dice.uniform(0.5, 1.2)
+                )
+                bend = dice.gauss(0, 0.12)
+            elif dice.chance(0.65):
                 step = complex(dice.uniform(0.16, 0.85), dice.gauss(0, 0.25))
                 bend = dice.gauss(0.08, 0.15)
             elif dice.chance(0.7):
@@ -95,12 +118,13 @@ def _placements(dice: Dice, cut: Cut, side: int) -> list[Pixels]:
                 bend = dice.gauss(0, 0.05)
             else:
                 step, bend = complex(dice.uniform(0.7, 1.4), dice.gauss(0, 0.15)), math.pi / 2
-            centre += cmath.rect(cut.width, turn) * step
+            centre += cmath.rect(design.width, turn) * step
             turn += bend
         else:
             centre = complex(dice.uniform(-0.33, 0.33), dice.uniform(-0.4, 0.4)) * side
-            turn = dice.uniform(0, math.tau)
-        placements.append(_rigid(centre, turn) @ _rigid(-complex(cut.width, cut.height) / 2, 0))
+            # A studio's cards mostly face its camera.
+            turn = dice.gauss(0, 0.5) if studio and dice.chance(0.5) else dice.uniform(0, math.tau)
+        placements.append(_rigid(centre, turn) @ corner)
     return placements
 
 
@@ -139,7 +163,7 @@ def _lay(
     cv2.copyTo(cv2.convertScaleAbs(warped, None, dice.uniform(0.93, 1.02)), mask, area)
     owner[top:bottom, left:right][mask > 0] = number
     # On a white card or table, a faint line of shadow is all that shows of an edge.
-    shade = dice.uniform(0.45, 0.97)
+    shade = dice.uniform(0.35, 0.97)
     edge = [channel * shade for channel in paper]
     cv2.polylines(area, polygon, True, edge, dice.choice((1, 1, 2)), cv2.LINE_AA, shift=4)
 
@@ -149,29 +173,34 @@ def _project(matrix: Pixels, points: Pixels) -> Pixels:
     return np.asarray((x + 1j * y) / depth)
 
 
-def _indices(
-    cut: Cut, owner: Pixels, card: Card, face: Face, matrix: Pixels, number: int
-) -> list[Index]:
-    x, y, _, height = face.rank_box
-    top = complex(x, y - height / 2)
-    middle = complex(cut.width, cut.height) / 2
-    flat = np.array(
-        [top, top + cut.index * 1j, middle, *_grid(face.rank_box), *_grid(face.suit_box)]
-    )
+def _indices(design: Design, owner: Pixels, face: Face, matrix: Pixels, number: int) -> list[Index]:
+    middle, studio = complex(design.width, design.height) / 2, design.style is Style.STUDIO
+    down, right = design.index * 0.5j, design.width * STUDIO_INDEX / 2
     found = []
-    for on_right in (False, True) if cut.four_corners else (False,):
-        upper = cut.width - flat.conj() if on_right else flat
-        for points in (upper, 2 * middle - upper):
-            seen = _project(matrix, points - (0.5 + 0.5j))
-            columns, rows = seen[3:].real.round().astype(int), seen[3:].imag.round().astype(int)
-            inside = (np.minimum(columns, rows) >= 0) & (np.maximum(columns, rows) < len(owner))
-            shown = inside & (owner[rows * inside, columns * inside] == number)
-            head, foot, centre = map(complex, (seen[:3] + 1 + 1j) / OVERSAMPLE - (0.5 + 0.5j))
-            if shown.any():
-                visible = float(shown.reshape(2, -1).mean(axis=1).min())
-                pose = Pose((head + foot) / 2, foot - head)
-                found.append(Index(card, pose, visible, centre, on_right))
+    for corner in face.corners:
+        frame = [*(corner.centre + way for way in (-down, down, -right, right)), middle]
+        grids = [_grid(box) for box in (corner.rank, *corner.pips)]
+        flat = np.concatenate([frame, *grids])
+        ends = [_project(matrix, each - (0.5 + 0.5j)) for each in (flat, 2 * middle - flat)]
+        shares = [_shares(owner == number, seen[5:].reshape(len(grids), -1)) for seen in ends]
+        visible = [min(rank, max(pips), corner.clear) for rank, *pips in shares]
+        for seen, share, shown in zip(ends, shares, visible, strict=True):
+            head, foot, near, far, centre = map(
+                complex, (seen[:5] + 1 + 1j) / OVERSAMPLE - (0.5 + 0.5j)
+            )
+            skew = cmath.log((far - near) / (foot - head) * 1j) if studio else 0j
+            if any(share):
+                pose = Pose((head + foot) / 2, foot - head, skew)
+                legible = max(visible) if studio else shown
+                found.append(Index(face.label, pose, shown, legible, centre, corner.on_right))
     return found
+
+
+def _shares(uppermost: Pixels, grids: Pixels) -> list[float]:
+    """How much of each grid of points is on show."""
+    columns, rows = grids.real.round().astype(int), grids.imag.round().astype(int)
+    inside = (np.minimum(columns, rows) >= 0) & (np.maximum(columns, rows) < len(uppermost))
+    return [float(row.mean()) for row in inside & uppermost[rows * inside, columns * inside]]
 
 
 def _grid(box: Box) -> Pixels:

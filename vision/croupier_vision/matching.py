@@ -1,0 +1,91 @@
+"""Reads an index by its likeness to the pictures of a house deck."""
+
+import random
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from croupier_core.cards import RANKS, SUITS
+from croupier_vision.crops import Floats, Pixels, Pyramid
+from croupier_vision.house import HouseDeck, pose_in_cutting
+from croupier_vision.network import Network
+from croupier_vision.opinion import CLASH, Opinion, general_opinion, softmax
+from croupier_vision.styles import FEATURES, GLYPH, Style
+
+VARIATIONS = 6  # of each picture
+RIDGE = 0.02
+# A perfect likeness scores 1, and none 0. Below the bar, an index is taken for unknown.
+BAR, SHARPNESS = 0.5, 30
+# The general model has a say on a glyph that it saw on one rank this surely, and on no other.
+TRUSTED, STRAY = 0.7, 0.03
+
+
+class Matcher:
+    """Fits itself to the pictures when it is made, which takes about a second."""
+
+    def __init__(self, deck: HouseDeck, network: Network) -> None:
+        dice = random.Random(0)
+        lessons = [
+            (card, _varied(cutting, deck.style, dice))
+            for card, cuttings in deck.cuttings.items()
+            for cutting in cuttings
+            for _ in range(VARIATIONS)
+        ]
+        outputs = network.run_crops([crop for _, crop in lessons])
+        ranks = np.eye(len(RANKS))[[RANKS.index(card.rank) for card, _ in lessons]]
+        suits = np.eye(len(SUITS))[[SUITS.index(card.suit) for card, _ in lessons]]
+
+        # Ridge regression, in the form that suits fewer pictures than features.
+        features = _unit(outputs[:, FEATURES])
+        likeness = features @ features.T + RIDGE * np.eye(len(features), dtype=np.float32)
+        self._weights = features.T @ np.linalg.solve(likeness, np.hstack([ranks, suits]))
+        self._glyph_meanings = _meanings(softmax(outputs[:, GLYPH]), ranks)
+        pips = [general_opinion(output, coloured=False).suits for output in outputs]
+        self._pip_meanings = _meanings(np.array(pips), suits)
+
+    def likeness(self, output: Floats) -> list[Floats]:
+        """The scores of the ranks, and of the suits."""
+        return np.split(_unit(output[FEATURES]) @ self._weights, [len(RANKS)])
+
+    def opinion(self, output: Floats, *, coloured: bool) -> Opinion:
+        general = general_opinion(output, coloured=coloured)
+        ranks, suits = (softmax(np.append(each, BAR) * SHARPNESS) for each in self.likeness(output))
+        return Opinion(
+            general.is_index,
+            _joined(ranks, softmax(output[GLYPH]) @ self._glyph_meanings),
+            _joined(suits, general.suits @ self._pip_meanings),
+        )
+
+
+def _varied(cutting: Pixels, style: Style, dice: random.Random) -> Pixels:
+    """The index as it might look elsewhere on the felt, and less well aimed at."""
+    shift, twist, skew = (
+        complex(dice.gauss(0, spread), dice.gauss(0, spread)) for spread in (0.035, 0.07, 0.06)
+    )
+    crop = Pyramid(cutting).crop(pose_in_cutting(style).moved(shift, twist, skew), style.view)
+    if dice.random() < 0.5:
+        crop = cv2.GaussianBlur(crop, (0, 0), dice.uniform(0.5, 1.4))
+    return crop
+
+
+def _unit(features: Floats) -> Floats:
+    return np.asarray(features / (np.linalg.norm(features, axis=-1, keepdims=True) + 1e-6))
+
+
+def _meanings(answers: Floats, truths: Sequence[Floats] | Floats) -> Floats:
+    """What each answer of the general model means in this deck: a Dutch V is a queen."""
+    labels = np.asarray(truths)
+    shares = answers[:, :-1].T @ labels / labels.sum(axis=0)
+    trusted = (shares > TRUSTED) & (shares.sum(axis=1, keepdims=True) - shares < STRAY)
+    meanings = np.pad(trusted.astype(np.float32), ((0, 1), (0, 1)))
+    meanings[:, -1] = 1 - meanings.sum(axis=1)
+    return meanings
+
+
+def _joined(one: Floats, other: Floats) -> Floats:
+    """Where either does not know, the other decides. Where they clash, nobody knows."""
+    agreed = one[:-1] * (other[:-1] + other[-1]) + one[-1] * other[:-1]
+    unknown = one[-1] * other[-1]
+    chances = np.append(agreed, unknown + CLASH * max(0, 1 - agreed.sum() - unknown))
+    return np.asarray(chances / chances.sum())

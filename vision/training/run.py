@@ -1,0 +1,94 @@
+"""One run of training: its jobs, their order, and the folder that lets it resume."""
+
+import math
+import pickle
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from croupier_vision.detector import Candidate, Detector
+from croupier_vision.styles import Style
+from training import networks, samples
+from training.art import load_art
+from training.chance import Dice
+from training.fitting import Course, fit
+from training.losses import classifier_loss, detector_loss, locator_loss
+from training.scenes import Scene, make_scene
+
+SHARDS, SHARD_SCENES, STRETCH_STEPS = 20, 3_600, 250
+DETECTOR = Course("detector", networks.Detector, detector_loss, stretches=72)
+CLASSIC = Course("classic", networks.classic, classifier_loss, stretches=60)
+STUDIO = Course("studio", networks.studio, classifier_loss, stretches=32)
+LOCATOR = Course("locator", networks.locator, locator_loss, stretches=24)
+COURSES = (DETECTOR, CLASSIC, STUDIO, LOCATOR)
+# The longest course starts beside the detector's, before there are any decoys.
+HEAD_START = 20
+
+_art = cache(load_art)
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    seed: int
+    effort: float
+
+    def stages(self) -> Iterator[list[Callable[[], None]]]:
+        """The jobs of a stage can run side by side. One that is done already returns at once."""
+        yield [partial(self._draw, shard) for shard in range(SHARDS)]
+        yield [self._fit_detector, self._start_classic]
+        yield [partial(self._find_decoys, shard) for shard in range(SHARDS)]
+        yield [
+            partial(self._fit_classifier, CLASSIC),
+            partial(self._fit_classifier, STUDIO),
+            self._fit_locator,
+        ]
+
+    def _draw(self, shard: int) -> None:
+        dice, count = Dice(f"{self.seed} scenes {shard}"), math.ceil(SHARD_SCENES * self.effort)
+        self._keep(f"scenes-{shard}", lambda: [make_scene(_art(), dice) for _ in range(count)])
+
+    def _find_decoys(self, shard: int) -> None:
+        def find() -> list[list[Candidate]]:
+            detector = Detector(self.folder)
+            return [samples.find_decoys(each, detector) for each in self._load(f"scenes-{shard}")]
+
+        self._keep(f"decoys-{shard}", find)
+
+    def _fit_detector(self) -> None:
+        self._fit(DETECTOR, partial(samples.detector_batches, self._scenes()), DETECTOR.stretches)
+
+    def _start_classic(self) -> None:
+        scenes = self._scenes()
+        batches = partial(samples.classifier_batches, Style.CLASSIC, scenes, [[]] * len(scenes))
+        self._fit(CLASSIC, batches, HEAD_START)
+
+    def _fit_classifier(self, course: Course) -> None:
+        decoys = [each for shard in range(SHARDS) for each in self._load(f"decoys-{shard}")]
+        batches = partial(samples.classifier_batches, Style(course.name), self._scenes(), decoys)
+        self._fit(course, batches, course.stretches)
+
+    def _fit_locator(self) -> None:
+        self._fit(LOCATOR, partial(samples.locator_batches, self._scenes()), LOCATOR.stretches)
+
+    def _fit(
+        self, course: Course, batches: Callable[[Dice], Iterator[samples.Batch]], until: int
+    ) -> None:
+        steps = math.ceil(STRETCH_STEPS * self.effort)
+        fit(course, batches, until=until, steps=steps, seed=self.seed, folder=self.folder)
+
+    def _scenes(self) -> list[Scene]:
+        return [each for shard in range(SHARDS) for each in self._load(f"scenes-{shard}")]
+
+    def _load(self, name: str) -> Any:
+        return pickle.loads((self.folder / name).read_bytes())
+
+    def _keep(self, name: str, make: Callable[[], object]) -> None:
+        path = self.folder / name
+        if not path.exists():
+            unfinished = path.with_suffix(".partial")
+            unfinished.write_bytes(pickle.dumps(make()))
+            unfinished.replace(path)
+            print(f"{name} made", flush=True)
