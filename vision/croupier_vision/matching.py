@@ -1,7 +1,6 @@
 """Reads an index by its likeness to the pictures of a house deck."""
 
 import random
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -33,8 +32,8 @@ class Matcher:
             for _ in range(VARIATIONS)
         ]
         outputs = network.run_crops([crop for _, crop in lessons])
-        ranks = np.eye(len(RANKS))[[RANKS.index(card.rank) for card, _ in lessons]]
-        suits = np.eye(len(SUITS))[[SUITS.index(card.suit) for card, _ in lessons]]
+        ranks = np.array([[card.rank == each for each in RANKS] for card, _ in lessons], np.float32)
+        suits = np.array([[card.suit == each for each in SUITS] for card, _ in lessons], np.float32)
 
         # Ridge regression, in the form that suits fewer pictures than features.
         features = _unit(outputs[:, FEATURES])
@@ -73,9 +72,8 @@ def _unit(features: Floats) -> Floats:
     return np.asarray(features / (np.linalg.norm(features, axis=-1, keepdims=True) + 1e-6))
 
 
-def _meanings(answers: Floats, truths: Sequence[Floats] | Floats) -> Floats:
+def _meanings(answers: Floats, labels: Floats) -> Floats:
     """What each answer of the general model means in this deck: a Dutch V is a queen."""
-    labels = np.asarray(truths)
     shares = answers[:, :-1].T @ labels / labels.sum(axis=0)
     trusted = (shares > TRUSTED) & (shares.sum(axis=1, keepdims=True) - shares < STRAY)
     meanings = np.pad(trusted.astype(np.float32), ((0, 1), (0, 1)))

@@ -17,7 +17,8 @@ CLASH = 0.1
 
 _RED_SUITS = np.array([suit in "HD" for suit in SUITS])
 # From the chances of the glyphs to those of the ranks.
-_MEANINGS = np.eye(len(RANKS) + 1)[[*(RANKS.index(RANK_OF[glyph]) for glyph in GLYPHS), -1]]
+_RANK_NUMBERS = [*(RANKS.index(RANK_OF[glyph]) for glyph in GLYPHS), len(RANKS)]
+_MEANINGS = np.eye(len(RANKS) + 1, dtype=np.float32)[_RANK_NUMBERS]
 
 
 @dataclass(frozen=True)
