@@ -15,6 +15,7 @@ from croupier_vision.house import Face, HouseDeck, cutting_view
 from croupier_vision.network import MODEL
 from croupier_vision.opinion import SURE, is_card, vote
 from croupier_vision.pairing import centre, pair
+from croupier_vision.shadows import without_print
 
 Lengths = tuple[float, float] | None
 
@@ -70,7 +71,8 @@ class CardReader:
         picture = Pyramid(image)
         candidates = self._detector.find(image, index_px) if image.size else []
         cards = pair(self._classifier.read(picture, candidates))
-        return picture, [each for each in cards if is_card([c.opinion for c in each]) >= SURE]
+        cards = [each for each in cards if is_card([c.opinion for c in each]) >= SURE]
+        return picture, without_print(image, cards)
 
 
 def _reading(corners: list[Corner]) -> Reading:
