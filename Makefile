@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-slow check types explore torture keying bench catalogues format
+.PHONY: demo test test-slow test-training model check types explore torture keying bench catalogues format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -15,6 +15,14 @@ test: $(VENV)/.installed-dev
 
 test-slow: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
+
+# With PyTorch there, mypy checks the calls into it too.
+test-training: $(VENV)/.installed-training
+	$(BIN)/mypy
+	$(BIN)/pytest tests/vision/training_in_full.py $(ARGS)
+
+model: $(VENV)/.installed-training
+	$(BIN)/python -m training $(ARGS)
 
 check: types
 	$(BIN)/ruff check .
@@ -63,6 +71,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-training: $(VENV)/.installed-dev
+	$(PIP) --editable '.[training]'
+	@touch $@
 
 node_modules/.installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund

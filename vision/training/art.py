@@ -11,33 +11,8 @@ from PIL import Image, ImageDraw, ImageFont
 from croupier_core.cards import RANKS, SUITS
 from croupier_vision.crops import Pixels
 
-FONT_PACKAGES = (
-    "fonts-cardo",
-    "fonts-cmu",
-    "fonts-courier-prime",
-    "fonts-crosextra-caladea",
-    "fonts-dejavu-core",
-    "fonts-dejavu-extra",
-    "fonts-dosis",
-    "fonts-freefont-ttf",
-    "fonts-go",
-    "fonts-lato",
-    "fonts-league-spartan",
-    "fonts-liberation2",
-    "fonts-linuxlibertine",
-    "fonts-mplus",
-    "fonts-oldstandard",
-    "fonts-open-sans",
-    "fonts-quicksand",
-    "fonts-roboto-slab",
-    "fonts-roboto-unhinted",
-    "fonts-sil-charis",
-    "fonts-stix",
-    "fonts-symbola",
-    "fonts-urw-base35",
-    "fonts-vollkorn",
-)
-PACKAGES = (*FONT_PACKAGES, "gnome-cards-data", "mate-backgrounds", "librsvg2-bin")
+PACKAGES = Path(__file__).with_name("packages.txt").read_text().split()
+FONT_PACKAGES = tuple(name for name in PACKAGES if name.startswith("fonts-"))
 
 # Slanted, hairline and pictorial faces, which no deck uses.
 UNFIT_FONTS = (

@@ -186,7 +186,7 @@ def _scribble(dice: Dice) -> str:
 def _penned(dice: Dice, strokes: str, *, wide: bool, boldness: float) -> Pixels:
     width, rounding = dice.uniform(3.2, 4.6) * (1.3 if wide else 1), dice.uniform(14, 30)
     weight = dice.randint(4, 11) + round(3 * (boldness - 1))
-    mask = np.zeros((96, 96), np.uint8)
+    mask: Pixels = np.zeros((96, 96), np.uint8)
     for stroke in strokes.split(";"):
         words = stroke.split()
         spots = [complex(*map(float, word.lstrip("~").split(","))) for word in words]
