@@ -11,6 +11,7 @@ from croupier.table.inbox import DeviceReport, Inbox, Signal
 from croupier.table.pace import Pace
 from croupier_core.games import GAMES
 from croupier_core.inputs import CameraSees, ShoeSays
+from croupier_core.state import Table
 from croupier_drivers.frames import Frame, Noise
 from croupier_drivers.link import LinkHealth, ShoeLink
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
@@ -87,12 +88,16 @@ class Eye:
         rest = {} if face_up else {"rest_seconds": SQUEEZE_REST_SECONDS}
         self.camera = Camera(
             section.device, settings.zones, self._sight, self._health,
-            index_px=section.index_px, **rest,
+            index_px=section.index_px, frame_px=section.frame_px, deck=section.deck,
+            felt_file=settings.felt_path, **rest,
         )  # fmt: skip
 
     def send(self, live: Sequence[Message], stored: Sequence[Message]) -> None:
         if any('"type":"card_drawn"' in message.payload for message in stored):
             self.camera.expect_change()
+
+    def follow(self, table: Table) -> None:
+        self.camera.cards_out(bool(table.cards or table.waiting))
 
     def _health(self, health: CameraHealth) -> None:
         device = Device.faulty(health.state, health.fault) if health.fault else WATCHING

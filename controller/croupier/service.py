@@ -76,6 +76,7 @@ class Service:
             table.photographer = Photographer(store, eye.camera.picture)
             table.photographer.recall(journal)
             table.transports.append(eye)
+            table.tell_camera = eye.follow
             self._launch(store)
             self._launch(eye.camera)
         if settings.money.source == "wallet":

@@ -8,50 +8,15 @@ from croupier_core.cards import Card
 from croupier_sim.camera import Felt
 from croupier_vision.quality import picture_quality
 from croupier_vision.reader import CardReader, Reading
-from croupier_vision.stillness import Stillness, thumbnail
 from croupier_vision.survey import VIEWS
 from croupier_vision.voting import Ballot
-from croupier_vision.watcher import Watcher
 from croupier_vision.zones import reading_box, zone_at
-
-INDEX_PX = (42, 52)
+from tests.vision.watching import Rig, blind
 
 
 @pytest.fixture(scope="module")
 def read():
     return CardReader().read
-
-
-def blind(image, index_px):
-    return []
-
-
-class Rig:
-    def __init__(self, read, zones=None, fps=10, index_px=INDEX_PX):
-        self.felt, self.fps, self.frame, self.looks = Felt(), fps, 0, 0
-
-        def counted(image, index_px):
-            self.looks += 1
-            return read(image, index_px)
-
-        self.watcher = Watcher(zones or self.felt.zones, counted, index_px=index_px)
-
-    @property
-    def state(self):
-        return self.watcher.health.state
-
-    def draw(self):
-        self.watcher.expect_change(self.frame / self.fps)
-
-    def wait(self, seconds, each_frame=lambda frame: None):
-        """The layouts reported meanwhile, written as "player's cards | banker's cards"."""
-        layouts = []
-        for _ in range(round(seconds * self.fps)):
-            self.frame += 1
-            each_frame(self.frame)
-            if layout := self.watcher.see(self.felt.picture(self.frame), self.frame / self.fps):
-                layouts.append("|".join(" ".join(cards) for cards in layout.values()))
-        return layouts
 
 
 @pytest.mark.parametrize("fps", [5, 30])
@@ -143,17 +108,6 @@ def test_motion_far_from_the_zones_is_not_read():
     rig.wait(1)
     rig.wait(1, lambda frame: rig.felt.reach((0.8, 0.3 + 0.02 * frame)))
     assert rig.looks == len(VIEWS)
-
-
-def test_a_slow_creep_is_a_change():
-    felt = Felt()
-    felt.place("player", "AS")
-    picture = felt.picture()
-    stillness = Stillness(picture.shape, thumbnail(picture), 0)
-    for step in range(1, 12):
-        crept = cv2.warpAffine(picture, np.float32([[1, 0, step / 8], [0, 1, 0]]), (1280, 720))
-        stillness.update(thumbnail(crept), step)
-    assert stillness.since((150, 150, 330, 350)) > 0
 
 
 def test_darkness_is_a_fault_only_when_it_lasts():

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from croupier_vision.stillness import Box, Image
+from croupier_vision.stillness import Box
+from croupier_vision.thumbnails import Image
 
 WIDTH, HEIGHT, PATCH = 160, 90, 10
 LANDMARK_SLOPE = 1.5  # grey levels a pixel, in the direction where the patch varies least

@@ -7,15 +7,27 @@ touches the table. This side only keeps that process alive, and imports neither 
 import contextlib
 import logging
 import pickle
+import queue
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import IO, TypeVar
 
 from croupier_core.phrases import phrase
-from croupier_vision.sight import CameraHealth, Message, Pulse, Setup, Sight, Zone
+from croupier_vision.sight import (
+    CARDS_OUT,
+    DRAWN,
+    NO_CARDS_OUT,
+    CameraHealth,
+    Message,
+    Pulse,
+    Setup,
+    Sight,
+    Zone,
+)
 
 __all__ = ["Camera", "CameraHealth", "Sight", "Zone"]
 
@@ -42,8 +54,13 @@ class Camera:
         *,
         rest_seconds: float = 0.15,
         index_px: tuple[float, float] | None = None,
+        frame_px: tuple[int, int] | None = None,
+        deck: Path | None = None,
+        felt_file: Path | None = None,
     ) -> None:
-        self._setup = Setup(source, dict(zones), rest_seconds, index_px)
+        self._setup = Setup(source, dict(zones), rest_seconds, index_px, frame_px, deck, felt_file)
+        self._cards_out = True
+        self._telling = threading.Lock()
         self._on_sight = on_sight
         self._on_health = on_health
         self._health: CameraHealth | None = None
@@ -70,7 +87,14 @@ class Camera:
     def expect_change(self) -> None:
         """Says that a card was just drawn, so a picture that stays the same is frozen."""
         if recogniser := self._recogniser:
-            recogniser.change_expected.set()
+            recogniser.news.put(DRAWN)
+
+    def cards_out(self, out: bool) -> None:
+        """Says whether a coup's cards are out. Only while none are is the felt's print learned."""
+        with self._telling:
+            if out != self._cards_out and (recogniser := self._recogniser):
+                recogniser.news.put(CARDS_OUT if out else NO_CARDS_OUT)
+            self._cards_out = out
 
     def picture(self) -> bytes | None:
         """A recent frame as a JPEG, or None while the camera is down."""
@@ -97,7 +121,10 @@ class Camera:
             pause = min(2 * pause, RESTART_SECONDS_MAX)
 
     def _follow_recogniser(self) -> None:
-        self._recogniser = recogniser = _Recogniser(self._setup)
+        recogniser = _Recogniser(self._setup)
+        with self._telling:
+            self._recogniser = recogniser
+            recogniser.news.put(CARDS_OUT if self._cards_out else NO_CARDS_OUT)
         try:
             while not self._stopping.is_set() and (message := recogniser.receive()):
                 self._deliver(message)
@@ -130,7 +157,7 @@ class _Recogniser:
     """One run of the process. It ends when its input closes, however the controller ends."""
 
     def __init__(self, setup: Setup) -> None:
-        self.change_expected = threading.Event()
+        self.news: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "croupier_vision.recogniser"],
             stdin=subprocess.PIPE,
@@ -170,8 +197,7 @@ class _Recogniser:
             pickle.dump(setup, self._input)
             while self._process.poll() is None:
                 self._input.flush()
-                if self.change_expected.wait(0.25):
-                    self.change_expected.clear()
-                    self._input.write(b"!")
+                with contextlib.suppress(queue.Empty):
+                    self._input.write(self.news.get(timeout=0.25))
                 if (deadline := self._deadline) and time.monotonic() > deadline:
                     self.kill()

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from croupier_core.phrases import Phrase, phrase
 from croupier_vision.bearings import Bearings
 from croupier_vision.sight import CameraHealth
-from croupier_vision.stillness import Box, Image
+from croupier_vision.stillness import Box
+from croupier_vision.thumbnails import Image
 
 FAULT_SECONDS = 1  # A sleeve across the lens is not a fault.
 FROZEN_SECONDS = 2.8  # reported within three

@@ -1,7 +1,7 @@
 """The recogniser process: carries frames to a watcher, and its findings to the controller.
 
-Standard input brings a pickled `Setup`, then a byte for each card drawn. Standard output carries
-pickled messages.
+Standard input brings a pickled `Setup`, then a byte for each piece of news from the table. Standard
+output carries pickled messages.
 """
 
 import os
@@ -14,9 +14,10 @@ from typing import IO
 
 from croupier_core.phrases import Phrase, phrase
 from croupier_vision.capture import Capture
+from croupier_vision.felt_file import FeltFile
 from croupier_vision.reader import CardReader
-from croupier_vision.sight import CameraHealth, Message, Pulse, Setup, Sight
-from croupier_vision.sources import Frame
+from croupier_vision.sight import CARDS_OUT, DRAWN, CameraHealth, Message, Pulse, Setup, Sight
+from croupier_vision.sources import Frame, is_still
 from croupier_vision.watcher import Watcher
 
 PULSE_SECONDS = 0.4
@@ -26,12 +27,20 @@ REOPEN_SECONDS = 3
 QUIET_SHARE = 0.09
 QUIET_PAUSE_SECONDS_MAX = 0.1
 
+News = deque[tuple[bytes, float]]  # each with the time at which it was heard
+
 
 class Recogniser:
-    def __init__(self, setup: Setup, draws: deque[float], output: IO[bytes]) -> None:
-        self._draws = draws
+    def __init__(self, setup: Setup, news: News, output: IO[bytes]) -> None:
+        self._news = news
         self._output = output
-        self._watcher = Watcher(setup.zones, CardReader().read, setup.rest_seconds, setup.index_px)
+        # A still picture never shows its felt bare, and its cards would pass for print.
+        self._is_live = not is_still(setup.source)
+        self._felt_file = FeltFile(setup.felt_file if self._is_live else None)
+        self._watcher = Watcher(
+            setup.zones, CardReader().read, setup.rest_seconds,
+            setup.index_px, setup.frame_px, self._felt_file.picture,
+        )  # fmt: skip
         self._capture = Capture(setup.source)
         self._frame: Frame | None = None
         self._connection = 0
@@ -58,8 +67,7 @@ class Recogniser:
 
     def _watch_next_frame(self) -> bool:
         arrival = self._capture.take(timeout=0.1)
-        while self._draws:
-            self._watcher.expect_change(self._draws.popleft())
+        self._pass_on_news()
         if arrival is None or (pixels := arrival.frame.pixels) is None:
             return False
         if arrival.connection != self._connection:
@@ -70,7 +78,16 @@ class Recogniser:
         self._report_health()
         if layout is not None:
             self._send(Sight(layout, arrival.frame.jpeg))
+        self._felt_file.keep(self._watcher.bare_felt)
         return True
+
+    def _pass_on_news(self) -> None:
+        while self._news:
+            news, at = self._news.popleft()
+            if news == DRAWN:
+                self._watcher.expect_change(at)
+            elif self._is_live:
+                self._watcher.cards_out(news == CARDS_OUT)
 
     def _lose(self, cause: Phrase) -> None:
         self._frame = None
@@ -99,9 +116,9 @@ class Recogniser:
         self._output.flush()
 
 
-def _hear_draws(draws: deque[float]) -> None:
-    while sys.stdin.buffer.read(1):
-        draws.append(time.monotonic())
+def _listen(news: News) -> None:
+    while byte := sys.stdin.buffer.read(1):
+        news.append((byte, time.monotonic()))
     os._exit(0)  # The controller is gone. Other threads may be blocked in a driver.
 
 
@@ -109,10 +126,10 @@ def main() -> None:
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not land among the messages.
     setup: Setup = pickle.load(sys.stdin.buffer)
-    draws: deque[float] = deque(maxlen=64)
-    threading.Thread(target=_hear_draws, args=(draws,), daemon=True).start()
+    news: News = deque()
+    threading.Thread(target=_listen, args=(news,), daemon=True).start()
     try:
-        Recogniser(setup, draws, output).run()
+        Recogniser(setup, news, output).run()
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200].rstrip(".")
         pickle.dump(CameraHealth("down", phrase("recogniser-failed", cause=cause)), output)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from croupier_core.cards import Card
@@ -31,6 +32,13 @@ class Setup:
     zones: Mapping[str, Zone]
     rest_seconds: float
     index_px: tuple[float, float] | None
+    frame_px: tuple[int, int] | None
+    deck: Path | None
+    felt_file: Path | None  # where the picture of the bare felt is kept between runs
+
+
+# What the controller tells the recogniser after the setup, a byte at a time.
+DRAWN, CARDS_OUT, NO_CARDS_OUT = b"!", b"+", b"-"
 
 
 @dataclass(frozen=True)

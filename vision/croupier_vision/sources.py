@@ -88,6 +88,11 @@ def is_recording(source: int | str) -> bool:
         return False
 
 
+def is_still(source: int | str) -> bool:
+    motion_jpeg = str(source).lower().endswith((".mjpg", ".mjpeg"))
+    return is_recording(source) and not motion_jpeg and cv2.haveImageReader(str(source))
+
+
 def _device(device: int | str) -> Frames:
     if isinstance(device, str):
         try:
@@ -126,7 +131,7 @@ def _recording(path: str) -> Frames:
     """Plays at the file's own rate, then holds the last frame."""
     unreadable = phrase("recording-unreadable", path=path)
     frame = None
-    if cv2.haveImageReader(path) and not path.lower().endswith((".mjpg", ".mjpeg")):
+    if is_still(path):
         try:
             frame = Frame(load_image(path))
         except BadImage as error:

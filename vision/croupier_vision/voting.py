@@ -18,6 +18,10 @@ SAME_CARD = 6  # A centre worked out from one corner can be far off.
 SAME_PLACE = 2
 
 
+def distance(one: Reading, other: Reading) -> float:
+    return math.dist(one.centre, other.centre) / one.index_px
+
+
 @dataclass(eq=False)
 class Candidate:
     reading: Reading  # the most confident so far
@@ -30,7 +34,7 @@ class Candidate:
         return fmean(self.votes.values()) >= CONFIDENT
 
     def distance(self, reading: Reading) -> float:
-        return math.dist(self.reading.centre, reading.centre) / self.reading.index_px
+        return distance(self.reading, reading)
 
 
 class Ballot:
@@ -89,18 +93,16 @@ class Ballot:
         if votes < needed or 2 * votes < looks:
             return False
         for other in self._candidates:
-            distance = other.distance(candidate.reading)
+            apart = other.distance(candidate.reading)
             same = other.reading.card == candidate.reading.card
             # Two corners that failed to pair look like twins, so a twin has more to prove.
-            twin = same and other.elected and distance < SAME_CARD
+            twin = same and other.elected and apart < SAME_CARD
             steady = votes >= DOUBTFUL_VOTES_MIN and 4 * votes >= 3 * looks
             if twin and not (steady and candidate.confident and other.confident):
                 return False
             # Different cards in one place, never seen together, are two readings of one card.
             rival = (
-                not same
-                and distance < SAME_PLACE
-                and other.votes.keys().isdisjoint(candidate.votes)
+                not same and apart < SAME_PLACE and other.votes.keys().isdisjoint(candidate.votes)
             )
             if rival and (other.elected or votes < 3 * len(other.votes)):
                 return False

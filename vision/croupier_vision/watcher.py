@@ -8,12 +8,16 @@ from collections import Counter
 from collections.abc import Mapping
 
 from croupier_core.phrases import Phrase
+from croupier_vision.cloth import View
+from croupier_vision.gauge import Gauge, Range, Size
 from croupier_vision.health import MOVED, OK, Monitor
+from croupier_vision.printing import Printing
 from croupier_vision.quality import DARK_LEVEL, brightness
 from croupier_vision.reader import Reading
 from croupier_vision.sight import CameraHealth, Layout, Zone
-from croupier_vision.stillness import Box, Image, Stillness, thumbnail
+from croupier_vision.stillness import Box, Stillness
 from croupier_vision.survey import Read, Survey
+from croupier_vision.thumbnails import Image, grey, master, thumbnail
 from croupier_vision.zones import CARD_REACH, reading_box, zone_at
 
 # A hand passing over a card does not take it out of the layout unless it stays this long.
@@ -26,12 +30,16 @@ class Watcher:
         zones: Mapping[str, Zone],
         read: Read,
         rest_seconds: float = 0.15,
-        index_px: tuple[float, float] | None = None,
+        index_px: Range | None = None,
+        frame_px: Size | None = None,
+        bare_felt: Image | None = None,
     ) -> None:
+        """`bare_felt` is what an earlier watcher of this table had learned."""
         self._zones = zones
         self._read = read
         self._rest_seconds = rest_seconds
-        self._index_px = index_px
+        self._gauge = Gauge(index_px, frame_px)
+        self._printing = Printing(bare_felt)
         self._monitor = Monitor()
         self._frame: Image | None = None
         self._small: Image
@@ -50,9 +58,19 @@ class Watcher:
         """Whether nothing is waiting to be read, so that frames may be skipped."""
         return self._survey is None or self._survey.finished
 
+    @property
+    def bare_felt(self) -> Image | None:
+        """The same object until more is learned."""
+        return self._printing.bare_felt
+
+    def cards_out(self, out: bool) -> None:
+        """Says whether a coup's cards are out. Until it hears that none are, it learns no print."""
+        self._printing.cards_out(out)
+
     def connected(self) -> None:
         """The source was opened anew: nothing read before counts, and a layout is owed."""
         self._survey = self._reported = None
+        self._printing.note([])
 
     def lost(self, cause: Phrase) -> None:
         self._monitor.lost(cause)
@@ -72,34 +90,54 @@ class Watcher:
             return None
 
         height, width = frame.shape[:2]
-        if self._survey is None:
-            self._stillness.changed_at[:] = now  # Nobody saw what happened before.
-            box = reading_box(self._zones, width, height, self._index_px)
-            self._survey = Survey(
-                self._stillness, box, self._read, self._rest_seconds, self._index_px
-            )
-        cards = self._survey.cards(frame, now)
-        if self._survey.mostly_read:
+        survey = self._surveyed(frame, now)
+        cards = survey.cards
+        if survey.mostly_read:
             self._monitor.learn_view(
                 self._small, [_box(each, width, height) for each in cards], now
             )
         placed = [(zone, each) for each in cards if (zone := self._zone(each, width, height))]
-        if not self._is_news(placed, self._survey, now):
+        if not self._is_news(placed, survey, now):
+            if survey.finished and self._printing.review(frame):
+                survey.recount()
             return None
+        known = [(zone, each.card) for zone, each in self._reported or ()]
+        arrivals = [each for zone, each in placed if (zone, each.card) not in known]
+        self._gauge.measure(arrivals, (width, height))
+        self._printing.note([each for _, each in placed])
         self._reported, self._missing_since = placed, math.inf
         return {
             name: tuple(sorted(each.card for zone, each in placed if zone == name))
             for name in self._zones
         }
 
+    def _surveyed(self, frame: Image, now: float) -> Survey:
+        """The survey, after any look that this frame calls for."""
+        height, width = frame.shape[:2]
+        survey, index_px = self._survey, self._gauge.range_at((width, height))
+        if survey is None or survey.index_px != index_px:
+            self._stillness.changed_at[:] = now  # Nobody saw what happened before.
+            box = reading_box(self._zones, width, height, index_px)
+            survey = Survey(self._stillness, box, self._read, self._rest_seconds, index_px)
+            self._survey = survey
+        if survey.advance(now) or (self._printing.owed_a_look and survey.mostly_read):
+            view = View(frame)
+            if self._printing.study(view, survey.settled):
+                survey.recount()
+            survey.look(self._printing.wipe(frame, view))
+            if survey.misfit:
+                self._gauge.doubt()
+        return survey
+
     def _take(self, frame: Image, now: float) -> bool:
         """Says whether the frame differs from the last."""
         last, self._frame = self._frame, frame
-        self._small = thumbnail(frame)
+        fine = master(grey(frame))
+        self._small = thumbnail(fine)
         self._dark = brightness(frame) < DARK_LEVEL
         if last is not None and last.shape == frame.shape:
-            return self._stillness.update(self._small, now)
-        self._stillness, self._survey = Stillness(frame.shape, self._small, now), None
+            return self._stillness.update(fine, now)
+        self._stillness, self._survey = Stillness(frame.shape, fine, now), None
         return last is not None
 
     def _zone(self, reading: Reading, width: int, height: int) -> str | None:

@@ -82,6 +82,11 @@ class Settings(Section):
         return self.journal.path or self._folder / f"{self.table.id}.db"
 
     @property
+    def felt_path(self) -> Path:
+        """Where the camera keeps its picture of the bare felt."""
+        return self.journal_path.with_name(f"{self.journal_path.stem}-felt.png")
+
+    @property
     def staff_path(self) -> Path:
         return self.staff.path or self._folder / "staff.db"
 

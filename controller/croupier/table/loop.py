@@ -70,6 +70,7 @@ class TableLoop:
         self.instance = uuid.uuid4().hex[:12]
         self.transports: list[Transport] = []
         self.photographer: Photographer | None = None
+        self.tell_camera: Callable[[Table], None] = lambda _: None
         self.wallet: WalletCalls | None = None
         self.published: Callable[[], int] = lambda: journal.published
         self._roster = Roster(settings.staff_path, simulated=settings.table.simulated)
@@ -226,6 +227,7 @@ class TableLoop:
             transport.send(live, stored)
         table = self._now.table
         self._countdowns.follow(table, self._clock.mono())
+        self.tell_camera(table)
         if self.photographer:
             self.photographer.keep(batch.shots)
         if table.hold and table.hold is not before.hold:
