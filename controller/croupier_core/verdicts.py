@@ -137,12 +137,27 @@ def stale_in_sight(table: Table, sight: Hands) -> Hands:
     stale = table.felt.stale
     if stale is None:
         return sight
+    aside = 0 if table.cards else len(table.kept + table.surplus)
+    if aside and len(without(_all(sight), _all(stale))) <= aside:
+        return _never_out_of_sight(stale, sight)  # what has come may be the card set aside
     # Until the next card is drawn, the last coup's may come back from under a hand.
     last = table.history[-1].result.hands.values() if table.history and not table.cards else ()
     returning = [card for cards in last for card in cards if card]
     return {
         hand: common(cards, either(stale.get(hand, ()), returning)) for hand, cards in sight.items()
     }
+
+
+def _never_out_of_sight(before: Hands, sight: Hands) -> Hands:
+    """The cards that were there before, in the same zone or pushed into another."""
+    found = {hand: common(cards, before.get(hand, ())) for hand, cards in sight.items()}
+    for hand, cards in sight.items():
+        found[hand] += common(without(cards, found[hand]), without(_all(before), _all(found)))
+    return found
+
+
+def _all(hands: Hands) -> tuple[Card, ...]:
+    return tuple(card for cards in hands.values() for card in cards)
 
 
 def stale_after_coup(table: Table, hands: tuple[str, ...]) -> Hands:

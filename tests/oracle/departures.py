@@ -216,8 +216,7 @@ def _camera(world, normal):
     if world.between_coups and "bet" in normal:
         yield departure("camera down", camera_down)
         for card in set(cards.aside[:1]) - cards.seen:
-            if not hazards.may_be_left_over(world, cards.faces[card]):
-                yield departure("kept card on show", shoe.show_to_the_camera, card)
+            yield departure("kept card on show", shoe.show_to_the_camera, card)
     shown = [card for card in cards_of(cards.felt) if card in cards.seen]
     if (
         shown

@@ -237,3 +237,26 @@ def test_an_overdraw_that_the_camera_may_have_seen_in_a_void_coup_frees_a_hand(t
     table.presses_result()
     table.draws("2S")
     assert table.state["free_hand"]
+
+
+@pytest.mark.parametrize(
+    ("sights", "seen"),
+    [
+        pytest.param([{}, {"player": "9S"}], True, id="on the swept felt"),
+        pytest.param([{"banker": "3D"}, {"player": "9S", "banker": "3D"}], True, id="in mid-sweep"),
+        pytest.param([{"player": "9S KH", "banker": "3D 4C 9S"}], True, id="beside its twin"),
+        pytest.param([{"banker": "9S 3D"}, {}], False, id="its twin is swept across"),
+        pytest.param([{}, {"player": "9S KH", "banker": "3D 4C"}], False, id="an arm passes"),
+    ],
+)
+def test_a_kept_card_is_not_taken_for_its_twin_in_the_last_coup(tabletop, sights, seen):
+    table = tabletop(betting="terminals", camera=True)
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("9S")
+    table.shoe.keep_overdraw()
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    table.presses_result()
+    assert (table.winners, table.state["free_hand"]) == (["player"], False)
+    for sight in sights:
+        table.camera_sees(**sight)
+    assert table.state["free_hand"] == seen

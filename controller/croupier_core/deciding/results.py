@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import verdicts
-from croupier_core.deciding import banking, lapses, leading_shoe
+from croupier_core.deciding import banking, lapses, leading_shoe, unverified
 from croupier_core.deciding.banking import Bets
 from croupier_core.deciding.draft import Draft, require, require_no_twin
 from croupier_core.deciding.opening import auto_open, close_betting, discard_surplus, end_shoe
@@ -205,6 +205,8 @@ def _conclude(draft: Draft, result: Result, *, withdraw_shoe: bool = False) -> N
     coups_left = table.shoe.coups_left
     counts = bool(result.cards) or result.status == "final"
     draft.emit(CoupFinished(result, coups_left - 1 if coups_left and counts else coups_left))
+    if result.status == "final":
+        unverified.review(draft)
     if _earns_another_coup(draft.table, result):
         draft.emit(ShoeExtended())
     left = draft.table.cards_left

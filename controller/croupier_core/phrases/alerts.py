@@ -3,6 +3,10 @@
 ALERTS = {
     "backlog-full": "Too many cards are waiting. Later ones are only recorded.",
     "bets-before-shoe": "Bets placed before this shoe stand, unless voided.",
+    "camera-unverified": (
+        "The camera has not verified several coups running. Check its view, focus and light, "
+        "or calibrate it for this deck."
+    ),
     "chips-due": "Coup {number} has changed. Pay (+) or take (-):",
     "chips-due/cagnotte": "Coup {number} has changed. Cagnotte: {cagnotte}. Pay (+) or take (-):",
     "early-card/discard": "A card was drawn while betting was open. Discard it.",
