@@ -82,26 +82,32 @@ def test_a_thumbnail_does_not_hide_truncation(load):
         load(b"\xff\xd8" + segment + encoded(".jpg")[2:-40])
 
 
-PNG_HEADER = b"IHDR" + struct.pack(">II5B", 12000, 9000, 8, 2, 0, 0, 0)
+def enormous(suffix):
+    """A small image whose header claims 12000 by 9000."""
+    data = encoded(suffix)
+    if suffix == ".png":
+        header = b"IHDR" + struct.pack(">II", 12000, 9000) + data[24:29]
+        return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+    for true, claimed in {
+        ".jpg": [(struct.pack(">HH", 32, 48), struct.pack(">HH", 9000, 12000))],
+        ".bmp": [(struct.pack("<ii", 48, 32), struct.pack("<ii", 12000, -9000))],
+        ".webp": [(struct.pack("<I", 47 | 31 << 14), struct.pack("<I", 11999 | 8999 << 14))],
+        ".tiff": [
+            (struct.pack("<HHIH", tag, 3, 1, side), struct.pack("<HHIH", tag, 3, 1, more))
+            for tag, side, more in [(256, 48, 12000), (257, 32, 9000)]
+        ],
+    }[suffix]:
+        data = data.replace(true, claimed, 1)
+    return data
 
 
-@pytest.mark.parametrize(
-    "header",
-    [
-        b"\x89PNG\r\n\x1a\n\0\0\0\r" + PNG_HEADER + struct.pack(">I", zlib.crc32(PNG_HEADER)),
-        b"\xff\xd8\xff\xc0" + struct.pack(">HBHH", 17, 8, 9000, 12000),
-        b"BM" + bytes(12) + struct.pack("<Iii", 40, 12000, -9000),
-        b"RIFF\0\0\0\0WEBPVP8L\0\0\0\0/" + struct.pack("<I", 11999 | 8999 << 14),
-        b"II*\0" + struct.pack("<IH" + "HHII" * 2, 8, 2, 256, 3, 1, 12000, 257, 4, 1, 9000),
-    ],
-    ids=["png", "jpeg", "bmp", "webp", "tiff"],
-)
-def test_an_enormous_image_is_refused_from_its_header_alone(load, header):
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_an_enormous_image_is_refused_from_its_header_alone(load, suffix):
     with pytest.raises(BadImage, match="12000 by 9000 is over the limit of 100 megapixels"):
-        load(header)
+        load(enormous(suffix))
 
 
-@pytest.mark.parametrize(("data", "cause"), [(b"", "empty"), (b"BMW price list, 2 pages", "not a")])
+@pytest.mark.parametrize(("data", "cause"), [(b"", "empty"), (b"A price list, 2 pages", "not a")])
 def test_what_is_no_image_is_refused(load, data, cause):
     with pytest.raises(BadImage, match=cause):
         load(data)

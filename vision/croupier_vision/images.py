@@ -1,13 +1,13 @@
 """Opens image files, and refuses the broken and the enormous with a plain reason."""
 
+import io
 import os
-import re
-import struct
-import zlib
+import warnings
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from croupier_core.fault import Fault
 from croupier_core.phrases import phrase
@@ -15,8 +15,9 @@ from croupier_vision.crops import Pixels
 
 MEGAPIXELS_MAX = 100
 BYTES_MAX = 1 << 30  # more than any image within the limit needs
-JPEG_MARKER = re.compile(rb"\xff([^\x00\x01\xd0-\xd8\xff])")
-JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+
+Image.MAX_IMAGE_PIXELS = None  # Our own limit can name the size.
 
 
 class BadImage(Fault):
@@ -57,15 +58,11 @@ def _contents(path: Path) -> bytes:
 
 
 def _decode(data: bytes) -> Pixels:
-    damaged = _Flaw("image-damaged")
-    try:
-        _inspect(data)
-    except (struct.error, LookupError):
-        raise damaged from None
+    kind = _inspect(data)
     image = _imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
     if image is None:
-        raise damaged
-    if not data.startswith(b"\xff\xd8"):
+        raise _Flaw("image-damaged")
+    if kind != "JPEG":
         image = _on_white(image, _imdecode(data, cv2.IMREAD_UNCHANGED))
     if image.dtype == np.uint8:
         return image
@@ -95,72 +92,32 @@ def _on_white(image: Pixels, stored: Pixels | None) -> Pixels:
     return np.invert(cv2.multiply(np.invert(image), alpha, scale=1 / np.iinfo(image.dtype).max))
 
 
-def _inspect(data: bytes) -> None:
-    """Checks the size before any decoding. Raises LookupError or struct.error for damage."""
-    if data.startswith(b"\xff\xd8"):
-        _inspect_jpeg(data)
-    elif data.startswith(b"\x89PNG"):
-        _inspect_png(data)
-    elif data.startswith(b"RIFF") and data[8:12] == b"WEBP":
-        _check_size(*_webp_size(data))
-    elif data.startswith((b"II*\0", b"MM\0*")):
-        _check_size(*_tiff_size(data))
-    elif data.startswith(b"BM") and data[15:18] == bytes(3):
-        _check_size(*struct.unpack_from("<HH" if data[14] == 12 else "<ii", data, 18))
-    else:
-        raise _Flaw("image-format")
+def _inspect(data: bytes) -> str | None:
+    """Gives the format. The size is checked before any decoding."""
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(io.BytesIO(data), formats=FORMATS) as image,
+        ):
+            width, height = image.size
+            if width * height > MEGAPIXELS_MAX * 1_000_000:
+                raise _Flaw(
+                    "image-too-large", width=width, height=height, megapixels=MEGAPIXELS_MAX
+                )
+            # OpenCV would print its own complaints of a PNG, and fill half a JPEG with grey.
+            if image.format in ("JPEG", "MPO"):
+                image.draft(None, (1, 1))
+                image.load()
+                return "JPEG"
+            image.verify()
+            return image.format
+    except _Flaw:
+        raise
+    except Exception:  # Pillow has no one error for a damaged file.
+        raise _Flaw("image-damaged" if _starts_like_an_image(data) else "image-format") from None
 
 
-def _check_size(width: int, height: int) -> None:
-    if abs(width * height) > MEGAPIXELS_MAX * 1_000_000:
-        raise _Flaw(
-            "image-too-large", width=abs(width), height=abs(height), megapixels=MEGAPIXELS_MAX
-        )
-
-
-def _inspect_jpeg(data: bytes) -> None:
-    """Walks to the end marker, as the decoder would fill a missing half with grey."""
-    position = 2
-    while marker := JPEG_MARKER.search(data, position):
-        kind, position = marker[1][0], marker.end()
-        if kind == 0xD9:
-            return
-        if kind in JPEG_FRAMES:
-            height, width = struct.unpack_from(">HH", data, position + 3)
-            _check_size(width, height)
-        position += struct.unpack_from(">H", data, position)[0]
-    raise LookupError("no end marker")
-
-
-def _inspect_png(data: bytes) -> None:
-    """Checks every chunk, as the decoder would print its own complaints."""
-    _check_size(*struct.unpack_from(">II", data, 16))
-    position, kind = 8, b""
-    while kind != b"IEND":
-        length, kind = struct.unpack_from(">I4s", data, position)
-        end = position + 8 + length
-        if struct.unpack_from(">I", data, end)[0] != zlib.crc32(data[position + 4 : end]):
-            raise LookupError("wrong checksum")
-        position = end + 4
-
-
-def _webp_size(data: bytes) -> tuple[int, int]:
-    if data[12:16] == b"VP8X":
-        return int.from_bytes(data[24:27], "little") + 1, int.from_bytes(data[27:30], "little") + 1
-    if data[12:16] == b"VP8L":
-        (bits,) = struct.unpack_from("<I", data, 21)
-        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
-    width, height = struct.unpack_from("<HH", data, 26)
-    return width & 0x3FFF, height & 0x3FFF
-
-
-def _tiff_size(data: bytes) -> tuple[int, int]:
-    order = "<" if data.startswith(b"II") else ">"
-    (directory,) = struct.unpack_from(order + "I", data, 4)
-    (count,) = struct.unpack_from(order + "H", data, directory)
-    tags: dict[int, int] = {}
-    for entry in range(directory + 2, directory + 2 + 12 * count, 12):
-        tag, kind = struct.unpack_from(order + "HH", data, entry)
-        (value,) = struct.unpack_from(order + ("H" if kind == 3 else "I"), data, entry + 8)
-        tags.setdefault(tag, value)
-    return tags[256], tags[257]
+def _starts_like_an_image(data: bytes) -> bool:
+    return any(
+        accepts and accepts(data[:16]) for _, accepts in map(Image.OPEN.__getitem__, FORMATS)
+    )
