@@ -132,3 +132,30 @@ def test_an_empty_table_then_a_real_photograph(rig, shared_data):
     while isinstance(report := rig.next(), str) or report == EMPTY:
         assert report in ("moved", "ok", EMPTY)
     assert report["player"] + report["banker"] == ("7S",)
+
+
+def first_report(source, kind, **setup):
+    reports = queue.Queue()
+    camera = Camera(str(source), Felt().zones, reports.put, reports.put, **setup)
+    camera.cards_out(False)
+    camera.start()
+    try:
+        while not isinstance(report := reports.get(timeout=PATIENCE_SECONDS), kind):
+            pass
+        return report
+    finally:
+        camera.stop()
+
+
+def test_the_cards_in_a_still_picture_are_never_print(tmp_path):
+    felt = Felt()
+    felt.place("banker", "9H")
+    cv2.imwrite(str(tmp_path / "table.png"), felt.picture())
+    sight = first_report(tmp_path / "table.png", Sight, felt_file=tmp_path / "felt.png")
+    assert sight.cards == {"player": (), "banker": ("9H",)}
+
+
+def test_a_house_deck_that_has_gone_bad_is_the_cameras_fault(tmp_path):
+    (tmp_path / "t1.deck").write_text("words")
+    health = first_report(tmp_path / "table.png", CameraHealth, deck=tmp_path / "t1.deck")
+    assert (health.state, health.fault.code) == ("down", "camera-deck")

@@ -1,5 +1,7 @@
 """The camera's decisions in simulated time: first with the real reader, then with one that errs."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -165,6 +167,24 @@ def test_a_crowded_table_has_not_moved():
     rig.felt.glare((0.25, 0.1))
     rig.wait(3)
     assert rig.state == "ok"
+
+
+def test_a_v_is_reported_only_once_the_deck_has_shown_itself_french():
+    lying = [Reading(Card("JS"), 0.99, (0.2, 0.35), 45, needs_witness=True)]
+
+    def read(image, index_px):
+        scale, turned = VIEWS[(rig.looks - 1) % len(VIEWS)]
+        places = [abs(turned - np.array(each.centre)) * (1280, 720) * scale for each in lying]
+        return [replace(each, centre=tuple(at)) for each, at in zip(lying, places, strict=True)]
+
+    rig = Rig(read)
+    assert rig.wait(1) == ["|"]
+    lying.append(Reading(Card("KH"), 0.99, (0.7, 0.35), 45, is_witness=True))
+    rig.felt.place("banker", "KH")
+    assert rig.wait(1) == ["JS|KH"]
+    lying.pop()
+    rig.felt.sweep()
+    assert rig.wait(1) == ["JS|"]
 
 
 def elected(looks):

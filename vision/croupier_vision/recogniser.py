@@ -15,6 +15,7 @@ from typing import IO
 from croupier_core.phrases import Phrase, phrase
 from croupier_vision.capture import Capture
 from croupier_vision.felt_file import FeltFile
+from croupier_vision.house import BadDeck, HouseDeck
 from croupier_vision.reader import CardReader
 from croupier_vision.sight import CARDS_OUT, DRAWN, CameraHealth, Message, Pulse, Setup, Sight
 from croupier_vision.sources import Frame, is_still
@@ -37,8 +38,9 @@ class Recogniser:
         # A still picture never shows its felt bare, and its cards would pass for print.
         self._is_live = not is_still(setup.source)
         self._felt_file = FeltFile(setup.felt_file if self._is_live else None)
+        deck = HouseDeck.load(setup.deck) if setup.deck else None
         self._watcher = Watcher(
-            setup.zones, CardReader().read, setup.rest_seconds,
+            setup.zones, CardReader(deck=deck).read, setup.rest_seconds,
             setup.index_px, setup.frame_px, self._felt_file.picture,
         )  # fmt: skip
         self._capture = Capture(setup.source)
@@ -122,6 +124,13 @@ def _listen(news: News) -> None:
     os._exit(0)  # The controller is gone. Other threads may be blocked in a driver.
 
 
+def _fault(error: Exception) -> Phrase:
+    if isinstance(error, BadDeck):
+        return phrase("camera-deck")
+    cause = " ".join(f"{type(error).__name__}: {error}".split())[:200].rstrip(".")
+    return phrase("recogniser-failed", cause=cause)
+
+
 def main() -> None:
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not land among the messages.
@@ -131,8 +140,7 @@ def main() -> None:
     try:
         Recogniser(setup, news, output).run()
     except Exception as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200].rstrip(".")
-        pickle.dump(CameraHealth("down", phrase("recogniser-failed", cause=cause)), output)
+        pickle.dump(CameraHealth("down", _fault(error)), output)
         output.flush()
     finally:
         os._exit(1)

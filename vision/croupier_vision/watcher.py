@@ -40,6 +40,7 @@ class Watcher:
         self._rest_seconds = rest_seconds
         self._gauge = Gauge(index_px, frame_px)
         self._printing = Printing(bare_felt)
+        self._witnessed = False
         self._monitor = Monitor()
         self._frame: Image | None = None
         self._small: Image
@@ -97,6 +98,9 @@ class Watcher:
                 self._small, [_box(each, width, height) for each in cards], now
             )
         placed = [(zone, each) for each in cards if (zone := self._zone(each, width, height))]
+        # A V is a jack in a French deck but a queen in a Dutch one, which has no 1, D or R.
+        self._witnessed |= any(each.is_witness for _, each in placed)
+        placed = [(z, each) for z, each in placed if self._witnessed or not each.needs_witness]
         if not self._is_news(placed, survey, now):
             if survey.finished and self._printing.review(frame):
                 survey.recount()

@@ -43,6 +43,9 @@ FAULTS = {
         "that no other program has it, and that this user may use it."
     ),
     "camera-dark": "The picture is dark. Check the table's lights and the lens.",
+    "camera-deck": (
+        "The house deck's file cannot be read. Take out camera.deck, and learn the deck again."
+    ),
     "camera-ended": "The camera stopped sending pictures. Check its cable, power and network.",
     "camera-frozen": (
         "The picture did not change after a card was drawn. "
