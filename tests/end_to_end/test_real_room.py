@@ -9,7 +9,7 @@ def test_print_closes_no_betting_and_a_card_exposed_during_a_restart_does(croupi
     felt = table.camera.felt
     felt.shake(1)
     felt.resize(1920, 1080)
-    table.play(2)
+    table.dealer.deals_coups(2)
     assert ["camera" in result["checked_by"] for result in table.results] == [True, True]
 
     table.kill_controller()
