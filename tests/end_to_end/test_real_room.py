@@ -5,7 +5,7 @@ import pytest
 
 @pytest.mark.slow
 def test_print_closes_no_betting_and_a_card_exposed_during_a_restart_does(croupier_tables):
-    table = croupier_tables(camera=True, fps=5, printed_cards=True, terminals=1)
+    table = croupier_tables(camera=True, fps=5, printed_cards=True, betting="terminals")
     felt = table.camera.felt
     felt.shake(1)
     felt.resize(1920, 1080)

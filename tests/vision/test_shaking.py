@@ -8,7 +8,7 @@ from croupier_sim.camera import Felt
 from croupier_vision.reader import CardReader
 from croupier_vision.stillness import Stillness
 from croupier_vision.survey import VIEWS
-from croupier_vision.thumbnails import grey, master
+from croupier_vision.thumbnails import grey, thumbnail
 from tests.vision.drawn_table import Laid, table
 from tests.vision.watching import Rig, blind
 
@@ -28,9 +28,12 @@ class Shaken:
         sway = self.wobble * np.sin(y / height * uniform(3, 9) + uniform(0, 6))
         from_x = np.float32(x + across) + np.float32(sway - roll * (y - height / 2))
         from_y = np.float32(y + down + sway / 2) + np.float32(roll * (x - width / 2))
-        moved = cv2.remap(grey(picture), from_x, from_y, cv2.INTER_LINEAR, None, 1)
+        moved = cv2.remap(
+            grey(picture), from_x, from_y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        )
         noisy = cv2.add(moved, cv2.randn(np.empty_like(moved, np.int16), 0, 4), dtype=cv2.CV_8U)
-        return master(cv2.imdecode(cv2.imencode(".jpg", noisy, [1, 75])[1], 0))
+        jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
+        return thumbnail(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
     def changes(self, picture):
         self.now += 0.1

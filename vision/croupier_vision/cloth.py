@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from croupier_vision.shake import NO_SHAKE, Edges, Shake
-from croupier_vision.thumbnails import Image, gain, grey, in_pixels, master, thumbnail
+from croupier_vision.thumbnails import Image, gain, grey, halved, in_pixels, master
 
 # Lengths are in pixels of a thumbnail.
 WINDOW = (7, 7)  # Print is recognised in patches of this size.
@@ -31,7 +31,7 @@ class View:
 
     def __init__(self, frame: Image) -> None:
         self.colour = master(frame)
-        self.small = thumbnail(grey(self.colour)).astype(np.float32)
+        self.small = halved(grey(self.colour)).astype(np.float32)
 
 
 class Cloth:
@@ -65,10 +65,10 @@ class Cloth:
         alike = _alike(bare.astype(np.float32), view.small).astype(np.uint8)
         # A lone patch may be a real card's pip that happens to lie on a printed one.
         showing = cv2.dilate(cv2.erode(alike, np.ones((3, 3), np.uint8)), STROKE)
-        paper = cv2.morphologyEx(thumbnail(view.colour), cv2.MORPH_CLOSE, STROKE)
+        paper = cv2.morphologyEx(halved(view.colour), cv2.MORPH_CLOSE, STROKE)
         paper, mask = (
             cv2.resize(each, frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-            for each in (paper, showing & inked)
+            for each in (paper, np.where(inked, showing, 0))
         )
         return cv2.copyTo(paper, mask, frame.copy())
 
@@ -78,12 +78,12 @@ class Cloth:
         Whatever arrives on a table hides felt, and only what leaves lays it bare. So no card is
         learned by being dealt, or exposed. `settled` marks the tiles that are at rest.
         """
-        before, after = thumbnail(self._placed), thumbnail(view.colour)
+        before, after = halved(self._placed), halved(view.colour)
         known = cv2.warpPerspective(
             np.ones(self.picture.shape[:2], np.uint8), self._placement, self._grey.shape[::-1]
         )
-        usable = cv2.erode(thumbnail(known), STROKE) & in_pixels(settled)
-        lit = cv2.convertScaleAbs(after, alpha=gain(view.small, thumbnail(self._grey)))
+        usable = cv2.erode(halved(known), STROKE) & in_pixels(settled)
+        lit = cv2.convertScaleAbs(after, alpha=gain(view.small, halved(self._grey)))
         changed = usable & (np.maximum.reduce(cv2.split(cv2.absdiff(before, lit))) > CHANGE_LEVELS)
         if changed.mean() > 0.5:  # another scene
             return False
@@ -103,7 +103,7 @@ class Cloth:
 
     def _take(self, view: View, where: Image) -> None:
         size, back = self.picture.shape[1::-1], np.linalg.inv(self._placement)
-        lit = cv2.convertScaleAbs(view.colour, alpha=gain(view.small, thumbnail(self._grey)))
+        lit = cv2.convertScaleAbs(view.colour, alpha=gain(view.small, halved(self._grey)))
         mask = cv2.warpPerspective(where.repeat(2, 0).repeat(2, 1), back, size)
         self.picture = cv2.copyTo(cv2.warpPerspective(lit, back, size), mask, self.picture.copy())
         self._place(self._placement, view.colour.shape)
@@ -114,10 +114,10 @@ class Cloth:
             self.picture, placement, shape[1::-1], None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
         )
         self._grey = grey(self._placed)
-        self._edges = Edges(thumbnail(self._grey).astype(np.float32))
+        self._edges = Edges(halved(self._grey).astype(np.float32))
 
     def _shake_of(self, view: View) -> Shake:
-        lit = view.small * np.float32(gain(view.small, thumbnail(self._grey)))
+        lit = view.small * np.float32(gain(view.small, halved(self._grey)))
         return self._edges.shake_of(lit) or Shake(NO_SHAKE.terms, kept=0)
 
 
@@ -147,7 +147,7 @@ def _placement(picture: Image, view: Image) -> Image | None:
     """The perspective that lays the picture over the view, by the features that they share."""
     sift = cv2.SIFT.create(600)
     (old, old_looks), (new, new_looks) = (
-        sift.detectAndCompute(thumbnail(grey(each)), None) for each in (picture, view)
+        sift.detectAndCompute(halved(grey(each)), None) for each in (picture, view)
     )
     if min(len(old), len(new)) < MATCHES_MIN:
         return None

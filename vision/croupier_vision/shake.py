@@ -106,7 +106,7 @@ def _steepest(slopes: Image) -> tuple[Image, Image]:
 def _row_shares(height: int) -> Image:
     """How much of each swaying row's shift each row of pixels takes."""
     apart = np.linspace(0, ROWS - 1, height)[:, None] - np.arange(ROWS)
-    return np.maximum(1 - np.abs(apart), 0).astype(np.float32)
+    return np.asarray(np.maximum(1 - np.abs(apart), 0), np.float32)
 
 
 def _sides(width: int) -> Image:

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from croupier_vision.shake import Edges, Shake
-from croupier_vision.thumbnails import TILE_PX, Image, gain, in_pixels, thumbnail
+from croupier_vision.thumbnails import TILE_PX, Image, Thumbnail, gain, in_pixels, thumbnail
 
-__all__ = ["Box", "Image", "Stillness"]
+__all__ = ["Box", "Image", "Stillness", "thumbnail"]
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in pixels
 Tiles = tuple[slice, slice]
@@ -30,8 +30,8 @@ CHANGED_TRUST, UNSETTLED_TRUST = 0.1, 0.01
 class Stillness:
     """Compares each tile with how it looked when it last changed, so slow creep counts too."""
 
-    def __init__(self, frame_shape: tuple[int, ...], master: Image, now: float) -> None:
-        small = thumbnail(master)
+    def __init__(self, frame_shape: tuple[int, ...], view: Thumbnail, now: float) -> None:
+        small = view.small
         self._anchor = small.astype(np.float32)
         self._whole_at = now
         self._patched_by = 0.0  # the largest shake that was undone in a part of the anchor
@@ -40,9 +40,9 @@ class Stillness:
         self._tile_height, self._tile_width = frame_shape[0] / rows, frame_shape[1] / columns
         self.changed_at = np.full((rows, columns), now, float)
 
-    def update(self, master: Image, now: float) -> bool:
-        """Takes the next frame's grey master, and says whether anything changed."""
-        small = thumbnail(master)
+    def update(self, view: Thumbnail, now: float) -> bool:
+        """Takes the next thumbnail, and says whether anything changed."""
+        small = view.small
         exposure = np.float32(min(max(gain(small, self._anchor), 1 / GAIN_MAX), GAIN_MAX))
         picture = small * exposure
         difference = cv2.absdiff(picture, self._anchor)
@@ -55,7 +55,7 @@ class Stillness:
         trust = None
         for _ in range(2):
             if shake := self._edges.shake_of(small * exposure, trust):
-                picture = shake.undo(master) * exposure
+                picture = shake.undo(view.master) * exposure
                 differs &= cv2.absdiff(picture, self._anchor) > allowed + self._slack(shake)
                 if not differs.any():
                     return False
@@ -98,8 +98,7 @@ class Stillness:
 
 def _any_in_tile(pixels: Image) -> Image:
     rows, columns = (side // TILE_PX for side in pixels.shape)
-    found: Image = pixels.reshape(rows, TILE_PX, columns, TILE_PX).any(axis=1).any(axis=2)
-    return found
+    return np.asarray(pixels.reshape(rows, TILE_PX, columns, TILE_PX).any(axis=(1, 3)))
 
 
 def _span(start: float, stop: float, count: int) -> slice:

@@ -1,5 +1,6 @@
 """Small copies of frames, in which everything but the reading of cards is done."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import cv2
@@ -10,6 +11,19 @@ Image = NDArray[Any]
 
 THUMBNAIL_PX = 320  # along the longer side; a suit's pip still covers a few of its pixels
 TILE_PX = 4  # of the thumbnail
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    """Of one frame, in grey."""
+
+    master: Image
+    small: Image
+
+
+def thumbnail(frame: Image) -> Thumbnail:
+    fine = master(grey(frame))
+    return Thumbnail(fine, halved(fine))
 
 
 def master(frame: Image) -> Image:
@@ -29,7 +43,7 @@ def master_size(frame: Image) -> tuple[int, int]:
     return 2 * columns * TILE_PX, 2 * rows * TILE_PX
 
 
-def thumbnail(master: Image) -> Image:
+def halved(master: Image) -> Image:
     return np.ascontiguousarray(master[::2, ::2])
 
 

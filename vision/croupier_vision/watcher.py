@@ -17,7 +17,7 @@ from croupier_vision.reader import Reading
 from croupier_vision.sight import CameraHealth, Layout, Zone
 from croupier_vision.stillness import Box, Stillness
 from croupier_vision.survey import Read, Survey
-from croupier_vision.thumbnails import Image, grey, master, thumbnail
+from croupier_vision.thumbnails import Image, thumbnail
 from croupier_vision.zones import CARD_REACH, reading_box, zone_at
 
 # A hand passing over a card does not take it out of the layout unless it stays this long.
@@ -136,12 +136,12 @@ class Watcher:
     def _take(self, frame: Image, now: float) -> bool:
         """Says whether the frame differs from the last."""
         last, self._frame = self._frame, frame
-        fine = master(grey(frame))
-        self._small = thumbnail(fine)
+        view = thumbnail(frame)
+        self._small = view.small
         self._dark = brightness(frame) < DARK_LEVEL
         if last is not None and last.shape == frame.shape:
-            return self._stillness.update(fine, now)
-        self._stillness, self._survey = Stillness(frame.shape, fine, now), None
+            return self._stillness.update(view, now)
+        self._stillness, self._survey = Stillness(frame.shape, view, now), None
         return last is not None
 
     def _zone(self, reading: Reading, width: int, height: int) -> str | None:
