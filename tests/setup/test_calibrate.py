@@ -27,8 +27,8 @@ def camera():
 
 
 @contextmanager
-def calibrating(source):
-    Path("t1.toml").write_bytes(f"{HEAD}[camera]\r\nsource = '{source}'\r\n".encode())
+def calibrating(source, more=""):
+    Path("t1.toml").write_bytes(f"{HEAD}[camera]\r\nsource = '{source}'\r\n{more}".encode())
     with running("calibrate", "t1.toml", "--no-browser", "--port=0") as process:
         yield process.stdout.readline().split()[-1]
         process.terminate()
@@ -99,6 +99,8 @@ def test_a_technician_draws_the_zones_and_saves_them(page, camera):
     assert saved.zones["banker"] == pytest.approx((0.52, 0.1, 1, 1), abs=0.003)
     measured = int(page.locator("#index").inner_text().split()[3])
     assert 0.7 * measured < saved.index_px[0] < measured < saved.index_px[1] < 1.4 * measured
+    assert saved.frame_px == (1280, 720)
+    says(page, "#next", "this table has none")
     assert Path("t1.toml").read_bytes().startswith(HEAD.encode())
 
     camera.felt.blur(4)
@@ -142,6 +144,12 @@ def test_it_ends_although_the_camera_never_finishes_its_answer():
         with calibrating(f"http://127.0.0.1:{camera.getsockname()[1]}/"):
             viewer = afterwards.enter_context(camera.accept()[0])
             afterwards.enter_context(repeating(dribble))
+
+
+@pytest.mark.slow
+def test_it_starts_although_the_house_deck_is_missing():
+    with calibrating("absent.jpg", "deck = 'absent.deck'") as url:
+        assert url.startswith("http://127.0.0.1:")
 
 
 def test_a_table_without_a_camera_is_told_so():

@@ -89,6 +89,23 @@ def test_the_camera_is_tried_and_its_picture_judged():
     assert doctor(table_file(more="camera.source = 'absent.jpg'"))["Camera"].startswith("fault")
 
 
+def test_a_deck_that_cannot_be_read_is_told_to_be_learned():
+    felt = Felt(deck="greek")
+    for card in ("KH", "QS", "JD"):
+        felt.place("player", card)
+    Path("felt.jpg").write_bytes(felt.jpeg())
+    assert "learn the house deck" in doctor(table_file(more="camera.source = 'felt.jpg'"))["Camera"]
+
+
+def test_a_deck_that_the_reader_cannot_open_is_a_fault():
+    with zipfile.ZipFile("t1.deck", "w") as deck:
+        deck.writestr("deck.json", '{"format": 99}')
+    file = table_file(more="camera.source = 'felt.jpg'\ncamera.deck = 't1.deck'")
+    assert re.match("fault: .*t1.deck was learned by a later", doctor(file)["Camera"])
+    ran = croupier("check", file)
+    assert (ran.code, "t1.deck was learned by a later" in ran.err) == (2, True)
+
+
 def test_an_absent_broker_and_a_taken_address_are_faults(closed_port):
     said = doctor(table_file(more=f"mqtt.url = 'mqtt://127.0.0.1:{closed_port}'"))
     assert said["Broker"].startswith("fault: Cannot reach")

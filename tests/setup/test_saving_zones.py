@@ -3,11 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from croupier.calibration.saving import save
+from croupier.calibration.saving import Measure, save_deck, save_zones
 from croupier.errors import UserError
 from croupier.settings import load_settings
 
 ZONES = {"player": (0.1, 0.2, 0.4, 0.9), "banker": (0.6, 0.2, 0.9, 0.9)}
+MEASURE = Measure((30, 50), (1280, 720))
 START = "# Salle privée\ntable.id = 't1'\nshoe.protocol = 'manual'\n"
 END = "\n# The pages\n[web]\nlisten = '127.0.0.1:0'  # for now\n"
 OLD = "player = [0, 0, 0.5, 1]  # by the door\n{0}banker = [0.5, 0, 1, 1]\n"
@@ -26,10 +27,10 @@ CAMERAS = {
 def test_only_the_zones_and_the_index_change(form):
     file, text = Path("t1.toml"), START + CAMERAS[form] + END
     file.write_text(text)
-    for index_px in [(20, 40), (30, 50), None]:
-        save(file, ZONES, index_px)
+    for measure in [Measure((20, 40), (640, 480)), MEASURE, None]:
+        save_zones(file, ZONES, measure)
     camera = load_settings(file).camera
-    assert (camera.zones, camera.index_px) == (ZONES, (30, 50))
+    assert (camera.zones, camera.index_px, camera.frame_px) == (ZONES, (30, 50), (1280, 720))
     assert tomllib.loads(file.read_text())["web"] == {"listen": "127.0.0.1:0"}
     assert file.read_text().endswith(END)
     for line in text.splitlines():
@@ -45,8 +46,8 @@ def test_the_encoding_line_endings_permissions_and_link_are_kept(encoding, endin
     real.write_bytes(text.replace("\n", ending).encode(encoding))
     real.chmod(0o640)
     link.symlink_to(real)
-    save(plain, ZONES, (30, 50))
-    save(link, ZONES, (30, 50))
+    save_zones(plain, ZONES, MEASURE)
+    save_zones(link, ZONES, MEASURE)
     assert real.read_bytes() == plain.read_text().replace("\n", ending).encode(encoding)
     assert real.stat().st_mode & 0o777 == 0o640
 
@@ -55,5 +56,33 @@ def test_a_file_that_was_broken_meanwhile_is_left_alone():
     file = Path("t1.toml")
     file.write_text(START + "[camera")
     with pytest.raises(UserError, match="not valid TOML"):
-        save(file, ZONES, None)
+        save_zones(file, ZONES, None)
     assert file.read_text() == START + "[camera"
+
+
+def test_a_deck_is_written_beside_the_table_file_and_named_in_it():
+    file = Path("tables/t1.toml")
+    file.parent.mkdir()
+    file.write_text(START + CAMERAS["new"] + "deck = 'shared.deck'\n" + END)
+    file.chmod(0o640)
+    Path("tables/shared.deck").write_bytes(b"of another table too")
+    for content in (b"first", b"second"):
+        save_deck(file, content)
+        assert load_settings(file).camera.deck.read_bytes() == content
+    assert Path("tables/t1.deck").stat().st_mode & 0o777 == 0o640
+    assert Path("tables/shared.deck").read_bytes() == b"of another table too"
+    assert len(list(file.parent.iterdir())) == 3
+
+
+@pytest.mark.parametrize("old", [{}, {"t1.deck": b"old"}])
+def test_a_deck_that_cannot_be_named_leaves_everything_as_it_was(old, monkeypatch):
+    def refuse(*_):
+        raise UserError("Cannot write t1.toml.")
+
+    files = old | {"t1.toml": (START + CAMERAS["new"]).encode()}
+    for name, content in files.items():
+        Path(name).write_bytes(content)
+    monkeypatch.setattr("croupier.calibration.saving.change", refuse)
+    with pytest.raises(UserError):
+        save_deck(Path("t1.toml"), b"new")
+    assert {file.name: file.read_bytes() for file in Path().iterdir()} == files

@@ -1,26 +1,32 @@
 """Notices each face that newly comes to rest on the felt, whether or not it can be read."""
 
 import math
+import statistics
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from croupier_vision.likeness import Face, same_picture, shares_an_index
-from croupier_vision.stillness import Box, Image, Stillness, thumbnail
+from croupier_vision.house import Face
+from croupier_vision.likeness import same_picture, shared_indices, shares_an_index
+from croupier_vision.stillness import Box, Image, Stillness
+from croupier_vision.thumbnails import thumbnail
+from croupier_vision.zones import CARD_REACH
 
 FindFaces = Callable[[Image, tuple[float, float] | None], Sequence[Face]]
 
 REST_SECONDS = 0.09
 FOOTPRINT = 2  # index lengths from a card's centre, within which nothing may move
 SAME_PLACE = 0.7  # index lengths between two estimates of one card's centre
-MEMORY_SECONDS = 8  # for which a face that was covered or picked up is known again
+# A face that was covered or picked up is known again for this long.
+MEMORY_SECONDS = 3
 SNAPSHOTS = 24
 MEASURES_MIN = 5  # landings, after which only indices of their size are searched for
+RECENT = 30
 VIEW_SIDE = 9  # index lengths
 INDEX_LEEWAY = 1.3
 
@@ -31,11 +37,12 @@ class Landing:
     looks: list[Face] = field(default_factory=list)  # They are added over the next few frames.
 
 
-@dataclass
+@dataclass(eq=False)
 class _Known:
     face: Face
     seen_at: float
     missed_at: float = math.inf
+    expected: bool = False  # to land again
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,12 @@ class Landings:
         self._frame: Image | None = None
         self._sittings: list[_Sitting] = []
         self._surveyed_at = -math.inf
+        self._last: _Known | None = None
+
+    def expect_last_again(self) -> None:
+        """The face that landed last is being dealt again, so it has not merely been moved."""
+        if self._last:
+            self._last.expected = True
 
     def see(self, frame: Image, now: float) -> list[Landing]:
         last, self._frame = self._frame, frame
@@ -73,18 +86,18 @@ class Landings:
             self._stillness.update(thumbnail(frame), now)
         self._sittings = [each for each in self._sittings if self._sit(each, frame)]
         changed_at = self._stillness.changed_at
-        rested = changed_at <= now - REST_SECONDS
-        unsurveyed = changed_at > self._surveyed_at - REST_SECONDS
+        rested = changed_at + REST_SECONDS <= now
+        unsurveyed = changed_at + REST_SECONDS > self._surveyed_at
         if now - self._surveyed_at < REST_SECONDS or not (rested & unsurveyed).any():
             return []
-        self._surveyed_at = now
         snapshot = _Snapshot(now, _grey(frame), rested)
         sittings = [
             _Sitting(Landing(self._still_since(face)), face, frame)
             for face in self._new_faces(snapshot, frame)
         ]
+        self._surveyed_at = now
         self._snapshots.append(snapshot)
-        self._lengths.extend(each.face.index_px for each in sittings)
+        self._recent.extend(each.face for each in sittings)
         self._sittings += sittings
         return [each.landing for each in sittings]
 
@@ -94,38 +107,37 @@ class Landings:
         self._first = _Snapshot(-math.inf, _grey(frame), everywhere)
         self._snapshots: deque[_Snapshot] = deque(maxlen=SNAPSHOTS)
         self._known = [_Known(face, now) for face in self._faces(frame, None)]
-        self._lengths: deque[float] = deque(maxlen=10 * MEASURES_MIN)
+        self._recent: deque[Face] = deque(maxlen=RECENT)
         self._surveyed_at = now
         self._sittings = []
 
     def _new_faces(self, snapshot: _Snapshot, frame: Image) -> list[Face]:
         now = snapshot.at
-        strangers = []
-        for face in self._faces(frame, self._index_range()):
-            if self._still_since(face) > now - REST_SECONDS:
-                continue
-            known = next((each for each in self._known if self._lies_on(each, face)), None)
-            if known:
-                known.face, known.seen_at, known.missed_at = face, now, math.inf
-            else:
-                strangers.append(face)
         for known in self._known:
             if self._still_since(known.face) > known.seen_at:
                 known.missed_at = min(known.missed_at, now)
-        self._known = [each for each in self._known if each.missed_at > now - MEMORY_SECONDS]
-        missed = [each.face for each in self._known if each.missed_at <= now]
-        self._known += [_Known(face, now) for face in strangers]
-        return [
-            face
-            for face in strangers
-            if not self._looked_so_before(face, snapshot)
-            and not any(shares_an_index(face, other) for other in missed)
-        ]
+        before = [each for each in self._known if each.missed_at > now - MEMORY_SECONDS]
+        self._known = list(before)
+        found = [face for face in self._faces(frame, self._index_range()) if face.cuttings]
+        new = []
+        for face in found:
+            if not self._surveyed_at < self._still_since(face) + REST_SECONDS <= now:
+                continue
+            if same := _recognised(face, before):
+                self._known = [each for each in self._known if each is not same]
+                self._known.append(_Known(face, now))
+            elif self._is_on_top(face, found):
+                self._known.append(_Known(face, now))
+                if not self._looked_so_before(face, snapshot):
+                    self._last = self._known[-1]
+                    new.append(face)
+        return new
 
-    def _lies_on(self, known: _Known, face: Face) -> bool:
-        if math.dist(known.face.centre, face.centre) > SAME_PLACE * face.index_px:
-            return False
-        return self._still_since(face) <= known.seen_at or shares_an_index(face, known.face)
+    def _is_on_top(self, face: Face, found: Sequence[Face]) -> bool:
+        """A card that shows few of its indices among others may be an old one, found late."""
+        usual = statistics.median_high(len(each.cuttings) for each in self._recent or [face])
+        alone = not any(other is not face and _within_reach(face, other) for other in found)
+        return alone or len(face.cuttings) > usual / 2
 
     def _looked_so_before(self, face: Face, present: _Snapshot) -> bool:
         """Catches a face that was there all along and not found, such as the felt's print."""
@@ -142,10 +154,10 @@ class Landings:
 
     def _index_range(self) -> tuple[float, float] | None:
         """Measured afresh, as the table's settings may be those of another deck."""
-        if len(self._lengths) < MEASURES_MIN:
+        if len(self._recent) < MEASURES_MIN:
             return None
-        shortest, longest = _rounded(min(self._lengths)), _rounded(max(self._lengths))
-        return shortest / INDEX_LEEWAY, longest * INDEX_LEEWAY
+        lengths = [_rounded(face.index_px) for face in self._recent]
+        return min(lengths) / INDEX_LEEWAY, max(lengths) * INDEX_LEEWAY
 
     def _sit(self, sitting: _Sitting, frame: Image) -> bool:
         """Takes a look a frame, or all the rest once a hand comes. Says whether more are due."""
@@ -168,13 +180,26 @@ class Landings:
         move = cv2.getRotationMatrix2D(face.centre, 137.5 * number, scale)
         move[:, 2] += np.subtract(side / 2, face.centre)
         view = cv2.warpAffine(sitting.frame, move, (side, side), flags=cv2.INTER_CUBIC)
-        found = [
-            each
-            for each in self._faces(view, (length / INDEX_LEEWAY, length * INDEX_LEEWAY))
-            if math.dist(each.centre, (side / 2, side / 2)) < SAME_PLACE * length
-            and shares_an_index(each, face)
-        ]
-        return found[:1]
+        for each in self._faces(view, (length / INDEX_LEEWAY, length * INDEX_LEEWAY)):
+            near = math.dist(each.centre, (side / 2, side / 2)) < SAME_PLACE * length
+            # An index of a card beneath may have been taken for one of this card's.
+            if near and (own := tuple(shared_indices(each, face))):
+                return [replace(each, cuttings=own)]
+        return []
+
+
+def _recognised(face: Face, known: Sequence[_Known]) -> _Known | None:
+    """A partly covered card seems to have shifted, and one that is missed may be anywhere."""
+    for each in sorted(known, key=lambda each: math.dist(each.face.centre, face.centre)):
+        missed = each.missed_at < math.inf
+        likely = not each.expected if missed else _within_reach(face, each.face)
+        if likely and shares_an_index(face, each.face):
+            return each
+    return None
+
+
+def _within_reach(one: Face, other: Face) -> bool:
+    return math.dist(one.centre, other.centre) < CARD_REACH * one.index_px
 
 
 def _footprint(face: Face) -> Box:

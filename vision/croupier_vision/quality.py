@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from croupier_vision.house import Face
 from croupier_vision.reader import Reading
 from croupier_vision.stillness import Image
 
@@ -15,31 +16,41 @@ DARK_LEVEL = 36
 DIM_LEVEL = 70
 BLUR_MAX = 0.045  # of an index's length
 PROBE_SIGMA = 1.5
+UNREAD_SHARE_MAX = 0.2  # The courts, which differ most between decks, are 0.23 of one.
 
 
 @dataclass(frozen=True)
 class Quality:
     brightness: float  # out of 255
     blur_px: float | None  # None when the picture has no edges to judge by
-    index_px: float | None  # None when no card was read
+    index_px: float | None  # None when no card was found
     problems: tuple[str, ...]  # each names the cause and the next step
 
 
-def picture_quality(image_bgr: Image, readings: Sequence[Reading]) -> Quality:
-    """Judges a picture, best taken with a few cards lying face up, by what was read in it."""
+def picture_quality(
+    image_bgr: Image, readings: Sequence[Reading], faces: Sequence[Face] = ()
+) -> Quality:
+    """Judges a picture, best taken with a few cards lying face up, by what was found in it."""
     light, blur = brightness(image_bgr), _blur_px(image_bgr)
-    index = statistics.median(each.index_px for each in readings) if readings else None
+    lengths = [each.index_px for each in faces or readings]
+    index = statistics.median(lengths) if lengths else None
     problems = []
     if light < DIM_LEVEL:
         problems.append("The picture is too dark. Add light, or lengthen the exposure.")
     if blur is not None and blur > BLUR_MAX * (index or 2 * INDEX_PX_MIN):
         problems.append("The picture is blurred. Focus the camera on the felt and clean the lens.")
     if index is None:
-        problems.append("No card was read. Lay some face up; if they are there, move closer.")
+        problems.append("No card was found. Lay some face up; if they are there, move closer.")
     elif index < INDEX_PX_MIN:
         problems.append(
             f"Card indices are {int(index)} pixels long and need {INDEX_PX_MIN}. "
             "Move the camera closer, or raise its resolution."
+        )
+    unread = len(faces) - len(readings)
+    if faces and unread > UNREAD_SHARE_MAX * len(faces) and not problems:
+        problems.append(
+            f"Face-up cards that cannot be read: {unread} of {len(faces)}. "
+            "If they lie in plain view, learn the house deck in `croupier calibrate`."
         )
     return Quality(light, blur, index, tuple(problems))
 

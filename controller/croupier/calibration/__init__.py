@@ -1,1 +1,1 @@
-"""The page on which a technician aims the camera and draws its zones. See docs/camera.md."""
+"""The page for aiming the camera, drawing its zones and learning a deck: docs/calibration.md."""

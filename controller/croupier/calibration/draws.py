@@ -38,6 +38,12 @@ class Draws:
         """Whether the shoe is keeping faces back until its coup ends."""
         return any(draw.card is None for draw in self._coup.values())
 
+    @property
+    def repeated(self) -> bool:
+        """Whether the last two draws were read as the same card."""
+        drawn = self.all
+        return len(drawn) > 1 and drawn[-1].card is not None and drawn[-1].card == drawn[-2].card
+
     def hear(self, report: Report, now: float) -> None:
         match report:
             case Drawn(card, hand, index):

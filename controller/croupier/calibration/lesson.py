@@ -11,14 +11,15 @@ from dataclasses import dataclass
 from croupier.calibration.draws import Draws
 from croupier.calibration.matching import PAUSE_SECONDS, Dealing
 from croupier_core.cards import DECK, Card
-from croupier_core.reports import Report
+from croupier_core.reports import Drawn, Report
+from croupier_vision.house import Face
 from croupier_vision.landings import FindFaces, Landing, Landings
-from croupier_vision.likeness import Face
 from croupier_vision.stillness import Image
 
 CARDS_REMEMBERED = 1000
 DEALINGS_A_CARD = 2
-SPARE_LANDINGS = 60  # Those with no label keep their looks, as later dealing may give them one.
+# With their looks. Those with no label are among them, as later dealing may give them one.
+LANDINGS_HELD = (DEALINGS_A_CARD + 1) * len(DECK)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Lesson:
         """Takes the reports of one of the shoe's frames, and when it came."""
         for report in reports:
             self._draws.hear(report, now)
+            if isinstance(report, Drawn) and self._draws.repeated:
+                self._felt.expect_last_again()
             self._stir(now)
 
     def see(self, frame: Image, now: float) -> None:
@@ -116,6 +119,6 @@ class Lesson:
 
     def _drop_spare_looks(self) -> None:
         held = [landing for landing in self._landings if landing.looks]
-        if len(held) > DEALINGS_A_CARD * len(DECK) + SPARE_LANDINGS:
+        if len(held) > LANDINGS_HELD:
             wanted = {landing for landings in self._best().values() for landing in landings}
             next(landing for landing in held if landing not in wanted).looks.clear()

@@ -10,14 +10,17 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
 
 from croupier.calibration.draws import Draw
 
-LAGS = tuple(tenths / 10 for tenths in range(-8, 17, 2))  # seconds
+LAGS = tuple(tenths / 10 for tenths in range(-7, 16, 2))  # seconds
 PAUSE_SECONDS = 4  # So long with no draw and no landing ends a run of cards.
-HAND_SECONDS = 0.35  # by which a card may land sooner than most do
+# By how much a card may land sooner than most do: a time, and a share of that between draws.
+HAND_SECONDS, HAND_SHARE = 0.35, 0.45
 SLIPS = 0.4  # misfits a draw
-TWIN_DRAWS = 10  # A twin of so recent a card may be taken for that card, moved.
+TWIN_DRAWS = 4  # A twin of so recent a card may be taken for that card, moved.
 
 Match = tuple[int, int]  # the numbers of a draw and of a landing
 
@@ -33,6 +36,8 @@ class Dealing:
     def __init__(self, draws: Sequence[Draw], landings: Sequence[float], *, paused: bool) -> None:
         """Until the dealer has `paused`, what comes next can undo any match of the last run."""
         self._draws, self._landings, self._paused = draws, landings, paused
+        paces = [after.at - before.at for before, after in pairwise(draws)]
+        self._leeway = min(HAND_SECONDS, HAND_SHARE * median(paces or [math.inf]))
         events = sorted(
             [(draw.at, False, number) for number, draw in enumerate(draws)]
             + [(at, True, number) for number, at in enumerate(landings)]
@@ -59,7 +64,7 @@ class Dealing:
     def _lags(self) -> set[float]:
         """One or a few for each draw that a landing could be taken to follow."""
         lags = {self._fitted(lag) for lag in {self._fitted(lag) for lag in LAGS}}
-        return {lag for lag in lags if lag <= LAGS[-1]} or {min(lags)}
+        return {lag for lag in lags if LAGS[0] <= lag <= LAGS[-1]} or {min(lags, key=abs)}
 
     def _fitted(self, lag: float) -> float:
         """Just short of the quicker delays that it gives. More would hide a card that was held."""
@@ -71,7 +76,7 @@ class Dealing:
         )
         if not delays:
             return LAGS[-1] + 1
-        return max(LAGS[0], round(delays[len(delays) // 5] - HAND_SECONDS, 2))
+        return round(delays[len(delays) // 5] - self._leeway, 2)
 
     def _turns(self, run: _Run, lag: float) -> list[list[int]]:
         """The landings before the run's first draw, then those after each draw."""
@@ -87,13 +92,14 @@ class Dealing:
         for run in self._runs:
             strays, *turns = self._turns(run, lag)
             ends = [self._draws[draw].at + lag for draw in run.draws[1:]] + [math.inf]
-            over = turns[: bisect_right(ends, run.heard_until)]
-            outer += len(strays)
-            for number, landed in enumerate(over):
-                if number in (0, len(turns) - 1):
-                    outer += abs(len(landed) - 1)
-                else:
-                    inner += abs(len(landed) - 1)
+            misses = [
+                abs(len(landed) - 1) for landed in turns[: bisect_right(ends, run.heard_until)]
+            ]
+            fits = [number for number, miss in enumerate(misses) if not miss] or [0]
+            # A run that is still going on has no end yet.
+            within = sum(misses[fits[0] : fits[-1] if len(misses) == len(turns) else None])
+            inner += within
+            outer += len(strays) + sum(misses) - within
         return inner, outer
 
     def _matches(self, lag: float) -> set[Match]:

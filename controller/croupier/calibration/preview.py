@@ -4,10 +4,17 @@ import math
 import threading
 import time
 from base64 import b64encode
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
 
-from croupier_vision.capture import Capture
+from croupier.calibration.saving import Measure
+from croupier.errors import UserError
+from croupier.settings import load_settings
+from croupier.setup.house_deck import house_deck
+from croupier_vision.capture import Arrival, Capture
+from croupier_vision.house import Face, HouseDeck
 from croupier_vision.quality import picture_quality
 from croupier_vision.reader import CardReader, Reading
 from croupier_vision.sight import Zone
@@ -16,21 +23,50 @@ from croupier_vision.zones import zone_at
 WAITING = "Waiting for a picture from the camera."
 FRAME_WAIT_SECONDS = 2
 READINGS_LAST_SECONDS = 5
-# Cards will lie nearer and farther than those that were measured.
-INDEX_LEEWAY = 1.2
 
-Placed = tuple[Reading, float, float]  # with its centre, as shares of the frame
+Found = TypeVar("Found", bound=Reading | Face)
+
+
+@dataclass(frozen=True)
+class _Sight:
+    at: float
+    frame_px: tuple[int, int]
+    readings: list[Reading]
+    faces: list[Face]
+
+    @property
+    def cards(self) -> list[Reading | Face]:
+        """Those that were read, and the faces that were not."""
+        unread = [
+            face
+            for face in self.faces
+            if all(
+                math.dist(face.centre, each.centre) > face.index_px / 2 for each in self.readings
+            )
+        ]
+        return [*self.readings, *unread]
+
+    def shares(self, card: Reading | Face) -> tuple[float, float]:
+        return card.centre[0] / self.frame_px[0], card.centre[1] / self.frame_px[1]
+
+    def inside(self, cards: Sequence[Found], zones: Mapping[str, Zone]) -> list[Found]:
+        return [card for card in cards if zone_at(zones, *self.shares(card))]
 
 
 class Preview:
     """Reads the whole frame at every scale, so that old settings cannot hide a card."""
 
-    def __init__(self, source: int | str) -> None:
+    def __init__(self, source: int | str, table: Path) -> None:
         self._capture = Capture(source)
-        self._reader = CardReader()
         self._turn = threading.Lock()
-        self._placed: list[Placed] = []
-        self._read_at = -math.inf
+        self._newest: Arrival | None = None
+        self._sight: _Sight | None = None
+        self._deck_problems: list[str] = []
+        try:
+            self.use(house_deck(load_settings(table)))
+        except UserError as error:
+            self.use(None)
+            self._deck_problems = [str(error)]
 
     def start(self) -> None:
         self._capture.start()
@@ -38,37 +74,56 @@ class Preview:
     def stop(self) -> None:
         self._capture.stop()
 
+    def use(self, deck: HouseDeck | None) -> None:
+        self.deck, self._reader = deck, CardReader(deck=deck)
+        self._deck_problems = []
+
+    def take(self, timeout: float) -> Arrival | None:
+        """The next frame, if one comes in time and is whole."""
+        arrival = self._capture.take(timeout)
+        if arrival is None or arrival.frame.pixels is None:
+            return None
+        self._newest = arrival
+        return arrival
+
+    def glance(self) -> dict[str, Any]:
+        """The frame that was taken last, unread."""
+        newest = self._newest
+        if newest and time.monotonic() - newest.at < FRAME_WAIT_SECONDS:
+            picture, problems = b64encode(newest.frame.jpeg).decode(), []
+        else:
+            failure = self._capture.failure
+            picture, problems = None, [failure.english("fault") if failure else WAITING]
+        return {"picture": picture, "cards": [], "problems": problems, "index_px": None}
+
     def look(self, zones: Mapping[str, Zone]) -> dict[str, Any]:
         with self._turn:
-            arrival = self._capture.take(FRAME_WAIT_SECONDS)
+            arrival = self.take(FRAME_WAIT_SECONDS)
             if arrival is None or (image := arrival.frame.pixels) is None:
-                self._placed = []
-                failure = self._capture.failure
-                cause = failure.english("fault") if failure else WAITING
-                return {"picture": None, "cards": [], "problems": [cause], "index_px": None}
+                self._sight = None
+                return self.glance()
             height, width = image.shape[:2]
-            readings = self._reader.read(image)
-            placed = [(each, each.centre[0] / width, each.centre[1] / height) for each in readings]
-            self._placed, self._read_at = placed, time.monotonic()
-        quality = picture_quality(image, _inside(placed, zones) or readings)
+            readings, faces = self._reader.read(image), self._reader.faces(image)
+            self._sight = sight = _Sight(time.monotonic(), (width, height), readings, faces)
+        if sight.inside(sight.cards, zones):
+            readings, faces = sight.inside(readings, zones), sight.inside(faces, zones)
+        quality = picture_quality(image, readings, faces)
+        cards = []
+        for each in sight.cards:
+            x, y = sight.shares(each)
+            card = each.card if isinstance(each, Reading) else None
+            cards.append({"card": card, "x": x, "y": y, "zone": zone_at(zones, x, y)})
         return {
             "picture": b64encode(arrival.frame.jpeg).decode(),
-            "cards": [
-                {"card": each.card, "x": x, "y": y, "zone": zone_at(zones, x, y)}
-                for each, x, y in placed
-            ],
-            "problems": quality.problems,
+            "cards": cards,
+            "problems": [*self._deck_problems, *quality.problems],
             "index_px": quality.index_px,
         }
 
-    def index_range(self, zones: Mapping[str, Zone]) -> tuple[int, int] | None:
-        """The index lengths to search for, if any card lies in the zones to go by."""
-        fresh = time.monotonic() - self._read_at < READINGS_LAST_SECONDS
-        lengths = [reading.index_px for reading in _inside(self._placed, zones)]
-        if not (fresh and lengths):
+    def measure(self, zones: Mapping[str, Zone]) -> Measure | None:
+        """None if no card lies in the zones to go by."""
+        sight = self._sight
+        if sight is None or time.monotonic() - sight.at > READINGS_LAST_SECONDS:
             return None
-        return math.floor(min(lengths) / INDEX_LEEWAY), math.ceil(max(lengths) * INDEX_LEEWAY)
-
-
-def _inside(placed: list[Placed], zones: Mapping[str, Zone]) -> list[Reading]:
-    return [reading for reading, x, y in placed if zone_at(zones, x, y)]
+        lengths = [card.index_px for card in sight.inside(sight.cards, zones)]
+        return Measure.of(lengths, sight.frame_px) if lengths else None

@@ -2,13 +2,16 @@
 
 import asyncio
 import secrets
+from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 from aiohttp import web
 from pydantic import TypeAdapter, ValidationError
 
+from croupier.calibration.learning import Learning
 from croupier.calibration.preview import Preview
-from croupier.calibration.saving import save
+from croupier.calibration.saving import save_zones
 from croupier.errors import UserError
 from croupier.settings import Settings
 from croupier.settings.values import Zone
@@ -20,11 +23,14 @@ _ZONES = TypeAdapter(dict[str, Zone])
 
 
 class Calibration:
-    def __init__(self, path: Path, settings: Settings, preview: Preview) -> None:
+    def __init__(
+        self, path: Path, settings: Settings, preview: Preview, learning: Learning
+    ) -> None:
         self._path = path
         self._table = settings.table.id
         self._zones = settings.zones
         self._preview = preview
+        self._learning = learning
         self._root = f"/{secrets.token_urlsafe(16)}/"
 
     async def start(self, port: int | None) -> str:
@@ -36,6 +42,11 @@ class Calibration:
                 web.get(f"{root}zones", self._describe),
                 web.put(f"{root}zones", self._save),
                 web.post(f"{root}look", self._look),
+                web.get(f"{root}learning", self._progress),
+                web.post(f"{root}learning", self._learn),
+                web.delete(f"{root}learning", self._stop_learning),
+                web.post(f"{root}learning/deck", self._save_deck),
+                web.post(f"{root}learning/scan", self._scan),
                 web.static(f"{root}static", STATIC),
             ]
         )
@@ -54,22 +65,48 @@ class Calibration:
 
     async def _look(self, request: web.Request) -> web.Response:
         zones = await self._zones_in(request)
+        if self._learning.status.busy:  # It needs every frame, and the processor.
+            return web.json_response(await asyncio.to_thread(self._preview.glance))
         return web.json_response(await asyncio.to_thread(self._preview.look, zones))
 
     async def _save(self, request: web.Request) -> web.Response:
         zones = await self._zones_in(request)
-        index_px = self._preview.index_range(zones)
+        measure = self._preview.measure(zones)
         try:
-            save(self._path, zones, index_px)
+            save_zones(self._path, zones, measure)
         except UserError as error:
             raise web.HTTPConflict(text=str(error)) from None
         self._zones = zones
-        if index_px:
-            told = f"Saved the zones, and indices of {index_px[0]} to {index_px[1]} pixels."
+        if measure:
+            shortest, longest = measure.index_px
+            told = f"Saved the zones, and indices of {shortest} to {longest} pixels."
         else:
             told = "Saved the zones only: no card lies in them to measure the indices by."
         print(told, flush=True)
         return web.json_response({"text": f"{told} Restart the table to use them."})
+
+    async def _progress(self, _: web.Request) -> web.Response:
+        return web.json_response(asdict(self._learning.status))
+
+    async def _learn(self, _: web.Request) -> web.Response:
+        return await self._order(self._learning.start)
+
+    async def _stop_learning(self, _: web.Request) -> web.Response:
+        return await self._order(self._learning.stop)
+
+    async def _save_deck(self, _: web.Request) -> web.Response:
+        return await self._order(self._learning.save_again)
+
+    async def _scan(self, request: web.Request) -> web.Response:
+        code = await request.read()
+        return await self._order(lambda: self._learning.scanned(code))
+
+    async def _order(self, action: Callable[[], None]) -> web.Response:
+        try:
+            await asyncio.to_thread(action)
+        except UserError as error:
+            raise web.HTTPConflict(text=str(error)) from None
+        return web.json_response(asdict(self._learning.status))
 
     async def _zones_in(self, request: web.Request) -> dict[str, Zone]:
         try:

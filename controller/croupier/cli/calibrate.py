@@ -21,24 +21,27 @@ def calibrate(
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
-    """Aim the camera and draw its zones in a browser, and save them in the table file."""
+    """Aim the camera, draw its zones and learn the house deck, in a browser."""
     import webbrowser
 
+    from croupier.calibration.learning import Learning
+    from croupier.calibration.loading import load_table
     from croupier.calibration.preview import Preview
     from croupier.calibration.server import Calibration
     from croupier.listening import ServerThread
-    from croupier.settings import load_settings
 
-    settings = load_settings(table)
+    settings = load_table(table)
     if settings.camera is None:
         raise UserError(f"{table} has no camera. Add a [camera] section with its source first.")
     stop = StopRequest()
     with ExitStack() as parts:
-        servers, preview = ServerThread(), Preview(settings.camera.device)
+        servers, preview = ServerThread(), Preview(settings.camera.device, table)
         parts.callback(servers.stop)
         preview.start()
         parts.callback(preview.stop)
-        page = Calibration(table, settings, preview)
+        learning = Learning(table, preview)
+        parts.callback(learning.stop)
+        page = Calibration(table, settings, preview, learning)
         url = servers.run(page.start(port))
         parts.callback(lambda: servers.wind_up(page.stop()))
         print(f"Calibrate at {url}\nCtrl-C ends it.", flush=True)

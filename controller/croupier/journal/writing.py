@@ -198,7 +198,10 @@ def lock(path: Path) -> sqlite3.Connection:
         holder.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        raise JournalError(f"Another controller is using {path}. Stop it first.") from None
+        raise JournalError(
+            f"Another controller is using {path}, or `croupier calibrate` is learning a deck. "
+            "Stop it first."
+        ) from None
     return holder
 
 

@@ -38,7 +38,7 @@ def _settings(settings: Settings) -> dict[str, Any]:
             "table": True,
             "wagers": True,
             "shoe": {"protocol", "port", "baudrate", "codes", "repeat_seconds"},
-            "camera": {"zones", "wait_seconds", "index_px", "evidence_mb"},
+            "camera": {"zones", "wait_seconds", "index_px", "frame_px", "deck", "evidence_mb"},
             "money": {"source"},
             "web": {"listen"},
         }

@@ -2,12 +2,16 @@
 
 import time
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from croupier.settings.sections import CameraSection, ShoeSection
 from croupier.setup.diagnosis import Diagnosis
 from croupier_drivers.frames import DecoderOptions
 from croupier_drivers.probe import probe
 from croupier_drivers.protocols import PROTOCOLS
+
+if TYPE_CHECKING:
+    from croupier_vision.house import HouseDeck
 
 EXPOSURE_SECONDS = 1  # A webcam's first pictures are dark.
 
@@ -27,7 +31,8 @@ def try_shoe(shoe: ShoeSection, port: str, seconds: float) -> Diagnosis:
             return Diagnosis("ok", f"Port open, bytes arriving. {found.detail}")
 
 
-def try_camera(camera: CameraSection) -> Diagnosis:
+def try_camera(camera: CameraSection, deck: "HouseDeck | None") -> Diagnosis:
+    from croupier_vision.gauge import Gauge
     from croupier_vision.quality import picture_quality
     from croupier_vision.reader import CardReader
     from croupier_vision.sources import SourceError, frames
@@ -41,9 +46,17 @@ def try_camera(camera: CameraSection) -> Diagnosis:
         return Diagnosis("fault", str(error))
     if (image := frame.pixels) is None:
         return Diagnosis("fault", "Its pictures are damaged. Check the camera and its network.")
-    readings = CardReader().read(image, camera.index_px)
-    problems = list(picture_quality(image, readings).problems)
+    height, width = image.shape[:2]
+    reader = CardReader(deck=deck)
+    readings = reader.read(image, Gauge(camera.index_px, camera.frame_px).range_at((width, height)))
+    faces = reader.faces(image)
+    if faces and not readings and reader.read(image):
+        problems = ["The cards are not of the size in camera.index_px. Run `croupier calibrate`."]
+    else:
+        problems = list(picture_quality(image, readings, faces).problems)
     if not camera.zones:
         problems.append("It has no zones yet. Run `croupier calibrate`.")
-    facts = f"Pictures of {image.shape[1]}x{image.shape[0]}. Cards read: {len(readings)}."
+    facts = f"Pictures of {width}x{height}. Cards read: {len(readings)}."
+    if deck:
+        facts += " It reads with the house deck."
     return Diagnosis("warning" if problems else "ok", " ".join([facts, *problems]))

@@ -1,19 +1,18 @@
 """Examines each part of a table in turn, and never takes a device from a running one."""
 
-import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from contextlib import closing, suppress
 
 from croupier.audit.archive import Archive
 from croupier.errors import UserError
 from croupier.journal.records import JournalError
-from croupier.journal.writing import lock
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
 from croupier.setup import brokers, computer, devices, money
 from croupier.setup.diagnosis import Diagnosis
+from croupier.setup.house_deck import house_deck
 from croupier.setup.recent import Recent
+from croupier.setup.table_lock import TableLock
 
 
 class Doctor:
@@ -26,8 +25,8 @@ class Doctor:
     def examine(self) -> Iterator[tuple[str, Diagnosis]]:
         settings = self._settings
         # While we hold the journal's lock, no controller can start and find its shoe taken.
-        with ExitStack() as held:
-            self._running = not _take_lock(settings.journal_path, held)
+        with closing(TableLock(settings.journal_path)) as lock:
+            self._running = not lock.take()
             if self._running:
                 self._say("The table is running, so its journal speaks for the shoe and camera.")
             yield "Shoe", _guarded(self._shoe)
@@ -54,28 +53,15 @@ class Doctor:
     def _camera(self) -> Diagnosis:
         if self._settings.camera is None:
             return Diagnosis("ok", "There is none.")
+        deck = house_deck(self._settings)
         if self._running:
             return Recent.of(self._settings.journal_path).camera()
-        return devices.try_camera(self._settings.camera)
+        return devices.try_camera(self._settings.camera, deck)
 
     def _last_entry_at(self) -> str:
         with suppress(JournalError, OSError), Archive(self._settings.journal_path) as archive:
             return archive.time_of(archive.length)
         return ""
-
-
-def _take_lock(journal: Path, held: ExitStack) -> bool:
-    """False if a controller has it. No lock file is made: it might get the wrong owner."""
-    try:
-        if Path(f"{journal.resolve()}.lock").exists():
-            held.callback(lock(journal).close)
-    except JournalError:
-        return False
-    except (OSError, sqlite3.Error):
-        raise UserError(
-            f"Cannot tell whether {journal} is in use. Run the doctor as the table's own user."
-        ) from None
-    return True
 
 
 def _guarded(check: Callable[[], Diagnosis]) -> Diagnosis:

@@ -55,7 +55,8 @@ _NO_CAMERA = """\
 # source = 0"""
 _CAMERA = """\
 [camera]
-# A device number, a stream URL or a video file. `croupier calibrate` sets the zones.
+# A device number, a stream URL or a video file. `croupier calibrate` sets the zones, and
+# learns the house deck if its cards cannot be read.
 source = {source}"""
 
 

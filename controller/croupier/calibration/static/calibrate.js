@@ -1,55 +1,15 @@
+import { watchLearning } from "./learning.js";
+import { ask, causeOf, element, part, spelled } from "./page.js";
 import { percent, titled, Zone } from "./zone.js";
 
-/** @typedef {{ card: string, x: number, y: number, zone: string | null }} Seen */
+/** @typedef {{ card: string | null, x: number, y: number, zone: string | null }} Seen */
 /** @typedef {{ picture: string | null, cards: Seen[], problems: string[], index_px: number | null }} Sight */
 
 const PAUSE_MS = 200;
-/** @type {Record<string, string>} */
-const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
-const GONE = "The calibration has ended. Run croupier calibrate again.";
-
-/** @param {string} card */
-const spelled = (card) => card[0].replace("T", "10") + SUITS[card[1]];
 let unsaved = false;
 
-/** @param {string} id */
-function part(id) {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`calibrate.html has no #${id}.`);
-  return found;
-}
-
-/** @param {unknown} error */
-function causeOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/**
- * @template Answer
- * @param {string} method
- * @param {string} path
- * @param {Zone[]} [zones]
- * @returns {Promise<Answer>}
- */
-async function ask(method, path, zones) {
-  const body = zones && JSON.stringify(Object.fromEntries(zones.map((z) => [z.hand, z.edges])));
-  const response = await fetch(path, { method, body }).catch(() => null);
-  if (!response || response.status === 404) throw new Error(GONE);
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
-
-/**
- * @param {string} tag
- * @param {string} text
- * @param {string | null} [hand] Null is outside every zone.
- */
-function element(tag, text, hand) {
-  const made = document.createElement(tag);
-  made.textContent = text;
-  if (hand !== undefined) made.dataset.hand = hand ?? "";
-  return made;
-}
+/** @param {Zone[]} zones */
+const asJson = (zones) => JSON.stringify(Object.fromEntries(zones.map((z) => [z.hand, z.edges])));
 
 /** @param {string | null} base64 */
 function showPicture(base64) {
@@ -118,7 +78,7 @@ async function watch(zones) {
     index_px: null,
   });
   /** @type {Sight} */
-  const sight = await ask("POST", "look", zones).catch(blind);
+  const sight = await ask("POST", "look", asJson(zones)).catch(blind);
   showPicture(sight.picture);
   showCards(sight.cards, zones);
   showAdvice([...sight.problems, ...overlaps(zones)], sight.index_px);
@@ -134,7 +94,7 @@ function changed() {
 async function save(zones) {
   try {
     /** @type {{ text: string }} */
-    const saved = await ask("PUT", "zones", zones);
+    const saved = await ask("PUT", "zones", asJson(zones));
     part("saved").textContent = saved.text;
     unsaved = false;
   } catch (error) {
@@ -151,3 +111,4 @@ part("table").textContent = setup.table;
 part("save").onclick = () => save(zones);
 addEventListener("beforeunload", (leaving) => unsaved && leaving.preventDefault());
 watch(zones);
+watchLearning();
