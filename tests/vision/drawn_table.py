@@ -19,6 +19,9 @@ class Laid:
     card: str | None  # None lies face down
     centre: complex
     turn: float = 0
+    ink: tuple | None = None  # in place of its suit's own
+    shadow: bool = False
+    size: float = 1
 
 
 def suit_outlines(suit):
@@ -36,10 +39,9 @@ def suit_outlines(suit):
     }[suit]
 
 
-def draw_suit(image, suit, centre, size):
+def draw_suit(image, suit, centre, size, ink):
     for outline in suit_outlines(suit):
         points = np.stack([outline.real * 0.88, outline.imag], 1) * size / 2 + centre
-        ink = RED if suit in "HD" else BLACK
         cv2.fillPoly(image, [(points * 16).astype(np.int32)], ink, cv2.LINE_AA, 4)
 
 
@@ -52,7 +54,7 @@ def rank_mask(rank):
     return cv2.resize(ink, size, interpolation=cv2.INTER_AREA)[..., None] / 255
 
 
-def face(card, four_corners):
+def face(card, four_corners, ink=None):
     image = np.full((HEIGHT, WIDTH, 3), PAPER, np.uint8)
     if card is None:
         for x in range(-HEIGHT, WIDTH + HEIGHT, 18):
@@ -60,21 +62,22 @@ def face(card, four_corners):
                 cv2.line(image[14:-14, 14:-14], (x, 0), (x + lean, HEIGHT), RED, 5)
         return image
     rank, suit = card
-    mask, count = rank_mask(rank), RANKS.index(rank) + 1
+    ink = ink or (RED if suit in "HD" else BLACK)
+    mask, count = rank_mask(rank), RANKS.index(rank) + 1 if rank in RANKS else 11
     for _ in range(2):
         for x in (28, WIDTH - 28) if four_corners else (28,):
             area = image[16:60, x - mask.shape[1] // 2 : x + mask.shape[1] // 2]
-            area[:] = area * (1 - mask) + mask * (RED if suit in "HD" else BLACK)
-            draw_suit(image, suit, (x, 16 + INDEX - 15), 30)
+            area[:] = area * (1 - mask) + mask * ink
+            draw_suit(image, suit, (x, 16 + INDEX - 15), 30, ink)
         if count > 10:
             cv2.rectangle(image, (55, 40), (WIDTH - 55, HEIGHT - 40), (150, 80, 30), 2)
             cv2.ellipse(image, (135, 135), (40, 60), 20, 0, 360, (40, 170, 220), -1)
         else:
             for x, y in [(82, 70), (168, 70), (82, 140), (168, 140), (125, 105)][: count // 2]:
-                draw_suit(image, suit, (x, y), 46)
+                draw_suit(image, suit, (x, y), 46, ink)
         image = cv2.rotate(image, cv2.ROTATE_180)
     if count in (1, 3, 5, 7, 9):
-        draw_suit(image, suit, (WIDTH / 2, HEIGHT / 2), 46)
+        draw_suit(image, suit, (WIDTH / 2, HEIGHT / 2), 46, ink)
     return image
 
 
@@ -86,14 +89,17 @@ def table(cards, index_px=32, *, size=(640, 480), four_corners=False, squash=1.0
     """A picture of the cards, laid in order. `squash` foreshortens it, as a low camera would."""
     image = np.full((size[1], size[0], 3), FELT, np.uint8)
     cv2.putText(image, "BANKER 8 TO 1", (20, 45), cv2.FONT_HERSHEY_SIMPLEX, 1.2, (90, 210, 230), 2)
-    scale = index_px / INDEX
     for laid in cards:
-        drawn = face(laid.card, four_corners)
+        scale = laid.size * index_px / INDEX
+        drawn = face(laid.card, four_corners, laid.ink)
         cv2.rectangle(drawn, (0, 0), (WIDTH - 1, HEIGHT - 1), (170, 170, 170), 3)
         drawn = cv2.GaussianBlur(drawn, (0, 0), 0.4 / scale)
         factor = cmath.rect(scale, laid.turn)
         shift = laid.centre - factor * complex(WIDTH, HEIGHT) / 2
         matrix = [[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]]
+        if laid.shadow:
+            below, dark = np.add(matrix, [[0, 0, 1], [0, 0, 2]]), np.full_like(drawn, 15)
+            cv2.warpAffine(dark, below, size, image, borderMode=cv2.BORDER_TRANSPARENT)
         cv2.warpAffine(drawn, np.array(matrix), size, image, borderMode=cv2.BORDER_TRANSPARENT)
     image = cv2.resize(image, None, fx=1, fy=squash, interpolation=cv2.INTER_AREA)
     return cv2.imdecode(cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 85))[1], 1)

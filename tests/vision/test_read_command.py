@@ -108,3 +108,13 @@ def test_reads_a_third_of_the_real_photographs(shared_data, tmp_path):
     assert total["wrong"] <= 0.005 * (total["read"] + total["wrong"])
     assert total["exact"] >= 0.93 * total["frames"]
     assert report["sources"]["nocards"]["wrong"] == 0
+
+
+@pytest.mark.shared_data
+@pytest.mark.slow
+def test_reads_the_decks_that_casinos_use(shared_data):
+    report = json.loads(run("--labels", shared_data / "casino-photos/labels.csv", "--json").stdout)
+    total = report["total"]
+    assert total["read"] >= 0.93 * total["cards"] > 0
+    assert total["wrong"] <= 0.005 * (total["read"] + total["wrong"])
+    assert all(each["read"] >= 0.85 * each["cards"] for each in report["sources"].values())

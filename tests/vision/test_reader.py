@@ -9,7 +9,7 @@ from croupier_core.cards import DECK, SUITS
 from croupier_vision.detector import scales
 from croupier_vision.network import MODEL
 from croupier_vision.reader import CardReader
-from tests.vision.drawn_table import LAYOUTS, Laid, card_width, table, two_cards
+from tests.vision.drawn_table import BLACK, LAYOUTS, RED, Laid, card_width, table, two_cards
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +74,59 @@ def test_a_card_whose_corners_disagree_is_not_reported(reader):
     image, other = (table([Laid(card, 320 + 240j)]) for card in ("4S", "4H"))
     image[240:] = other[240:]
     assert reader.read(image) == []
+
+
+@pytest.mark.parametrize("four_corners", [False, True])
+def test_reads_french_and_german_letters_as_english_ranks(reader, four_corners):
+    printed = ["1S", "VH", "DD", "RC", "BS", "8H", "TD", "JC"]
+    laid = [Laid(c, complex(90 + n % 4 * 150, 150 + n // 4 * 190)) for n, c in enumerate(printed)]
+    readings = reader.read(table(laid, four_corners=four_corners))
+    assert cards_in(readings) == sorted(["AS", "JH", "QD", "KC", "JS", "8H", "TD", "JC"])
+    assert [each.card for each in readings if each.needs_witness] == ["JH"]
+    assert {each.card for each in readings if each.is_witness} == {"AS", "QD", "KC"}
+
+
+@pytest.mark.parametrize(("beside", "read"), [("HS", []), ("BS", ["JS"]), ("AS", ["AS"])])
+def test_a_v_is_no_jack_in_what_may_be_a_dutch_deck(reader, beside, read):
+    assert cards_in(reader.read(table([Laid("VH", 200 + 240j), Laid(beside, 400 + 240j)]))) == read
+
+
+@pytest.mark.parametrize("letter", "CEGHMNUWXZ")
+def test_a_letter_that_is_no_rank_is_seen_and_left_unread(reader, letter):
+    image = table([Laid(f"{letter}S", 200 + 240j, 0.3), Laid(f"{letter}D", 420 + 240j, 2)])
+    assert reader.read(image, (28, 36)) == []
+    assert len(reader.faces(image, (28, 36))) == 2
+
+
+@pytest.mark.parametrize(("suit", "ink"), [("S", RED), ("C", RED), ("H", BLACK), ("D", BLACK)])
+def test_ink_of_the_other_colour_vetoes_a_suit(reader, suit, ink):
+    laid = [Laid(rank + suit, complex(110 + n * 140, 240), n, ink) for n, rank in enumerate("A47K")]
+    assert reader.read(table(laid)) == []
+
+
+def test_a_picture_without_colour_is_read_by_shape(reader):
+    laid = [Laid("5" + suit, complex(110 + n * 140, 240)) for n, suit in enumerate(SUITS)]
+    grey = cv2.cvtColor(cv2.cvtColor(table(laid), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    assert cards_in(reader.read(grey)) == ["5C", "5D", "5H", "5S"]
+
+
+@pytest.mark.parametrize(
+    ("shadows", "small_shadows", "read"),
+    [(True, False, "9H"), (True, True, "9H AS JS"), (False, False, "9H AS JS")],
+)
+def test_small_cards_are_print_if_they_alone_cast_no_shadow(reader, shadows, small_shadows, read):
+    laid = [
+        Laid("JS", 440 + 240j, -0.2, shadow=small_shadows, size=0.55),
+        Laid("AS", 470 + 243j, 0.15, shadow=small_shadows, size=0.55),
+        Laid("9H", 180 + 240j, 0.1, shadow=shadows),
+    ]
+    assert cards_in(reader.read(table(laid, 46))) == read.split()
+
+
+def test_a_covered_card_that_casts_a_shadow_is_no_print(reader):
+    laid = [Laid("8H", 150 + 240j, shadow=True), Laid(None, 190 + 250j, shadow=True)]
+    image = table([*laid, Laid("4C", 450 + 240j, shadow=True)])
+    assert cards_in(reader.read(image)) == ["4C", "8H"]
 
 
 def test_calibration_limits_the_search(reader):

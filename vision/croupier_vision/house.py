@@ -88,11 +88,13 @@ class HouseDeck:
                 jpeg = np.frombuffer(archive.open("indices.jpg").read(FILE_BYTES_MAX), np.uint8)
             side = _SIDES[style]
             sheet = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
-            grid = sheet.reshape(len(SUITS), CUTTINGS_A_CARD, side, len(RANKS), side, 3)
+            grid = np.array([np.hsplit(row, len(RANKS)) for row in np.vsplit(sheet, len(SUITS))])
+            if grid.shape[2:] != (CUTTINGS_A_CARD * side, side, 3):
+                raise ValueError
         except (
             *(zipfile.BadZipFile, zlib.error, cv2.error, EOFError),
             *(KeyError, TypeError, ValueError, RuntimeError),
         ):
             raise BadDeck(f"{name} is damaged, or is not a house deck. {_LEARN_AGAIN}") from None
-        cuttings = grid.transpose(0, 3, 1, 2, 4, 5).reshape(len(DECK), -1, side, side, 3)
+        cuttings = grid.reshape(len(DECK), CUTTINGS_A_CARD, side, side, 3)
         return HouseDeck(style, dict(zip(DECK, map(list, cuttings), strict=True)))
