@@ -4,6 +4,7 @@ import time
 from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -115,6 +116,13 @@ def test_a_video_plays_at_its_own_rate_and_holds_its_last_frame(tmp_path):
     assert time.monotonic() - started >= 5 / 20
     assert played == sorted(played)
     assert set(played) == {1, 2, 3, 4, 5}
+
+
+@pytest.mark.parametrize("tag", ["bt2020c", "ictcp", "log100", "pq"])
+def test_a_video_plays_whatever_its_colours_are_tagged_as(tag):
+    """Each is two red frames of H.264, tagged by ffmpeg's h264_metadata filter."""
+    (frame,) = first(str(Path(__file__).parent / f"tagged/{tag}.mp4"), 1)
+    assert frame.pixels[24, 32].tolist() == pytest.approx([32, 32, 192], abs=20)
 
 
 def test_a_picture_is_a_still_table(tmp_path):

@@ -8,11 +8,13 @@ import urllib.error
 import urllib.parse
 import urllib.request
 from collections.abc import Generator
+from contextlib import suppress
 from functools import cached_property
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from typing import Any
 
+import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +28,7 @@ READ_TIMEOUT_SECONDS = 2
 OPEN_TIMEOUT_SECONDS = 8  # An RTSP stream opens only once a key frame has come.
 STILL_FPS = 15
 JPEG_QUALITY = 85
+MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)  # the colour spaces that FFmpeg converts, as H.273 numbers them
 
 UNREACHABLE = phrase("camera-unreachable")
 ENDED = phrase("camera-ended")
@@ -104,27 +107,45 @@ def _device(device: int | str) -> Frames:
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-    yield from _read_all(capture, phrase("camera-closed", device=str(device)))
-    raise SourceError(ENDED)
-
-
-def _stream(url: str) -> Frames:
-    timeouts = [
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 1000 * OPEN_TIMEOUT_SECONDS),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, 1000 * READ_TIMEOUT_SECONDS),
-    ]
-    yield from _read_all(cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts), UNREACHABLE)
-    raise SourceError(ENDED)
-
-
-def _read_all(capture: cv2.VideoCapture, if_closed: Phrase) -> Frames:
     try:
         if not capture.isOpened():
-            raise SourceError(if_closed)
+            raise SourceError(phrase("camera-closed", device=str(device)))
         while (result := capture.read())[0]:
             yield Frame(result[1])
     finally:
         capture.release()
+    raise SourceError(ENDED)
+
+
+def _stream(url: str) -> Frames:
+    for pixels, _ in _decoded(url, UNREACHABLE, (OPEN_TIMEOUT_SECONDS, READ_TIMEOUT_SECONDS)):
+        yield Frame(pixels)
+    raise SourceError(ENDED)
+
+
+def _decoded(
+    source: str, if_closed: Phrase, timeout: tuple[float, float] | None = None
+) -> Generator[tuple[NDArray[Any], float], None, None]:
+    """Each picture and the video's rate. OpenCV's own FFmpeg refuses some colour tags."""
+    try:
+        container = av.open(source, options={"rtsp_flags": "prefer_tcp"}, timeout=timeout)
+    except (av.FFmpegError, OSError):
+        raise SourceError(if_closed) from None
+    with container, suppress(av.FFmpegError, OSError):
+        if not container.streams.video:
+            raise SourceError(if_closed)
+        stream = container.streams.video[0]
+        for packet in container.demux(stream):
+            with suppress(av.InvalidDataError):  # The next key frame mends a damaged packet.
+                for picture in packet.decode():
+                    yield _bgr(picture), float(stream.guessed_rate or 0)
+
+
+def _bgr(picture: av.VideoFrame) -> NDArray[Any]:
+    # Any matrix tells red ink from black, so one that FFmpeg lacks is taken for BT.709.
+    matrix = None if picture.colorspace in MATRICES else "itu709"
+    converted = picture.reformat(format="bgr24", src_colorspace=matrix, dst_colorspace=matrix)
+    return np.ascontiguousarray(np.rot90(converted.to_ndarray(), round(picture.rotation / 90)))
 
 
 def _recording(path: str) -> Frames:
@@ -137,12 +158,10 @@ def _recording(path: str) -> Frames:
         except BadImage as error:
             raise SourceError(error.phrase) from None
     else:
-        capture = cv2.VideoCapture(path, cv2.CAP_FFMPEG)
-        fps = capture.get(cv2.CAP_PROP_FPS)
-        interval = 1 / (fps if 0 < fps <= 240 else STILL_FPS)
         due = time.monotonic()
-        for frame in _read_all(capture, unreadable):
-            due += interval
+        for pixels, fps in _decoded(str(Path(path).resolve()), unreadable):
+            due += 1 / (fps if 0 < fps <= 240 else STILL_FPS)
+            frame = Frame(pixels)
             yield frame
             # A slow recording is not a stalled camera.
             while (wait := due - time.monotonic()) > 2 / STILL_FPS:
@@ -157,7 +176,7 @@ def _recording(path: str) -> Frames:
 
 
 def _http(url: str) -> Frames:
-    """MJPEG is read here: FFmpeg decodes every frame, and forces each to the first one's size."""
+    """MJPEG is read here: FFmpeg would decode every frame, wanted or not."""
     try:
         response = _get(url)
     except urllib.error.HTTPError as error:
