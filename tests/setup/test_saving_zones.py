@@ -1,11 +1,15 @@
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from croupier.calibration.saving import Measure, save_deck, save_zones
 from croupier.errors import UserError
 from croupier.settings import load_settings
+from croupier_core.cards import DECK
+from croupier_vision.house import CUTTINGS_A_CARD, HouseDeck
+from croupier_vision.styles import Style
 
 ZONES = {"player": (0.1, 0.2, 0.4, 0.9), "banker": (0.6, 0.2, 0.9, 0.9)}
 MEASURE = Measure((30, 50), (1280, 720))
@@ -66,7 +70,9 @@ def test_a_deck_is_written_beside_the_table_file_and_named_in_it():
     file.write_text(START + CAMERAS["new"] + "deck = 'shared.deck'\n" + END)
     file.chmod(0o640)
     Path("tables/shared.deck").write_bytes(b"of another table too")
-    for content in (b"first", b"second"):
+    for shade in (0, 255):
+        cuttings = [np.full((64, 64, 3), shade, np.uint8)] * CUTTINGS_A_CARD
+        content = HouseDeck(Style.CLASSIC, dict.fromkeys(DECK, cuttings)).to_bytes()
         save_deck(file, content)
         assert load_settings(file).camera.deck.read_bytes() == content
     assert Path("tables/t1.deck").stat().st_mode & 0o777 == 0o640
