@@ -3,6 +3,7 @@ import pytest
 
 from croupier.errors import UserError
 from croupier.settings import load_settings
+from croupier.setup.house_deck import house_deck
 from croupier_core.cards import DECK
 from croupier_vision.house import CUTTINGS_A_CARD, HouseDeck
 from croupier_vision.styles import Style
@@ -27,11 +28,12 @@ def test_a_house_deck_lies_beside_the_table_file_and_is_backed_up(tmp_path):
     [None, b"", WHOLE[:-40], WHOLE[:500] + b"flaw" + WHOLE[504:]],
     ids=["missing", "empty", "cut short", "changed"],
 )
-def test_a_bad_house_deck_is_named_with_the_next_step(tmp_path, content):
+def test_a_bad_house_deck_is_named_but_does_not_stop_the_table(tmp_path, content):
     if content is not None:
         (tmp_path / "t1.deck").write_bytes(content)
-    with pytest.raises(UserError, match=r"camera\.deck names .*t1\.deck.*croupier calibrate"):
-        load(tmp_path, 'deck = "t1.deck"')
+    settings = load(tmp_path, 'deck = "t1.deck"')
+    with pytest.raises(UserError, match=r"t1\.deck .*croupier calibrate"):
+        house_deck(settings)
 
 
 @pytest.mark.parametrize("size", ["720", "[1280]", "[1280, 0]", "[1280.5, 720]", '"1280x720"'])

@@ -12,7 +12,6 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier.calibration.learning import Learning
-from croupier.calibration.loading import load_table
 from croupier.calibration.preview import Preview
 from croupier.calibration.server import Calibration
 from croupier.journal.records import JournalError
@@ -53,7 +52,7 @@ class Room:
             f"port = '{line.port if line else 'keyboard'}'\n"
             f"[camera]\nsource = '{self.camera.url}'\n{more}"
         )
-        settings, servers = load_table(FILE), ServerThread()
+        settings, servers = load_settings(FILE), ServerThread()
         parts.callback(servers.stop)
         preview = Preview(settings.camera.device, FILE)
         preview.start()
@@ -128,7 +127,7 @@ def test_a_dealer_replaces_a_damaged_deck(room, browser):
     page, errors = browser.new_page(viewport={"width": 1400, "height": 800}), []
     page.on("pageerror", errors.append)
     page.goto(room.url)
-    expect(page.locator("#advice")).to_contain_text("t1.deck, which is damaged")
+    expect(page.locator("#advice")).to_contain_text("t1.deck is damaged")
     assert not room.line.connected
     page.get_by_role("button", name="Learn the deck").click()
     expect(page.locator("#shoe")).to_contain_text("is open")

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from croupier.calibration.lesson import Lesson
-from croupier.calibration.loading import load_table
 from croupier.calibration.preview import Preview
 from croupier.calibration.saving import save_deck
 from croupier.calibration.shoe import Shoe, why_unfit
 from croupier.calibration.status import READY, STUDYING, Status, next_step
 from croupier.errors import UserError
+from croupier.settings import load_settings
 from croupier.setup.table_lock import TableLock
 from croupier_core.cards import DECK
 from croupier_vision.house import HouseDeck
@@ -37,7 +37,7 @@ class Learning:
         self._path, self._preview = path, preview
         self._turn = threading.RLock()
         self._session: _Session | None = None
-        unfit = why_unfit(load_table(path).shoe)
+        unfit = why_unfit(load_settings(path).shoe)
         self._idle = Status("unfit", unfit) if unfit else Status("ready", READY)
 
     @property
@@ -75,7 +75,7 @@ class _Session:
     """From opening the shoe to saving the deck. The table cannot start meanwhile."""
 
     def __init__(self, path: Path, preview: Preview) -> None:
-        settings = load_table(path)
+        settings = load_settings(path)
         self._path, self._preview = path, preview
         self.shoe = Shoe(settings.shoe)
         self._lesson = Lesson(CardReader().faces, LOOKS_NEEDED)

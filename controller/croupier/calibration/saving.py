@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from croupier.calibration.loading import load_table
 from croupier.errors import UserError
 from croupier.files import replace_file
+from croupier.settings import load_settings
 from croupier.settings.editing import change
 from croupier_vision.house import SUFFIX
 from croupier_vision.sight import Zone
@@ -64,5 +64,5 @@ def save_deck(path: Path, deck: bytes) -> Path:
 
 def _check(path: Path) -> None:
     """The file is read afresh, as somebody may have edited it meanwhile."""
-    if load_table(path).camera is None:
+    if load_settings(path).camera is None:
         raise UserError(f"{path} no longer has a [camera] section. Put it back.")

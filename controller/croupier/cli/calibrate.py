@@ -25,12 +25,12 @@ def calibrate(
     import webbrowser
 
     from croupier.calibration.learning import Learning
-    from croupier.calibration.loading import load_table
     from croupier.calibration.preview import Preview
     from croupier.calibration.server import Calibration
     from croupier.listening import ServerThread
+    from croupier.settings import load_settings
 
-    settings = load_table(table)
+    settings = load_settings(table)
     if settings.camera is None:
         raise UserError(f"{table} has no camera. Add a [camera] section with its source first.")
     stop = StopRequest()

@@ -1,9 +1,6 @@
 """Changes a table file, and leaves the rest of it as its author wrote it."""
 
 import codecs
-import os
-import shutil
-import tempfile
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Table
 
 from croupier.errors import UserError
+from croupier.files import replace_file
 from croupier.settings.loading import parse_settings, read_text
 
 _MARKS = {
@@ -41,7 +39,7 @@ def change(path: Path, section: str, values: dict[str, Any]) -> None:
         )
     parse_settings(edited, path)
     try:
-        _replace(path.resolve(), _spelled_like(path.read_bytes(), edited))
+        replace_file(path.resolve(), _spelled_like(path.read_bytes(), edited), like=path)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Check its permissions.") from None
 
@@ -74,19 +72,3 @@ def _spelled_like(original: bytes, text: str) -> bytes:
     old = original[len(mark) :].decode(_MARKS[mark], errors="replace")
     ending = next((ending for ending in ("\r\n", "\r") if ending in old), "\n")
     return mark + text.replace("\n", ending).encode(_MARKS[mark])
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """A power cut leaves the old file or the new one, with the same owner and permissions."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        shutil.copymode(path, draft)
-        if os.name == "posix" and os.geteuid() == 0:
-            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

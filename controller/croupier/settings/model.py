@@ -92,7 +92,7 @@ class Settings(Section):
 
     @property
     def named_files(self) -> list[Path]:
-        """Those that the table file needs in order to load, beside the journal and the staff."""
+        """Those that the table file names, beside the journal and the staff."""
         codes = self._folder / self.shoe.codes if self.shoe.codes else None
         camera = (self.camera.source_file, self.camera.deck) if self.camera else ()
         logo = self.house.logo.path if self.house.logo else None

@@ -1,10 +1,9 @@
 """The sections of a table file. docs/settings.md describes every key."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     Field,
     PrivateAttr,
     ValidationInfo,
@@ -12,7 +11,6 @@ from pydantic import (
     model_validator,
 )
 
-from croupier.settings.deck import check_deck
 from croupier.settings.values import (
     Address,
     BrokerAddress,
@@ -158,7 +156,7 @@ class CameraSection(Section):
     wait_seconds: float = Field(2, gt=0, le=600)
     index_px: Range | None = None
     frame_px: Size | None = None
-    deck: Annotated[FilePath, AfterValidator(check_deck)] | None = None
+    deck: FilePath | None = None
     evidence_mb: int = Field(1000, ge=1)
     _device: int | str = PrivateAttr(0)
 
