@@ -137,15 +137,20 @@ def stale_in_sight(table: Table, sight: Hands) -> Hands:
     stale = table.felt.stale
     if stale is None:
         return sight
-    aside = 0 if table.cards else len(table.kept + table.surplus)
-    if aside and len(without(_all(sight), _all(stale))) <= aside:
-        return _never_out_of_sight(stale, sight)  # what has come may be the card set aside
+    if not table.cards and _may_be_set_aside(table, without(_all(sight), _all(stale))):
+        return _never_out_of_sight(stale, sight)
     # Until the next card is drawn, the last coup's may come back from under a hand.
     last = table.history[-1].result.hands.values() if table.history and not table.cards else ()
     returning = [card for cards in last for card in cards if card]
     return {
         hand: common(cards, either(stale.get(hand, ()), returning)) for hand, cards in sight.items()
     }
+
+
+def _may_be_set_aside(table: Table, arrivals: tuple[Card, ...]) -> bool:
+    """A kept or surplus card whose face is withheld may be any."""
+    faces = [card.face for card in table.kept + table.surplus]
+    return bool(faces) and len(without(arrivals, filter(None, faces))) <= faces.count(None)
 
 
 def _never_out_of_sight(before: Hands, sight: Hands) -> Hands:

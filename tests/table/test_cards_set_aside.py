@@ -260,3 +260,17 @@ def test_a_kept_card_is_not_taken_for_its_twin_in_the_last_coup(tabletop, sights
     for sight in sights:
         table.camera_sees(**sight)
     assert table.state["free_hand"] == seen
+
+
+def test_a_kept_card_does_not_make_a_stranger_of_another_that_comes_back_into_sight(tabletop):
+    table = tabletop(betting="terminals", camera=True)
+    table.draws(PLAYER_NATURAL)
+    table.shoe.overdraw("2H")
+    table.shoe.keep_overdraw()
+    table.camera_sees(player="9S KH", banker="3D 4C")
+    table.presses_result()
+    table.camera_sees()
+    table.does("open_betting")
+    table.bets("player", 1000)
+    table.camera_sees(banker="3D")
+    assert (table.hold, table.state["phase"]) == (None, "betting")
