@@ -125,6 +125,13 @@ def test_a_video_plays_whatever_its_colours_are_tagged_as(tag):
     assert frame.pixels[24, 32].tolist() == pytest.approx([32, 32, 192], abs=20)
 
 
+def test_a_video_plays_whatever_its_metadata_is_encoded_in(tmp_path):
+    video = (Path(__file__).parent / "tagged/pq.mp4").read_bytes()
+    assert b"VideoHandler" in video
+    (tmp_path / "table.mp4").write_bytes(video.replace(b"VideoHandler", b"Vid\xe9oHandler"))
+    assert len(first(str(tmp_path / "table.mp4"), 1)) == 1
+
+
 def test_a_picture_is_a_still_table(tmp_path):
     cv2.imwrite(str(tmp_path / "table.png"), grey(90))
     assert [frame.pixels.mean() for frame in first(str(tmp_path / "table.png"), 2)] == [90, 90]

@@ -128,7 +128,9 @@ def _decoded(
 ) -> Generator[tuple[NDArray[Any], float], None, None]:
     """Each picture and the video's rate. OpenCV's own FFmpeg refuses some colour tags."""
     try:
-        container = av.open(source, options={"rtsp_flags": "prefer_tcp"}, timeout=timeout)
+        container = av.open(
+            source, options={"rtsp_flags": "prefer_tcp"}, timeout=timeout, metadata_errors="replace"
+        )
     except (av.FFmpegError, OSError):
         raise SourceError(if_closed) from None
     with container, suppress(av.FFmpegError, OSError):
