@@ -109,6 +109,57 @@ def test_cards_that_lay_there_at_the_first_start_are_not_print_for_good(read):
     assert rig.wait(0.4) == ["9D|"]
 
 
+def test_a_card_exposed_as_those_of_the_first_start_are_swept_is_a_card(read):
+    rig = Rig(read)
+    rig.watcher.cards_out(False)
+    rig.felt.place("player", "9D")
+    rig.felt.place("player", "5C", overlap=True)
+    rig.felt.place("player", "2H", overlap=True)
+    assert rig.wait(0.4) == ["|"]
+    exposed = Felt()
+    exposed.place("player", "4C")
+    bare = Felt().picture().copy()
+    bare[195:425, 70:230] = exposed.picture()[135:365, 160:320]
+    rig.felt.show(bare)
+    assert rig.wait(0.6) == ["4C|"]
+
+
+def pale_felt(*, dark_box):
+    felt = np.full((720, 1280, 3), (185, 195, 200), np.uint8)
+    if dark_box:
+        felt[110:390, 140:340] = (90, 40, 30)
+    return felt
+
+
+def test_a_card_laid_on_the_dark_print_of_a_pale_felt_is_a_card(read):
+    rig = printed(read, pale_felt(dark_box=True))
+    assert rig.wait(0.4) == ["|"]
+    rig.felt.place("player", "4C")
+    assert rig.wait(0.6) == ["4C|"]
+
+
+def test_a_card_that_lay_on_a_pale_felt_at_the_first_start_is_not_print_for_good(read):
+    rig = printed(read, pale_felt(dark_box=False))
+    rig.felt.place("player", "4C")
+    with_card = rig.felt.picture()
+    assert rig.wait(0.4) == ["|"]
+    rig.felt.show(pale_felt(dark_box=False))
+    rig.wait(0.4)
+    rig.felt.show(with_card)
+    assert rig.wait(0.6) == ["4C|"]
+
+
+def test_a_view_that_is_blocked_at_a_restart_does_not_replace_the_felt(read, cloth):
+    before = printed(read, cloth)
+    before.wait(0.2)
+    rig = printed(read, np.full_like(cloth, 128), bare_felt=before.watcher.bare_felt)
+    assert rig.wait(0.4) == ["|"]
+    rig.felt.show(cloth)
+    rig.felt.place("banker", "4C")
+    assert rig.wait(0.6) == ["|4C"]
+    assert rig.watcher.bare_felt is before.watcher.bare_felt
+
+
 @pytest.mark.parametrize("cards_out", [True, False])
 def test_after_a_restart_a_card_on_the_felt_is_a_card(read, cloth, tmp_path, cards_out):
     before = printed(read, cloth)

@@ -22,8 +22,10 @@ MATCHES_MIN = 8
 FELT_LEVELS = 20  # how far from the felt's colour a pixel of felt may be, whatever its shade
 SHADES = (0.55, 1.5)
 CHANGE_LEVELS = 20
-UNCOVERED_SHARE = 0.3  # of a changed patch, that must have turned to felt
-UNCOVERED_PX = 60
+BARED_SHARE = 0.3  # of a changed patch, that must have turned to felt
+PATCH_PX = 60  # A smaller area counts for nothing.
+# A pale felt's weakest colour is above this level, and this share of its strongest.
+PALE_LEVEL, PALE_SHARE = 80, 0.7
 
 
 class View:
@@ -91,14 +93,10 @@ class Cloth:
         changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         if not changed.any():
             return False
-        gained = _is_felt(after).astype(np.int8) - _is_felt(before)
-        _, patches = cv2.connectedComponents(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, STROKE))
-        gains = np.bincount(patches.ravel(), gained.ravel())
-        bared = gains >= np.maximum(UNCOVERED_SHARE * np.bincount(patches.ravel()), UNCOVERED_PX)
-        bared[0] = False
+        bared = _bared(before, after, cv2.morphologyEx(changed, cv2.MORPH_CLOSE, STROKE))
         if not bared.any():
             return False
-        self._take(view, cv2.dilate(bared[patches].astype(np.uint8), STROKE))
+        self._take(view, cv2.dilate(bared.astype(np.uint8), STROKE))
         return True
 
     def _take(self, view: View, where: Image) -> None:
@@ -131,9 +129,37 @@ def _alike(bare: Image, seen: Image) -> Image:
     return alike & (bare_variance > PRINT_LEVELS**2)
 
 
-def _is_felt(picture: Image) -> Image:
-    """The felt's colour is the commonest, in any shade."""
-    felt = np.median(picture[::5, ::5].reshape(-1, 3), axis=0).astype(np.float32)
+def _bared(before: Image, after: Image, changed: Image) -> Image:
+    """The changed patches that something has left, and in which nothing has arrived."""
+    _, patches = cv2.connectedComponents(changed)
+
+    def count(pixels: Image) -> Image:
+        return np.bincount(patches.ravel(), pixels.ravel())
+
+    felt = _felt_colour(after)
+    was_felt, is_felt = _is_felt(before, _felt_colour(before)), _is_felt(after, felt)
+    area = count(changed)
+    if _is_pale(felt):  # A card's paper passes for felt, so only its ink gives it away.
+        bared = (area >= PATCH_PX) & (count(~is_felt) == 0)
+    else:
+        shown, hidden = count(is_felt & ~was_felt), count(was_felt & ~is_felt)
+        bared = (shown - hidden >= np.maximum(BARED_SHARE * area, PATCH_PX)) & (hidden < PATCH_PX)
+    bared[0] = False
+    in_bared_patch: Image = bared[patches]
+    return in_bared_patch
+
+
+def _felt_colour(picture: Image) -> Image:
+    """It is the commonest."""
+    return np.asarray(np.median(picture[::5, ::5].reshape(-1, 3), axis=0), np.float32)
+
+
+def _is_pale(felt: Image) -> bool:
+    return bool(felt.min() > max(PALE_LEVEL, PALE_SHARE * felt.max()))
+
+
+def _is_felt(picture: Image, felt: Image) -> Image:
+    """Which pixels have the felt's colour, in any shade."""
     pixels = picture.astype(np.float32)
     along = pixels @ (felt / max(float(felt @ felt), 1))
     shade = np.clip(along, *SHADES)

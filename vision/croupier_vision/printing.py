@@ -16,6 +16,9 @@ class Printing:
 
     def __init__(self, remembered: Image | None) -> None:
         self._cloth = None if remembered is None else Cloth(remembered)
+        self._unconfirmed: Cloth | None = (
+            None  # the remembered one, if the first view was unlike it
+        )
         self._recognised = False  # whether the cloth has been in view since the start
         self._between_coups = False
         self._coups = 0
@@ -34,15 +37,22 @@ class Printing:
     def cards_out(self, out: bool) -> None:
         if not (out or self._between_coups):
             self._coups, self._dealt = self._coups + 1, len(self._arrivals)
+            self._unconfirmed = None
         self._between_coups = not out
 
     def study(self, view: View, settled: Image) -> bool:
         """Takes the view that is about to be read, and says whether it has taught anything."""
+        if self._unconfirmed:
+            self._unconfirmed.follow(view)
+            if not self._unconfirmed.lost:  # The first view was only blocked, or out of focus.
+                self._cloth, self._unconfirmed = self._unconfirmed, None
+                return True
         if self._cloth:
             self._cloth.follow(view)
             if not self._cloth.lost:
                 self._recognised, self._found_at = True, self._coups
         if self.owed_a_look:
+            self._unconfirmed = self._cloth
             self._adopt(view)
             return True
         return bool(self._cloth and self._between_coups and self._cloth.uncover(view, settled))
