@@ -202,7 +202,7 @@ def test_a_change_of_the_frames_size_is_no_landing(reader):
 
 
 def test_the_looks_of_endless_twins_are_let_go(reader, monkeypatch):
-    monkeypatch.setattr(lessons, "LANDINGS_HELD", 3)
+    monkeypatch.setattr(lessons, "LANDINGS_WITH_LOOKS", 3)
     table = Table(reader)
     table.deals("QC", RIGHT)
     for _ in range(5):

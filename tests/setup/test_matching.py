@@ -5,7 +5,7 @@ import random
 import pytest
 
 from croupier.calibration.draws import Draw, Draws
-from croupier.calibration.matching import Dealing
+from croupier.calibration.matching import Matcher
 from croupier_core.cards import DECK, parse_cards
 from croupier_drivers.frames import DecoderOptions
 from croupier_drivers.protocols import PROTOCOLS
@@ -18,7 +18,7 @@ def matched(story, lag=0.0, paused=True):
     drawn = [(at, letter) for at, letter in beats if letter.isupper()]
     landed = [(at + lag, letter) for at, letter in beats if letter.islower()]
     draws = [Draw(at, DECK[ord(letter) - ord("A")]) for at, letter in drawn]
-    found = sorted(Dealing(draws, [at for at, _ in landed], paused=paused).matches())
+    found = sorted(Matcher(draws, [at for at, _ in landed], paused=paused).matches())
     assert [drawn[draw][1].lower() for draw, _ in found] == [landed[at][1] for _, at in found]
     return "".join(drawn[draw][1] for draw, _ in found)
 
@@ -76,7 +76,7 @@ def test_a_dealer_who_slips_loses_few_cards_and_mislabels_none():
             for number, each in enumerate(in_hand):
                 now += number * chance.uniform(0, 0.8)
                 landings.append((now + lag + 0.45 + chance.uniform(-unsteady, unsteady), each))
-        for draw, landing in Dealing(draws, [at for at, _ in landings], paused=True).matches():
+        for draw, landing in Matcher(draws, [at for at, _ in landings], paused=True).matches():
             assert draws[draw].card in (None, landings[landing][1]), seed
             labelled += 1
     assert labelled > 100 * 40

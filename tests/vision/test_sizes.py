@@ -3,7 +3,7 @@
 import pytest
 
 from croupier_core.cards import Card
-from croupier_vision.gauge import CARDS_NEEDED, Gauge
+from croupier_vision.index_gauge import CARDS_NEEDED, IndexGauge
 from croupier_vision.reader import CardReader, Reading
 from tests.vision.watching import INDEX_PX, Rig, blind
 
@@ -57,7 +57,7 @@ def laid(*lengths):
 
 
 def test_the_range_follows_most_cards_and_no_stray_one():
-    gauge = Gauge((40, 50), HD)
+    gauge = IndexGauge((40, 50), HD)
     gauge.measure(laid(20, *[45] * CARDS_NEEDED, 90), HD)
     assert gauge.range_at(HD) == (40, 50)
     gauge.measure(laid(*[60] * CARDS_NEEDED, 20), HD)
@@ -65,10 +65,10 @@ def test_the_range_follows_most_cards_and_no_stray_one():
 
 
 def test_a_frame_of_another_shape_may_be_cropped_or_stretched():
-    assert Gauge((40, 50), HD).range_at((960, 720)) == (30, 50)
+    assert IndexGauge((40, 50), HD).range_at((960, 720)) == (30, 50)
 
 
 def test_a_table_that_was_never_calibrated_searches_for_every_length():
-    gauge = Gauge(None, None)
+    gauge = IndexGauge(None, None)
     gauge.measure(laid(*[45] * CARDS_NEEDED), HD)
     assert gauge.range_at(HD) is None

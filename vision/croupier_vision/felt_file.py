@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 
 from croupier_vision.images import BadImage, load_image
-from croupier_vision.thumbnails import Image, master_size
+from croupier_vision.thumbnails import Image, fine_size
 
 
 class FeltFile:
@@ -18,7 +18,7 @@ class FeltFile:
         if path:
             with suppress(BadImage):
                 stored = load_image(path)
-                self.picture = cv2.resize(stored, master_size(stored))
+                self.picture = cv2.resize(stored, fine_size(stored))
 
     def keep(self, picture: Image | None) -> None:
         if self._path is None or picture is None or picture is self.picture:

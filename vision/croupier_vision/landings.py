@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 
 from croupier_vision.house import Face
 from croupier_vision.likeness import same_picture, shared_indices, shares_an_index
-from croupier_vision.stillness import Box, Image, Stillness
-from croupier_vision.thumbnails import thumbnail
+from croupier_vision.stillness import Box, Stillness, footprint
+from croupier_vision.thumbnails import Image, thumbnail
 from croupier_vision.zones import CARD_REACH
 
 FindFaces = Callable[[Image, tuple[float, float] | None], Sequence[Face]]
 
 REST_SECONDS = 0.09
-FOOTPRINT = 2  # index lengths from a card's centre, within which nothing may move
 SAME_PLACE = 0.7  # index lengths between two estimates of one card's centre
 # A face that was covered or picked up is known again for this long.
 MEMORY_SECONDS = 3
@@ -53,8 +52,8 @@ class _Snapshot:
 
 
 @dataclass
-class _Sitting:
-    """A card that is having its looks taken."""
+class _LookSeries:
+    """The looks still being taken at a card that has landed."""
 
     landing: Landing
     face: Face
@@ -69,7 +68,7 @@ class Landings:
         self._faces = faces
         self._looks = looks
         self._frame: Image | None = None
-        self._sittings: list[_Sitting] = []
+        self._series: list[_LookSeries] = []
         self._surveyed_at = -math.inf
         self._last: _Known | None = None
 
@@ -84,22 +83,22 @@ class Landings:
             self._begin(frame, now)
         elif frame is not last:
             self._stillness.update(thumbnail(frame), now)
-        self._sittings = [each for each in self._sittings if self._sit(each, frame)]
+        self._series = [each for each in self._series if self._take_looks(each, frame)]
         changed_at = self._stillness.changed_at
         rested = changed_at + REST_SECONDS <= now
         unsurveyed = changed_at + REST_SECONDS > self._surveyed_at
         if now - self._surveyed_at < REST_SECONDS or not (rested & unsurveyed).any():
             return []
         snapshot = _Snapshot(now, _grey(frame), rested)
-        sittings = [
-            _Sitting(Landing(self._still_since(face)), face, frame)
+        started = [
+            _LookSeries(Landing(self._still_since(face)), face, frame)
             for face in self._new_faces(snapshot, frame)
         ]
         self._surveyed_at = now
         self._snapshots.append(snapshot)
-        self._recent.extend(each.face for each in sittings)
-        self._sittings += sittings
-        return [each.landing for each in sittings]
+        self._recent.extend(each.face for each in started)
+        self._series += started
+        return [each.landing for each in started]
 
     def _begin(self, frame: Image, now: float) -> None:
         self._stillness = Stillness(frame.shape, thumbnail(frame), -math.inf)
@@ -109,7 +108,7 @@ class Landings:
         self._known = [_Known(face, now) for face in self._faces(frame, None)]
         self._recent: deque[Face] = deque(maxlen=RECENT)
         self._surveyed_at = now
-        self._sittings = []
+        self._series = []
 
     def _new_faces(self, snapshot: _Snapshot, frame: Image) -> list[Face]:
         now = snapshot.at
@@ -141,7 +140,7 @@ class Landings:
 
     def _looked_so_before(self, face: Face, present: _Snapshot) -> bool:
         """Catches a face that was there all along and not found, such as the felt's print."""
-        box, since = _footprint(face), self._still_since(face)
+        box, since = footprint(face.centre, face.index_px), self._still_since(face)
         return any(
             old.at <= since
             and old.rested[self._stillness.tiles(box)].all()
@@ -150,7 +149,7 @@ class Landings:
         )
 
     def _still_since(self, face: Face) -> float:
-        return self._stillness.since(_footprint(face))
+        return self._stillness.since(footprint(face.centre, face.index_px))
 
     def _index_range(self) -> tuple[float, float] | None:
         """Measured afresh, as the table's settings may be those of another deck."""
@@ -159,27 +158,27 @@ class Landings:
         lengths = [_rounded(face.index_px) for face in self._recent]
         return min(lengths) / INDEX_LEEWAY, max(lengths) * INDEX_LEEWAY
 
-    def _sit(self, sitting: _Sitting, frame: Image) -> bool:
+    def _take_looks(self, series: _LookSeries, frame: Image) -> bool:
         """Takes a look a frame, or all the rest once a hand comes. Says whether more are due."""
-        disturbed = self._still_since(sitting.face) > sitting.landing.at
+        disturbed = self._still_since(series.face) > series.landing.at
         if not disturbed:
-            sitting.frame = frame
-        while len(sitting.landing.looks) < self._looks and sitting.views < 2 * self._looks:
-            sitting.landing.looks += self._view(sitting)
-            sitting.views += 1
+            series.frame = frame
+        while len(series.landing.looks) < self._looks and series.views < 2 * self._looks:
+            series.landing.looks += self._view(series)
+            series.views += 1
             if not disturbed:
                 return True
         return False
 
-    def _view(self, sitting: _Sitting) -> list[Face]:
+    def _view(self, series: _LookSeries) -> list[Face]:
         """A still table gives the same frame every time, so each view is turned and resized."""
-        face, number = sitting.face, sitting.views
+        face, number = series.face, series.views
         length = _rounded(face.index_px)
         side = round(VIEW_SIDE * length)
         scale = 1 + 0.12 * math.sin(2.4 * number)
         move = cv2.getRotationMatrix2D(face.centre, 137.5 * number, scale)
         move[:, 2] += np.subtract(side / 2, face.centre)
-        view = cv2.warpAffine(sitting.frame, move, (side, side), flags=cv2.INTER_CUBIC)
+        view = cv2.warpAffine(series.frame, move, (side, side), flags=cv2.INTER_CUBIC)
         for each in self._faces(view, (length / INDEX_LEEWAY, length * INDEX_LEEWAY)):
             near = math.dist(each.centre, (side / 2, side / 2)) < SAME_PLACE * length
             # An index of a card beneath may have been taken for one of this card's.
@@ -200,11 +199,6 @@ def _recognised(face: Face, known: Sequence[_Known]) -> _Known | None:
 
 def _within_reach(one: Face, other: Face) -> bool:
     return math.dist(one.centre, other.centre) < CARD_REACH * one.index_px
-
-
-def _footprint(face: Face) -> Box:
-    (x, y), reach = face.centre, FOOTPRINT * face.index_px
-    return x - reach, y - reach, x + reach, y + reach
 
 
 def _rounded(length: float) -> float:

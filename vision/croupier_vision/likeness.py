@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from croupier_vision.house import Face
-from croupier_vision.stillness import Image
 from croupier_vision.styles import Style
+from croupier_vision.thumbnails import Image
 
 # The width and height, in the middle of a cutting, that show nothing but the card.
 WINDOWS = {Style.CLASSIC: (20, 38), Style.STUDIO: (40, 40)}

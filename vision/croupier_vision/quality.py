@@ -9,7 +9,7 @@ import numpy as np
 
 from croupier_vision.house import Face
 from croupier_vision.reader import Reading
-from croupier_vision.stillness import Image
+from croupier_vision.thumbnails import Image
 
 INDEX_PX_MIN = 22
 DARK_LEVEL = 36

@@ -25,22 +25,22 @@ _PRIOR[-2:, -2:] += STIFFNESS * np.eye(2)
 @dataclass(frozen=True)
 class Shake:
     terms: Image  # each row's shift across, then down; then the stretch and the roll
-    kept: float  # the share of the edges that it puts in place
+    in_place: float  # the share of the edges that it puts in place
 
     @property
     def size(self) -> float:
         return float(np.abs(self.terms).max())
 
-    def undo(self, master: Image) -> Image:
+    def undo(self, fine: Image) -> Image:
         """The thumbnail that the shaken picture would have given from the reference's place."""
-        return _sampled(master, self.terms)
+        return _sampled(fine, self.terms)
 
-    def redo(self, master: Image) -> Image:
+    def redo(self, fine: Image) -> Image:
         """The thumbnail that the reference would have given with this shake."""
-        return _sampled(master, -self.terms)
+        return _sampled(fine, -self.terms)
 
 
-NO_SHAKE = Shake(np.zeros(2 * ROWS + 2, np.float32), kept=1)
+NO_SHAKE = Shake(np.zeros(2 * ROWS + 2, np.float32), in_place=1)
 
 
 class Edges:
@@ -81,8 +81,8 @@ class Edges:
             terms = (terms - step).astype(np.float32)
         if np.mean(np.abs(self._pull @ terms) > SHAKE_MAX) > 0.25:
             return None
-        kept = float(np.mean(np.abs(self._misses(smooth, terms)) < IN_PLACE))
-        return Shake(np.clip(terms, -SHAKE_MAX, SHAKE_MAX), kept)
+        in_place = float(np.mean(np.abs(self._misses(smooth, terms)) < IN_PLACE))
+        return Shake(np.clip(terms, -SHAKE_MAX, SHAKE_MAX), in_place)
 
     def _misses(self, smooth: Image, terms: Image) -> Image:
         x, y = self._x + self._across @ terms, self._y + self._down @ terms
@@ -113,10 +113,10 @@ def _sides(width: int) -> Image:
     return np.linspace(-1, 1, width, dtype=np.float32)
 
 
-def _sampled(master: Image, terms: Image) -> Image:
-    height, width = (side // 2 for side in master.shape)
+def _sampled(fine: Image, terms: Image) -> Image:
+    height, width = (side // 2 for side in fine.shape)
     rows, sides = _row_shares(height), _sides(width)
     across, down, (stretch, roll) = np.split(terms, [ROWS, 2 * ROWS])
     x = (rows @ across)[:, None] + (np.arange(width, dtype=np.float32) + stretch * sides)
     y = (rows @ down + np.arange(height, dtype=np.float32))[:, None] + roll * sides
-    return cv2.remap(master, 2 * x, 2 * y, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+    return cv2.remap(fine, 2 * x, 2 * y, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)

@@ -6,9 +6,7 @@ import cv2
 import numpy as np
 
 from croupier_vision.shake import Edges, Shake
-from croupier_vision.thumbnails import TILE_PX, Image, Thumbnail, gain, in_pixels, thumbnail
-
-__all__ = ["Box", "Image", "Stillness", "thumbnail"]
+from croupier_vision.thumbnails import TILE_PX, Image, Thumbnail, gain, in_pixels
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in pixels
 Tiles = tuple[slice, slice]
@@ -25,6 +23,13 @@ RIM_PX = 3  # of the thumbnail, where a shake brings in what the last picture di
 PATCHED_SECONDS = 2
 UNSETTLED_SECONDS = 0.3
 CHANGED_TRUST, UNSETTLED_TRUST = 0.1, 0.01
+FOOTPRINT = 2  # index lengths from a card's centre
+
+
+def footprint(centre: tuple[float, float], index_px: float) -> Box:
+    """Where nothing may move while a card counts as being at rest."""
+    (x, y), reach = centre, FOOTPRINT * index_px
+    return x - reach, y - reach, x + reach, y + reach
 
 
 class Stillness:
@@ -55,7 +60,7 @@ class Stillness:
         trust = None
         for _ in range(2):
             if shake := self._edges.shake_of(small * exposure, trust):
-                picture = shake.undo(view.master) * exposure
+                picture = shake.undo(view.fine) * exposure
                 differs &= cv2.absdiff(picture, self._anchor) > allowed + self._slack(shake)
                 if not differs.any():
                     return False
@@ -64,7 +69,7 @@ class Stillness:
             trust = np.where(changed, CHANGED_TRUST, 1)
             trust[self.changed_at > now - UNSETTLED_SECONDS] = UNSETTLED_TRUST
         self.changed_at[changed] = now
-        if shake and shake.kept > 0.5 and now < self._whole_at + PATCHED_SECONDS:
+        if shake and shake.in_place > 0.5 and now < self._whole_at + PATCHED_SECONDS:
             # The fringe of a change is in the next tiles, though too faint to count there.
             around = cv2.dilate(changed.astype(np.uint8), np.ones((5, 5), np.uint8)).astype(bool)
             np.copyto(self._anchor, picture, where=in_pixels(around))

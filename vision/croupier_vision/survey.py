@@ -6,9 +6,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from croupier_vision.gauge import Range
+from croupier_vision.index_gauge import Range
 from croupier_vision.reader import Reading
-from croupier_vision.stillness import Stillness
+from croupier_vision.stillness import Stillness, footprint
 from croupier_vision.thumbnails import Image
 from croupier_vision.voting import VOTES_MIN, Ballot
 
@@ -19,7 +19,6 @@ RETRIES = (0.04, 0.2, 0.4, 0.7)
 # Each look is resized, and some turned over. A still table gives the same frame every time, and
 # asking the same question twice would be no vote.
 VIEWS = ((1.0, False), (0.88, True), (1.1, False), (1.0, True), (0.92, False), (1.06, True))
-FOOTPRINT = 2  # index lengths from a card's centre, within which nothing may move
 AMPLE_PX = 35  # A picture is shrunk by a whole factor, for as long as its indices stay this long.
 WIDE_SECONDS = 2  # between searches for every length, while something keeps moving
 
@@ -105,16 +104,10 @@ class Survey:
         return rested and self._ballot.looks_at(reading) >= VOTES_MIN
 
     def _still_since(self, reading: Reading) -> float:
-        (x, y), reach = reading.centre, FOOTPRINT * reading.index_px
-        left, top, right, bottom = self._box
-        return self._stillness.since(
-            (
-                max(x - reach, left),
-                max(y - reach, top),
-                min(x + reach, right),
-                min(y + reach, bottom),
-            )
-        )
+        card, box = footprint(reading.centre, reading.index_px), self._box
+        left, top = map(max, card[:2], box[:2])
+        right, bottom = map(min, card[2:], box[2:])
+        return self._stillness.since((left, top, right, bottom))
 
     def _readings(self, frame: Image, index_px: Range | None) -> list[Reading]:
         scale, turned = VIEWS[self._view]

@@ -17,25 +17,25 @@ TILE_PX = 4  # of the thumbnail
 class Thumbnail:
     """Of one frame, in grey."""
 
-    master: Image
+    fine: Image  # at twice the size
     small: Image
 
 
 def thumbnail(frame: Image) -> Thumbnail:
-    fine = master(grey(frame))
+    fine = fine_thumbnail(grey(frame))
     return Thumbnail(fine, halved(fine))
 
 
-def master(frame: Image) -> Image:
+def fine_thumbnail(frame: Image) -> Image:
     """The frame at twice a thumbnail's size, and as soft as one.
 
     A thumbnail can be sampled from it at any offset, without thin lines flickering.
     """
-    shrunk = cv2.resize(frame, master_size(frame), interpolation=cv2.INTER_AREA)
+    shrunk = cv2.resize(frame, fine_size(frame), interpolation=cv2.INTER_AREA)
     return cv2.GaussianBlur(shrunk, (5, 5), 0)
 
 
-def master_size(frame: Image) -> tuple[int, int]:
+def fine_size(frame: Image) -> tuple[int, int]:
     """Smaller by a whole factor, and a whole number of tiles."""
     height, width = frame.shape[:2]
     tile = 2 * TILE_PX * max(1, round(max(height, width) / (2 * THUMBNAIL_PX)))
@@ -43,8 +43,8 @@ def master_size(frame: Image) -> tuple[int, int]:
     return 2 * columns * TILE_PX, 2 * rows * TILE_PX
 
 
-def halved(master: Image) -> Image:
-    return np.ascontiguousarray(master[::2, ::2])
+def halved(fine: Image) -> Image:
+    return np.ascontiguousarray(fine[::2, ::2])
 
 
 def in_pixels(tiles: Image) -> Image:

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Mapping
 
 from croupier_core.phrases import Phrase
-from croupier_vision.cloth import View
-from croupier_vision.gauge import Gauge, Range, Size
+from croupier_vision.felt_memory import FeltMemory
+from croupier_vision.felt_picture import View
 from croupier_vision.health import MOVED, OK, Monitor
-from croupier_vision.printing import Printing
+from croupier_vision.index_gauge import IndexGauge, Range, Size
 from croupier_vision.quality import DARK_LEVEL, brightness
 from croupier_vision.reader import Reading
 from croupier_vision.sight import CameraHealth, Layout, Zone
@@ -38,8 +38,8 @@ class Watcher:
         self._zones = zones
         self._read = read
         self._rest_seconds = rest_seconds
-        self._gauge = Gauge(index_px, frame_px)
-        self._printing = Printing(bare_felt)
+        self._gauge = IndexGauge(index_px, frame_px)
+        self._memory = FeltMemory(bare_felt)
         self._witnessed = False
         self._monitor = Monitor()
         self._frame: Image | None = None
@@ -62,16 +62,16 @@ class Watcher:
     @property
     def bare_felt(self) -> Image | None:
         """The same object until more is learned."""
-        return self._printing.bare_felt
+        return self._memory.bare_felt
 
     def cards_out(self, out: bool) -> None:
         """Says whether a coup's cards are out. Until it hears that none are, it learns no print."""
-        self._printing.cards_out(out)
+        self._memory.cards_out(out)
 
     def connected(self) -> None:
         """The source was opened anew: nothing read before counts, and a layout is owed."""
         self._survey = self._reported = None
-        self._printing.note([])
+        self._memory.note([])
 
     def lost(self, cause: Phrase) -> None:
         self._monitor.lost(cause)
@@ -102,13 +102,13 @@ class Watcher:
         self._witnessed |= any(each.is_witness for _, each in placed)
         placed = [(z, each) for z, each in placed if self._witnessed or not each.needs_witness]
         if not self._is_news(placed, survey, now):
-            if survey.finished and self._printing.review(frame):
+            if survey.finished and self._memory.review(frame):
                 survey.recount()
             return None
         known = [(zone, each.card) for zone, each in self._reported or ()]
         arrivals = [each for zone, each in placed if (zone, each.card) not in known]
         self._gauge.measure(arrivals, (width, height))
-        self._printing.note([each for _, each in placed])
+        self._memory.note([each for _, each in placed])
         self._reported, self._missing_since = placed, math.inf
         return {
             name: tuple(sorted(each.card for zone, each in placed if zone == name))
@@ -124,11 +124,11 @@ class Watcher:
             box = reading_box(self._zones, width, height, index_px)
             survey = Survey(self._stillness, box, self._read, self._rest_seconds, index_px)
             self._survey = survey
-        if survey.advance(now) or (self._printing.owed_a_look and survey.mostly_read):
+        if survey.advance(now) or (self._memory.needs_first_view and survey.mostly_read):
             view = View(frame)
-            if self._printing.study(view, survey.settled):
+            if self._memory.study(view, survey.settled):
                 survey.recount()
-            survey.look(self._printing.wipe(frame, view))
+            survey.look(self._memory.wipe(frame, view))
             if survey.misfit:
                 self._gauge.doubt()
         return survey

@@ -9,17 +9,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from croupier.calibration.draws import Draws
-from croupier.calibration.matching import PAUSE_SECONDS, Dealing
+from croupier.calibration.matching import PAUSE_SECONDS, Matcher
 from croupier_core.cards import DECK, Card
 from croupier_core.reports import Drawn, Report
 from croupier_vision.house import Face
 from croupier_vision.landings import FindFaces, Landing, Landings
-from croupier_vision.stillness import Image
+from croupier_vision.thumbnails import Image
 
 CARDS_REMEMBERED = 1000
 DEALINGS_A_CARD = 2
-# With their looks. Those with no label are among them, as later dealing may give them one.
-LANDINGS_HELD = (DEALINGS_A_CARD + 1) * len(DECK)
+# Those with no label are among them, as later dealing may give them one.
+LANDINGS_WITH_LOOKS = (DEALINGS_A_CARD + 1) * len(DECK)
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,9 @@ class Lesson:
     def _labels(self) -> dict[Card, list[Landing]]:
         if self._labelled is None:
             draws, landings = list(self._draws.all), list(self._landings)
-            dealing = Dealing(draws, [each.at for each in landings], paused=self._paused)
+            matcher = Matcher(draws, [each.at for each in landings], paused=self._paused)
             self._labelled = defaultdict(list)
-            for draw, landing in sorted(dealing.matches()):
+            for draw, landing in sorted(matcher.matches()):
                 if card := draws[draw].card:
                     self._labelled[card].append(landings[landing])
         return self._labelled
@@ -118,7 +118,7 @@ class Lesson:
         return {card: found for card, found in looks.items() if found}
 
     def _drop_spare_looks(self) -> None:
-        held = [landing for landing in self._landings if landing.looks]
-        if len(held) > LANDINGS_HELD:
+        with_looks = [landing for landing in self._landings if landing.looks]
+        if len(with_looks) > LANDINGS_WITH_LOOKS:
             wanted = {landing for landings in self._best().values() for landing in landings}
-            next(landing for landing in held if landing not in wanted).looks.clear()
+            next(landing for landing in with_looks if landing not in wanted).looks.clear()

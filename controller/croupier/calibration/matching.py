@@ -32,7 +32,7 @@ class _Run:
     heard_until: float = math.inf  # finite while the run is still going on
 
 
-class Dealing:
+class Matcher:
     def __init__(self, draws: Sequence[Draw], landings: Sequence[float], *, paused: bool) -> None:
         """Until the dealer has `paused`, what comes next can undo any match of the last run."""
         self._draws, self._landings, self._paused = draws, landings, paused

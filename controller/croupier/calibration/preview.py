@@ -28,7 +28,7 @@ Found = TypeVar("Found", bound=Reading | Face)
 
 
 @dataclass(frozen=True)
-class _Sight:
+class _ReadFrame:
     at: float
     frame_px: tuple[int, int]
     readings: list[Reading]
@@ -60,7 +60,7 @@ class Preview:
         self._capture = Capture(source)
         self._turn = threading.Lock()
         self._newest: Arrival | None = None
-        self._sight: _Sight | None = None
+        self._read_frame: _ReadFrame | None = None
         self._deck_problems: list[str] = []
         try:
             self.use(house_deck(load_settings(table)))
@@ -100,17 +100,19 @@ class Preview:
         with self._turn:
             arrival = self.take(FRAME_WAIT_SECONDS)
             if arrival is None or (image := arrival.frame.pixels) is None:
-                self._sight = None
+                self._read_frame = None
                 return self.glance()
             height, width = image.shape[:2]
             readings, faces = self._reader.read(image), self._reader.faces(image)
-            self._sight = sight = _Sight(time.monotonic(), (width, height), readings, faces)
-        if sight.inside(sight.cards, zones):
-            readings, faces = sight.inside(readings, zones), sight.inside(faces, zones)
+            self._read_frame = frame = _ReadFrame(
+                time.monotonic(), (width, height), readings, faces
+            )
+        if frame.inside(frame.cards, zones):
+            readings, faces = frame.inside(readings, zones), frame.inside(faces, zones)
         quality = picture_quality(image, readings, faces)
         cards = []
-        for each in sight.cards:
-            x, y = sight.shares(each)
+        for each in frame.cards:
+            x, y = frame.shares(each)
             card = each.card if isinstance(each, Reading) else None
             cards.append({"card": card, "x": x, "y": y, "zone": zone_at(zones, x, y)})
         return {
@@ -122,8 +124,8 @@ class Preview:
 
     def measure(self, zones: Mapping[str, Zone]) -> Measure | None:
         """None if no card lies in the zones to go by."""
-        sight = self._sight
-        if sight is None or time.monotonic() - sight.at > READINGS_LAST_SECONDS:
+        frame = self._read_frame
+        if frame is None or time.monotonic() - frame.at > READINGS_LAST_SECONDS:
             return None
-        lengths = [card.index_px for card in sight.inside(sight.cards, zones)]
-        return Measure.of(lengths, sight.frame_px) if lengths else None
+        lengths = [card.index_px for card in frame.inside(frame.cards, zones)]
+        return Measure.of(lengths, frame.frame_px) if lengths else None

@@ -11,10 +11,8 @@ from croupier.files import replace_file
 from croupier.settings import load_settings
 from croupier.settings.editing import change
 from croupier_vision.house import SUFFIX
+from croupier_vision.index_gauge import range_around
 from croupier_vision.sight import Zone
-
-# Cards will lie nearer and farther than those that were measured.
-INDEX_LEEWAY = 1.2
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Measure:
 
     @classmethod
     def of(cls, lengths: Sequence[float], frame_px: tuple[int, int]) -> Self:
-        shortest, longest = min(lengths) / INDEX_LEEWAY, max(lengths) * INDEX_LEEWAY
+        shortest, longest = range_around(lengths)
         return cls((math.floor(shortest), math.ceil(longest)), frame_px)
 
 

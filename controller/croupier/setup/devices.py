@@ -32,7 +32,7 @@ def try_shoe(shoe: ShoeSection, port: str, seconds: float) -> Diagnosis:
 
 
 def try_camera(camera: CameraSection, deck: "HouseDeck | None") -> Diagnosis:
-    from croupier_vision.gauge import Gauge
+    from croupier_vision.index_gauge import IndexGauge
     from croupier_vision.quality import picture_quality
     from croupier_vision.reader import CardReader
     from croupier_vision.sources import SourceError, frames
@@ -48,7 +48,8 @@ def try_camera(camera: CameraSection, deck: "HouseDeck | None") -> Diagnosis:
         return Diagnosis("fault", "Its pictures are damaged. Check the camera and its network.")
     height, width = image.shape[:2]
     reader = CardReader(deck=deck)
-    readings = reader.read(image, Gauge(camera.index_px, camera.frame_px).range_at((width, height)))
+    index_px = IndexGauge(camera.index_px, camera.frame_px).range_at((width, height))
+    readings = reader.read(image, index_px)
     faces = reader.faces(image)
     if faces and not readings and reader.read(image):
         problems = ["The cards are not of the size in camera.index_px. Run `croupier calibrate`."]

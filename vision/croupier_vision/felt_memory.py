@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from croupier_vision.cloth import Cloth, View
+from croupier_vision.felt_picture import FeltPicture, View
 from croupier_vision.reader import Reading
 from croupier_vision.thumbnails import Image
 from croupier_vision.voting import SAME_PLACE, distance
@@ -11,27 +11,26 @@ from croupier_vision.voting import SAME_PLACE, distance
 COUPS_OUTLASTED = 2
 
 
-class Printing:
+class FeltMemory:
     """It learns only between coups, and is told nothing of the cards but whether any are out."""
 
     def __init__(self, remembered: Image | None) -> None:
-        self._cloth = None if remembered is None else Cloth(remembered)
-        self._unconfirmed: Cloth | None = (
-            None  # the remembered one, if the first view was unlike it
-        )
-        self._recognised = False  # whether the cloth has been in view since the start
+        self._felt = None if remembered is None else FeltPicture(remembered)
+        # The remembered picture, until a coup ends, if the first view was unlike it.
+        self._unconfirmed: FeltPicture | None = None
+        self._recognised = False  # whether the felt has been in view since the start
         self._between_coups = False
         self._coups = 0
-        self._found_at = 0  # the count of coups when the cloth was last in view
+        self._found_at = 0  # the count of coups when the felt was last in view
         self._arrivals: list[tuple[Reading, int]] = []  # each card in sight, and the count then
         self._dealt = 0  # how many cards were in sight as the last coup ended
 
     @property
     def bare_felt(self) -> Image | None:
-        return self._cloth.picture if self._cloth else None
+        return self._felt.picture if self._felt else None
 
     @property
-    def owed_a_look(self) -> bool:
+    def needs_first_view(self) -> bool:
         return self._between_coups and not self._recognised
 
     def cards_out(self, out: bool) -> None:
@@ -45,20 +44,20 @@ class Printing:
         if self._unconfirmed:
             self._unconfirmed.follow(view)
             if not self._unconfirmed.lost:  # The first view was only blocked, or out of focus.
-                self._cloth, self._unconfirmed = self._unconfirmed, None
+                self._felt, self._unconfirmed = self._unconfirmed, None
                 return True
-        if self._cloth:
-            self._cloth.follow(view)
-            if not self._cloth.lost:
+        if self._felt:
+            self._felt.follow(view)
+            if not self._felt.lost:
                 self._recognised, self._found_at = True, self._coups
-        if self.owed_a_look:
-            self._unconfirmed = self._cloth
+        if self.needs_first_view:
+            self._unconfirmed = self._felt
             self._adopt(view)
             return True
-        return bool(self._cloth and self._between_coups and self._cloth.uncover(view, settled))
+        return bool(self._felt and self._between_coups and self._felt.uncover(view, settled))
 
     def wipe(self, frame: Image, view: View) -> Image:
-        return self._cloth.wipe(frame, view) if self._cloth else frame
+        return self._felt.wipe(frame, view) if self._felt else frame
 
     def note(self, cards: Sequence[Reading]) -> None:
         """Takes all the cards in sight, whenever they change."""
@@ -74,7 +73,7 @@ class Printing:
         return True
 
     def _adopt(self, view: View) -> None:
-        self._cloth = Cloth(view.colour)
+        self._felt = FeltPicture(view.colour)
         self._recognised, self._found_at, self._dealt = True, self._coups, 0
 
     def _arrival(self, card: Reading) -> int:

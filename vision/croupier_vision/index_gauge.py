@@ -9,12 +9,16 @@ from croupier_vision.reader import Reading
 Range = tuple[float, float]
 Size = tuple[int, int]  # width, height
 
-MARGIN = 1.2
+LEEWAY = 1.2  # Cards will lie nearer and farther than those that were measured.
 STRAY = 1.5  # times longer or shorter than the usual index
 CARDS_NEEDED = 8  # to measure a new range
 
 
-class Gauge:
+def range_around(lengths: Sequence[float]) -> Range:
+    return min(lengths) / LEEWAY, max(lengths) * LEEWAY
+
+
+class IndexGauge:
     """Starts from the calibrated range, and measures another when that no longer fits.
 
     A table that was never calibrated always searches for every length.
@@ -48,4 +52,4 @@ class Gauge:
         usual, present = statistics.median_low(lengths), self.range_at(frame)
         if present is None or not present[0] <= usual <= present[1]:
             lengths = [each for each in lengths if usual / STRAY < each < usual * STRAY]
-            self._range, self._frame = (min(lengths) / MARGIN, max(lengths) * MARGIN), frame
+            self._range, self._frame = range_around(lengths), frame

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from croupier_vision.shake import NO_SHAKE, Edges, Shake
-from croupier_vision.thumbnails import Image, gain, grey, halved, in_pixels, master
+from croupier_vision.thumbnails import Image, fine_thumbnail, gain, grey, halved, in_pixels
 
 # Lengths are in pixels of a thumbnail.
 WINDOW = (7, 7)  # Print is recognised in patches of this size.
@@ -29,18 +29,18 @@ PALE_LEVEL, PALE_SHARE = 80, 0.7
 
 
 class View:
-    """One frame, small, in the forms that the cloth needs."""
+    """One frame, small, in the forms in which it is compared with the bare felt."""
 
     def __init__(self, frame: Image) -> None:
-        self.colour = master(frame)
+        self.colour = fine_thumbnail(frame)
         self.small = halved(grey(self.colour)).astype(np.float32)
 
 
-class Cloth:
+class FeltPicture:
     """Follows the felt through shakes, knocks, zooms and changes of size and light."""
 
     def __init__(self, picture: Image) -> None:
-        self.picture = picture  # a master in colour. It is replaced, never written to.
+        self.picture = picture  # a fine thumbnail in colour, replaced but never written to
         self.lost = False  # whether the latest view is of something else
         self._shake: Shake = NO_SHAKE
         self._place(np.eye(3), picture.shape)
@@ -51,14 +51,15 @@ class Cloth:
             rows, columns = np.divide(view.colour.shape[:2], self._placed.shape[:2])
             self._place(np.diag([columns, rows, 1]) @ self._placement, view.colour.shape)
         shake = self._shake_of(view)
-        if shake.kept < IN_PLACE and (found := _placement(self.picture, view.colour)) is not None:
+        found = _placement(self.picture, view.colour) if shake.in_place < IN_PLACE else None
+        if found is not None:
             before = self._placement
             self._place(found, view.colour.shape)
-            if (after := self._shake_of(view)).kept > shake.kept:
+            if (after := self._shake_of(view)).in_place > shake.in_place:
                 shake = after
             else:
                 self._place(before, view.colour.shape)
-        self._shake, self.lost = shake, shake.kept < LOST and self._edges.count >= EDGES_MIN
+        self._shake, self.lost = shake, shake.in_place < LOST and self._edges.count >= EDGES_MIN
 
     def wipe(self, frame: Image, view: View) -> Image:
         """The frame with the felt's own ink painted out, in the colour of what surrounds it."""
@@ -78,7 +79,7 @@ class Cloth:
         """Takes in what an arm or a card hid when the picture was made. Says if there was any.
 
         Whatever arrives on a table hides felt, and only what leaves lays it bare. So no card is
-        learned by being dealt, or exposed. `settled` marks the tiles that are at rest.
+        learned by being dealt or exposed. `settled` marks the tiles that are at rest.
         """
         before, after = halved(self._placed), halved(view.colour)
         known = cv2.warpPerspective(
@@ -116,7 +117,7 @@ class Cloth:
 
     def _shake_of(self, view: View) -> Shake:
         lit = view.small * np.float32(gain(view.small, halved(self._grey)))
-        return self._edges.shake_of(lit) or Shake(NO_SHAKE.terms, kept=0)
+        return self._edges.shake_of(lit) or Shake(NO_SHAKE.terms, in_place=0)
 
 
 def _alike(bare: Image, seen: Image) -> Image:
