@@ -10,7 +10,7 @@ import numpy as np
 from croupier_vision.crops import CARD_VIEW, STUDIO_CENTRE, Floats, Pose, Pyramid
 from croupier_vision.detector import Candidate
 from croupier_vision.house import HouseDeck
-from croupier_vision.matching import Matcher
+from croupier_vision.house_classifier import HouseClassifier
 from croupier_vision.network import Network
 from croupier_vision.opinion import Opinion, chance, general_opinion
 from croupier_vision.styles import CORRECTION, Style
@@ -37,7 +37,9 @@ class Classifier:
     def __init__(self, model: Path, deck: HouseDeck | None) -> None:
         self._networks = {style: Network(model / f"{style.value}.onnx") for style in Style}
         self._locator = Network(model / "locator.onnx")
-        self._matchers = {deck.style: Matcher(deck, self._networks[deck.style])} if deck else {}
+        self._house: dict[Style, HouseClassifier] = {}
+        if deck:
+            self._house[deck.style] = HouseClassifier(deck, self._networks[deck.style])
 
     def read(self, picture: Pyramid, candidates: Sequence[Candidate]) -> list[Corner]:
         looks: list[Look] = []
@@ -72,8 +74,8 @@ class Classifier:
         return list(self._networks[style].run_crops(crops)) if crops else []
 
     def _opinion(self, picture: Pyramid, style: Style, output: Floats) -> Opinion:
-        matcher = self._matchers.get(style)
-        return (matcher.opinion if matcher else general_opinion)(output, coloured=picture.coloured)
+        house = self._house.get(style)
+        return (house.opinion if house else general_opinion)(output, coloured=picture.coloured)
 
     def _located(self, picture: Pyramid, looks: Sequence[Look]) -> list[Corner]:
         """A classic index shows too little of its card, so the locator looks around it."""

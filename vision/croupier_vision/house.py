@@ -38,6 +38,9 @@ class Face:
     index_px: float
     style: Style = Style.CLASSIC
     cuttings: tuple[Pixels, ...] = field(default=(), repr=False)  # its indices, clearest first
+    # As far as the reader is sure. A deck in an unknown script still has its suits.
+    rank: str | None = None
+    suit: str | None = None
 
 
 def cutting_view(style: Style) -> View:

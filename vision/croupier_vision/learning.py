@@ -11,7 +11,7 @@ import numpy as np
 from croupier_core.cards import DECK, RANKS, SUITS, Card
 from croupier_vision.crops import Floats, Pixels, Pyramid
 from croupier_vision.house import CUTTINGS_A_CARD, Face, HouseDeck, pose_in_cutting
-from croupier_vision.matching import Matcher
+from croupier_vision.house_classifier import HouseClassifier
 from croupier_vision.network import MODEL, Network
 from croupier_vision.opinion import SURE, Opinion, general_opinion, vote
 from croupier_vision.styles import Style
@@ -57,9 +57,9 @@ def learn(looks: Mapping[Card, Sequence[Face]], present: HouseDeck | None = None
     outputs = {card: [_outputs(face, network) for face in usable[card][1::2]] for card in DECK}
     coloured = any(Pyramid(cutting).coloured for each in chosen.values() for cutting in each)
 
-    old = Matcher(present, network).opinion if present and present.style is style else None
+    old = HouseClassifier(present, network).opinion if present and present.style is style else None
     before = _marks(outputs, partial(old or general_opinion, coloured=coloured))
-    after = _marks(outputs, partial(Matcher(stored, network).opinion, coloured=coloured))
+    after = _marks(outputs, partial(HouseClassifier(stored, network).opinion, coloured=coloured))
     suspects = _suspects(stored, outputs, network)
     refusal = _refusal(before, after, suspects)
     return Outcome(None if refusal else deck, before, after, refusal, suspects)
@@ -88,7 +88,7 @@ def _marks(outputs: Outputs, opinion: Callable[[Floats], Opinion]) -> Marks:
 
 
 def _suspects(deck: HouseDeck, outputs: Outputs, network: Network) -> tuple[Card, ...]:
-    """Cards that look more like another rank or suit, to a matcher that has not seen them.
+    """Cards that look more like another rank or suit, to a classifier that has not seen them.
 
     A wrong label is learned as readily as a right one, so only the other cards can expose it.
     """
@@ -96,9 +96,9 @@ def _suspects(deck: HouseDeck, outputs: Outputs, network: Network) -> tuple[Card
     for fold in range(len(SUITS)):
         left_out = [c for c in DECK if (RANKS.index(c.rank) + SUITS.index(c.suit)) % 4 == fold]
         others = {card: each for card, each in deck.cuttings.items() if card not in left_out}
-        matcher = Matcher(HouseDeck(deck.style, others), network)
+        house = HouseClassifier(HouseDeck(deck.style, others), network)
         for card in left_out:
-            ranks, suits = matcher.likeness(np.vstack(outputs[card]).mean(axis=0))
+            ranks, suits = house.likeness(np.vstack(outputs[card]).mean(axis=0))
             if RANKS[ranks.argmax()] + SUITS[suits.argmax()] != card:
                 suspects.add(card)
     return tuple(card for card in DECK if card in suspects)

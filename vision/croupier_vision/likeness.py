@@ -1,4 +1,4 @@
-"""Whether two looks could be at one card, judged without reading it."""
+"""Whether two looks could be at one card, even one that cannot be read."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +13,7 @@ from croupier_vision.thumbnails import Image
 # The width and height, in the middle of a cutting, that show nothing but the card.
 WINDOWS = {Style.CLASSIC: (20, 38), Style.STUDIO: (40, 40)}
 FIT_MIN = 0.6  # correlation, before the finer alignment
-UNLIKE = 0.3  # A spade may pass for a club. That costs a label, where the reverse could spoil one.
+UNLIKE = 0.3  # Taking two cards for one costs a label, where the reverse could spoil one.
 CHANGE_LEVELS = 24
 CHANGED_SHARE = 0.002
 
@@ -24,9 +24,15 @@ def shares_an_index(one: Face, other: Face) -> bool:
 
 def shared_indices(one: Face, other: Face) -> Iterator[Image]:
     """The cuttings of one that the other has too."""
-    for cutting in one.cuttings if one.style is other.style else ():
+    for cutting in () if _read_apart(one, other) else one.cuttings:
         if any(unlikeness(cutting, each, WINDOWS[one.style]) < UNLIKE for each in other.cuttings):
             yield cutting
+
+
+def _read_apart(one: Face, other: Face) -> bool:
+    """The reader tells a spade from a club far better than their pixels do."""
+    parts = (one.style, other.style), (one.rank, other.rank), (one.suit, other.suit)
+    return any(mine and theirs and mine != theirs for mine, theirs in parts)
 
 
 def unlikeness(one: Image, other: Image, window: tuple[int, int]) -> float:

@@ -47,15 +47,24 @@ def general_opinion(output: Floats, *, coloured: bool) -> Opinion:
 
 def vote(opinions: Sequence[Opinion]) -> tuple[Card, float]:
     """The card that one card's indices show, and the confidence. Firm dissent spoils it."""
+    (rank, of_rank), (suit, of_suit) = vote_apart(opinions)
+    return Card(rank + suit), of_rank * of_suit * is_card(opinions)
+
+
+def vote_apart(opinions: Sequence[Opinion]) -> list[tuple[str, float]]:
+    """The likeliest rank and the likeliest suit, each with its chance."""
     weights = np.array([each.is_index for each in opinions])
     # They share a deck and a light, so they tend to make the same mistakes.
     weights /= np.linalg.norm(weights)
-    ranks, suits = (
-        softmax(weights @ np.log(np.array(chances) + MISREAD / len(chances[0])))[:-1]
-        for chances in ([each.ranks for each in opinions], [each.suits for each in opinions])
-    )
-    card = Card(RANKS[int(ranks.argmax())] + SUITS[int(suits.argmax())])
-    return card, float(ranks.max() * suits.max()) * is_card(opinions)
+
+    def likeliest(names: str, chances: list[Floats]) -> tuple[str, float]:
+        known = softmax(weights @ np.log(np.array(chances) + MISREAD / len(names)))[:-1]
+        return names[int(known.argmax())], float(known.max())
+
+    return [
+        likeliest(RANKS, [each.ranks for each in opinions]),
+        likeliest(SUITS, [each.suits for each in opinions]),
+    ]
 
 
 def is_card(opinions: Sequence[Opinion]) -> float:

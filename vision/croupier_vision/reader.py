@@ -13,7 +13,7 @@ from croupier_vision.crops import Pixels, Pyramid
 from croupier_vision.detector import Detector
 from croupier_vision.house import Face, HouseDeck, cutting_view
 from croupier_vision.network import MODEL
-from croupier_vision.opinion import SURE, is_card, vote
+from croupier_vision.opinion import SURE, is_card, vote, vote_apart
 from croupier_vision.pairing import centre, pair
 from croupier_vision.shadows import without_print
 
@@ -92,7 +92,9 @@ def _face(picture: Pyramid, corners: list[Corner]) -> Face:
     ranked = sorted(corners, key=lambda corner: -corner.opinion.is_index)
     clear = [corner for corner in ranked if corner.opinion.is_index > CLEAR]
     cuttings = tuple(picture.crop(corner.pose, cutting_view(style)) for corner in clear)
-    return Face(*_place(corners), style, cuttings)
+    votes = vote_apart([corner.opinion for corner in corners])
+    rank, suit = (name if chance >= SURE else None for name, chance in votes)
+    return Face(*_place(corners), style, cuttings, rank, suit)
 
 
 def _place(corners: list[Corner]) -> tuple[tuple[float, float], float]:

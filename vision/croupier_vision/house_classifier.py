@@ -20,7 +20,7 @@ BAR, SHARPNESS = 0.5, 30
 TRUSTED, STRAY = 0.7, 0.03
 
 
-class Matcher:
+class HouseClassifier:
     """Fits itself to the pictures when it is made, which takes about a second."""
 
     def __init__(self, deck: HouseDeck, network: Network) -> None:
