@@ -13,11 +13,12 @@ from croupier_vision.house import HouseDeck
 from croupier_vision.house_classifier import HouseClassifier
 from croupier_vision.network import Network
 from croupier_vision.opinion import Opinion, chance, general_opinion
-from croupier_vision.styles import CORRECTION, Style
+from croupier_vision.styles import CORRECTION, IS_INDEX, Style
 
 HOPELESS, PLAUSIBLE, CERTAIN = 0.06, 0.3, 0.96
 # Shifts and twists for the further looks that a doubtful index gets. They cancel out.
 NUDGES = ((0j, 0j), (0.02 + 0.02j, 0.07 + 0.05j), (-0.02 - 0.02j, -0.07 - 0.05j))
+AIMS, ASTRAY = 3, 0.2
 STUDIO_CENTRE_ERROR = 0.08  # in index lengths
 
 Look = tuple[Style, Pose, Opinion]
@@ -52,7 +53,7 @@ class Classifier:
 
     def _read_style(self, picture: Pyramid, style: Style, poses: Sequence[Pose]) -> list[Look]:
         looks, doubtful = [], []
-        for pose, output in zip(poses, self._run(picture, style, poses), strict=True):
+        for pose, output in self._aimed(picture, style, poses, AIMS):
             opinion = self._opinion(picture, style, output)
             if opinion.firmness > CERTAIN:
                 looks.append((style, _corrected(pose, output, style), opinion))
@@ -68,6 +69,19 @@ class Classifier:
             if opinion.is_index > PLAUSIBLE:
                 looks.append((style, _corrected(pose, output, style), opinion))
         return looks
+
+    def _aimed(
+        self, picture: Pyramid, style: Style, poses: Sequence[Pose], aims: int
+    ) -> list[tuple[Pose, Floats]]:
+        """A look that asks for a large correction is taken again before it is believed."""
+        aimed, astray = [], []
+        for pose, output in zip(poses, self._run(picture, style, poses), strict=True):
+            hopeful = aims > 1 and chance(output[IS_INDEX]) > HOPELESS
+            if hopeful and np.abs(output[CORRECTION]).max() > ASTRAY:
+                astray.append(_corrected(pose, output, style))
+            else:
+                aimed.append((pose, output))
+        return aimed + self._aimed(picture, style, astray, aims - 1) if astray else aimed
 
     def _run(self, picture: Pyramid, style: Style, poses: Sequence[Pose]) -> list[Floats]:
         crops = [picture.crop(pose, style.view) for pose in poses]

@@ -20,11 +20,11 @@ from training.scenes import Scene, make_scene
 SHARDS, SHARD_SCENES, STRETCH_STEPS = 20, 3_600, 250
 DETECTOR = Course("detector", networks.Detector, detector_loss, stretches=72)
 CLASSIC = Course("classic", networks.classic, classifier_loss, stretches=60)
-STUDIO = Course("studio", networks.studio, classifier_loss, stretches=32)
+STUDIO = Course("studio", networks.studio, classifier_loss, stretches=38)
 LOCATOR = Course("locator", networks.locator, locator_loss, stretches=24)
 COURSES = (DETECTOR, CLASSIC, STUDIO, LOCATOR)
 # The longest course starts beside the detector's, before there are any decoys.
-HEAD_START = 20
+HEAD_START = 24
 
 _art = cache(load_art)
 

@@ -118,8 +118,10 @@ def _shuffled(cut: Callable[[], Iterator[Sample]], dice: Dice) -> Iterator[Batch
 
 
 def _jittered(pose: Pose, dice: Dice, amount: float) -> Pose:
+    """As far out as the detector is, which on a skewed studio card is much further."""
+    amount *= 1.35 if pose.skew else 1
     twist = complex(dice.gauss(0, 0.1), dice.gauss(0, 0.14))
-    skew = dice.scatter(0.14 if pose.skew else 0)
+    skew = dice.scatter(0.2 if pose.skew else 0)
     return pose.moved(dice.scatter(0.06 * amount), twist * amount, skew * amount)
 
 
