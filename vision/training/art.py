@@ -2,6 +2,7 @@
 
 import subprocess
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -25,7 +26,7 @@ ENGLISH_DECKS = (
 )
 FOREIGN_DECKS = ("berlin", "rheinland", "guyenne-classic")  # their courts have other letters
 # Letters and signs that are no rank or suit, so that the model learns to say so. Greek and Chinese
-# are left out, as are letters that look just like theirs: they test what it does with the unseen.
+# are left out, to test what it does with the unseen.
 STRANGE_LETTERS = (
     "CEFGHLMNPSTUWXYZ"
     "adefhmnprstuwxyz&?#%$@+=£"
@@ -59,7 +60,7 @@ class Art:
 
 def load_art() -> Art:
     art = Art()
-    for path in _files(FONT_PACKAGES, (".ttf", ".otf")):
+    for path in font_files():
         if not any(word in path.name.lower() for word in UNFIT_FONTS):
             _add_font(art, path)
     for path in _files(("gnome-cards-data",), (".svgz",)):
@@ -84,23 +85,24 @@ def _files(packages: tuple[str, ...], suffixes: tuple[str, ...]) -> list[Path]:
     return sorted({path.resolve() for path in paths})
 
 
-def _add_font(art: Art, path: Path) -> None:
-    font = ImageFont.truetype(path, 88)
+def font_files() -> list[Path]:
+    return _files(FONT_PACKAGES, (".ttf", ".otf"))
+
+
+def lettered(font: ImageFont.FreeTypeFont, names: str, letters: str) -> Alphabet:
+    """Those of the letters that the font has."""
 
     def glyph(letter: str) -> Pixels:
         sheet = Image.new("L", (180, 180))
         ImageDraw.Draw(sheet).text((30, 20), letter, fill=255, font=font)
         return trimmed(np.asarray(sheet))
 
-    missing = glyph("\U0010fffd")
+    missing, glyphs = glyph("\U0010fffd"), zip(names, map(glyph, letters), strict=True)
+    return {name: mask for name, mask in glyphs if mask.size and not np.array_equal(mask, missing)}
 
-    def alphabet(names: str, letters: str) -> Alphabet:
-        """Those of the letters that the font has."""
-        glyphs = zip(names, map(glyph, letters), strict=True)
-        return {
-            name: mask for name, mask in glyphs if mask.size and not np.array_equal(mask, missing)
-        }
 
+def _add_font(art: Art, path: Path) -> None:
+    alphabet = partial(lettered, ImageFont.truetype(path, 88))
     letters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabdeghknorsty$:%"
     if len(latin := alphabet(letters, letters)) == len(letters):
         art.fonts.append(latin | alphabet("Д", "Д"))

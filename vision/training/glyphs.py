@@ -70,7 +70,7 @@ def rank_glyph(art: Art, dice: Dice, glyph: str, boldness: float = 1) -> Pixels:
         mask = font["1"]
     else:
         mask = font[glyph]
-    return _inked(dice, mask, boldness)
+    return inked(dice, mask, boldness)
 
 
 def strange_glyph(art: Art, dice: Dice, boldness: float = 1) -> Pixels:
@@ -90,10 +90,10 @@ def strange_glyph(art: Art, dice: Dice, boldness: float = 1) -> Pixels:
         mask = font[dice.choice("47JKRD")][:, ::-1]
     else:
         return _penned(dice, _scribble(dice), wide=True, boldness=boldness)
-    return _inked(dice, np.ascontiguousarray(mask), boldness)
+    return inked(dice, np.ascontiguousarray(mask), boldness)
 
 
-def _inked(dice: Dice, mask: Pixels, boldness: float) -> Pixels:
+def inked(dice: Dice, mask: Pixels, boldness: float) -> Pixels:
     mask = np.pad(cv2.resize(mask, (dice.randint(40, 60), 64)), 8)
     for _ in range(round(boldness)):
         if trimmed(mask).mean() < dice.uniform(33, 118) + 45 * (boldness - 1):

@@ -15,6 +15,7 @@ from training.art import load_art
 from training.chance import Dice
 from training.fitting import Course, fit
 from training.losses import classifier_loss, detector_loss, locator_loss
+from training.near_misses import NearMisses
 from training.scenes import Scene, make_scene
 
 SHARDS, SHARD_SCENES, STRETCH_STEPS = 20, 3_600, 250
@@ -23,10 +24,13 @@ CLASSIC = Course("classic", networks.classic, classifier_loss, stretches=60)
 STUDIO = Course("studio", networks.studio, classifier_loss, stretches=38)
 LOCATOR = Course("locator", networks.locator, locator_loss, stretches=24)
 COURSES = (DETECTOR, CLASSIC, STUDIO, LOCATOR)
-# The longest course starts beside the detector's, before there are any decoys.
-HEAD_START = 24
+# The longest course goes from easy to hard. It starts beside the detector's, before there are any
+# decoys, and meets the near misses last.
+DECOYS_FROM, NEAR_MISSES_FROM = 24, 35
+NEAR_MISS_SHARDS = 4
 
 _art = cache(load_art)
+_near_misses = cache(lambda: NearMisses(_art()))
 
 
 @dataclass(frozen=True)
@@ -37,18 +41,25 @@ class Run:
 
     def stages(self) -> Iterator[list[Callable[[], None]]]:
         """The jobs of a stage can run side by side. One that is done already returns at once."""
-        yield [partial(self._draw, shard) for shard in range(SHARDS)]
+        yield [
+            *(partial(self._draw, shard) for shard in range(SHARDS)),
+            *(partial(self._draw_near_misses, shard) for shard in range(NEAR_MISS_SHARDS)),
+        ]
         yield [self._fit_detector, self._start_classic]
         yield [partial(self._find_decoys, shard) for shard in range(SHARDS)]
-        yield [
-            partial(self._fit_classifier, CLASSIC),
-            partial(self._fit_classifier, STUDIO),
-            self._fit_locator,
-        ]
+        yield [self._finish_classic, self._fit_studio, self._fit_locator]
 
     def _draw(self, shard: int) -> None:
-        dice, count = Dice(f"{self.seed} scenes {shard}"), math.ceil(SHARD_SCENES * self.effort)
-        self._keep(f"scenes-{shard}", lambda: [make_scene(_art(), dice) for _ in range(count)])
+        self._keep_scenes("scenes", shard, lambda dice: make_scene(_art(), dice))
+
+    def _draw_near_misses(self, shard: int) -> None:
+        self._keep_scenes(
+            "near-misses", shard, lambda dice: make_scene(_art(), dice, _near_misses())
+        )
+
+    def _keep_scenes(self, name: str, shard: int, draw: Callable[[Dice], Scene]) -> None:
+        dice, count = Dice(f"{self.seed} {name} {shard}"), math.ceil(SHARD_SCENES * self.effort)
+        self._keep(f"{name}-{shard}", lambda: [draw(dice) for _ in range(count)])
 
     def _find_decoys(self, shard: int) -> None:
         def find() -> list[list[Candidate]]:
@@ -61,14 +72,25 @@ class Run:
         self._fit(DETECTOR, partial(samples.detector_batches, self._scenes()), DETECTOR.stretches)
 
     def _start_classic(self) -> None:
-        scenes = self._scenes()
-        batches = partial(samples.classifier_batches, Style.CLASSIC, scenes, [[]] * len(scenes))
-        self._fit(CLASSIC, batches, HEAD_START)
+        self._fit_classifier(CLASSIC, self._scenes(), [], DECOYS_FROM)
 
-    def _fit_classifier(self, course: Course) -> None:
-        decoys = [each for shard in range(SHARDS) for each in self._load(f"decoys-{shard}")]
-        batches = partial(samples.classifier_batches, Style(course.name), self._scenes(), decoys)
-        self._fit(course, batches, course.stretches)
+    def _finish_classic(self) -> None:
+        scenes, decoys = self._scenes(), self._gather("decoys", SHARDS)
+        self._fit_classifier(CLASSIC, scenes, decoys, NEAR_MISSES_FROM)
+        scenes += self._gather("near-misses", NEAR_MISS_SHARDS)
+        self._fit_classifier(CLASSIC, scenes, decoys, CLASSIC.stretches)
+
+    def _fit_studio(self) -> None:
+        self._fit_classifier(
+            STUDIO, self._scenes(), self._gather("decoys", SHARDS), STUDIO.stretches
+        )
+
+    def _fit_classifier(
+        self, course: Course, scenes: list[Scene], decoys: list[list[Candidate]], until: int
+    ) -> None:
+        decoys = decoys + [[]] * (len(scenes) - len(decoys))
+        batches = partial(samples.classifier_batches, Style(course.name), scenes, decoys)
+        self._fit(course, batches, until)
 
     def _fit_locator(self) -> None:
         self._fit(LOCATOR, partial(samples.locator_batches, self._scenes()), LOCATOR.stretches)
@@ -80,7 +102,10 @@ class Run:
         fit(course, batches, until=until, steps=steps, seed=self.seed, folder=self.folder)
 
     def _scenes(self) -> list[Scene]:
-        return [each for shard in range(SHARDS) for each in self._load(f"scenes-{shard}")]
+        return self._gather("scenes", SHARDS)
+
+    def _gather(self, name: str, shards: int) -> list[Any]:
+        return [each for shard in range(shards) for each in self._load(f"{name}-{shard}")]
 
     def _load(self, name: str) -> Any:
         return pickle.loads((self.folder / name).read_bytes())
