@@ -1,4 +1,4 @@
-"""The card reader's speed, and how often it miscounts cards that lie close together.
+"""The card reader's speed, its counting of cards that lie close, and its answer to unseen scripts.
 
 python -m tests.benchmarks.reader [--scenes N] [--threads N]
 """
@@ -10,8 +10,11 @@ import statistics
 import time
 from collections import Counter
 
+from croupier_core.cards import SUITS
+from croupier_sim.camera import Felt
 from croupier_vision.network import MODEL
 from croupier_vision.reader import CardReader
+from tests.benchmarks.camera_coups import KNOWN_DECKS
 from tests.vision.drawn_table import LAYOUTS, Laid, table, two_cards
 
 COUP = [
@@ -24,12 +27,29 @@ COUP = [
 ]
 
 
-def speed(reader):
+# Training has none of these. Greek letters that are also Latin ones are left out.
+UNSEEN = {
+    "Greek": "ΓΔΘΛΞΠΣΦΨΩαγδεζηλμξπστφψω",
+    "Chinese": "一二三四五六七八九十士兵后王将相皇侍女",
+    "Japanese": "アイウエオカキクケコサシスセソタチツテトナニヌネハヒホマミムメモ",
+    "Korean": "가나다라마바사아자차카타파하일이삼왕",
+}
+
+
+def frames():
+    """Each holds six cards."""
     frame = table(COUP, 32, size=(1280, 720))
-    for name, image, index_px in (
-        ("whole 1280x720 frame", frame, None),
-        ("half the frame, calibrated", frame[220:580], (28, 36)),
-    ):
+    yield "whole 1280x720 frame", frame, None
+    yield "half the frame, calibrated", frame[220:580], (28, 36)
+    for deck in KNOWN_DECKS:
+        felt = Felt(deck=deck)
+        for number, laid in enumerate(COUP):
+            felt.place(("player", "banker")[number % 2], laid.card)
+        yield f"simulated {deck} deck, whole frame, calibrated", felt.picture(), felt.index_range
+
+
+def speed(reader):
+    for name, image, index_px in frames():
         cards = len(reader.read(image, index_px))
         times, started = [], time.process_time()
         for _ in range(100):
@@ -82,6 +102,23 @@ def small_indices(reader, scenes):
         print(f"indices of {index_px} px: {dict(tally)}")
 
 
+def unseen_scripts(reader):
+    """Each letter in each suit, as the rank of a court card in OpenCV's own font."""
+    dice = random.Random(3)
+    for script, letters in UNSEEN.items():
+        seen, misread = 0, Counter()
+        for letter in letters:
+            laid = [
+                Laid(letter + suit, complex(130 + 250 * n, 140), dice.uniform(0, math.tau))
+                for n, suit in enumerate(SUITS)
+            ]
+            length = dice.uniform(28, 44)
+            picture = table(laid, length, size=(1024, 288)), (length / 1.2, length * 1.2)
+            seen += len(reader.faces(*picture))
+            misread.update(f"{letter} as {each.card.rank}" for each in reader.read(*picture))
+        print(f"{script}: {4 * len(letters)} cards, {seen} seen, misread: {dict(misread)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=100, help="of each kind; 0 for speed alone")
@@ -93,6 +130,7 @@ def main():
     if options.scenes:
         pairing(reader, options.scenes)
         small_indices(reader, options.scenes)
+        unseen_scripts(reader)
 
 
 if __name__ == "__main__":

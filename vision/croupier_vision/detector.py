@@ -2,8 +2,9 @@
 
 import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from croupier_vision.styles import Style
 
 CELL_PX = 8
 SHORTEST_PX, USUAL_PX, LONGEST_PX = 17.0, 24.0, 34.0  # the indices that one scale is for
+CLOSE_PX = 34.0
 HEAT_MIN = 0.35
 PIXELS_MAX = 2_100_000  # larger pictures are searched from this size down
 SMALL_PIXELS, ZOOM_MAX = 410_000, 1.5  # small pictures are enlarged, to find small indices
@@ -69,12 +71,29 @@ class Detector:
         for scale in scales(height, width, index_px):
             green = _resized(green, max(1, round(width * scale)), max(1, round(height * scale)))
             found += self._search(green, width / green.shape[1], height / len(green), heat_min)
-        found.sort(key=lambda candidate: -candidate.heat)
-        kept: list[Candidate] = []
-        for candidate in found[:CANDIDATES_MAX]:
-            if not any(_same_index(candidate, other) for other in kept):
-                kept.append(candidate)
-        return kept
+        return _distinct(found)
+
+    def look_closer(self, image: Pixels, found: list[Candidate]) -> list[Candidate]:
+        """Adds studio cards that overlap too closely to be told apart at the usual scale."""
+        poses = [each.pose for each in found if each.style is Style.STUDIO and each.heat > 0.6]
+        if not poses:
+            return found
+        length = median(pose.length for pose in poses)
+        scale, margin = min(CLOSE_PX / length, ZOOM_MAX), 2.5 * length
+        spots = np.array([(pose.centre.real, pose.centre.imag) for pose in poses])
+        left, top = np.maximum(spots.min(axis=0) - margin, 0).astype(int).tolist()
+        right, bottom = np.maximum(spots.max(axis=0) + margin, 1).astype(int).tolist()
+        area = cv2.extractChannel(image[top:bottom, left:right], 1)
+        green = _resized(area, *(max(1, round(side * scale)) for side in area.shape[::-1]))
+        # Few shapes, so that OpenCV seldom has to plan afresh.
+        below, beside = (-side % 96 for side in green.shape)
+        green = cv2.copyMakeBorder(green, 0, below, 0, beside, cv2.BORDER_CONSTANT)
+        closer = [
+            replace(each, pose=replace(each.pose, centre=each.pose.centre + complex(left, top)))
+            for each in self._search(green, 1 / scale, 1 / scale, HEAT_MIN)
+            if each.style is Style.STUDIO
+        ]
+        return _distinct(found + closer)
 
     def _search(
         self, green: Pixels, stretch_x: float, stretch_y: float, heat_min: float
@@ -99,6 +118,14 @@ class Detector:
             if studio < UNDECIDED:
                 found.append(Candidate(Style.CLASSIC, Pose(centre, axis), chance))
         return found
+
+
+def _distinct(found: list[Candidate]) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for candidate in sorted(found, key=lambda candidate: -candidate.heat)[:CANDIDATES_MAX]:
+        if not any(_same_index(candidate, other) for other in kept):
+            kept.append(candidate)
+    return kept
 
 
 def _same_index(one: Candidate, other: Candidate) -> bool:

@@ -70,6 +70,7 @@ class CardReader:
         image = np.ascontiguousarray(image_bgr)
         picture = Pyramid(image)
         candidates = self._detector.find(image, index_px) if image.size else []
+        candidates = self._detector.look_closer(image, candidates)
         cards = pair(self._classifier.read(picture, candidates))
         cards = [each for each in cards if is_card([c.opinion for c in each]) >= SURE]
         return picture, without_print(image, cards)
