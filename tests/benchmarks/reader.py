@@ -103,7 +103,7 @@ def small_indices(reader, scenes):
 
 
 def unseen_scripts(reader):
-    """Each letter in each suit, as the rank of a court card in OpenCV's own font."""
+    """Each letter in each suit, as the rank of a court card."""
     dice = random.Random(3)
     for script, letters in UNSEEN.items():
         seen, misread = 0, Counter()

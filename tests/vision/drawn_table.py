@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from croupier_core.cards import DECK, RANKS
 
@@ -45,7 +46,18 @@ def draw_suit(image, suit, centre, size, ink):
         cv2.fillPoly(image, [(points * 16).astype(np.int32)], ink, cv2.LINE_AA, 4)
 
 
+def foreign_mask(letter):
+    """OpenCV would draw a question mark. Needs Debian's fonts-noto-cjk."""
+    sheet, font = Image.new("L", (120, 160)), ImageFont.truetype("NotoSansCJK-Bold.ttc", 90)
+    ImageDraw.Draw(sheet).text((10, 10), letter, 255, font)
+    ink = np.asarray(sheet.crop(sheet.getbbox()))
+    ink = np.pad(ink, (((max(ink.shape) - len(ink)) // 2,) * 2, (0, 0)))
+    return cv2.resize(ink, (38, 44), interpolation=cv2.INTER_AREA)[..., None] / 255
+
+
 def rank_mask(rank):
+    if not rank.isascii():
+        return foreign_mask(rank)
     sheet = np.zeros((120, 160), np.uint8)
     cv2.putText(sheet, rank.replace("T", "10"), (10, 90), cv2.FONT_HERSHEY_SIMPLEX, 2.5, 255, 5)
     left, top, width, height = cv2.boundingRect(sheet)
