@@ -53,7 +53,7 @@ FOREIGN_RANKS = ("H", "H", "E", "Es", "Kn", "G", "W", "Д", "Д", "Д", "T", "T"
 def rank_glyph(art: Art, dice: Dice, glyph: str, boldness: float = 1) -> Pixels:
     source = dice.random()
     if source < 0.22:
-        return _penned(dice, _strokes(dice, glyph), wide=glyph in "TAKV", boldness=boldness)
+        return penned(dice, pen_strokes(dice, glyph), wide=glyph in "TAKV", boldness=boldness)
     deck = dice.choice(art.deck_ranks)
     font = dice.choice(art.fonts)
     if source < 0.4 and glyph in deck:
@@ -89,7 +89,7 @@ def strange_glyph(art: Art, dice: Dice, boldness: float = 1) -> Pixels:
     elif source < 0.75:
         mask = font[dice.choice("47JKRD")][:, ::-1]
     else:
-        return _penned(dice, _scribble(dice), wide=True, boldness=boldness)
+        return penned(dice, _scribble(dice), wide=True, boldness=boldness)
     return inked(dice, np.ascontiguousarray(mask), boldness)
 
 
@@ -166,7 +166,7 @@ def _club(dice: Dice) -> list[Pixels]:
     return [leaf + top, leaf + side, leaf - side.conjugate(), core, _stem(dice)]
 
 
-def _strokes(dice: Dice, glyph: str) -> str:
+def pen_strokes(dice: Dice, glyph: str) -> str:
     strokes = dice.choice(PEN[glyph].split("|"))
     return f"{strokes};{SERIFS[glyph]}" if glyph in SERIFS and dice.chance(0.8) else strokes
 
@@ -183,8 +183,10 @@ def _scribble(dice: Dice) -> str:
     return ";".join(strokes)
 
 
-def _penned(dice: Dice, strokes: str, *, wide: bool, boldness: float) -> Pixels:
-    width, rounding = dice.uniform(3.2, 4.6) * (1.3 if wide else 1), dice.uniform(14, 30)
+def penned(
+    dice: Dice, strokes: str, *, wide: bool, boldness: float, squarest: float = 14
+) -> Pixels:
+    width, rounding = dice.uniform(3.2, 4.6) * (1.3 if wide else 1), dice.uniform(squarest, 30)
     weight = dice.randint(4, 11) + round(3 * (boldness - 1))
     mask: Pixels = np.zeros((96, 96), np.uint8)
     for stroke in strokes.split(";"):

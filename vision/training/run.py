@@ -14,8 +14,8 @@ from training import networks, samples
 from training.art import load_art
 from training.chance import Dice
 from training.fitting import Course, fit
+from training.hard_cases import HardCases
 from training.losses import classifier_loss, detector_loss, locator_loss
-from training.near_misses import NearMisses
 from training.scenes import Scene, make_scene
 
 SHARDS, SHARD_SCENES, STRETCH_STEPS = 20, 3_600, 250
@@ -25,12 +25,12 @@ STUDIO = Course("studio", networks.studio, classifier_loss, stretches=38)
 LOCATOR = Course("locator", networks.locator, locator_loss, stretches=24)
 COURSES = (DETECTOR, CLASSIC, STUDIO, LOCATOR)
 # The longest course goes from easy to hard. It starts beside the detector's, before there are any
-# decoys, and meets the near misses last.
-DECOYS_FROM, NEAR_MISSES_FROM = 24, 35
-NEAR_MISS_SHARDS = 4
+# decoys, and meets the hard cases last.
+DECOYS_FROM, HARD_CASES_FROM = 24, 35
+HARD_SHARDS = 6
 
 _art = cache(load_art)
-_near_misses = cache(lambda: NearMisses(_art()))
+_hard_cases = cache(lambda: HardCases(_art()))
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Run:
         """The jobs of a stage can run side by side. One that is done already returns at once."""
         yield [
             *(partial(self._draw, shard) for shard in range(SHARDS)),
-            *(partial(self._draw_near_misses, shard) for shard in range(NEAR_MISS_SHARDS)),
+            *(partial(self._draw_hard_cases, shard) for shard in range(HARD_SHARDS)),
         ]
         yield [self._fit_detector, self._start_classic]
         yield [partial(self._find_decoys, shard) for shard in range(SHARDS)]
@@ -52,10 +52,8 @@ class Run:
     def _draw(self, shard: int) -> None:
         self._keep_scenes("scenes", shard, lambda dice: make_scene(_art(), dice))
 
-    def _draw_near_misses(self, shard: int) -> None:
-        self._keep_scenes(
-            "near-misses", shard, lambda dice: make_scene(_art(), dice, _near_misses())
-        )
+    def _draw_hard_cases(self, shard: int) -> None:
+        self._keep_scenes("hard-cases", shard, lambda dice: make_scene(_art(), dice, _hard_cases()))
 
     def _keep_scenes(self, name: str, shard: int, draw: Callable[[Dice], Scene]) -> None:
         dice, count = Dice(f"{self.seed} {name} {shard}"), math.ceil(SHARD_SCENES * self.effort)
@@ -76,8 +74,8 @@ class Run:
 
     def _finish_classic(self) -> None:
         scenes, decoys = self._scenes(), self._gather("decoys", SHARDS)
-        self._fit_classifier(CLASSIC, scenes, decoys, NEAR_MISSES_FROM)
-        scenes += self._gather("near-misses", NEAR_MISS_SHARDS)
+        self._fit_classifier(CLASSIC, scenes, decoys, HARD_CASES_FROM)
+        scenes += self._gather("hard-cases", HARD_SHARDS)
         self._fit_classifier(CLASSIC, scenes, decoys, CLASSIC.stretches)
 
     def _fit_studio(self) -> None:

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -15,8 +15,8 @@ from training.brushes import Box
 from training.chance import Colour, Dice
 from training.classic import draw_classic
 from training.designs import Design, Face, Label, random_design, random_marks
+from training.hard_cases import HardCases
 from training.lens import photograph
-from training.near_misses import NearMisses
 from training.props import backdrop, caption, chip, fingers
 from training.studio import draw_studio
 
@@ -45,11 +45,11 @@ class Scene:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
-def make_scene(art: Art, dice: Dice, near_misses: NearMisses | None = None) -> Scene:
-    """With `near_misses`, half the cards bear one, and all are large enough to tell."""
-    studio = not near_misses and dice.chance(STUDIO_SHARE)
+def make_scene(art: Art, dice: Dice, hard: HardCases | None = None) -> Scene:
+    """With `hard`, its cards are hard cases, and large enough to tell."""
+    studio = not hard and dice.chance(STUDIO_SHARE)
     style, draw_face = (Style.STUDIO, draw_studio) if studio else (Style.CLASSIC, draw_classic)
-    index = dice.spread(30, 70) if studio else dice.spread(25 if near_misses else 16, 54)
+    index = dice.spread(30, 70) if studio else dice.spread(24 if hard else 16, 54)
     design = random_design(dice, style, index * OVERSAMPLE)
     span = dice.uniform(2.2, 2.8) if studio else dice.uniform(1.7, 2.1)
     side = max(160, round(design.height / OVERSAMPLE * span)) // 2 * 2
@@ -71,10 +71,7 @@ def make_scene(art: Art, dice: Dice, near_misses: NearMisses | None = None) -> S
             _lay(dice, image, owner, draw(art, dice, design, paper), matrix, 0, paper)
         else:
             marks = random_marks(art, dice, design)
-            if near_misses and dice.chance(0.5):
-                label = replace(marks.label, glyph=None)
-                marks = replace(marks, glyph=near_misses.glyph(dice), label=label)
-            face = draw_face(art, dice, design, marks, paper)
+            face = draw_face(art, dice, design, hard.harder(dice, marks) if hard else marks, paper)
             _lay(dice, image, owner, face.pixels, matrix, number, paper)
             laid.append((face, matrix, number))
     scale = design.height * 0.25 if studio else design.index

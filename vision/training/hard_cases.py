@@ -1,4 +1,8 @@
-"""Glyphs that come close to a rank without being one, which teach the model where a rank ends."""
+"""Odd ranks, and near misses that are no rank: between them they show where a rank ends."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,7 +12,8 @@ from croupier_vision.crops import Floats, Pixels
 from croupier_vision.styles import GLYPHS
 from training.art import Art, font_files, lettered, trimmed
 from training.chance import Dice
-from training.glyphs import inked, rank_glyph
+from training.designs import Marks
+from training.glyphs import inked, pen_strokes, penned, rank_glyph
 
 FONTS = ("DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif", "FreeSans", "FreeSerif", "FreeSerifBold")
 # Unicode blocks. Greek, Coptic, Chinese, Japanese and Korean are kept out for testing.
@@ -29,10 +34,24 @@ BLOCKS = {
 TOO_ALIKE = 0.76  # correlation with any true rank
 
 
-class NearMisses:
+# The tails that card makers give a Q, in the pen's notation.
+LOOP = "1.5,5 ~1.5,0 ~8.5,0 ~8.5,9.6 ~1.5,9.6 1.5,5"
+TAILS = (
+    "-0.5,7.2 ~4,6 ~6,10 10.5,10",
+    "-0.5,7.6 ~5,7.2 ~8,9.6 10.5,9.8",
+    "-0.5,7.8 ~3,6.8 ~6,8 ~8,10.2 11,9.8",
+    "0,7.5 ~6,7.5 ~8.5,9 10.5,9",
+    "4.5,6 10,10.5",
+    "3.5,9 ~5,11.2 ~9,11.2 10.5,10",
+)
+
+
+class HardCases:
     def __init__(self, art: Art) -> None:
         self._art, dice = art, Dice(0)
-        self._ranks = np.array([_outline(rank_glyph(art, dice, glyph)) for glyph in GLYPHS * 150])
+        ranks = [rank_glyph(art, dice, glyph) for glyph in GLYPHS * 150]
+        ranks += [_odd_rank(dice, glyph) for glyph in GLYPHS * 30]
+        self._ranks = np.array([_outline(mask) for mask in ranks])
         letters = "".join(chr(code) for block in BLOCKS.values() for code in range(*block))
         self._letters = [
             mask
@@ -41,7 +60,17 @@ class NearMisses:
             for mask in lettered(ImageFont.truetype(path, 88), letters, letters).values()
         ]
 
-    def glyph(self, dice: Dice) -> Pixels:
+    def harder(self, dice: Dice, marks: Marks) -> Marks:
+        if marks.label.suit == "C" and dice.chance(0.35):
+            marks = replace(marks, pip=_run_together(dice, marks.pip))
+        if dice.chance(0.25):
+            label = replace(marks.label, glyph=None)
+            return replace(marks, glyph=self._near_miss(dice), label=label)
+        if marks.label.glyph and dice.chance(0.55):
+            return replace(marks, glyph=_odd_rank(dice, marks.label.glyph))
+        return marks
+
+    def _near_miss(self, dice: Dice) -> Pixels:
         while True:
             mask = dice.choice(self._letters) if dice.chance(0.55) else self._mutant(dice)
             if mask.size and (self._ranks @ _outline(mask)).max() < TOO_ALIKE:
@@ -66,6 +95,24 @@ class NearMisses:
             np.full((dice.randint(5, 9), 48), 255, np.uint8),
         )
         return trimmed(dice.choices(mutants, (5, 2, 2, 2, 1, 2, 0.3))[0])
+
+
+def _odd_rank(dice: Dice, glyph: str) -> Pixels:
+    """Penned with every point a little out of place."""
+    tailed = glyph == "Q" and dice.chance(0.75)
+    strokes = f"{LOOP};{dice.choice(TAILS)}" if tailed else pen_strokes(dice, glyph)
+    # Equal numbers move alike, so that stems stay upright and loops stay closed.
+    moves: dict[str, float] = defaultdict(lambda: dice.gauss(0, 0.22))
+    strokes = re.sub(r"-?[\d.]+", lambda n: f"{float(n[0]) + moves[n[0]]:.3f}", strokes)
+    return penned(dice, strokes, wide=glyph in "TAKV", boldness=1, squarest=9)
+
+
+def _run_together(dice: Dice, club: Pixels) -> Pixels:
+    """The notches between the leaves are filled, and only the round tip is unlike a spade's."""
+    club = np.pad(cv2.resize(club, (60, 64)), 30)
+    brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (dice.randint(13, 41),) * 2)
+    club[:72] = cv2.morphologyEx(club, cv2.MORPH_CLOSE, brush)[:72]
+    return trimmed(club)
 
 
 def _outline(mask: Pixels) -> Floats:
