@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from croupier_vision.crops import CARD_VIEW, STUDIO_CENTRE, Floats, Pose, Pyramid
+from croupier_vision.borrowed_pips import PipCheck
+from croupier_vision.crops import CARD_VIEW, STUDIO_CENTRE, Floats, Pixels, Pose, Pyramid
 from croupier_vision.detector import Candidate
 from croupier_vision.house import HouseDeck
 from croupier_vision.house_classifier import HouseClassifier
@@ -48,8 +49,8 @@ class Classifier:
             poses = [each.pose for each in candidates if each.style is style]
             looks += self._read_style(picture, style, poses)
         looks = _distinct(looks)
-        classic = self._located(picture, [look for look in looks if look[0] is Style.CLASSIC])
-        return classic + [_studio_corner(*look) for look in looks if look[0] is Style.STUDIO]
+        classic, studio = ([look for look in looks if look[0] is style] for style in Style)
+        return self._classic_corners(picture, classic) + self._studio_corners(picture, studio)
 
     def _read_style(self, picture: Pyramid, style: Style, poses: Sequence[Pose]) -> list[Look]:
         looks, doubtful = [], []
@@ -91,7 +92,26 @@ class Classifier:
         house = self._house.get(style)
         return (house.opinion if house else general_opinion)(output, coloured=picture.coloured)
 
-    def _located(self, picture: Pyramid, looks: Sequence[Look]) -> list[Corner]:
+    def _studio_corners(self, picture: Pyramid, looks: Sequence[Look]) -> list[Corner]:
+        def read(crop: Pixels) -> Opinion:
+            [output] = self._networks[Style.STUDIO].run_crops([crop])
+            return self._opinion(picture, Style.STUDIO, output)
+
+        cards = [pose for _, pose, opinion in looks if opinion.is_index > CERTAIN]
+        pips = PipCheck(picture, cards, read)
+        return [
+            Corner(
+                style,
+                pose,
+                pips.checked(pose, opinion),
+                card_centre=pose.point(STUDIO_CENTRE),
+                centre_error=STUDIO_CENTRE_ERROR * pose.length,
+                on_right=0,
+            )
+            for style, pose, opinion in looks
+        ]
+
+    def _classic_corners(self, picture: Pyramid, looks: Sequence[Look]) -> list[Corner]:
         """A classic index shows too little of its card, so the locator looks around it."""
         if not looks:
             return []
@@ -109,11 +129,6 @@ class Classifier:
                 looks, places.tolist(), strict=True
             )
         ]
-
-
-def _studio_corner(style: Style, pose: Pose, opinion: Opinion) -> Corner:
-    error = STUDIO_CENTRE_ERROR * pose.length
-    return Corner(style, pose, opinion, pose.point(STUDIO_CENTRE), error, on_right=0)
 
 
 def _corrected(pose: Pose, output: Floats, style: Style) -> Pose:
