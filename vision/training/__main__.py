@@ -11,7 +11,7 @@ import cv2
 import torch
 
 from croupier_vision.network import MODEL
-from training.run import COURSES, Run
+from training.run import SHIPPED, Run
 
 
 def _use_one_thread() -> None:
@@ -38,8 +38,8 @@ def main() -> None:
         for jobs in Run(folder, options.seed, options.effort).stages():
             list(pool.map(operator.call, jobs))
     # The networks are replaced together, and only by a run that finishes.
-    for course in COURSES:
-        shutil.copyfile(folder / f"{course.name}.onnx", options.out / f"{course.name}.onnx")
+    for name, course in SHIPPED.items():
+        shutil.copyfile(folder / f"{course.name}.onnx", options.out / f"{name}.onnx")
     print(f"The model is in {options.out}. Delete {folder} before training a changed generator.")
 
 

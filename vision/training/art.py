@@ -1,7 +1,7 @@
 """Glyphs, court figures, backs and photographs, taken from Debian packages at training time."""
 
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +12,13 @@ from PIL import Image, ImageDraw, ImageFont
 from croupier_core.cards import RANKS, SUITS
 from croupier_vision.crops import Pixels
 
-PACKAGES = Path(__file__).with_name("packages.txt").read_text().split()
-FONT_PACKAGES = tuple(name for name in PACKAGES if name.startswith("fonts-"))
+# After its blank line come the fonts that only the polish uses.
+_LIST = Path(__file__).with_name("packages.txt").read_text()
+PACKAGES = _LIST.split()
+FONT_PACKAGES, MORE_FONTS = (
+    tuple(name for name in part.split() if name.startswith("fonts-"))
+    for part in _LIST.split("\n\n")
+)
 
 # Slanted, hairline and pictorial faces, which no deck uses.
 UNFIT_FONTS = (
@@ -61,8 +66,7 @@ class Art:
 def load_art() -> Art:
     art = Art()
     for path in font_files():
-        if not any(word in path.name.lower() for word in UNFIT_FONTS):
-            _add_font(art, path)
+        _add_font(art, path)
     for path in _files(("gnome-cards-data",), (".svgz",)):
         if path.stem in ENGLISH_DECKS + FOREIGN_DECKS:
             _add_deck(art, path)
@@ -70,6 +74,13 @@ def load_art() -> Art:
         photograph = np.asarray(Image.open(path).convert("RGB"))
         art.photographs.append(cv2.resize(photograph, (1000, 700), interpolation=AREA))
     return art
+
+
+def with_more_fonts(art: Art) -> Art:
+    more = Art()
+    for path in font_files(MORE_FONTS):
+        _add_font(more, path)
+    return replace(art, fonts=more.fonts)
 
 
 def trimmed(mask: Pixels) -> Pixels:
@@ -85,8 +96,8 @@ def _files(packages: tuple[str, ...], suffixes: tuple[str, ...]) -> list[Path]:
     return sorted({path.resolve() for path in paths})
 
 
-def font_files() -> list[Path]:
-    return _files(FONT_PACKAGES, (".ttf", ".otf"))
+def font_files(packages: tuple[str, ...] = FONT_PACKAGES) -> list[Path]:
+    return _files(packages, (".ttf", ".otf"))
 
 
 def lettered(font: ImageFont.FreeTypeFont, names: str, letters: str) -> Alphabet:
@@ -102,6 +113,8 @@ def lettered(font: ImageFont.FreeTypeFont, names: str, letters: str) -> Alphabet
 
 
 def _add_font(art: Art, path: Path) -> None:
+    if any(word in path.name.lower() for word in UNFIT_FONTS):
+        return
     alphabet = partial(lettered, ImageFont.truetype(path, 88))
     letters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabdeghknorsty$:%"
     if len(latin := alphabet(letters, letters)) == len(letters):

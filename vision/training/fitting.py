@@ -13,7 +13,6 @@ from training.chance import Dice
 from training.losses import Loss
 from training.samples import Batch
 
-LEARNING_RATE = 6e-3
 MOMENTUM, WEIGHT_DECAY = 0.95, 0.05
 
 
@@ -23,6 +22,8 @@ class Course:
     network: Callable[[], nn.Module]
     loss: Loss
     stretches: int
+    rate: float = 6e-3  # of learning, at the start
+    after: "Course | None" = None  # whose weights it starts from
 
 
 def fit(
@@ -52,6 +53,8 @@ def fit(
         weights, optimiser, momenta, done = torch.load(checkpoint)
         network.load_state_dict(weights)
         adam.load_state_dict(optimiser)
+    elif course.after:
+        network.load_state_dict(torch.load(folder / f"{course.after.name}.pt")[0])
 
     for stretch in range(done, until):
         supply, losses = batches(Dice(f"{seed} {course.name} {stretch}")), Counter[str]()
@@ -62,7 +65,7 @@ def fit(
             parts = course.loss(output, targets)
             network.zero_grad()
             torch.autograd.backward(list(parts.values()))
-            rate = LEARNING_RATE * min(step / 50, 1.005 - step / steps / course.stretches)
+            rate = course.rate * min(step / 50, 1.005 - step / steps / course.stretches)
             adam.param_groups[0]["lr"] = rate
             adam.step()
             for weight, momentum in zip(hidden, momenta, strict=True):

@@ -48,9 +48,9 @@ TAILS = (
 
 class HardCases:
     def __init__(self, art: Art) -> None:
-        self._art, dice = art, Dice(0)
+        self.art, dice = art, Dice(0)
         ranks = [rank_glyph(art, dice, glyph) for glyph in GLYPHS * 150]
-        ranks += [_odd_rank(dice, glyph) for glyph in GLYPHS * 30]
+        ranks += self._more_ranks(dice)
         self._ranks = np.array([_outline(mask) for mask in ranks])
         letters = "".join(chr(code) for block in BLOCKS.values() for code in range(*block))
         self._letters = [
@@ -64,11 +64,16 @@ class HardCases:
         if marks.label.suit == "C" and dice.chance(0.35):
             marks = replace(marks, pip=_run_together(dice, marks.pip))
         if dice.chance(0.25):
-            label = replace(marks.label, glyph=None)
-            return replace(marks, glyph=self._near_miss(dice), label=label)
+            return self._as_near_miss(dice, marks)
         if marks.label.glyph and dice.chance(0.55):
             return replace(marks, glyph=_odd_rank(dice, marks.label.glyph))
         return marks
+
+    def _more_ranks(self, dice: Dice) -> list[Pixels]:
+        return [_odd_rank(dice, glyph) for glyph in GLYPHS * 30]
+
+    def _as_near_miss(self, dice: Dice, marks: Marks) -> Marks:
+        return replace(marks, glyph=self._near_miss(dice), label=replace(marks.label, glyph=None))
 
     def _near_miss(self, dice: Dice) -> Pixels:
         while True:
@@ -82,7 +87,7 @@ class HardCases:
     def _mutant(self, dice: Dice) -> Pixels:
         """Parts of two ranks, or one that is folded or turned over."""
         one, other = (
-            cv2.resize(rank_glyph(self._art, dice, dice.choice(GLYPHS)), (48, 64)) for _ in range(2)
+            cv2.resize(rank_glyph(self.art, dice, dice.choice(GLYPHS)), (48, 64)) for _ in range(2)
         )
         row = dice.randint(20, 48)
         mutants = (

@@ -11,10 +11,11 @@ from typing import Any
 from croupier_vision.detector import Candidate, Detector
 from croupier_vision.styles import Style
 from training import networks, samples
-from training.art import load_art
+from training.art import load_art, with_more_fonts
 from training.chance import Dice
 from training.fitting import Course, fit
 from training.hard_cases import HardCases
+from training.lettering import Lettering
 from training.losses import classifier_loss, detector_loss, locator_loss
 from training.scenes import Scene, make_scene
 
@@ -23,14 +24,16 @@ DETECTOR = Course("detector", networks.Detector, detector_loss, stretches=72)
 CLASSIC = Course("classic", networks.classic, classifier_loss, stretches=60)
 STUDIO = Course("studio", networks.studio, classifier_loss, stretches=38)
 LOCATOR = Course("locator", networks.locator, locator_loss, stretches=24)
-COURSES = (DETECTOR, CLASSIC, STUDIO, LOCATOR)
+POLISH = Course("polish", networks.classic, classifier_loss, 8, rate=1.2e-3, after=CLASSIC)
+SHIPPED = {"detector": DETECTOR, "classic": POLISH, "studio": STUDIO, "locator": LOCATOR}
 # The longest course goes from easy to hard. It starts beside the detector's, before there are any
 # decoys, and meets the hard cases last.
 DECOYS_FROM, HARD_CASES_FROM = 24, 35
-HARD_SHARDS = 6
+HARD_SHARDS, LETTERING_SHARDS = 6, 4
 
 _art = cache(load_art)
 _hard_cases = cache(lambda: HardCases(_art()))
+_lettering = cache(lambda: Lettering(with_more_fonts(_art())))
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Run:
         yield [
             *(partial(self._draw, shard) for shard in range(SHARDS)),
             *(partial(self._draw_hard_cases, shard) for shard in range(HARD_SHARDS)),
+            *(partial(self._draw_lettering, shard) for shard in range(LETTERING_SHARDS)),
         ]
         yield [self._fit_detector, self._start_classic]
         yield [partial(self._find_decoys, shard) for shard in range(SHARDS)]
@@ -54,6 +58,11 @@ class Run:
 
     def _draw_hard_cases(self, shard: int) -> None:
         self._keep_scenes("hard-cases", shard, lambda dice: make_scene(_art(), dice, _hard_cases()))
+
+    def _draw_lettering(self, shard: int) -> None:
+        self._keep_scenes(
+            "lettering", shard, lambda d: make_scene(_lettering().art, d, _lettering())
+        )
 
     def _keep_scenes(self, name: str, shard: int, draw: Callable[[Dice], Scene]) -> None:
         dice, count = Dice(f"{self.seed} {name} {shard}"), math.ceil(SHARD_SCENES * self.effort)
@@ -77,6 +86,8 @@ class Run:
         self._fit_classifier(CLASSIC, scenes, decoys, HARD_CASES_FROM)
         scenes += self._gather("hard-cases", HARD_SHARDS)
         self._fit_classifier(CLASSIC, scenes, decoys, CLASSIC.stretches)
+        scenes += 2 * self._gather("lettering", LETTERING_SHARDS)
+        self._fit_classifier(POLISH, scenes, decoys, POLISH.stretches)
 
     def _fit_studio(self) -> None:
         self._fit_classifier(
@@ -86,8 +97,9 @@ class Run:
     def _fit_classifier(
         self, course: Course, scenes: list[Scene], decoys: list[list[Candidate]], until: int
     ) -> None:
+        style = Style.STUDIO if course is STUDIO else Style.CLASSIC
         decoys = decoys + [[]] * (len(scenes) - len(decoys))
-        batches = partial(samples.classifier_batches, Style(course.name), scenes, decoys)
+        batches = partial(samples.classifier_batches, style, scenes, decoys)
         self._fit(course, batches, until)
 
     def _fit_locator(self) -> None:
