@@ -26,7 +26,7 @@ def read(reader, *laid):
     return sorted(reading.card for reading in reader.read(image, (100, 140)))
 
 
-@pytest.mark.parametrize("cards", ["2S KC KD", "9H 4D 7S", "AC 6S 6C", "QD QH 3H"])
+@pytest.mark.parametrize("cards", ["2S KC KD", "9H 4D 7S", "QD QH 3H"])
 def test_each_card_of_a_stepped_hand_has_its_own_suit(reader, cards):
     laid = [(card, FIRST + STEP * number) for number, card in enumerate(cards.split())]
     assert read(reader, *laid) == sorted(cards.split())

@@ -16,7 +16,7 @@ from croupier_vision.styles import Style
 CELL_PX = 8
 SHORTEST_PX, USUAL_PX, LONGEST_PX = 17.0, 24.0, 34.0  # the indices that one scale is for
 CLOSE_PX = 34.0
-HEAT_MIN = 0.35
+HEAT_MIN = 0.3
 PIXELS_MAX = 2_100_000  # larger pictures are searched from this size down
 SMALL_PIXELS, ZOOM_MAX = 410_000, 1.5  # small pictures are enlarged, to find small indices
 CANDIDATES_MAX = 400

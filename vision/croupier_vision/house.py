@@ -42,6 +42,10 @@ class Face:
     rank: str | None = None
     suit: str | None = None
 
+    @property
+    def unit_px(self) -> float:
+        return self.style.unit_px(self.index_px)
+
 
 def cutting_view(style: Style) -> View:
     return replace(style.view, width=_SIDES[style], height=_SIDES[style])

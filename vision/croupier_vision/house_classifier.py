@@ -13,9 +13,10 @@ from croupier_vision.opinion import CLASH, Opinion, general_opinion, softmax
 from croupier_vision.styles import FEATURES, GLYPH, Style
 
 VARIATIONS = 6  # of each picture
-RIDGE = 0.02
-# A perfect likeness scores 1, and none 0. Below the bar, an index is taken for unknown.
-BAR, SHARPNESS = 0.5, 30
+RIDGE = 0.1
+# A perfect likeness scores 1, and none 0. The best must lead the next by this much, or the index is
+# taken for unknown: another deck's is a little like several.
+LEAD, SHARPNESS = 0.55, 25
 # The general model has a say on a glyph that it saw on one rank this surely, and on no other.
 TRUSTED, STRAY = 0.7, 0.03
 
@@ -49,12 +50,18 @@ class HouseClassifier:
 
     def opinion(self, output: Floats, *, coloured: bool) -> Opinion:
         general = general_opinion(output, coloured=coloured)
-        ranks, suits = (softmax(np.append(each, BAR) * SHARPNESS) for each in self.likeness(output))
+        ranks, suits = map(_chances, self.likeness(output))
+        # The general model may doubt that so odd a thing is an index, where the deck knows it.
+        known = float(ranks[:-1].max() * suits[:-1].max()) if general.is_index > 0.5 else 0
         return Opinion(
-            general.is_index,
+            max(general.is_index, known),
             _joined(ranks, softmax(output[GLYPH]) @ self._glyph_meanings),
             _joined(suits, general.suits @ self._pip_meanings),
         )
+
+
+def _chances(scores: Floats) -> Floats:
+    return softmax(np.append(scores, np.sort(scores)[-2] + LEAD) * SHARPNESS)
 
 
 def _varied(cutting: Pixels, style: Style, dice: random.Random) -> Pixels:

@@ -140,7 +140,7 @@ class Landings:
 
     def _looked_so_before(self, face: Face, present: _Snapshot) -> bool:
         """Catches a face that was there all along and not found, such as the felt's print."""
-        box, since = footprint(face.centre, face.index_px), self._still_since(face)
+        box, since = footprint(face.centre, face.unit_px), self._still_since(face)
         return any(
             old.at <= since
             and old.rested[self._stillness.tiles(box)].all()
@@ -149,7 +149,7 @@ class Landings:
         )
 
     def _still_since(self, face: Face) -> float:
-        return self._stillness.since(footprint(face.centre, face.index_px))
+        return self._stillness.since(footprint(face.centre, face.unit_px))
 
     def _index_range(self) -> tuple[float, float] | None:
         """Measured afresh, as the table's settings may be those of another deck."""
@@ -198,7 +198,7 @@ def _recognised(face: Face, known: Sequence[_Known]) -> _Known | None:
 
 
 def _within_reach(one: Face, other: Face) -> bool:
-    return math.dist(one.centre, other.centre) < CARD_REACH * one.index_px
+    return math.dist(one.centre, other.centre) < CARD_REACH * one.unit_px
 
 
 def _rounded(length: float) -> float:

@@ -17,6 +17,7 @@ from croupier_vision.opinion import SURE, Opinion, general_opinion, vote
 from croupier_vision.styles import Style
 
 LOOKS_NEEDED = 4  # of each card: every other one is learned from, and the rest mark the result
+SUSPECT_LEAD = 0.25  # of another rank or suit over a card's own, where a perfect likeness is 1
 
 Outputs = Mapping[Card, Sequence[Floats]]  # for each look at a card, a row an index
 
@@ -99,7 +100,8 @@ def _suspects(deck: HouseDeck, outputs: Outputs, network: Network) -> tuple[Card
         house = HouseClassifier(HouseDeck(deck.style, others), network)
         for card in left_out:
             ranks, suits = house.likeness(np.vstack(outputs[card]).mean(axis=0))
-            if RANKS[ranks.argmax()] + SUITS[suits.argmax()] != card:
+            own = ranks[RANKS.index(card.rank)], suits[SUITS.index(card.suit)]
+            if max(ranks.max() - own[0], suits.max() - own[1]) > SUSPECT_LEAD:
                 suspects.add(card)
     return tuple(card for card in DECK if card in suspects)
 

@@ -16,12 +16,13 @@ from croupier_vision.network import MODEL
 from croupier_vision.opinion import SURE, is_card, vote, vote_apart
 from croupier_vision.pairing import centre, pair
 from croupier_vision.shadows import without_print
+from croupier_vision.styles import Style
 
 Lengths = tuple[float, float] | None
 
 # A V is a jack in French but a queen in Dutch, so the rest of the deck has to tell.
 FRENCH_ONLY, DUTCH_TOO = "1DR", "AB"
-CLEAR = 0.8  # the chance of being an index, for one to be cut out
+CLEAR = 0.7  # the least chance of being an index, or a card, that is worth a thought
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Reading:
     index_px: float  # length of the corner index, from the top of the rank to the foot of the suit
     needs_witness: bool = False  # it is this card only if the deck is French
     is_witness: bool = False  # it shows that the deck is French
+    style: Style = Style.CLASSIC
+
+    @property
+    def unit_px(self) -> float:
+        return self.style.unit_px(self.index_px)
 
 
 class CardReader:
@@ -58,7 +64,7 @@ class CardReader:
         return sorted(sure, key=lambda reading: reading.centre)
 
     def faces(self, image_bgr: Pixels, index_px: Lengths = None) -> list[Face]:
-        """Every card that is surely face up, read or not, from left to right."""
+        """Every face-up card, read or not, from left to right."""
         picture, cards = self._cards(image_bgr, index_px)
         return sorted((_face(picture, each) for each in cards), key=lambda face: face.centre)
 
@@ -72,7 +78,7 @@ class CardReader:
         candidates = self._detector.find(image, index_px) if image.size else []
         candidates = self._detector.look_closer(image, candidates)
         cards = pair(self._classifier.read(picture, candidates))
-        cards = [each for each in cards if is_card([c.opinion for c in each]) >= SURE]
+        cards = [each for each in cards if is_card([c.opinion for c in each]) > CLEAR]
         return picture, without_print(image, cards)
 
 
@@ -85,6 +91,7 @@ def _reading(corners: list[Corner]) -> Reading:
         *_place(corners),
         needs_witness=glyph == "V",
         is_witness=glyph is not None and glyph in FRENCH_ONLY,
+        style=corners[0].style,
     )
 
 

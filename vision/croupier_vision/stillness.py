@@ -26,9 +26,9 @@ CHANGED_TRUST, UNSETTLED_TRUST = 0.1, 0.01
 FOOTPRINT = 2  # index lengths from a card's centre
 
 
-def footprint(centre: tuple[float, float], index_px: float) -> Box:
+def footprint(centre: tuple[float, float], unit_px: float) -> Box:
     """Where nothing may move while a card counts as being at rest."""
-    (x, y), reach = centre, FOOTPRINT * index_px
+    (x, y), reach = centre, FOOTPRINT * unit_px
     return x - reach, y - reach, x + reach, y + reach
 
 

@@ -14,6 +14,10 @@ class Style(Enum):
     def view(self) -> View:
         return STUDIO_VIEW if self is Style.STUDIO else INDEX_VIEW
 
+    def unit_px(self, index_px: float) -> float:
+        """The unit of distances on the felt: a classic index, on a card of this one's size."""
+        return index_px * 0.42 if self is Style.STUDIO else index_px
+
 
 # What is printed, and the rank that it stands for: English (T is "10"), French and German.
 RANK_OF = {rank: rank for rank in RANKS} | {"1": "A", "V": "J", "D": "Q", "R": "K", "B": "J"}

@@ -104,7 +104,7 @@ class Survey:
         return rested and self._ballot.looks_at(reading) >= VOTES_MIN
 
     def _still_since(self, reading: Reading) -> float:
-        card, box = footprint(reading.centre, reading.index_px), self._box
+        card, box = footprint(reading.centre, reading.unit_px), self._box
         left, top = map(max, card[:2], box[:2])
         right, bottom = map(min, card[2:], box[2:])
         return self._stillness.since((left, top, right, bottom))

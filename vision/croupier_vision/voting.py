@@ -19,7 +19,7 @@ SAME_PLACE = 2
 
 
 def distance(one: Reading, other: Reading) -> float:
-    return math.dist(one.centre, other.centre) / one.index_px
+    return math.dist(one.centre, other.centre) / one.unit_px
 
 
 @dataclass(eq=False)

@@ -170,5 +170,5 @@ class Watcher:
 
 
 def _box(reading: Reading, width: int, height: int) -> Box:
-    (x, y), reach = reading.centre, CARD_REACH * reading.index_px
+    (x, y), reach = reading.centre, CARD_REACH * reading.unit_px
     return (x - reach) / width, (y - reach) / height, (x + reach) / width, (y + reach) / height
