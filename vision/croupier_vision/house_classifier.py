@@ -9,8 +9,8 @@ from croupier_core.cards import RANKS, SUITS
 from croupier_vision.crops import Floats, Pixels, Pyramid
 from croupier_vision.house import HouseDeck, pose_in_cutting
 from croupier_vision.network import Network
-from croupier_vision.opinion import CLASH, Opinion, general_opinion, softmax
-from croupier_vision.styles import FEATURES, GLYPH, Style
+from croupier_vision.opinion import CLASH, Opinion, general_opinion, glyph_chances, softmax
+from croupier_vision.styles import FEATURES, Style
 
 VARIATIONS = 6  # of each picture
 RIDGE = 0.1
@@ -40,7 +40,7 @@ class HouseClassifier:
         features = _unit(outputs[:, FEATURES])
         likeness = features @ features.T + RIDGE * np.eye(len(features), dtype=np.float32)
         self._weights = features.T @ np.linalg.solve(likeness, np.hstack([ranks, suits]))
-        self._glyph_meanings = _meanings(softmax(outputs[:, GLYPH]), ranks)
+        self._glyph_meanings = _meanings(np.array([glyph_chances(each) for each in outputs]), ranks)
         pips = [general_opinion(output, coloured=False).suits for output in outputs]
         self._pip_meanings = _meanings(np.array(pips), suits)
 
@@ -55,7 +55,7 @@ class HouseClassifier:
         known = float(ranks[:-1].max() * suits[:-1].max()) if general.is_index > 0.5 else 0
         return Opinion(
             max(general.is_index, known),
-            _joined(ranks, softmax(output[GLYPH]) @ self._glyph_meanings),
+            _joined(ranks, glyph_chances(output) @ self._glyph_meanings),
             _joined(suits, general.suits @ self._pip_meanings),
         )
 

@@ -14,6 +14,8 @@ SURE = 0.95
 MISREAD = 0.003  # no index is surer than this allows
 # Where two kinds of evidence clash, one of them has usually erred. This much of it is real doubt.
 CLASH = 0.1
+# In log odds. A sixth of the ranks in training are unknown ones, which at a table are far rarer.
+RARER_THAN_TRAINED = 2
 
 _RED_SUITS = np.array([suit in "HD" for suit in SUITS])
 # From the chances of the glyphs to those of the ranks.
@@ -38,11 +40,15 @@ class Opinion:
 
 def general_opinion(output: Floats, *, coloured: bool) -> Opinion:
     """From a classifier's outputs alone. A picture that is not `coloured` shows no ink."""
-    glyphs, suits = softmax(output[GLYPH]), softmax(output[SUIT])
+    glyphs, suits = glyph_chances(output), softmax(output[SUIT])
     if coloured:
         suits = _vetoed_by_ink(suits, red=chance(output[IS_RED]))
     glyph = GLYPHS[int(glyphs[:-1].argmax())]
     return Opinion(chance(output[IS_INDEX]), glyphs @ _MEANINGS, suits, glyph)
+
+
+def glyph_chances(output: Floats) -> Floats:
+    return softmax(np.append(output[GLYPH][:-1], output[GLYPH][-1] - RARER_THAN_TRAINED))
 
 
 def vote(opinions: Sequence[Opinion]) -> tuple[Card, float]:
