@@ -37,6 +37,15 @@ def test_json_is_one_line_an_image_and_one_entry_a_card(folder):
     assert felt == {"file": str(folder / "felt.jpg"), "cards": []}
 
 
+def test_a_v_is_a_jack_only_after_a_picture_has_shown_the_deck_french(tmp_path):
+    vee, king = tmp_path / "vee.jpg", tmp_path / "king.jpg"
+    cv2.imwrite(str(vee), table([Laid("VH", 90 + 150j), Laid("7C", 220 + 150j)], size=(400, 260)))
+    cv2.imwrite(str(king), table([Laid("RS", 90 + 150j)], size=(400, 260)))
+    lines = map(json.loads, run(vee, king, vee, "--json").stdout.splitlines())
+    read = [[entry["card"] for entry in line["cards"]] for line in lines]
+    assert read == [["7C"], ["KS"], ["JH", "7C"]]
+
+
 def test_a_broken_image_is_reported_and_the_rest_are_read(folder):
     result = run(folder / "broken.jpg", "two\nlines.jpg", folder / "felt.jpg")
     assert result.exit_code == 2

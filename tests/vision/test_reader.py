@@ -86,7 +86,7 @@ def test_reads_french_and_german_letters_as_english_ranks(reader, four_corners):
     assert {each.card for each in readings if each.is_witness} == {"AS", "QD", "KC"}
 
 
-@pytest.mark.parametrize(("beside", "read"), [("HS", []), ("BS", ["JS"]), ("AS", ["AS"])])
+@pytest.mark.parametrize(("beside", "read"), [("HS", []), ("BS", ["JS"])])
 def test_a_v_is_no_jack_in_what_may_be_a_dutch_deck(reader, beside, read):
     assert cards_in(reader.read(table([Laid("VH", 200 + 240j), Laid(beside, 400 + 240j)]))) == read
 
@@ -104,9 +104,10 @@ def test_ink_of_the_other_colour_vetoes_a_suit(reader, suit, ink):
     assert reader.read(table(laid)) == []
 
 
-def test_a_picture_without_colour_is_read_by_shape(reader):
+@pytest.mark.parametrize("tint", [(1, 1, 1), (1, 0.92, 1)])
+def test_a_picture_without_colour_is_read_by_shape(reader, tint):
     laid = [Laid("5" + suit, complex(110 + n * 140, 240)) for n, suit in enumerate(SUITS)]
-    grey = cv2.cvtColor(cv2.cvtColor(table(laid), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    grey = (cv2.cvtColor(table(laid), cv2.COLOR_BGR2GRAY)[..., None] * tint).astype(np.uint8)
     assert cards_in(reader.read(grey)) == ["5C", "5D", "5H", "5S"]
 
 

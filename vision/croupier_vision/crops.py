@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[Any]
 Floats = NDArray[np.float32]
 
-GREY_LEVELS = 12  # between red and green, in a picture without colour
+ONE_TINT = 0.08  # how little redness varies in a picture without colour
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,11 @@ class Pyramid:
 
     @cached_property
     def coloured(self) -> bool:
-        """A camera in its night mode gives grey, in which red ink looks black."""
+        """A camera in its night mode gives shades of one tint, in which red ink looks black."""
         step = max(1, max(self._levels[0].shape) // 160)
-        sample = self._levels[0][::step, ::step].astype(np.int16)
-        return bool(np.abs(sample[..., 2] - sample[..., 1]).max() > GREY_LEVELS)
+        sample = self._levels[0][::step, ::step].astype(np.float32)
+        green, red = sample[..., 1], sample[..., 2]
+        return bool(np.ptp((red - green) / (red + green + 60)) > ONE_TINT)
 
     def level(self, halvings: int) -> Pixels:
         while len(self._levels) <= halvings:

@@ -14,7 +14,7 @@ from croupier_vision.network import Network
 from croupier_vision.styles import Style
 
 CELL_PX = 8
-SHORTEST_PX, USUAL_PX, LONGEST_PX = 17.0, 24.0, 34.0  # the indices that one scale is for
+USUAL_PX, LONGEST_PX = 24.0, 34.0  # One scale is for an octave of index lengths.
 CLOSE_PX = 34.0
 HEAT_MIN = 0.3
 PIXELS_MAX = 2_100_000  # larger pictures are searched from this size down
@@ -81,8 +81,9 @@ class Detector:
         length = median(pose.length for pose in poses)
         scale, margin = min(CLOSE_PX / length, ZOOM_MAX), 2.5 * length
         spots = np.array([(pose.centre.real, pose.centre.imag) for pose in poses])
+        spots = spots.clip(0, image.shape[1::-1])
         left, top = np.maximum(spots.min(axis=0) - margin, 0).astype(int).tolist()
-        right, bottom = np.maximum(spots.max(axis=0) + margin, 1).astype(int).tolist()
+        right, bottom = (spots.max(axis=0) + margin).astype(int).tolist()
         area = cv2.extractChannel(image[top:bottom, left:right], 1)
         green = _resized(area, *(max(1, round(side * scale)) for side in area.shape[::-1]))
         # Few shapes, so that OpenCV seldom has to plan afresh.

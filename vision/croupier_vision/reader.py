@@ -21,7 +21,7 @@ from croupier_vision.styles import Style
 Lengths = tuple[float, float] | None
 
 # A V is a jack in French but a queen in Dutch, so the rest of the deck has to tell.
-FRENCH_ONLY, DUTCH_TOO = "1DR", "AB"
+FRENCH_ONLY = "1DR"
 CLEAR = 0.7  # the least chance of being an index, or a card, that is worth a thought
 
 
@@ -116,4 +116,4 @@ def _glyph(corners: list[Corner]) -> str | None:
 
 def _could_be_dutch(corners: list[Corner]) -> bool:
     unknown = fmean(corner.opinion.ranks[-1] for corner in corners) > 0.5
-    return unknown or _glyph(corners) in tuple(DUTCH_TOO)
+    return unknown or _glyph(corners) == "B"

@@ -18,6 +18,7 @@ from croupier_vision.sight import CameraHealth, Layout, Zone
 from croupier_vision.stillness import Box, Stillness
 from croupier_vision.survey import Read, Survey
 from croupier_vision.thumbnails import Image, thumbnail
+from croupier_vision.witness import Witness
 from croupier_vision.zones import CARD_REACH, reading_box, zone_at
 
 # A hand passing over a card does not take it out of the layout unless it stays this long.
@@ -40,7 +41,7 @@ class Watcher:
         self._rest_seconds = rest_seconds
         self._gauge = IndexGauge(index_px, frame_px)
         self._memory = FeltMemory(bare_felt)
-        self._witnessed = False
+        self._witness = Witness()
         self._monitor = Monitor()
         self._frame: Image | None = None
         self._small: Image
@@ -98,9 +99,8 @@ class Watcher:
                 self._small, [_box(each, width, height) for each in cards], now
             )
         placed = [(zone, each) for each in cards if (zone := self._zone(each, width, height))]
-        # A V is a jack in a French deck but a queen in a Dutch one, which has no 1, D or R.
-        self._witnessed |= any(each.is_witness for _, each in placed)
-        placed = [(z, each) for z, each in placed if self._witnessed or not each.needs_witness]
+        trusted = self._witness.trusted([each for _, each in placed])
+        placed = [(zone, each) for zone, each in placed if each in trusted]
         if not self._is_news(placed, survey, now):
             if survey.finished and self._memory.review(frame):
                 survey.recount()

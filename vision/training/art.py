@@ -30,8 +30,8 @@ ENGLISH_DECKS = (
     *("paris", "tigullio"),
 )
 FOREIGN_DECKS = ("berlin", "rheinland", "guyenne-classic")  # their courts have other letters
-# Letters and signs that are no rank or suit, so that the model learns to say so. Greek and Chinese
-# are left out, to test what it does with the unseen.
+# Letters and signs that are no rank or suit, so that the model learns to say so. Chinese, Japanese
+# and Korean are left out, to test what it does with the unseen.
 STRANGE_LETTERS = (
     "CEFGHLMNPSTUWXYZ"
     "adefhmnprstuwxyz&?#%$@+=£"

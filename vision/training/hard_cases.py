@@ -16,7 +16,8 @@ from training.designs import Marks
 from training.glyphs import inked, pen_strokes, penned, rank_glyph
 
 FONTS = ("DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif", "FreeSans", "FreeSerif", "FreeSerifBold")
-# Unicode blocks. Greek, Coptic, Chinese, Japanese and Korean are kept out for testing.
+# Unicode blocks. Chinese, Japanese and Korean are kept out for testing. So is Greek, but some of
+# these letters look just like its own.
 BLOCKS = {
     "Cyrillic": (0x400, 0x4C0),
     "Armenian": (0x531, 0x587),
