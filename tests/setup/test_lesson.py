@@ -130,6 +130,18 @@ def test_each_card_of_a_spread_is_labelled_as_it_covers_the_last(reader):
     assert table.learned() == cards("3H QD 9D 9S JH KD")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("hand", [(-20, 75), (-10, 55), (10, 45), (25, 30)])
+def test_a_card_that_is_glimpsed_under_the_hand_lands_once(reader, hand):
+    table = Table(reader)
+    for card, place in [("9H", LEFT), ("KS", MIDDLE), ("4D", RIGHT)]:
+        table.draws(card)
+        table.cards.append([Card(card), place, 0])
+        table.covers((place[0] + 30 + hand[0], place[1] + hand[1]))
+    assert table.learned() == cards("9H KS 4D")
+    assert table.lesson.progress.landed == 3
+
+
 def test_a_card_can_be_picked_up_and_dealt_again_at_once(reader):
     table = Table(reader)
     table.deals("7D", MIDDLE)

@@ -12,17 +12,18 @@ from croupier_vision.network import Network
 from croupier_vision.opinion import CLASH, Opinion, general_opinion, glyph_chances, softmax
 from croupier_vision.styles import FEATURES, Style
 
-VARIATIONS = 6  # of each picture
+VARIATIONS = 8  # of each picture
 RIDGE = 0.1
 # A perfect likeness scores 1, and none 0. The best must lead the next by this much, or the index is
 # taken for unknown: another deck's is a little like several.
 LEAD, SHARPNESS = 0.55, 25
+DOUBT_MAX = 0.1  # so that a poor look at one index does not outvote a good look at another
 # The general model has a say on a glyph that it saw on one rank this surely, and on no other.
 TRUSTED, STRAY = 0.7, 0.03
 
 
 class HouseClassifier:
-    """Fits itself to the pictures when it is made, which takes about a second."""
+    """Fits itself to the pictures when it is made, which takes a second or two."""
 
     def __init__(self, deck: HouseDeck, network: Network) -> None:
         dice = random.Random(0)
@@ -61,13 +62,14 @@ class HouseClassifier:
 
 
 def _chances(scores: Floats) -> Floats:
-    return softmax(np.append(scores, np.sort(scores)[-2] + LEAD) * SHARPNESS)
+    second, best = np.sort(scores)[-2:]
+    return softmax(np.append(scores, min(second + LEAD, best + DOUBT_MAX)) * SHARPNESS)
 
 
 def _varied(cutting: Pixels, style: Style, dice: random.Random) -> Pixels:
     """The index as it might look elsewhere on the felt, and less well aimed at."""
     shift, twist, skew = (
-        complex(dice.gauss(0, spread), dice.gauss(0, spread)) for spread in (0.035, 0.07, 0.06)
+        complex(dice.gauss(0, spread), dice.gauss(0, spread)) for spread in (0.055, 0.1, 0.06)
     )
     crop = Pyramid(cutting).crop(pose_in_cutting(style).moved(shift, twist, skew), style.view)
     if dice.random() < 0.5:

@@ -23,6 +23,8 @@ REST_SECONDS = 0.09
 SAME_PLACE = 0.7  # index lengths between two estimates of one card's centre
 # A face that was covered or picked up is known again for this long.
 MEMORY_SECONDS = 3
+# A card that was glimpsed under the hand lands afresh, if it shows this soon and this near.
+GLIMPSE_SECONDS, GLIMPSE_PLACE = 1, 1.5
 SNAPSHOTS = 24
 MEASURES_MIN = 5  # landings, after which only indices of their size are searched for
 RECENT = 30
@@ -51,7 +53,7 @@ class _Snapshot:
     rested: NDArray[Any]  # by tile
 
 
-@dataclass
+@dataclass(eq=False)
 class _LookSeries:
     """The looks still being taken at a card that has landed."""
 
@@ -71,6 +73,7 @@ class Landings:
         self._series: list[_LookSeries] = []
         self._surveyed_at = -math.inf
         self._last: _Known | None = None
+        self._last_series: _LookSeries | None = None
 
     def expect_last_again(self) -> None:
         """The face that landed last is being dealt again, so it has not merely been moved."""
@@ -78,6 +81,7 @@ class Landings:
             self._last.expected = True
 
     def see(self, frame: Image, now: float) -> list[Landing]:
+        """Gives the new landings. One that was only glimpsed may come again, with a later time."""
         last, self._frame = self._frame, frame
         if last is None or last.shape != frame.shape:
             self._begin(frame, now)
@@ -90,10 +94,9 @@ class Landings:
         if now - self._surveyed_at < REST_SECONDS or not (rested & unsurveyed).any():
             return []
         snapshot = _Snapshot(now, _grey(frame), rested)
-        started = [
-            _LookSeries(Landing(self._still_since(face)), face, frame)
-            for face in self._new_faces(snapshot, frame)
-        ]
+        faces = self._new_faces(snapshot, frame)
+        started = [_LookSeries(self._landing(face), face, frame) for face in faces]
+        self._last_series = started[-1] if started else self._last_series
         self._surveyed_at = now
         self._snapshots.append(snapshot)
         self._recent.extend(each.face for each in started)
@@ -122,7 +125,11 @@ class Landings:
         for face in found:
             if not self._surveyed_at < self._still_since(face) + REST_SECONDS <= now:
                 continue
-            if same := _recognised(face, before):
+            if self._glimpse_of(face):
+                self._last = _Known(face, now)
+                self._known.append(self._last)
+                new.append(face)
+            elif same := _recognised(face, before):
                 self._known = [each for each in self._known if each is not same]
                 self._known.append(_Known(face, now))
             elif self._is_on_top(face, found):
@@ -131,6 +138,20 @@ class Landings:
                     self._last = self._known[-1]
                     new.append(face)
         return new
+
+    def _glimpse_of(self, face: Face) -> Landing | None:
+        """The last landing, if it was here a moment ago and could not be looked at properly."""
+        last = self._last_series
+        if last is None or last in self._series or len(last.landing.looks) >= self._looks:
+            return None
+        soon = 0 < self._still_since(face) - last.landing.at < GLIMPSE_SECONDS
+        near = math.dist(face.centre, last.face.centre) < GLIMPSE_PLACE * face.unit_px
+        return last.landing if soon and near else None
+
+    def _landing(self, face: Face) -> Landing:
+        landing = self._glimpse_of(face) or Landing(0)
+        landing.at, landing.looks = self._still_since(face), []
+        return landing
 
     def _is_on_top(self, face: Face, found: Sequence[Face]) -> bool:
         """A card that shows few of its indices among others may be an old one, found late."""

@@ -60,7 +60,8 @@ class Lesson:
     def see(self, frame: Image, now: float) -> None:
         """Takes the next BGR frame, and when it came. Time passes only by this."""
         for landing in self._felt.see(frame, now):
-            self._landings.append(landing)
+            if landing not in self._landings:
+                self._landings.append(landing)
             self._stir(now)
             self._drop_spare_looks()
         if not self._paused and now - self._stirred_at > PAUSE_SECONDS:
