@@ -13,7 +13,7 @@ from croupier_core.reports import Drawn
 from croupier_sim.camera import faces
 from croupier_sim.camera.paint import lay
 from croupier_sim.decks import DECKS
-from croupier_vision.likeness import shared_indices
+from croupier_vision.likeness import WINDOWS, unlikeness
 from croupier_vision.reader import CardReader
 
 LOOKS = 3
@@ -33,6 +33,7 @@ class Table:
         self._reader, self._design, self._shake = reader, DECKS[deck], shake
         self._chance = random.Random(0)
         self.cards = [[Card(card), place, 0] for card, place in lying]  # None is face down
+        self._shown = set()
         self.hand, self.zoom, self.now = None, 1, 0
         self.lesson = Lesson(reader.faces, LOOKS)
         self.wait(0.1)
@@ -41,6 +42,7 @@ class Table:
         image = np.full((320, 640, 3), FELT, np.uint8)
         for card, place, degrees in self.cards:
             lay(image, faces.face(card, self._design) if card else faces.back(), place, degrees)
+        self._shown |= {card for card, _, _ in self.cards if card}
         if self.hand:
             cv2.ellipse(image, self.hand, (80, 130), 0, 0, 360, (140, 172, 222), -1)
         image = cv2.resize(image, None, fx=self.zoom, fy=self.zoom)
@@ -79,13 +81,18 @@ class Table:
     def learned(self):
         """The cards that have their looks, every index of which must be that card's."""
         self.pauses()
+        shown = {card: self._index_of(card) for card in self._shown}
         for card, looks in self.lesson.looks.items():
-            image = np.full((320, 640, 3), FELT, np.uint8)
-            lay(image, faces.face(card, self._design), MIDDLE, 0)
-            alone = max(self._reader.faces(image), key=lambda face: len(face.cuttings))
             for look in looks:
-                assert len(list(shared_indices(look, alone))) == len(look.cuttings), card
+                for cutting in look.cuttings:
+                    window = WINDOWS[look.style]
+                    assert card == min(shown, key=lambda c: unlikeness(cutting, shown[c], window))
         return {card for card in DECK if card not in self.lesson.progress.missing}
+
+    def _index_of(self, card):
+        image = np.full((320, 640, 3), FELT, np.uint8)
+        lay(image, faces.face(card, self._design), MIDDLE, 0)
+        return max(self._reader.faces(image), key=lambda face: len(face.cuttings)).cuttings[0]
 
 
 def cards(text):
