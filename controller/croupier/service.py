@@ -94,8 +94,19 @@ class Service:
         self._launch(pages)
         self.addresses = pages.addresses | self.addresses
         self._launch(link)
+        if settings.clients.offices:
+            self._serve_offices(link)
         if self.shoe:  # last, so that no card is read by a controller that then fails to start
             self._launch(self.shoe)
+
+    def _serve_offices(self, link: MqttLink) -> None:
+        # Imported here to spare a table with no office its weight.
+        from croupier.history.lookups import Lookups, LookupThread
+
+        lookups, inbox = Lookups(self.settings), self.table.inbox
+        self._launch(
+            LookupThread(lookups, inbox, self.table.envelope, lambda m: link.send([m], []))
+        )
 
     def _scanned(self, code: str) -> None:
         assert self.shoe is not None

@@ -9,7 +9,7 @@ from croupier_core.rules import Remedy
 
 ID_LENGTH_MAX = 128
 # A `page` is a terminal in a browser at a real table. It has no wallet of its own.
-Role = Literal["dealer", "terminal", "wallet", "page"]
+Role = Literal["dealer", "terminal", "wallet", "office", "page"]
 ItemOutcome = Literal["paid", "dropped", "retry"]
 Cause = Literal[
     "face-up-card", "early-card", "two-cards", "wrong-hand", "dropped-card", "equipment", "dispute"

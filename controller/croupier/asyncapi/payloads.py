@@ -13,6 +13,8 @@ from croupier.asyncapi.schemas import (
     record,
     ref,
 )
+from croupier.history.records import RECORDS
+from croupier.history.replies import AnchorView, HistoryPage, PictureFile, TimelineView
 from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
 from croupier.table.orders import COMMANDS, OPEN_TO_ALL
 from croupier.table.queries import CATCH_UP_MAX
@@ -179,7 +181,18 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
     catalogue.parts["Preview"] = catalogue.published(Preview)
     catalogue.parts["PastCoup"] = catalogue.published(PastCoup)
     done = record("The command was carried out.")
-    others = ("client_seq", "messages", "coups", "preview", "receipt", "seats")
+    others = (
+        "client_seq",
+        "messages",
+        "coups",
+        "preview",
+        "receipt",
+        "seats",
+        "records",
+        "hash",
+        "lines",
+        "jpeg",
+    )
     done["not"] = {"anyOf": [{"required": [field]} for field in others]}
     refused = record(
         "The command was refused. `busy` and `rate-limited` decide nothing: send it again.",
@@ -223,4 +236,16 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "reply.cash_out": _receipt(catalogue, "cash-out"),
         "reply.accounts": _reply(catalogue.published(Accounts)),
         "reply.statement": _reply(catalogue.published(Statement)),
+        "reply.history": _reply(_history(catalogue)),
+        "reply.anchor": _reply(catalogue.published(AnchorView)),
+        "reply.timeline": _reply(catalogue.published(TimelineView)),
+        "reply.picture": _reply(catalogue.published(PictureFile)),
     }
+
+
+def _history(catalogue: Catalogue) -> Schema:
+    for name, kind in RECORDS.items():
+        catalogue.parts[kind.__name__] = extended(catalogue.published(kind), type={"const": name})
+    page = catalogue.published(HistoryPage)
+    page["properties"]["records"] = array(one_of(kind.__name__ for kind in RECORDS.values()))
+    return page

@@ -19,10 +19,10 @@ Cells = Sequence[str | int | None]
 def write_sheet(archive: Archive, name: str, span: Span, file: StreamWriter) -> None:
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for row in _SHEETS[name](archive, span):
-        writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from taking the cell for a formula."""
     formula = normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@"))
     text = cell.replace("\0", "\\0")

@@ -19,6 +19,7 @@ from croupier.cli.init import init
 from croupier.cli.journal import journal
 from croupier.cli.listen import listen
 from croupier.cli.odds import odds
+from croupier.cli.office import office
 from croupier.cli.password import password
 from croupier.cli.ports import ports
 from croupier.cli.read import read
@@ -35,6 +36,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command(rich_help_panel="Run")(run)
 app.command(rich_help_panel="Run")(demo)
 app.command(rich_help_panel="Run")(display)
+app.add_typer(office, name="office", rich_help_panel="Run")
 app.add_typer(sim, name="sim", rich_help_panel="Run")
 
 app.command(rich_help_panel="Set up")(init)

@@ -50,6 +50,22 @@ class TableFeed:
         self._result_times: deque[float] = deque(maxlen=PACE_COUPS + 1)
         self._last_result: object = None
 
+    @property
+    def is_beating(self) -> bool:
+        return time.monotonic() - self._beat_at <= SILENCE_SECONDS
+
+    @property
+    def has_twin(self) -> bool:
+        """Whether two controllers are answering under its id."""
+        match self.latest("status"):
+            case {"devices": {"broker": {"state": "duplicate"}}}:
+                return True
+        return False
+
+    def latest(self, kind: str) -> Fields:
+        """Its `status`, `state` or `board`, which is empty until it has been heard."""
+        return self._latest.get(kind, {})
+
     def doubt(self) -> None:
         """A cluster may lose retained messages, or keep old ones, whenever a connection breaks."""
         self._in_doubt = True
@@ -150,6 +166,15 @@ class Floor:
         for table in self.tables.values():
             table.doubt()
         self.beat()
+
+    def drop_pages(self) -> None:
+        for hub in (self.pit, *(table.hub for table in self.tables.values())):
+            hub.drop_all()
+
+    async def keep_beating(self) -> None:
+        while True:
+            self.beat()
+            await asyncio.sleep(1)
 
     def beat(self) -> None:
         self.pit.send([Message("heartbeat", body({"trouble": self.trouble}))], [])

@@ -1,4 +1,4 @@
-"""The display's connection to the broker. It sends nothing but requests for snapshots."""
+"""Hears every table on a broker. By itself, it sends nothing but requests for snapshots."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ import paho.mqtt.client as paho
 from paho.mqtt.reasoncodes import ReasonCode
 from pydantic_core import from_json
 
-from croupier.display.floor import Floor
+from croupier.display.floor import Fields, Floor
 from croupier.messages import HOUSE, ROOT, Device
 from croupier.mqtt.connection import Connection
 from croupier.settings.values import BrokerAddress, check_name
@@ -20,14 +20,8 @@ from croupier_core.phrases import Phrase
 log = logging.getLogger(__name__)
 KINDS = ("status", "state", "board", "heartbeat", "result")
 LOOKS = f"{ROOT}/+/{HOUSE}"
-PAYLOAD_BYTES_MAX = 1_000_000
+PAYLOAD_BYTES_MAX = 4_000_000
 OPTIONS: dict[str | int, str] = {"mqtt.url": "--mqtt", "mqtt.ca_file": "--ca-file"}
-
-
-def _for_the_display(fault: Phrase) -> Phrase:
-    """It has options where a table has a file."""
-    code = "broker-refused-display" if fault.code == "broker-refused" else fault.code
-    return Phrase(code, {name: OPTIONS.get(value, value) for name, value in fault.args.items()})
 
 
 class Listener(Connection):
@@ -38,8 +32,8 @@ class Listener(Connection):
         loop: asyncio.AbstractEventLoop,
     ) -> None:
         # A broker's access list ties a client's topics to its user name.
-        self._name = brokers[0].username or f"display-{uuid.uuid4().hex[:12]}"
-        topics = [f"{ROOT}/+/{kind}" for kind in (*KINDS, f"client/{self._name}")]
+        self.name = brokers[0].username or f"display-{uuid.uuid4().hex[:12]}"
+        topics = [f"{ROOT}/+/{kind}" for kind in (*KINDS, f"client/{self.name}")]
         super().__init__(brokers, topics, ca_file)
         self._loop = loop
         self._client: paho.Client | None = None
@@ -60,7 +54,7 @@ class Listener(Connection):
 
     def disconnected(self, cause: Phrase) -> None:
         self._client = None
-        trouble = Device.faulty("down", _for_the_display(cause))
+        trouble = Device.faulty("down", self.worded(cause))
         if trouble.detail not in self._causes:
             self._causes.add(trouble.detail)
             log.warning("%s", trouble.detail)
@@ -74,16 +68,27 @@ class Listener(Connection):
         except ValueError:  # no controller sent that
             return
         if isinstance(fields, dict) and fields.get("table") == table:
-            self._loop.call_soon_threadsafe(self.floor.hear, table, kind, fields)
+            self._loop.call_soon_threadsafe(self.hear, table, kind, fields)
+
+    def hear(self, table: str, kind: str, fields: Fields) -> None:
+        """On the event loop."""
+        self.floor.hear(table, kind, fields)
+
+    def worded(self, fault: Phrase) -> Phrase:
+        """The display has options where a table has a file."""
+        code = "broker-refused-display" if fault.code == "broker-refused" else fault.code
+        return Phrase(code, {name: OPTIONS.get(value, value) for name, value in fault.args.items()})
 
     def fetch(self, table: str, kinds: Sequence[str]) -> None:
         if client := self._client:
             self.fetch_retained(client, [f"{ROOT}/{table}/{kind}" for kind in kinds])
 
     def ask_for_snapshot(self, table: str) -> None:
+        self.send(table, json.dumps({"id": uuid.uuid4().hex, "type": "snapshot"}))
+
+    def send(self, table: str, command: str) -> None:
         if client := self._client:
-            command = json.dumps({"id": uuid.uuid4().hex, "type": "snapshot"})
-            self.publish(client, f"{ROOT}/{table}/command/{self._name}", command)
+            self.publish(client, f"{ROOT}/{table}/command/{self.name}", command)
 
 
 def _note_refusal(broker: BrokerAddress, codes: list[ReasonCode]) -> None:

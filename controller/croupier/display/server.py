@@ -28,22 +28,15 @@ class Display:
     async def start(self, listen: str | None) -> str:
         """Gives the server's URL."""
         self._runner, url = await open_site(_app(self._floor), listen, DEFAULT_PORT, "--listen")
-        self._beating = asyncio.create_task(_beat(self._floor))
+        self._beating = asyncio.create_task(self._floor.keep_beating())
         self._listener.start()
         return url
 
     async def stop(self) -> None:
         self._beating.cancel()
         await asyncio.to_thread(self._listener.stop)
-        for hub in (self._floor.pit, *(table.hub for table in self._floor.tables.values())):
-            hub.drop_all()
+        self._floor.drop_pages()
         await self._runner.cleanup()
-
-
-async def _beat(floor: Floor) -> None:
-    while True:
-        floor.beat()
-        await asyncio.sleep(1)
 
 
 def _app(floor: Floor) -> web.Application:

@@ -1,18 +1,19 @@
-"""Reads a table file as people save it, and turns each mistake into one line."""
+"""Reads a file of settings as people save it, and turns each mistake into one line."""
 
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from croupier.errors import UserError
 from croupier.settings.model import Settings
-from croupier.settings.source import read_source
+from croupier.settings.source import TABLE_FILE, read_source
 from croupier.wording import closest, one_of
 
+_Model = TypeVar("_Model", bound=BaseModel)
 _SPELLINGS = {"colors": "colours"}
 _EXPECTED = {
     "int_type": "a whole number, without quotes",
@@ -25,29 +26,38 @@ _EXPECTED = {
 
 
 def load_settings(path: Path) -> Settings:
-    source = read_source(path)
+    return load_file(Settings, path, TABLE_FILE)
+
+
+def load_file(model: type[_Model], path: Path, wanted: str) -> _Model:
+    """`wanted` says what kind of file that is, and how to get one."""
+    source = read_source(path, wanted)
     source.check_certain(source.text)
-    return parse_settings(source.text, path)
+    return _validate(model, source.text, path)
 
 
 def parse_settings(text: str, path: Path) -> Settings:
     """As if `text` were the file at `path`."""
+    return _validate(Settings, text, path)
+
+
+def _validate(model: type[_Model], text: str, path: Path) -> _Model:
     document = _parse(text, path)
     try:
-        return Settings.model_validate(document, context={"folder": path.resolve().parent})
+        return model.model_validate(document, context={"folder": path.resolve().parent})
     except ValidationError as invalid:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
         line = _line_of(text, first["loc"])
         where = f" (line {line})" if line else ""
-        raise UserError(f"{path}: {_explain(first)}{where}") from None
+        raise UserError(f"{path}: {_explain(model, first)}{where}") from None
 
 
 def _parse(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise UserError(f"{path} is nested too deeply to be a table file.") from None
+        raise UserError(f"{path} is nested too deeply to be settings.") from None
     except ValueError as error:
         at = re.search(r"line (\d+)", str(error))
         lines = text.split("\n")
@@ -87,11 +97,11 @@ def _line_of(text: str, location: tuple[int | str, ...]) -> int | None:
     return best
 
 
-def _explain(error: ErrorDetails) -> str:
+def _explain(root: type[BaseModel], error: ErrorDetails) -> str:
     where = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     key, kind = ".".join(where), error["type"]
     if kind == "extra_forbidden":
-        return f"{key} is not a setting. {_suggest(where)}"
+        return f"{key} is not a setting. {_suggest(root, where)}"
     if kind == "missing":
         return f"{key if len(where) > 1 else f'[{key}]'} is missing. Add it."
     if kind == "value_error":
@@ -106,22 +116,23 @@ def _explain(error: ErrorDetails) -> str:
     return f"{key} {error['msg'].split(' ', 1)[1]}."
 
 
-def _suggest(where: list[str]) -> str:
+def _suggest(root: type[BaseModel], where: list[str]) -> str:
     *section, key = where
-    model = _section_model(section)
+    model = _section_model(root, section)
     if _SPELLINGS.get(key) in model.model_fields:
         return "It is there under two spellings. Merge the two."
-    for home in (*([name] for name in Settings.model_fields), ["house", "colours"]):
-        if _SPELLINGS.get(key, key) in _section_model(home).model_fields and home != ["wagers"]:
+    for home in (*([name] for name in root.model_fields), ["house", "colours"]):
+        known = home[0] in root.model_fields and home != ["wagers"]
+        if known and _SPELLINGS.get(key, key) in _section_model(root, home).model_fields:
             return f"Did you mean {'.'.join([*home, key])}?"
     if close := closest(key, model.model_fields):
         return f"Did you mean {'.'.join([*section, close])}?"
     return f"The settings here are {', '.join(model.model_fields)}."
 
 
-def _section_model(section: list[str]) -> type[BaseModel]:
+def _section_model(root: type[BaseModel], section: list[str]) -> type[BaseModel]:
     """The model of the innermost section that the path leads through."""
-    model: type[BaseModel] = Settings
+    model = root
     for name in section:
         field = model.model_fields.get(_SPELLINGS.get(name, name))
         pending: list[Any] = [field.annotation] if field else []

@@ -214,12 +214,15 @@ class ClientsSection(Section):
     dealers: Names = ()
     terminals: Names = ()
     wallets: Names = ()
+    offices: Names = ()
     passwords: dict[Name, Digest] = Field({}, repr=False)
 
     @model_validator(mode="after")
-    def _wallets_cannot_bet(self) -> Self:
+    def _roles_go_together(self) -> Self:
         if both := sorted({*self.wallets} & {*self.terminals}):
             raise ValueError(f"lists {both[0]} as a terminal and a wallet. A wallet cannot bet.")
+        if both := sorted({*self.offices} & {*self.dealers, *self.terminals, *self.wallets}):
+            raise ValueError(f"lists {both[0]} as an office and in another role. Give each a name.")
         return self
 
     def roles(self) -> dict[str, tuple[Role, ...]]:
@@ -227,6 +230,7 @@ class ClientsSection(Section):
             "dealer": self.dealers,
             "terminal": self.terminals,
             "wallet": self.wallets,
+            "office": self.offices,
         }
         found: dict[str, tuple[Role, ...]] = {}
         for role, names in lists.items():

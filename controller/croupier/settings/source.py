@@ -11,6 +11,7 @@ from charset_normalizer import from_bytes
 from croupier.errors import UserError
 
 FILE_BYTES_MAX = 1_000_000
+TABLE_FILE = "a table file; `croupier init` writes one"
 # Between them these two carry the bytes of any code page in and out unchanged.
 _CODE_PAGES = ("cp1252", "latin_1")
 _ENCODINGS = ["utf_8", "utf_16", *_CODE_PAGES]
@@ -49,16 +50,14 @@ class Source:
         return (self.mark + text.replace("\n", ending)).encode(codec)
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path, wanted: str = TABLE_FILE) -> Source:
     try:
         with path.open("rb") as file:
             data = file.read(FILE_BYTES_MAX + 1)
     except OSError as error:
-        raise UserError(
-            f"{path}: {error.strerror}. Give the path of a table file; `croupier init` writes one."
-        ) from None
+        raise UserError(f"{path}: {error.strerror}. Give the path of {wanted}.") from None
     if len(data) > FILE_BYTES_MAX:
-        raise UserError(f"{path} is over 1 MB, too large for a table file. Check the path.")
+        raise UserError(f"{path} is over 1 MB, too large for settings. Check the path.")
     # With no sample to guess from, the first encoding that fits is taken.
     found = from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from croupier.messages import Device
-from croupier.table.orders import Order, guess_id, read_order
+from croupier.table.orders import Lookup, Order, guess_id, read_order
 from croupier_core.commands import Role
 from croupier_core.deciding import Refused
 from croupier_core.events import Event
@@ -16,6 +16,7 @@ from croupier_core.inputs import Input, WalletSays
 
 COMMANDS_PER_SECOND = 50
 ORDERS_MAX = 10_000
+LOOKUPS_MAX = 20
 SIGNALS_MAX = 10_000
 CLIENTS_MAX = 10_000
 BATCH_MAX = 32
@@ -45,10 +46,12 @@ Item = Signal | DeviceReport | WalletSays | Order
 class Inbox:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._changed = threading.Condition()
+        lock = threading.RLock()
+        self._changed, self._looked_up = threading.Condition(lock), threading.Condition(lock)
         self._signals: deque[Signal | DeviceReport] = deque()
         self._answers: deque[WalletSays] = deque()  # bounded by the calls that can be open
         self._orders: deque[Order] = deque()
+        self._lookups: deque[Order] = deque()
         self._recent: dict[str, deque[float]] = {}
         self._closed = False
 
@@ -78,8 +81,14 @@ class Inbox:
             refusal = Refused("retained")
             order = Order(client, roles, order.id, refusal, order.digest)
         with self._changed:
-            self._orders.append(order)
-            self._changed.notify_all()
+            if not (isinstance(order.command, Lookup) and "office" in roles):
+                self._orders.append(order)
+                self._changed.notify_all()
+            elif len(self._lookups) < LOOKUPS_MAX:
+                self._lookups.append(order)
+                self._looked_up.notify()
+            else:
+                return Order(client, roles, order.id, BUSY)
         return None
 
     def take(self, timeout: float, *, signals: bool = True) -> list[Item]:
@@ -91,9 +100,16 @@ class Inbox:
                 self._changed.notify_all()
             return [waiting.popleft() for _ in range(min(len(waiting), BATCH_MAX))]
 
+    def take_lookup(self) -> Order | None:
+        """Waits for one, or until the inbox is closed."""
+        with self._looked_up:
+            self._looked_up.wait_for(lambda: self._lookups or self._closed)
+            return None if self._closed else self._lookups.popleft()
+
     def close(self) -> None:
         with self._changed:
             self._closed = True
+            self._looked_up.notify_all()
             self._changed.notify_all()
 
     @property

@@ -83,8 +83,55 @@ class TryCards(Query):
     revision: int | None = None
 
 
+class Lookup(Query):
+    """An office's. It is answered from the journal, by a thread that no card waits for."""
+
+    roles = ("office",)
+
+
+@dataclass(frozen=True)
+class History(Lookup):
+    """Asks for the records of the entries after `since`. `at` is that entry's time, to be sure."""
+
+    type = "history"
+    since: int = 0
+    at: str | None = None
+
+
+@dataclass(frozen=True)
+class Anchor(Lookup):
+    """Asks for the hash of `entry`, worked out again from that of entry `after`.
+
+    With no `entry`, the table chooses the latest that it may. Only ended shoes have anchors.
+    """
+
+    type = "anchor"
+    after: int = 0
+    entry: int | None = None
+
+
+@dataclass(frozen=True)
+class Timeline(Lookup):
+    """Asks for a coup's timeline, but for its first `skip` lines."""
+
+    type = "timeline"
+    coup: int
+    skip: int = 0
+
+
+@dataclass(frozen=True)
+class Picture(Lookup):
+    """Asks for one of the pictures that a timeline lists."""
+
+    type = "picture"
+    coup: int
+    sha256: str
+
+
 OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
-_KINDS: tuple[type[Command], ...] = (*HANDLERS, *OPEN_TO_ALL, Accounts, Statement, TryCards)
+_KINDS: tuple[type[Command], ...] = (
+    *HANDLERS, *OPEN_TO_ALL, Accounts, Statement, TryCards, *Lookup.__subclasses__(),
+)  # fmt: skip
 COMMANDS = {kind.type: kind for kind in _KINDS}
 
 

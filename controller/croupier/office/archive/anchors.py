@@ -1,0 +1,57 @@
+"""Each journal's anchors, kept where whoever can write that journal cannot reach them."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, insert, select, update
+
+from croupier.office.archive.lineages import Lineage, note_break
+from croupier.office.archive.schema import anchors, breaks
+from croupier.office.days import now
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """The hash of `entry`, which vouches for every entry since the anchor at `after`."""
+
+    id: int
+    lineage: int
+    after: int
+    entry: int
+    hash: str
+    kept_at: str
+    checked_at: str
+    lost_in: int | None
+
+
+def latest(db: Connection, lineage: int) -> Anchor | None:
+    query = select(anchors).where(anchors.c.lineage == lineage, anchors.c.lost_in.is_(None))
+    row = db.execute(query.order_by(anchors.c.entry.desc()).limit(1)).first()
+    return Anchor(*row) if row else None
+
+
+def due(db: Connection, lineage: int, count: int) -> list[Anchor]:
+    """Those that have gone longest unchecked, and the latest, which any new chain would change."""
+    query = select(anchors).where(anchors.c.lineage == lineage, anchors.c.lost_in.is_(None))
+    found = {Anchor(*row) for row in db.execute(query.order_by(anchors.c.checked_at).limit(count))}
+    return sorted(filter(None, {*found, latest(db, lineage)}), key=lambda anchor: anchor.entry)
+
+
+def add(db: Connection, lineage: int, after: int, entry: int, digest: str) -> None:
+    times = {"kept_at": now(), "checked_at": now()}
+    db.execute(
+        insert(anchors).values(lineage=lineage, after=after, entry=entry, hash=digest, **times)
+    )
+
+
+def note_checked(db: Connection, lineage: Lineage, sound: list[Anchor], bad: list[Anchor]) -> None:
+    """One rewriting spoils every later anchor, and so is one break however many are found."""
+    ids = [anchor.id for anchor in sound]
+    db.execute(update(anchors).where(anchors.c.id.in_(ids)).values(checked_at=now()))
+    for anchor in bad:
+        known = select(func.max(breaks.c.id)).where(
+            breaks.c.lineage == lineage.id,
+            breaks.c.cause == "rewritten",
+            breaks.c.noticed_at >= anchor.kept_at,
+        )
+        lost_in = db.scalar(known) or note_break(db, lineage, "rewritten", lineage.journal)
+        db.execute(update(anchors).where(anchors.c.id == anchor.id).values(lost_in=lost_in))

@@ -1,0 +1,1 @@
+"""Alembic's scripts, which bring any earlier archive up to date."""

@@ -1,0 +1,125 @@
+"""An office as a process, and its archive alone for tables that have no broker."""
+
+import asyncio
+import json
+import subprocess
+from contextlib import closing
+from datetime import date
+from types import SimpleNamespace
+
+import tomlkit
+
+from croupier.history.lookups import Lookups
+from croupier.office import reports
+from croupier.office.archive.access import Archive
+from croupier.office.archive.database import Database
+from croupier.office.following import Follower
+from croupier.office.settings import FloorSettings
+from croupier.office.tables import TableRefused
+from croupier.table.orders import read_order
+from croupier_sim.processes import CROUPIER, Child, Reaper
+from tests.end_to_end.floor import until
+
+LISTED = {"clients": {"offices": ["office"]}}  # a simulated table's `settings`
+
+
+class RunningOffice:
+    """`croupier office run`. Keyword arguments are sections of its floor file."""
+
+    def __init__(self, folder, broker, **sections):
+        self.folder, self.file = folder, folder / "floor.toml"
+        self.sections = {"mqtt": {"url": broker}, "web": {"listen": "127.0.0.1:0"}} | sections
+        self.process = None
+
+    def __enter__(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._reaper = Reaper()
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self._reaper.close()
+
+    def start(self):
+        self.file.write_text(tomlkit.dumps(self.sections))
+        ready = self.folder / "ready.json"
+        ready.unlink(missing_ok=True)
+        command = [*CROUPIER, "office", "run", self.file, "--ready-file", ready]
+        self.process = Child(command, self.folder / "office.log", self._reaper)
+        until(lambda: ready.exists() or not self.process.running, "the office")
+        assert self.process.running, self.log
+        self.addresses = json.loads(ready.read_text())
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+        self.process = None
+
+    @property
+    def log(self):
+        return (self.folder / "office.log").read_text()
+
+    def report(self, by="table", *options):
+        """`croupier office report --json`, as rows by name."""
+        command = [*CROUPIER, "office", "report", self.file, "--by", by, "--json", *options]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return {row[by]: row for row in map(json.loads, done.stdout.splitlines())}
+
+
+def look_up(table, kind, lookups=None, **fields):
+    """A tabletop's reply to an office's lookup."""
+    payload = json.dumps({"id": "q", "type": kind, **fields}).encode()
+    order = read_order("office", ("office",), payload)
+    if lookups is None:
+        with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
+            return look_up(table, kind, lookups, **fields)
+    return json.loads(table.loop.envelope.seal(lookups.answer(order)))
+
+
+class Bookkeeper:
+    """The real follower and database, with a function call in place of the broker."""
+
+    name = "office"
+
+    def __init__(self, folder, url, **floor):
+        document = {"mqtt": {"url": "mqtt://127.0.0.1"}, "archive": {"url": url}, "floor": floor}
+        self.settings = FloorSettings.model_validate(document, context={"folder": folder})
+        self.calendar = self.settings.calendar
+        self.database = Database(self.settings.archive.database)
+        self.archive = Archive(self.database)
+
+    def __enter__(self):
+        self.database.prepare()
+        return self
+
+    def __exit__(self, *_):
+        self.archive.close()
+
+    def reads(self, table, name="t1"):
+        """As an office does that has just started. Gives any trouble that it has with the table."""
+        feed, self._table = SimpleNamespace(), table
+        follower = Follower(name, feed, self, self.archive, self.calendar, asyncio.Semaphore())
+        with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
+            self._lookups = lookups
+            asyncio.run(follower.catch_up())
+        return follower.trouble
+
+    async def ask(self, _, kind, **fields):
+        reply = look_up(self._table, kind, self._lookups, **fields)
+        if not reply["ok"]:
+            raise TableRefused(reply["error"])
+        return reply
+
+    def query(self, work, *args):
+        with self.database.reading() as db:
+            return work(db, *args)
+
+    def whole_report(self, by="table", day="2027-01-15"):
+        """A tabletop's clock starts at 08:16:40 UTC on that day."""
+        day = self.calendar.day(date.fromisoformat(day))
+        return self.query(reports.report, self.calendar, day, by)
+
+    def report(self, by="table", day="2027-01-15"):
+        return {row.name: row.figures for row in self.whole_report(by, day).rows}
