@@ -15,6 +15,7 @@ from websockets.sync.client import connect
 
 from croupier.errors import UserError
 from croupier.messages import Message
+from croupier.settings.sections import WebSection
 from croupier.staff import Member
 from croupier.web import sessions
 from croupier.web.hub import BACKLOG_MAX, Hub
@@ -233,7 +234,7 @@ def test_a_page_that_reads_nothing_is_dropped_and_others_are_not():
 
 def test_a_busy_port_is_passed_over_unless_it_was_asked_for():
     async def port_taken(listen, default):
-        runner, url = await open_site(new_app(), listen, default, "web.listen")
+        runner, url = await open_site(new_app(), WebSection(listen=listen), default, "web.listen")
         await runner.cleanup()
         return urlsplit(url).port
 

@@ -14,6 +14,7 @@ from croupier.calibration.preview import Preview
 from croupier.calibration.saving import save_zones
 from croupier.errors import UserError
 from croupier.settings import Settings
+from croupier.settings.sections import WebSection
 from croupier.settings.values import Zone
 from croupier.web.site import LOOPBACK, new_app, open_site
 
@@ -51,7 +52,7 @@ class Calibration:
             ]
         )
         listen = None if port is None else f"{LOOPBACK}:{port}"
-        self._runner, url = await open_site(app, listen, DEFAULT_PORT, "--port")
+        self._runner, url = await open_site(app, WebSection(listen=listen), DEFAULT_PORT, "--port")
         return url + root
 
     async def stop(self) -> None:

@@ -17,7 +17,7 @@ def check(
     from croupier.setup.money import money_warnings
 
     settings = load_settings(table)
-    rules = settings.rules()
+    rules, certificate = settings.rules(), settings.web.certificate()
     camera = "a camera with a house deck" if house_deck(settings) else "a camera"
     money = {"cashier": " on seat credit", "wallet": " on the casino's wallet", None: ""}
     print(
@@ -26,5 +26,5 @@ def check(
         f"{rules.betting}{money[rules.money]}."
     )
     found = (*warnings(settings), *money_warnings(settings), password_warning(settings))
-    for warning in filter(None, found):
+    for warning in filter(None, (*found, certificate and certificate.warning)):
         print(f"Warning: {warning}")

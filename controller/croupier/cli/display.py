@@ -33,6 +33,12 @@ def display(
         typer.Option(metavar="HOST:PORT", help="By default 127.0.0.1:8090, or the next free port."),
     ] = None,
     ca_file: CaFile = None,
+    cert_file: Annotated[
+        Path | None, typer.Option(readable=False, help="Serve the pages over TLS, with this.")
+    ] = None,
+    key_file: Annotated[
+        Path | None, typer.Option(readable=False, help="The key of --cert-file.")
+    ] = None,
     ready_file: Annotated[
         Path | None, typer.Option(help="Write the pit's address here, as JSON, once it is up.")
     ] = None,
@@ -40,14 +46,20 @@ def display(
     """Serve a scoreboard for every table on a broker, and a pit overview."""
     from croupier.display.server import Display
     from croupier.listening import ServerThread
+    from croupier.settings.sections import WebSection
 
     brokers = _brokers(mqtt)
     _check_address(listen)
     check_ca_file(ca_file)
+    if bool(cert_file) != bool(key_file):
+        raise UserError("TLS needs both --cert-file and --key-file. Add the other.")
+    pages = WebSection(listen=listen).model_copy(
+        update={"cert_file": cert_file, "key_file": key_file}
+    )
     start_logging()
     servers = ServerThread()
     screens = Display(brokers, ca_file, servers.loop)
-    url = servers.run(screens.start(listen))
+    url = servers.run(screens.start(pages))
     try:
         stop = StopRequest()
         print(f"The display is running. Ctrl-C stops it.\n  pit        {url}/")

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from croupier.display.floor import Floor
 from croupier.display.listener import Listener
+from croupier.settings.sections import WebSection
 from croupier.settings.values import BrokerAddress
 from croupier.web import look
 from croupier.web.site import html, new_app, open_site, watch
@@ -25,9 +26,9 @@ class Display:
         self._listener = Listener(brokers, ca_file, loop)
         self._floor = self._listener.floor
 
-    async def start(self, listen: str | None) -> str:
+    async def start(self, pages: WebSection) -> str:
         """Gives the server's URL."""
-        self._runner, url = await open_site(_app(self._floor), listen, DEFAULT_PORT, "--listen")
+        self._runner, url = await open_site(_app(self._floor), pages, DEFAULT_PORT, "--listen")
         self._beating = asyncio.create_task(self._floor.keep_beating())
         self._listener.start()
         return url

@@ -98,7 +98,8 @@ class Settings(Section):
         logo = self.house.logo.path if self.house.logo else None
         broker = (self.mqtt.password_file, self.mqtt.ca_file)
         wallet = (self.money.secret_file, self.money.ca_file)
-        return list(filter(None, (codes, *camera, *broker, *wallet, logo)))
+        pages = (self.web.cert_file, self.web.key_file)
+        return list(filter(None, (codes, *camera, *broker, *wallet, *pages, logo)))
 
     @property
     def checks_timing(self) -> bool:

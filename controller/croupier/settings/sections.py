@@ -1,7 +1,7 @@
 """The sections of a table file. docs/settings.md describes every key."""
 
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
@@ -28,6 +28,9 @@ from croupier_core.rules import LastHand, Source
 from croupier_drivers.codes import CodeTable, load_codes
 from croupier_drivers.link import check_port
 from croupier_drivers.protocols import PROTOCOLS
+
+if TYPE_CHECKING:
+    from croupier.web.tls import Certificate
 
 KEYBOARD = "keyboard"
 _NO_READER: dict[str, Source] = {"manual": "manual", "results": "results"}
@@ -208,6 +211,22 @@ class PathSection(Section):
 
 class WebSection(Section):
     listen: Address | None = None
+    cert_file: FilePath | None = None
+    key_file: FilePath | None = None
+
+    @model_validator(mode="after")
+    def _has_both_or_neither(self) -> Self:
+        if (self.cert_file is None) != (self.key_file is None):
+            raise ValueError("needs both cert_file and key_file for TLS. Add the other.")
+        return self
+
+    def certificate(self) -> "Certificate | None":
+        """Reads the files. Raises `UserError`."""
+        if not (self.cert_file and self.key_file):
+            return None
+        from croupier.web.tls import load_certificate  # to spare plain pages its weight
+
+        return load_certificate(self.cert_file, self.key_file)
 
 
 class ClientsSection(Section):

@@ -90,11 +90,14 @@ def check_pages(settings: Settings, *, running: bool) -> Diagnosis:
     host, port = split_address(listen) if listen else ("127.0.0.1", 0)
     if listen and not running and (cause := why_not_listen(host, port)):
         return Diagnosis("fault", f"Cannot serve on {listen}: {cause}. Change web.listen.")
+    certificate = settings.web.certificate()
+    if certificate and certificate.warning:
+        return Diagnosis("fault" if certificate.fault else "warning", certificate.warning)
+    tls = f" Over TLS, until {certificate.ends:%Y-%m-%d}." if certificate else ""
     if _is_loopback(host):
-        return Diagnosis(
-            "ok", 'For this computer only. A TV or a tablet needs web.listen = "0.0.0.0:8080".'
-        )
-    return Diagnosis("ok", f"On {listen}, for other screens too.")
+        hint = 'A TV or a tablet needs web.listen = "0.0.0.0:8080".'
+        return Diagnosis("ok", f"For this computer only. {hint}{tls}")
+    return Diagnosis("ok", f"On {listen}, for other screens too.{tls}")
 
 
 def why_not_listen(host: str, port: int) -> str | None:

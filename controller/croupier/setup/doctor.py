@@ -33,7 +33,7 @@ class Doctor:
             yield "Camera", _guarded(self._camera)
         yield "Broker", _guarded(lambda: brokers.try_brokers(settings, running=self._running))
         yield "Money", _guarded(lambda: money.check_money(settings))
-        yield "Pages", computer.check_pages(settings, running=self._running)
+        yield "Pages", _guarded(lambda: computer.check_pages(settings, running=self._running))
         yield "Disk", _guarded(lambda: computer.check_disk(settings))
         yield "Journal", _guarded(lambda: computer.check_journal(settings))
         yield "Clock", computer.check_clock(self._last_entry_at())

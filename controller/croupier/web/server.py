@@ -52,8 +52,8 @@ class WebServer:
         self._servers.wind_up(self._stop())
 
     async def _start(self) -> None:
-        listen = self._settings.web.listen
-        self._runner, url = await open_site(self._app(), listen, DEFAULT_PORT, "web.listen")
+        settings = self._settings.web
+        self._runner, url = await open_site(self._app(), settings, DEFAULT_PORT, "web.listen")
         self._patrol = asyncio.create_task(self._door.patrol())
         self.addresses = {page: f"{url}/{page}" for page in PAGES}
 

@@ -6,7 +6,7 @@ import errno
 import hashlib
 import logging
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from string import Template
@@ -17,10 +17,12 @@ from aiohttp.typedefs import Handler
 
 from croupier.errors import UserError
 from croupier.listening import ports_to_try
+from croupier.settings.sections import WebSection
 from croupier.settings.values import split_address
 from croupier.web import catalogues
 from croupier.web.hub import Hub, Page
 
+log = logging.getLogger(__name__)
 STATIC = Path(__file__).with_name("static")
 LOOPBACK = "127.0.0.1"
 WATCHERS_MAX = 500
@@ -49,7 +51,8 @@ def new_app(*, may_be_framed: bool = False) -> web.Application:
         response.headers["Referrer-Policy"] = "same-origin"
         response.headers.setdefault("Cache-Control", "no-cache")
 
-    app = web.Application(middlewares=[_own_origin_only], client_max_size=BODY_BYTES_MAX)
+    guards = [_own_origin_only, _secure_cookies]
+    app = web.Application(middlewares=guards, client_max_size=BODY_BYTES_MAX)
     app.on_response_prepare.append(add_headers)
     app.router.add_static("/static", STATIC)
     app.add_routes(catalogues.routes())
@@ -74,6 +77,15 @@ async def _own_origin_only(request: web.Request, handler: Handler) -> web.Stream
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
         raise web.HTTPForbidden(text="Only this server's own pages may use it.")
     return await handler(request)
+
+
+@web.middleware
+async def _secure_cookies(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A cookie given over TLS is never sent without it."""
+    response = await handler(request)
+    for cookie in response.cookies.values() if request.secure else ():
+        cookie["secure"] = True
+    return response
 
 
 async def watch(request: web.Request, hub: Hub) -> web.StreamResponse:
@@ -118,23 +130,28 @@ async def converse(
 
 
 async def open_site(
-    app: web.Application, listen: str | None, default_port: int, setting: str
+    app: web.Application, settings: WebSection, default_port: int, setting: str
 ) -> tuple[web.AppRunner, str]:
     """Gives the server and its URL. `setting` is where the user would change the address."""
     # It logs a traceback for each malformed request, which a port scanner sends by the hundred.
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+    listen, certificate = settings.listen, settings.certificate()
+    if certificate and certificate.warning:
+        log.log(logging.ERROR if certificate.fault else logging.WARNING, "%s", certificate.warning)
+    scheme, context = ("https", certificate.context) if certificate else ("http", None)
     host, chosen = split_address(listen) if listen else (LOOPBACK, None)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     cause = "it is in use"
     for port in ports_to_try(chosen, default_port):
         try:
-            await web.TCPSite(runner, host, port).start()
+            await web.TCPSite(runner, host, port, ssl_context=context).start()
         except (OSError, UnicodeError) as error:
             code = getattr(error, "errno", None)
             cause = _CAUSES.get(code, "that is not an address of this computer")
         else:
-            return runner, _url(host, runner.addresses[0][1])
+            name = _public_name(host, certificate.hosts if certificate else ())
+            return runner, f"{scheme}://{name}:{runner.addresses[0][1]}"
     await runner.cleanup()
     address = listen or f"{host}:{default_port}"
     raise UserError(f"Cannot serve the pages on {address}: {cause}. Change {setting}.")
@@ -145,7 +162,8 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not isinstance(error, HttpProcessingError | ConnectionError)
 
 
-def _url(host: str, port: int) -> str:
+def _public_name(host: str, certified: Sequence[str]) -> str:
+    """What to type in a browser, which insists on a name that the certificate has."""
     if host in ("0.0.0.0", "::"):
-        host = socket.gethostname()
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        host = next((name for name in certified if "*" not in name), socket.gethostname())
+    return f"[{host}]" if ":" in host else host
