@@ -2,15 +2,16 @@
 
 import asyncio
 import json
-import subprocess
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from datetime import date
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import tomlkit
 
 from croupier.history.lookups import Lookups
-from croupier.office import reports
+from croupier.office import anchoring, following, reports
 from croupier.office.archive.access import Archive
 from croupier.office.archive.database import Database
 from croupier.office.following import Follower
@@ -18,6 +19,7 @@ from croupier.office.settings import FloorSettings
 from croupier.office.tables import TableRefused
 from croupier.table.orders import read_order
 from croupier_sim.processes import CROUPIER, Child, Reaper
+from tests.audit.helpers import croupier
 from tests.end_to_end.floor import until
 
 LISTED = {"clients": {"offices": ["office"]}}  # a simulated table's `settings`
@@ -62,10 +64,22 @@ class RunningOffice:
 
     def report(self, by="table", *options):
         """`croupier office report --json`, as rows by name."""
-        command = [*CROUPIER, "office", "report", self.file, "--by", by, "--json", *options]
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return {row[by]: row for row in map(json.loads, done.stdout.splitlines())}
+        ran = croupier("office", "report", self.file, "--by", by, "--json", *options)
+        assert ran.code == 0, ran.err
+        return {row[by]: row for row in map(json.loads, ran.out.splitlines())}
+
+
+def figures(report, *names):
+    return {key: tuple(row[name] for name in names) for key, row in report.items()}
+
+
+def unless_it_fails(check, *arguments):
+    """For waiting until a check holds."""
+    try:
+        check(*arguments)
+    except AssertionError:
+        return False
+    return True
 
 
 def look_up(table, kind, lookups=None, **fields):
@@ -76,6 +90,12 @@ def look_up(table, kind, lookups=None, **fields):
         with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
             return look_up(table, kind, lookups, **fields)
     return json.loads(table.loop.envelope.seal(lookups.answer(order)))
+
+
+@contextmanager
+def without_rests():
+    with patch.object(following, "REST_SECONDS", 0), patch.object(anchoring, "REST_SECONDS", 0):
+        yield
 
 
 class Bookkeeper:
@@ -103,7 +123,9 @@ class Bookkeeper:
         follower = Follower(name, feed, self, self.archive, self.calendar, asyncio.Semaphore())
         with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
             self._lookups = lookups
-            asyncio.run(follower.catch_up())
+            # In a thread, as a browser test's own loop may be running in this one.
+            with without_rests(), ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, follower.catch_up()).result()
         return follower.trouble
 
     async def ask(self, _, kind, **fields):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.end_to_end.floor import until
 from tests.office.helpers import LISTED
+from tests.postgres import Postgres
 
 
 @pytest.mark.slow
@@ -27,3 +28,35 @@ def test_it_reads_play_from_before_it_started_and_then_keeps_up(
     row = office.report("seat")["seat-1"]
     assert (row["staked"], row["returned"], row["win"]) == (2000, 3900, -1900)
     assert (row["commission"], row["drop"], row["credit_outstanding"]) == (100, 5000, 6900)
+
+
+@pytest.mark.slow
+def test_a_table_that_does_not_list_it_is_named_and_read_whole_once_it_does(
+    croupier_tables, offices
+):
+    table = croupier_tables(broker="standalone")
+    table.dealer.deals_coups(2)
+    office = offices(table.addresses["mqtt"])
+    until(lambda: 'Add "office" to clients.offices' in office.log, "the advice")
+    assert office.report() == {}
+
+    table.stop_controller()
+    text = table.table_file.read_text().replace("[clients]", '[clients]\noffices = ["office"]')
+    table.table_file.write_text(text)
+    table.start_controller()
+    assert until(office.report, "the history")["sim"]["coups"] == 2
+
+
+@pytest.mark.slow
+def test_it_outlasts_its_database_server(croupier_tables, offices):
+    table = croupier_tables(broker="standalone", settings=LISTED)
+    with Postgres() as server:
+        office = offices(table.addresses["mqtt"], archive={"url": server.new_database()})
+        table.dealer.deals()
+        until(office.report, "the first coup")
+        server.stop()
+        table.dealer.deals()
+        until(lambda: "Cannot use the archive" in office.log, "the fault")
+        server.start()
+        until(lambda: office.report()["sim"]["coups"] == 2, "the second coup")
+    assert "Traceback" not in office.log

@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from croupier.messages import utc
 
-HOUR = timedelta(hours=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 class Day(NamedTuple):
@@ -39,19 +40,22 @@ class Calendar:
     day_starts: time
 
     def day(self, name: date) -> Day:
-        return Day(name, self._start(name), self._start(name + timedelta(days=1)))
+        return _day(name, self.zone, self.day_starts)
 
     def day_of(self, at: str) -> Day:
-        name = self.local(at).date()
-        while at < self._start(name):
-            name -= timedelta(days=1)
-        return self.day(name)
+        day = self.day(self.local(at).date())
+        while at < day.starts:
+            day = self.day(day.name - DAY)
+        return day
 
     def local(self, at: str) -> datetime:
         return moment(at).astimezone(self.zone)
 
-    def _start(self, name: date) -> str:
-        return spelled(datetime.combine(name, self.day_starts, self.zone))
+
+@lru_cache(maxsize=64)
+def _day(name: date, zone: ZoneInfo, starts: time) -> Day:
+    """A start that summer time skips or repeats is taken by the clock before the change."""
+    return Day(name, *(spelled(datetime.combine(on, starts, zone)) for on in (name, name + DAY)))
 
 
 def moment(at: str) -> datetime:

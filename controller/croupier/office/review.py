@@ -125,7 +125,12 @@ def latest_breaks(db: Connection, table: str | None = None) -> list[Break]:
 
 
 def loss(db: Connection, break_id: int) -> Loss:
-    failed = select(anchors).where(anchors.c.lost_in == break_id).order_by(anchors.c.entry)
+    failed = (
+        select(anchors)
+        .join(breaks, breaks.c.id == anchors.c.lost_in)
+        .where(breaks.c.id == break_id, breaks.c.cause == "rewritten")
+        .order_by(anchors.c.entry)
+    )
     lost = Loss(anchors=[Anchor(*row) for row in db.execute(failed.limit(LISTED_MAX))])
     credit: CreditRecord | None = None
     query = (
