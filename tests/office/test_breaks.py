@@ -109,6 +109,7 @@ def test_a_later_backup_brings_lost_play_back_without_counting_it_again(tabletop
     bookkeeper.reads(table)
     table.crash()
     later.replace(table.settings.journal_path)
+    table.now += 60
     table.start()
     bookkeeper.reads(table)
     assert figures(bookkeeper.report(), *SHOWN) == {"t1": (3, 11_100, 1, 10_000)}

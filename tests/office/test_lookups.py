@@ -61,7 +61,10 @@ def test_the_records_are_the_same_however_they_are_paged(tabletop, monkeypatch):
 def test_a_ruling_has_its_supervisor_and_reason_and_a_wrong_pin_only_its_name(tabletop):
     records = whole_history(an_evening(tabletop(betting="terminals")))
     rulings = [(e["ruling"], e["staff"], e["reason"]) for e in records if e["type"] == "ruling"]
-    assert rulings == [("void", "Supervisor", "spilled drink"), ("correct", "Supervisor", "misread")]
+    assert rulings == [
+        ("void", "Supervisor", "spilled drink"),
+        ("correct", "Supervisor", "misread"),
+    ]
     assert [each["staff"] for each in records if each["type"] == "wrong_pin"] == ["Supervisor"]
 
 

@@ -9,13 +9,16 @@ import pytest
 from jsonschema import Draft7Validator
 
 from croupier.asyncapi import document
+from croupier.journal.evidence import EvidenceStore
 from croupier.table.orders import COMMANDS, read_order
+from croupier.table.photographer import Photographer
 from croupier_core.deciding import Refused
 from croupier_core.phrases.refusals import REFUSALS
 from croupier_sim import SimTable
 from croupier_sim.client import Message
 from tests.audit.helpers import croupier
 from tests.conformance import conformance
+from tests.office.helpers import look_up
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
 from tests.table.french import French
 from tests.tabletop import SEATS
@@ -131,10 +134,25 @@ def with_a_bank_from_credit(tabletop):
     return table
 
 
+def with_an_office(tabletop):
+    table = tabletop(camera=True)
+    store = EvidenceStore(table.settings.journal_path, bytes_max=1000)
+    table.loop.photographer = Photographer(store, lambda: b"felt")
+    store.start()
+    table.does("call_supervisor")
+    store.stop()
+    (picture,) = look_up(table, "timeline", coup=1)["pictures"]
+    for kind in ("history", "anchor", "timeline", "picture"):
+        table.heard.append(
+            ("client/office", look_up(table, kind, coup=1, **picture | {"at": None}))
+        )
+    return table
+
+
 def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
     samples = {}
-    with_money = (with_seat_credit, with_a_bank_from_credit)
-    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, *with_money):
+    more = (with_seat_credit, with_a_bank_from_credit, with_an_office)
+    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, *more):
         table = play(tabletop)
         if "confirm" in table.offers:
             table.does("confirm")
@@ -211,7 +229,7 @@ def rows(heading):
 
 
 def test_the_page_lists_every_refusal_code():
-    codes = {key.partition("/")[0] for key in REFUSALS} - {"signed-out", "no-picture"}  # HTTP only
+    codes = {key.partition("/")[0] for key in REFUSALS} - {"signed-out"}  # HTTP only
     assert {row[0].strip(" `") for row in rows("Refusals")} == codes
 
 
