@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from croupier.errors import UserError
-from croupier.staff import PinRefused, Staff, _salted
+from croupier.staff import PinRefused, Staff, salted
 from tests.audit.helpers import croupier
 
 
@@ -41,7 +41,7 @@ def test_a_released_file_opens_whole_and_its_locked_member_is_free(tmp_path):
             salt BLOB NOT NULL, pin BLOB NOT NULL, failures INTEGER NOT NULL DEFAULT 0)"""
         )
         for name, role, failures in (("Sam", "supervisor", 9), ("Ann", "dealer", 0)):
-            row = (name.lower(), name, role, *_salted("2468"), failures)
+            row = (name.lower(), name, role, *salted("2468"), failures)
             db.execute("INSERT INTO staff VALUES (?, ?, ?, ?, ?, ?)", row)
     staff = Staff(tmp_path / "staff.db")
     assert staff.verify("Sam", "2468").role == "supervisor"

@@ -16,6 +16,7 @@ from croupier.asyncapi.schemas import (
 from croupier.history.records import RECORDS
 from croupier.history.replies import AnchorView, HistoryPage, PictureFile, TimelineView
 from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
+from croupier.staff_messages import StaffStatus, StaffVersions
 from croupier.table.orders import COMMANDS, OPEN_TO_ALL
 from croupier.table.queries import CATCH_UP_MAX
 from croupier_core.books import Receipt
@@ -192,6 +193,8 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "hash",
         "lines",
         "jpeg",
+        "ticket",
+        "versions",
     )
     done["not"] = {"anyOf": [{"required": [field]} for field in others]}
     refused = record(
@@ -239,6 +242,8 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "reply.history": _reply(_history(catalogue)),
         "reply.anchor": _reply(catalogue.published(AnchorView)),
         "reply.timeline": _reply(catalogue.published(TimelineView)),
+        "reply.staff_status": _reply(catalogue.published(StaffStatus)),
+        "reply.staff_versions": _reply(catalogue.published(StaffVersions)),
         "reply.picture": _reply(catalogue.published(PictureFile)),
     }
 

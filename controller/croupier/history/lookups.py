@@ -23,6 +23,7 @@ from croupier.journal.records import JournalDamage, JournalFault
 from croupier.messages import Envelope, Message, Refusal, utc
 from croupier.settings import Settings
 from croupier.table import orders
+from croupier.table.floor_staff import StaffUpdates
 from croupier.table.inbox import Inbox
 from croupier.table.orders import Order, contained
 from croupier.table.replies import reply
@@ -42,6 +43,7 @@ class Lookups:
         self._wall = wall
         self._journal = LiveJournal(settings.journal_path)
         self._pager = Pager(self._journal)
+        self._staff = StaffUpdates(settings.staff_path)
         self._unsealed = 0
 
     def close(self) -> None:
@@ -52,6 +54,8 @@ class Lookups:
         assert isinstance(asked, orders.Lookup)
         try:
             with contained(asked):
+                if isinstance(asked, orders.StaffLookup):
+                    return reply(order.id, at, **vars(self._staff.answer(order.client, asked)))
                 return reply(order.id, at, **vars(self._read(asked)))
         except Refused as refused:
             return reply(order.id, at, Refusal.of(refused))

@@ -10,6 +10,7 @@ from croupier.office.archive.access import Archive
 from croupier.office.archive.database import Database
 from croupier.office.following import PAGES_AT_ONCE, Follower
 from croupier.office.settings import FloorSettings
+from croupier.office.staff import FloorStaff
 from croupier.office.tables import Tables
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ class Office:
         self.archive = Archive(Database(settings.archive.database))
         self.tables = Tables(settings, loop)
         self.tables.watchers.append(self._hear)
+        self.staff = FloorStaff(settings.staff_path, self.tables, self.launch)
         self.followers: dict[str, Follower] = {}
         self.addresses: dict[str, str] = {}
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
@@ -33,6 +35,7 @@ class Office:
         self.addresses["mqtt"] = str(self.settings.mqtt.brokers[0])
         self.addresses["archive"] = self.archive.database.name
         self.launch(self.tables.floor.keep_beating())
+        self.staff.start()
         self.tables.start()
 
     async def stop(self) -> None:

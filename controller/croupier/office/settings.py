@@ -13,7 +13,7 @@ from sqlalchemy.exc import ArgumentError
 
 from croupier.office.days import Calendar
 from croupier.settings.loading import load_file
-from croupier.settings.sections import MqttSection, WebSection
+from croupier.settings.sections import MqttSection, PathSection, WebSection
 from croupier.settings.values import (
     BrokerAddress,
     FilePath,
@@ -112,6 +112,7 @@ class FloorSettings(Section):
     floor: FloorSection = FloorSection()
     mqtt: OfficeMqttSection
     archive: ArchiveSection = Field({}, validate_default=True)
+    staff: PathSection = PathSection()
     web: WebSection = WebSection()
     _folder: Path = PrivateAttr(Path())
 
@@ -123,6 +124,11 @@ class FloorSettings(Section):
     @property
     def folder(self) -> Path:
         return self._folder
+
+    @property
+    def staff_path(self) -> Path:
+        """Not `staff.db`, which the tables in the same folder would take for theirs."""
+        return self.staff.path or self._folder / "floor-staff.db"
 
     @property
     def calendar(self) -> Calendar:

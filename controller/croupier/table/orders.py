@@ -14,6 +14,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from croupier.staff_messages import StaffEntry
 from croupier.wording import closest
 from croupier_core.cards import Card
 from croupier_core.commands import ID_LENGTH_MAX, Command, Role
@@ -84,7 +85,7 @@ class TryCards(Query):
 
 
 class Lookup(Query):
-    """An office's. It is answered from the journal, by a thread that no card waits for."""
+    """An office's. It is answered by a thread that no card waits for."""
 
     roles = ("office",)
 
@@ -128,9 +129,43 @@ class Picture(Lookup):
     sha256: str
 
 
+class StaffLookup(Lookup):
+    """It is answered from the staff file, and nothing of it is kept with the journal's replies."""
+
+
+@dataclass(frozen=True)
+class AskStaffStatus(StaffLookup):
+    """Asks how far the staff file has followed the office, and for a ticket to update it."""
+
+    type = "staff_status"
+
+
+@dataclass(frozen=True)
+class ListStaffVersions(StaffLookup):
+    """Asks for the versions that an office has sent, of the names `after` one. It gives no PIN."""
+
+    type = "staff_versions"
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class UpdateStaff(StaffLookup):
+    """Takes each of the `entries` that is later than the table's version of its name.
+
+    It does so only if the staff file is still at `old_position`, and leaves it at `position`.
+    """
+
+    type = "update_staff"
+    ticket: str
+    old_position: str
+    position: str
+    entries: tuple[StaffEntry, ...]
+
+
 OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
 _KINDS: tuple[type[Command], ...] = (
-    *HANDLERS, *OPEN_TO_ALL, Accounts, Statement, TryCards, *Lookup.__subclasses__(),
+    *HANDLERS, *OPEN_TO_ALL, Accounts, Statement, TryCards, History, Anchor, Timeline, Picture,
+    *StaffLookup.__subclasses__(),
 )  # fmt: skip
 COMMANDS = {kind.type: kind for kind in _KINDS}
 

@@ -13,6 +13,7 @@ from croupier_core.state import Alert, Doubt, Finding, Hands, Shoe, Table
 
 ALERTS_MAX = 20
 RULED_MAX = 5000
+StaffAction = Literal["add_staff", "set_pin", "change_role", "remove_staff"]
 
 
 @dataclass(frozen=True)
