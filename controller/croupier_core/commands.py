@@ -464,3 +464,67 @@ class ClearItem(Ruling):
     item: int
     outcome: ItemOutcome
     amount: int | None = None
+
+
+@dataclass(frozen=True)
+class Management(Ruling):
+    """A ruling that an office may make too: with its manager's name as `staff`, and no `pin`."""
+
+    roles: ClassVar[tuple[Role, ...]] = ("dealer", "office")
+
+
+@dataclass(frozen=True)
+class NewLimits:
+    """In minor units. One that is left out stays as it is now."""
+
+    min: int | None = None
+    max: int | None = None
+
+
+@dataclass(frozen=True)
+class SetLimits(Management):
+    """Changes these wagers' limits, from the first coup that opens after the notice.
+
+    The notice is the house's, unless `notice_seconds` is longer. A wager's earlier notice is
+    replaced, so naming its present limits withdraws that. A French game also has `bank`.
+    """
+
+    type = "set_limits"
+    wagers: Mapping[str, NewLimits]
+    notice_seconds: int | None = None
+
+
+@dataclass(frozen=True)
+class CloseTable(Management):
+    """Ends the period of play, between coups. It calls in commission and hands back a bank.
+
+    Where chips are played, `chips` is the count of the tray, and needs the period's `drop`.
+    """
+
+    type = "close_table"
+    chips: int | None = None
+    drop: int | None = None
+
+
+@dataclass(frozen=True)
+class OpenTable(Management):
+    """Starts a period of play. Where chips are played, `chips` is the count of the tray."""
+
+    type = "open_table"
+    chips: int | None = None
+
+
+@dataclass(frozen=True)
+class ChipFill(Management):
+    """Records chips that have come from the cage to the tray."""
+
+    type = "chip_fill"
+    amount: int
+
+
+@dataclass(frozen=True)
+class ChipCredit(Management):
+    """Records chips that have gone from the tray to the cage."""
+
+    type = "chip_credit"
+    amount: int

@@ -13,6 +13,7 @@ from croupier_core.games.base import Complete, Draw, Reveal
 from croupier_core.ledger import DISCARDED, ShoeCard
 from croupier_core.standing import (
     cards_complete,
+    is_burning,
     layout,
     may_show_shoes_reading,
     next_step,
@@ -26,8 +27,8 @@ Found = Iterator[Finding]
 def reconcile(table: Table) -> list[Finding]:
     """Every finding that lacks a ruling. The one that the room was told of stays first."""
     checks = (
-        *(_twinned, _adrift, _reassigned, _unreadable, _contradicted, _waiting_may_be_played),
-        *(_waiting_may_be_run_out, _dealt_twice, _ruled_a_card_early),
+        *(_twinned, _drawn_while_closed, _adrift, _reassigned, _unreadable, _contradicted),
+        *(_waiting_may_be_played, _waiting_may_be_run_out, _dealt_twice, _ruled_a_card_early),
         *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
         *(_wrong_result, _misfit),
     )
@@ -83,6 +84,19 @@ def _twinned(table: Table) -> Found:
     """Whatever money this controller went on to move, the other might move again."""
     if is_twinned(table) and (table.bets_stand or table.has_accounts):
         yield Finding("twin", table.coup_id)
+
+
+def _drawn_while_closed(table: Table) -> Found:
+    """A new shoe may be burned. The rest of a deal that was given up goes by, as it always does."""
+    if not table.period.closed:
+        return
+    if table.rules.shoe_leads:
+        said = map(claims.claim_of, claims.waiting_of_this_shoe(table))
+        drawn = any(c.to != "overdraw" and not claims.is_spent(table, c.deal) for c in said)
+    else:
+        drawn = table.cards_are_out and not is_burning(table)
+    if drawn or table.cards:
+        yield Finding("drawn-while-closed", table.coup_id)
 
 
 def _adrift(table: Table) -> Found:

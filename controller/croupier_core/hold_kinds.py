@@ -52,6 +52,9 @@ KINDS: Mapping[str, Kind] = {
         "These cards may belong to a coup or a burn that the journal has lost.",
         discards_waiting=True,
     ),
+    "drawn-while-closed": Kind(
+        "A card was drawn while the table was closed.", "never", discards_waiting=True
+    ),
     "card-pulled": Kind(
         "A card was pulled during betting. Bets may have followed a card.", about_bets=True
     ),

@@ -75,6 +75,14 @@ class Timer:
 
 
 @dataclass(frozen=True)
+class NoticeRan:
+    """That notice of new limits has no more than this left to run."""
+
+    notice: int
+    seconds_left: int
+
+
+@dataclass(frozen=True)
 class Request:
     client: str
     role: Role
@@ -84,4 +92,7 @@ class Request:
     journal: str = ""
 
 
-Input = Start | ShoeSays | ShoeBack | CameraSees | Health | TwinHeard | WalletSays | Timer | Request
+Input = (
+    Start | ShoeSays | ShoeBack | CameraSees | Health | TwinHeard | WalletSays | Timer | NoticeRan
+    | Request
+)  # fmt: skip

@@ -57,6 +57,7 @@ class Rules:
     confirm: Literal["auto", "dealer"] = "auto"
     betting_seconds: int = 20
     auto_open: bool = False
+    notice_seconds: int = 0  # the least that players are given of new limits
 
     @property
     def shoe_leads(self) -> bool:
@@ -76,4 +77,5 @@ class Rules:
             confirm=other.confirm,
             betting_seconds=other.betting_seconds,
             auto_open=other.auto_open,
+            notice_seconds=other.notice_seconds,
         )

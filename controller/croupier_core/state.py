@@ -14,6 +14,8 @@ from croupier_core.bank import Bank, Due
 from croupier_core.books import Books
 from croupier_core.cards import DECK, Card
 from croupier_core.ledger import IN_SHOE, KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
+from croupier_core.limits import Notice, Override
+from croupier_core.period import Period
 from croupier_core.phrases import Args
 from croupier_core.reports import Report, ShoeResult
 from croupier_core.roads import Mark
@@ -241,6 +243,11 @@ class Table:
     paused: bool = False
     by_hand: bool = False
     without_camera: bool = False
+    overrides: Mapping[str, Override] = field(default_factory=dict)  # of the rules' limits
+    notices: tuple[Notice, ...] = ()
+    notices_given: int = 0
+    period: Period = field(default_factory=Period)
+    closed_after: int = 0  # the last coup before the table was last closed
 
     @property
     def current(self) -> Coup:

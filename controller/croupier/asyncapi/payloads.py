@@ -20,11 +20,12 @@ from croupier.staff_messages import StaffStatus, StaffVersions
 from croupier.table.orders import COMMANDS, OPEN_TO_ALL
 from croupier.table.queries import CATCH_UP_MAX
 from croupier_core.books import Receipt
-from croupier_core.commands import ID_LENGTH_MAX, Command, Ruling
+from croupier_core.commands import ID_LENGTH_MAX, Command, Management, Ruling
 from croupier_core.public import letters
 from croupier_core.public.accounts import Accounts
 from croupier_core.public.news import News, ResultGiven
 from croupier_core.public.offers import FILLED_IN
+from croupier_core.public.period import PeriodView
 from croupier_core.public.previews import Preview
 from croupier_core.public.recall import PastCoup
 from croupier_core.public.sign import SignView
@@ -132,6 +133,8 @@ def _command(catalogue: Catalogue, kind: type[Command]) -> Schema:
     schema = catalogue.accepted(kind)
     if issubclass(kind, Ruling):
         schema = extended(schema, pin=described("string", "The PIN of `staff`, a supervisor."))
+    if issubclass(kind, Management):
+        schema["required"].remove("pin")
     return extended(schema, id=ref("id"), type={"const": kind.type})
 
 
@@ -181,11 +184,13 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
     catalogue.parts["Refusal"] = catalogue.published(Refusal)
     catalogue.parts["Preview"] = catalogue.published(Preview)
     catalogue.parts["PastCoup"] = catalogue.published(PastCoup)
+    catalogue.parts["PeriodView"] = catalogue.published(PeriodView)
     done = record("The command was carried out.")
     others = (
         "client_seq",
         "messages",
         "coups",
+        "period",
         "preview",
         "receipt",
         "seats",
@@ -228,6 +233,11 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         preview=ref("Preview"),
         objection={"anyOf": [ref("Refusal"), {"type": "null"}]},
     )
+    period = record(
+        "The period of play, and any `objection` to closing the table now, or to opening it.",
+        period=ref("PeriodView"),
+        objection={"anyOf": [ref("Refusal"), {"type": "null"}]},
+    )
     return {
         "reply.done": _reply(done),
         "reply.refused": _sealed(refused),
@@ -238,6 +248,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "reply.buy_in": _receipt(catalogue, "buy-in"),
         "reply.cash_out": _receipt(catalogue, "cash-out"),
         "reply.accounts": _reply(catalogue.published(Accounts)),
+        "reply.period": _reply(period),
         "reply.statement": _reply(catalogue.published(Statement)),
         "reply.history": _reply(_history(catalogue)),
         "reply.anchor": _reply(catalogue.published(AnchorView)),

@@ -5,7 +5,20 @@ from collections.abc import Mapping
 from croupier_core import angel_eye, ledger, reports, state
 from croupier_core.bank import Bank, Covered, Due, Vacancy
 from croupier_core.books import Books, Movement, OpenItem, Receipt
-from croupier_core.events import bank, betting, books, cards, coup, shoe, table, wallet
+from croupier_core.events import (
+    bank,
+    betting,
+    books,
+    cards,
+    coup,
+    limits,
+    period,
+    shoe,
+    table,
+    wallet,
+)
+from croupier_core.limits import Limits, Notice, Override
+from croupier_core.period import Period
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.wagers import Offer
@@ -103,6 +116,14 @@ CLASSES: Mapping[str, type] = {
     "paused": table.Paused,
     "dealing-by-hand": table.DealingByHand,
     "playing-without-camera": table.PlayingWithoutCamera,
+    "notice-given": limits.NoticeGiven,
+    "notice-withdrawn": limits.NoticeWithdrawn,
+    "notice-counted": limits.NoticeCounted,
+    "limits-applied": limits.LimitsApplied,
+    "limits-lapsed": limits.LimitsLapsed,
+    "table-opened": period.TableOpened,
+    "table-closed": period.TableClosed,
+    "chips-moved": period.ChipsMoved,
     # What a shoe reports
     "drawn": reports.Drawn,
     "unreadable": reports.Unreadable,
@@ -137,13 +158,17 @@ CLASSES: Mapping[str, type] = {
     "keyed": state.Keyed,
     "lapse": state.Lapse,
     "ledger": ledger.Ledger,
+    "limits": Limits,
     "loan": ledger.Loan,
     "mark": Mark,
     "movement": Movement,
+    "notice": Notice,
     "offer": Offer,
     "open-item": OpenItem,
+    "override": Override,
     "owed": Owed,
     "paid": betting.Paid,
+    "period": Period,
     "place": ledger.Place,
     "queued": state.Queued,
     "receipt": Receipt,

@@ -142,6 +142,7 @@ class Settings(Section):
             confirm=table.confirm or ("auto" if source == "leading-shoe" else "dealer"),
             betting_seconds=table.betting_seconds,
             auto_open=table.auto_open,
+            notice_seconds=table.notice_seconds,
         )
         return with_game(rules, table, self.clients)
 

@@ -24,6 +24,7 @@ from croupier.settings.values import (
 from croupier.wording import one_of
 from croupier_core.commands import Role
 from croupier_core.games import GAMES
+from croupier_core.limits import NOTICE_SECONDS_MAX
 from croupier_core.rules import LastHand, Source
 from croupier_drivers.codes import CodeTable, load_codes
 from croupier_drivers.link import check_port
@@ -59,6 +60,7 @@ class TableSection(Section):
     wrong_hand: Literal["rebuild", "void"] = "rebuild"
     two_cards: Literal["fix-order", "void"] = "fix-order"
 
+    notice_seconds: int = Field(0, ge=0, le=NOTICE_SECONDS_MAX)
     differential: int | None = Field(None, ge=1)
     commission_step: int = Field(1, ge=1)
     commission_timing: Literal["immediate", "deferred"] = "immediate"

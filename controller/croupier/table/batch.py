@@ -192,4 +192,5 @@ def _redraws(before: Table, after: Table) -> bool:
         after.shoe.number,
         after.shoe.partial,
     )
-    return shoe_changed or before.history is not after.history or before.rules is not after.rules
+    new_wagers = before.rules is not after.rules or before.overrides is not after.overrides
+    return shoe_changed or new_wagers or before.history is not after.history

@@ -95,6 +95,9 @@ class Desk:
         # A client that is both dealer and terminal stakes its own money unless it names a seat.
         own_money = "terminal" in fitting and getattr(command, "seat", "") is None
         role = "terminal" if own_money else fitting[0]
+        # One that is both dealer and office speaks as the office unless it gives a PIN.
+        if "office" in fitting and not order.pin:
+            role = "office"
         if role == "dealer":
             command = self._vouched(batch, order, command)
         if role in command.roles:

@@ -27,7 +27,7 @@ from croupier.messages import (
 )
 from croupier.settings import Settings
 from croupier.table.batch import Batch, Standing
-from croupier.table.clock import Clock, Countdowns
+from croupier.table.clock import Clock, Countdowns, Notices
 from croupier.table.desk import Desk, refusal
 from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
@@ -86,6 +86,7 @@ class TableLoop:
         devices += ["broker", *["wallet"] * has_wallet]
         self._vitals = Vitals(tuple(devices), journal.heard, self._clock)
         self._countdowns = Countdowns()
+        self._notices = Notices()
         seed = secrets.token_hex(16) if has_wallet else ""
         start = Start(settings.rules(), self._forked(), terminals, seed)
         self._unwritten = [Signal("controller", start)]
@@ -119,7 +120,9 @@ class TableLoop:
                 signals += self._vitals.note(item) if isinstance(item, DeviceReport) else [item]
         if self._writable or beat:
             due = [Signal("clock", timer) for timer in self._countdowns.due(now)]
-            self._commit([*signals, *due], orders, keep_time=beat and self._worth_a_write())
+            # First, as a card that ends one coup may open the next.
+            ran = [Signal("clock", notice) for notice in self._notices.due(now)]
+            self._commit([*ran, *signals, *due], orders, keep_time=beat and self._worth_a_write())
         else:
             self._turn_away(orders)
         self._tell_signs()
@@ -164,7 +167,7 @@ class TableLoop:
         return self._vitals.devices["journal"].state == OK.state
 
     def _wait(self) -> list[Item]:
-        wake = min(self._next_beat, self._countdowns.next_end())
+        wake = min(self._next_beat, self._countdowns.next_end(), self._notices.next_step())
         timeout = (wake if self._writable else self._next_beat) - self._clock.mono()
         return self.inbox.take(max(timeout, 0), signals=len(self._unwritten) < SIGNALS_MAX)
 
@@ -229,6 +232,7 @@ class TableLoop:
         self._tell(live, stored)
         table = self._now.table
         self._countdowns.follow(table, self._clock.mono())
+        self._notices.follow(table, self._clock.mono())
         self.tell_camera(table)
         if self.photographer:
             self.photographer.keep(batch.shots)

@@ -63,6 +63,14 @@ class Accounts(Query):
 
 
 @dataclass(frozen=True)
+class Period(Query):
+    """Asks for the period of play: its counts of chips, its fills and credits, and its win."""
+
+    type = "period"
+    roles = ("dealer", "office")
+
+
+@dataclass(frozen=True)
 class Statement(Query):
     """Asks for the caller's credit, its bets, and its last ten coups."""
 
@@ -164,8 +172,8 @@ class UpdateStaff(StaffLookup):
 
 OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
 _KINDS: tuple[type[Command], ...] = (
-    *HANDLERS, *OPEN_TO_ALL, Accounts, Statement, TryCards, History, Anchor, Timeline, Picture,
-    *StaffLookup.__subclasses__(),
+    *HANDLERS, *OPEN_TO_ALL, Accounts, Period, Statement, TryCards, History, Anchor, Timeline,
+    Picture, *StaffLookup.__subclasses__(),
 )  # fmt: skip
 COMMANDS = {kind.type: kind for kind in _KINDS}
 

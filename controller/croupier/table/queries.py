@@ -11,9 +11,11 @@ from croupier.table.batch import Batch
 from croupier.table.orders import Order, contained
 from croupier_core.deciding import Refused
 from croupier_core.deciding.draft import require
+from croupier_core.deciding.periods import why_it_must_wait
 from croupier_core.events.table import AlertRaised
 from croupier_core.phrases import phrase
 from croupier_core.public.accounts import accounts, available
+from croupier_core.public.period import period_view
 from croupier_core.public.previews import preview
 from croupier_core.public.recall import past_coups
 from croupier_core.public.statement import statement
@@ -58,6 +60,10 @@ class Queries:
                 return self._catch_up(batch, order, asked)
             case orders.Accounts():
                 return vars(accounts(table, self._terminals))
+            case orders.Period():
+                waits = why_it_must_wait(table)
+                objection = waits and Refusal.saying(phrase(waits))
+                return {"period": period_view(table), "objection": objection}
             case orders.Statement():
                 own = batch.latest(f"client/{order.client}", STATEMENT_MESSAGES_MAX)
                 with batch.journal.reading():

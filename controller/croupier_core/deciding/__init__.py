@@ -12,6 +12,8 @@ from croupier_core.deciding import (
     draws,
     entry,
     items,
+    limits,
+    periods,
     rulings,
     seats,
     starting,
@@ -30,6 +32,7 @@ from croupier_core.inputs import (
     CameraSees,
     Health,
     Input,
+    NoticeRan,
     Request,
     ShoeBack,
     ShoeSays,
@@ -87,6 +90,11 @@ HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]]
     commands.AdjustCredit: cashier.adjust_credit,
     commands.Reconcile: cashier.reconcile_seats,
     commands.ClearItem: items.clear_item,
+    commands.SetLimits: limits.set_limits,
+    commands.CloseTable: periods.close_table,
+    commands.OpenTable: periods.open_table,
+    commands.ChipFill: periods.move_chips,
+    commands.ChipCredit: periods.move_chips,
 }
 
 
@@ -130,6 +138,8 @@ def _steps(table: Table, given: Input) -> Steps:
                 draft.emit(CameraWaited(progress(table)))
         case Timer():
             pass
+        case NoticeRan():
+            limits.count_down(draft, given)
         case Request():
             _carry_out(draft, given)
         case _:

@@ -6,6 +6,7 @@ from croupier_core.deciding import (
     doubting,
     draws,
     holds,
+    limits,
     reader,
     results,
     settings,
@@ -69,4 +70,5 @@ _STEPS = (
     _finish,
     draws.take_next,
     _close_on_a_waiting_card,
+    limits.apply_due,
 )

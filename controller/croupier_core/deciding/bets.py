@@ -11,8 +11,14 @@ from croupier_core.commands import (
     PlaceBet,
     PlaceBets,
 )
-from croupier_core.deciding import funding
-from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
+from croupier_core.deciding import funding, limits
+from croupier_core.deciding.draft import (
+    Draft,
+    Refused,
+    current_coup,
+    require,
+    require_no_twin,
+)
 from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
 from croupier_core.inputs import Request
@@ -83,6 +89,7 @@ def is_open(offer: Offer, table: Table) -> bool:
 
 def _place(draft: Draft, request: Request, coup: int, bets: tuple[Bet, ...]) -> None:
     table = draft.table
+    require(not table.period.closed, "betting-closed/table")
     _open_for_bets(table, coup)
     check_bets(table, bets, [bet for each in table.reserved.values() for bet in each.bets])
     funding.require_funds(table, bets[0].client, sum(bet.stake for bet in bets), bets)
@@ -127,7 +134,8 @@ def _check_limits(
     """`own` is what the seat would have after these `changes`."""
     totals = by_wager(own)
     for wager in changes:
-        least, most = table.rules.offers[wager].min, table.rules.offers[wager].max
+        allowed = limits.in_force(table, wager)
+        least, most = allowed.min, allowed.max
         if 0 < totals[wager] < least:
             raise Refused("below-minimum/wager", wager=wager, limit=least, least=least, most=most)
         if totals[wager] > most:

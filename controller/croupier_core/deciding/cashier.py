@@ -13,12 +13,12 @@ from croupier_core.deciding.draft import (
     require_no_twin,
     require_none,
 )
-from croupier_core.deciding.seats import AMOUNT_MAX
 from croupier_core.doubts import is_twinned
 from croupier_core.events.betting import CommissionCalled
 from croupier_core.events.books import AccountClosed, CreditAdjusted, ReceiptIssued, SeatsLocked
 from croupier_core.events.wallet import SeatVacated
 from croupier_core.inputs import Request
+from croupier_core.limits import AMOUNT_MAX
 from croupier_core.state import Table
 
 
@@ -120,7 +120,7 @@ def why_no_adjustment(table: Table, seat: str) -> str | None:
 def why_no_buy_in(table: Table, seat: str) -> str | None:
     if table.rules.money != "cashier":
         return "not-offered/no-credit"
-    return why_no_adjustment(table, seat)
+    return "not-now/closed" if table.period.closed else why_no_adjustment(table, seat)
 
 
 def why_no_vacating(table: Table, seat: str) -> str | None:

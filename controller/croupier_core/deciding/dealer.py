@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from croupier_core import commands
 from croupier_core.deciding import cards, draws, holds, lapses, opening, results, voiding
-from croupier_core.deciding.draft import Draft, current_coup, require
+from croupier_core.deciding.draft import NAME_LENGTH_MAX, Draft, current_coup, is_name, require
 from croupier_core.events.betting import BettingExtended
 from croupier_core.events.coup import Confirmed, CoupDropped, HandExposed
 from croupier_core.events.shoe import LapseChanged
@@ -23,7 +23,6 @@ from croupier_core.standing import (
 )
 
 BETTING_SECONDS_MAX = 3600
-NAME_LENGTH_MAX = 64
 
 
 def new_shoe(draft: Draft, command: commands.NewShoe, _: Request) -> None:
@@ -158,9 +157,5 @@ def acknowledge(draft: Draft, command: commands.Acknowledge, _: Request) -> None
 
 def hand_over(draft: Draft, command: commands.HandOver, _: Request) -> None:
     name = command.dealer
-    require(
-        name is None or (0 < len(name) <= NAME_LENGTH_MAX and name.isprintable()),
-        "invalid/name",
-        count=NAME_LENGTH_MAX,
-    )
+    require(name is None or is_name(name), "invalid/name", count=NAME_LENGTH_MAX)
     draft.emit(DealerChanged(name))

@@ -4,9 +4,11 @@ from croupier_core.commands import Ruling
 from croupier_core.doubts import is_twinned
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, AlertsCleared, Ruled
+from croupier_core.inputs import Request
 from croupier_core.phrases import Phrase, phrase
 from croupier_core.state import Coup, Table
 
+NAME_LENGTH_MAX = 64
 REASON_LENGTH_MAX = 500
 Steps = list[tuple[Event, Table]]
 
@@ -68,13 +70,27 @@ def require_no_twin(table: Table) -> None:
     require(not is_twinned(table), "not-now/twin")
 
 
-def record_ruling(draft: Draft, ruling: Ruling, coup: int | None) -> None:
+def require_open(table: Table) -> None:
+    require(not table.period.closed, "not-now/closed")
+
+
+def record_ruling(
+    draft: Draft, ruling: Ruling, coup: int | None, request: Request | None = None
+) -> None:
+    """The `request` is needed for a ruling that an office may make."""
     require(
         ruling.reason.strip() and len(ruling.reason) <= REASON_LENGTH_MAX,
         "invalid/reason",
         count=REASON_LENGTH_MAX,
     )
-    draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup))
+    office = request.client if request and request.role == "office" else None
+    named = ruling.staff.strip() and is_name(ruling.staff)
+    require(named or not office, "invalid/manager", count=NAME_LENGTH_MAX)
+    draft.emit(Ruled(ruling.type, ruling.staff, ruling.reason, coup, office))
+
+
+def is_name(text: str) -> bool:
+    return 0 < len(text) <= NAME_LENGTH_MAX and text.isprintable()
 
 
 def current_coup(table: Table, coup: int | None) -> Coup:

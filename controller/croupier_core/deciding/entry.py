@@ -6,7 +6,7 @@ from croupier_core import claims, commands
 from croupier_core.angel_eye import POSITIONS
 from croupier_core.cards import Card
 from croupier_core.deciding import cards, lapses, reader, results
-from croupier_core.deciding.draft import Draft, Refused, require
+from croupier_core.deciding.draft import Draft, Refused, require, require_open
 from croupier_core.deciding.opening import begin_dealing, discard_surplus
 from croupier_core.events.coup import EntriesChanged
 from croupier_core.events.shoe import CoupsRecounted, CutCardDrawn, PlayResumed, ShoeExtended
@@ -44,6 +44,7 @@ def enter_card(draft: Draft, command: commands.EnterCard, _: Request) -> None:
     elif not table.keyed:
         raise Refused("not-now/shoe-supplies")
     elif isinstance(step, Draw):
+        require_open(table)
         index = len(table.hand(step.hand))
         require(face or not game_of(table).face_up(table.rules, index), "invalid/no-card")
         _key_draw(draft, face)
@@ -66,6 +67,7 @@ def undo_card(draft: Draft, command: commands.UndoCard, _: Request) -> None:
 
 def enter_result(draft: Draft, command: commands.EnterResult, _: Request) -> None:
     require(draft.table.rules.source == "results", "not-now/cards-only")
+    require_open(draft.table)
     _check_turn(draft.table, command.turn)
     begin_dealing(draft)
     mark = Mark(command.winner, command.player_pair, command.banker_pair, command.natural)

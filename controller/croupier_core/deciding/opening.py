@@ -1,7 +1,7 @@
 """Opening and closing: shoes, coups and the betting window."""
 
 from croupier_core import claims
-from croupier_core.deciding import banking, cards
+from croupier_core.deciding import banking, cards, limits
 from croupier_core.deciding.draft import Draft, require_none
 from croupier_core.doubts import DOUBTS, doubt
 from croupier_core.events.betting import BetsVouched, BettingClosed, BettingOpened, CommissionCalled
@@ -25,6 +25,7 @@ def adopt(draft: Draft, rules: Rules, next_rules: Rules | None = None) -> None:
     if draft.table.rules.shoe_leads and not rules.shoe_leads:  # it cannot now keep its overdraw
         discard_surplus(draft)
     draft.emit(RulesAdopted(rules, next_rules))
+    limits.follow_the_file(draft)
     if not goes_on:
         banking.open_bank(draft)
     if next_rules:
@@ -46,10 +47,14 @@ def end_shoe(draft: Draft) -> None:
     draft.emit(ShoeEnded())
     if draft.table.by_hand:
         draft.emit(DealingByHand(enabled=False))
-    for client, amount in draft.table.debts.items():
-        draft.emit(CommissionCalled(client, amount))
+    call_in_commission(draft)
     if draft.table.bank:
         banking.end_shoe(draft, draft.table.bank)
+
+
+def call_in_commission(draft: Draft) -> None:
+    for client, amount in draft.table.debts.items():
+        draft.emit(CommissionCalled(client, amount))
 
 
 def leave_shoe(draft: Draft) -> None:
@@ -107,6 +112,7 @@ def open_coup(draft: Draft, may_have: Cards = ()) -> None:
     if draft.table.coup is None:
         if draft.table.shoe.stage == "absent":
             enter_play(draft)
+        limits.apply_due(draft)
         draft.emit(CoupOpened.next_at(draft.table, may_have))
 
 
@@ -127,6 +133,8 @@ def require_betting_may_open(table: Table) -> None:
 def why_betting_cannot_open(table: Table) -> str | None:
     """The key of a refusal."""
     stage = table.shoe.stage
+    if table.period.closed:
+        return "not-now/closed"
     if table.rules.betting != "terminals" and table.bank is None:
         return "not-now/chips"
     if table.coup:

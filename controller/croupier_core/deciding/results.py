@@ -243,7 +243,8 @@ def _settle_again_with_house(draft: Draft, past: Finished, result: Result) -> No
     """A change to commission is due at once if the account that owed it has been closed."""
     before = draft.table
     _settle_with_house(draft, result, past.bets, past.rules)
-    all_closed = before.shoe_has_ended(result.shoe) or past.rules.money != before.rules.money
+    called_in = before.shoe_has_ended(result.shoe) or result.coup <= before.closed_after
+    all_closed = called_in or past.rules.money != before.rules.money
     for client in past.bets:
         change = draft.table.debts.get(client, 0) - before.debts.get(client, 0)
         if change and (all_closed or before.books.has_left(client, result.coup)):

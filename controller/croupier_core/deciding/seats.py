@@ -5,17 +5,22 @@ from dataclasses import replace
 
 from croupier_core import commands
 from croupier_core.bank import Bank, Vacancy
-from croupier_core.deciding import funding, opening
+from croupier_core.deciding import funding, limits, opening
 from croupier_core.deciding.banking import french_game, hand_on, move_on, pay_out, reversible
-from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
+from croupier_core.deciding.draft import (
+    Draft,
+    Refused,
+    current_coup,
+    require,
+    require_no_twin,
+    require_open,
+)
 from croupier_core.events.bank import BankChanged, BankPosted, Chose
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
-from croupier_core.rules import Rules
+from croupier_core.limits import AMOUNT_MAX, BANK
 from croupier_core.standing import bank_turn, next_step, pays_in_chips, player_of
-from croupier_core.state import Bet, Table
-
-AMOUNT_MAX = 10**12
+from croupier_core.state import Bet, Table, by_wager
 
 
 def paying_seat(table: Table, request: Request, named: str | None) -> str:
@@ -45,9 +50,12 @@ def check_stake(table: Table, bank: Bank, bet: Bet, own: Sequence[Bet]) -> None:
         require(stake == bank.amount, "bad-stake/call", wager=wager, amount=bank.amount)
         require(all(other.wager not in game.calls for other in own), "not-now/called", wager=wager)
     else:
-        least = rules.min_stake
+        allowed = limits.in_force(table, wager)
+        least, most = allowed.min, allowed.max
         require(stake >= least, "below-minimum/stake", wager=wager, limit=least, least=least)
         require(stake <= AMOUNT_MAX, "above-maximum/stake", wager=wager, limit=AMOUNT_MAX)
+        if stake + by_wager(own)[wager] > most:
+            raise Refused("above-maximum/wager", wager=wager, limit=most, least=least, most=most)
 
 
 def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
@@ -61,8 +69,8 @@ def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
     draft.emit(Chose(step.question, command.choice, by=request.client))
 
 
-def least_post(bank: Bank, rules: Rules, seat: str) -> int:
-    return bank.asking or max(rules.min_bank - bank.bids.get(seat, 0), 1)
+def least_post(table: Table, bank: Bank, seat: str) -> int:
+    return bank.asking or max(limits.in_force(table, BANK).min - bank.bids.get(seat, 0), 1)
 
 
 def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> None:
@@ -87,8 +95,10 @@ def check_post(table: Table, seat: str, amount: int, turn: str) -> None:
     if bank.asking is not None:
         require(amount == bank.asking, "bad-stake/asking", amount=bank.asking)
     else:
-        enough = amount >= least_post(bank, rules, seat)
-        require(enough, "below-minimum/bank", least=rules.min_bank)
+        allowed = limits.in_force(table, BANK)
+        require(amount >= least_post(table, bank, seat), "below-minimum/bank", least=allowed.min)
+        fits = amount + bank.bids.get(seat, 0) <= allowed.max
+        require(fits, "above-maximum/bank", most=allowed.max)
 
 
 def accept_post(draft: Draft, seat: str, amount: int, debit: str | None = None) -> None:
@@ -209,6 +219,7 @@ def _player_bank(table: Table) -> Bank:
 
 def _between_coups(table: Table) -> Bank:
     bank = _player_bank(table)
+    require_open(table)
     require(table.coup is None, "out-of-turn/mid-coup")
     return bank
 

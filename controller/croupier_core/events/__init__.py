@@ -6,7 +6,18 @@ meaning. It only writes down what the event says: every decision belongs in `dec
 
 from collections.abc import Iterable
 
-from croupier_core.events import bank, betting, books, cards, coup, shoe, table, wallet
+from croupier_core.events import (
+    bank,
+    betting,
+    books,
+    cards,
+    coup,
+    limits,
+    period,
+    shoe,
+    table,
+    wallet,
+)
 from croupier_core.events.base import Event
 from croupier_core.state import Table
 
@@ -17,6 +28,8 @@ __all__ = [
     "books",
     "cards",
     "coup",
+    "limits",
+    "period",
     "replay",
     "shoe",
     "table",

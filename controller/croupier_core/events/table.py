@@ -26,8 +26,8 @@ class ControllerStarted(Event):
 class Forked(Event):
     """Journal `parent` went on past this `entry` and `seq`, and what it did there is lost.
 
-    The table keeps its settings, its counters, its books and what it has yet to send to the wallet.
-    It forgets every card and coup, and the money that was in play.
+    The table keeps its settings and limits, its period of play, its counters, its books and what it
+    has yet to send to the wallet. It forgets every card and coup, and the money that was in play.
     """
 
     parent: str
@@ -45,6 +45,10 @@ class Forked(Event):
             due_batches=table.due_batches,
             books=table.books,
             wallet=table.wallet,
+            overrides=table.overrides,
+            notices=table.notices,
+            notices_given=table.notices_given,
+            period=table.period,
         )
 
 
@@ -167,6 +171,7 @@ class Ruled(Event):
     staff: str
     reason: str
     coup: int | None = None
+    office: str | None = None  # the client that vouched for `staff`, in place of a PIN
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ ALERTS = {
         "The camera has not verified several coups running. Check its view, focus and light, "
         "or calibrate it for this deck."
     ),
+    "chips-differ": "The opening count of chips differs from the last closing count.",
     "chips-due": "Coup {number} has changed. Pay (+) or take (-):",
     "chips-due/cagnotte": "Coup {number} has changed. Cagnotte: {cagnotte}. Pay (+) or take (-):",
     "early-card/discard": "A card was drawn while betting was open. Discard it.",

@@ -15,6 +15,7 @@ PROMPTS = {
     "no-betting/shoe-down": "Reconnect it, or call the supervisor.",
     "no-betting/card-pulled": "Deal without bets, or call the supervisor.",
     "no-betting/card-in-sight": "Clear the felt, or call the supervisor.",
+    "closed": "Table closed",
     "paused": "Paused",
     "open-betting": "Open betting",
     "offer-bank": "Offer the bank to {seat}",

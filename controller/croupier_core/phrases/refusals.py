@@ -1,6 +1,7 @@
 """Why a command or a page's request is refused. These are public, so none names a face."""
 
 REFUSALS = {
+    "above-maximum/bank": "A bank is {most} at most.",
     "above-maximum/credit": "A seat's credit may be {limit} at most. Check the amount.",
     "above-maximum/stake": "That is more than any bank could cover.",
     "above-maximum/wager": "Your total on {wager} must be from {least} to {most}.",
@@ -15,6 +16,7 @@ REFUSALS = {
     "below-minimum/wager": "Your total on {wager} must be from {least} to {most}.",
     "betting-closed": "Betting is closed. Wait for the next coup.",
     "betting-closed/already": "Betting is already closed.",
+    "betting-closed/table": "The table is closed.",
     "busy/journal": "{fault} Then send this again.",
     "busy/queue": "The table is too busy. Send the same command again.",
     "busy/staff-file": "The staff file cannot be used. See the controller's log.",
@@ -61,6 +63,7 @@ REFUSALS = {
     "invalid/card-seen": (
         "That would use a card which the room had seen before the wagers. Void the coup."
     ),
+    "invalid/chips": "An amount of chips is from zero to {limit}. Check it.",
     "invalid/credit": "A seat's credit is zero or more.",
     "invalid/dealer": (
         "`dealer` is not a dealer or a supervisor. `croupier staff list` shows who is."
@@ -68,6 +71,9 @@ REFUSALS = {
     "invalid/field": "`{field}`: {cause}.",
     "invalid/hand": "The hands are {names}.",
     "invalid/has-cards": "That coup has cards. Give them, as `hands`.",
+    "invalid/limit": "A limit on {wager} is above zero, and {limit} at most.",
+    "invalid/limits": "The minimum on {wager}, {least}, would be above its maximum, {most}.",
+    "invalid/manager": "A manager's name is 1 to {count} printable characters.",
     "invalid/missing": "{command} needs `{field}`. Add it.",
     "invalid/no-such-coup": "The journal has no such coup.",
     "invalid/name": "A dealer's name is 1 to {count} printable characters.",
@@ -75,13 +81,17 @@ REFUSALS = {
     "invalid/no-bets": "Give at least one bet, in `bets`.",
     "invalid/no-card": "Give the card, as `card`.",
     "invalid/no-change": "An adjustment of zero changes nothing. Give the amount.",
+    "invalid/no-chips": "A fill or a credit is above zero. Give the amount.",
     "invalid/no-correction": "Give `hands` or, for an outcome without cards, `winner`.",
     "invalid/no-coup": (
         "Those cards are not a complete coup by the drawing rules. Check them, or void the coup."
     ),
+    "invalid/no-drop": "A closing count needs the period's `drop`, even if that is zero.",
+    "invalid/no-limits": "Give `min`, `max` or both for each wager, in `wagers`.",
     "invalid/no-seat": "Say whose money it is, as `seat`.",
     "invalid/not-on-staff": "That name is not on the staff.",
     "invalid/on-staff": "That name is already on the staff.",
+    "invalid/notice": "Notice of new limits is from {seconds} to {count} seconds at this table.",
     "invalid/order": "List the missed cards in the order that they were dealt.",
     "invalid/place": "A ruled card names one of the hands, and an index that is dealt or next.",
     "invalid/reason": "A ruling needs a reason of 1 to {count} characters.",
@@ -103,7 +113,9 @@ REFUSALS = {
     "no-picture": "There is no picture of this hold.",
     "no-picture/kept": "That picture is withheld until its shoe has ended, or is no longer kept.",
     "not-now/no-anchor": "There is no such anchor. Only a shoe that has ended has one.",
+    "not-now/already-closed": "The table is already closed.",
     "not-now/already-held": "The table is already held.",
+    "not-now/already-open": "The table is already open.",
     "not-now/already-so": "The table is already so.",
     "not-now/already-void": "That coup is already void.",
     "not-now/bets-stand": "Bets stand. Deal the coup, or have it voided.",
@@ -123,6 +135,7 @@ REFUSALS = {
     "not-now/chips": (
         'This table bets with chips. Set table.betting = "terminals" for a betting window.'
     ),
+    "not-now/closed": "The table is closed. A supervisor must open it first.",
     "not-now/croupier-opens": "The croupier opens the calls here.",
     "not-now/cut-card-out": "The cut card is already out.",
     "not-now/doubt-card-in-sight": (
@@ -184,6 +197,7 @@ REFUSALS = {
     "not-now/unfinished": "A coup is in progress. Finish it first.",
     "not-now/unmended": "Correct a card, or choose among the offers.",
     "not-offered/house-banks": "The house holds the bank in this game.",
+    "not-offered/no-chips": "This table has no chips to count.",
     "not-offered/no-credit": "This table keeps no credit on its seats.",
     "not-offered/no-money": "This table has no source of money, so this terminal takes no bets.",
     "not-offered/no-wallet": "This table does not use the casino's wallet.",

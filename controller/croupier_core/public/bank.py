@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from croupier_core.bank import Bank
 from croupier_core.deciding.banking import french_game
-from croupier_core.deciding.seats import AMOUNT_MAX
+from croupier_core.deciding.limits import in_force
 from croupier_core.games import game_of
 from croupier_core.games.banque import BANCO_ATTEMPTS
+from croupier_core.limits import BANK
 from croupier_core.public.places import places
 from croupier_core.public.types import BankView, StakeView, TableauView, WagerView
 from croupier_core.roads import Mark, counts, roads
@@ -19,6 +20,7 @@ _WINNERS = {"win": "player", "lose": "banker", "tie": "tie"}
 
 def bank_view(table: Table, bank: Bank) -> BankView:
     bets = table.coup.all_bets() if table.coup else ()
+    allowed = in_force(table, BANK)
     return BankView(
         stage="held" if bank.holder else "offered" if bank.asked else "auction",
         turn=bank_turn(table),
@@ -26,7 +28,8 @@ def bank_view(table: Table, bank: Bank) -> BankView:
         amount=bank.amount,
         asked=next(iter(bank.asked), None),
         asking=bank.asking,
-        minimum=table.rules.min_bank,
+        minimum=allowed.min,
+        maximum=allowed.max,
         bids=bank.bids,
         highest_bid=max(bank.bids.values(), default=None),
         stakes=tuple(_stake_view(bank, bet) for bet in bets),
@@ -47,8 +50,8 @@ def stake_views(table: Table) -> dict[str, WagerView]:
         wager: WagerView(
             f"{rules.game}/{wager}",
             title,
-            rules.min_stake,
-            AMOUNT_MAX,
+            in_force(table, wager).min,
+            in_force(table, wager).max,
             {"win": 1.0},
             0.0,
             None,

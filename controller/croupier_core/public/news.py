@@ -5,19 +5,21 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from croupier_core.cards import Card
-from croupier_core.events import Event, bank, betting, cards, coup, shoe, table
+from croupier_core.events import Event, bank, betting, cards, coup, limits, period, shoe, table
 from croupier_core.hold_kinds import KINDS
+from croupier_core.limits import Limits
 from croupier_core.phrases import Args
 from croupier_core.public.types import (
     HandView,
     Inventory,
+    NoticeView,
     Phase,
     Prompt,
     Reading,
     ResultView,
     StateView,
 )
-from croupier_core.public.views import inventory, result_view
+from croupier_core.public.views import inventory, notice_view, result_view
 from croupier_core.state import Table
 
 
@@ -135,6 +137,35 @@ class AlertRaised(News):
 
 
 @dataclass(frozen=True)
+class LimitsAnnounced(NoticeView, News):
+    """Limits to come, from the first coup that opens after `seconds_left`."""
+
+    type = "limits_announced"
+
+
+@dataclass(frozen=True)
+class LimitsChanged(News):
+    """Limits that were announced are now in force."""
+
+    type = "limits_changed"
+    wagers: Mapping[str, Limits]
+
+
+@dataclass(frozen=True)
+class TableClosed(News):
+    """A period of play has ended."""
+
+    type = "table_closed"
+
+
+@dataclass(frozen=True)
+class TableOpened(News):
+    """A period of play has begun."""
+
+    type = "table_opened"
+
+
+@dataclass(frozen=True)
 class JournalForked(News):
     """Events up to `parent_seq` are journal `parent`'s, whose later ones are lost.
 
@@ -200,4 +231,12 @@ def announce(event: Event, after: Table) -> News | None:
             return Ruled(event.coup, event.ruling)
         case table.AlertRaised(code, text):
             return AlertRaised(code, text, event.args)
+        case limits.NoticeGiven(notice):
+            return LimitsAnnounced(**vars(notice_view(notice)))
+        case limits.LimitsApplied(wagers):
+            return LimitsChanged({name: override.limits for name, override in wagers.items()})
+        case period.TableClosed():
+            return TableClosed()
+        case period.TableOpened():
+            return TableOpened()
     return None

@@ -11,8 +11,10 @@ from croupier_core.deciding import accepts
 from croupier_core.deciding.banking import french_game
 from croupier_core.deciding.entry import just_entered
 from croupier_core.deciding.holds import disposals
+from croupier_core.deciding.limits import in_force
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
+from croupier_core.limits import BANK
 from croupier_core.standing import bank_turn, cards_complete, next_step, turn
 from croupier_core.state import Table
 
@@ -84,13 +86,14 @@ def _seat_candidates(table: Table, bank: Bank) -> Iterator[c.Command]:
         options: Any = step.options
         yield from (c.Choose(table.coup.id, step.hand, choice) for choice in options)
     if table.coup and table.coup.betting:
-        wagers = french_game(rules).wagers
+        least = {wager: in_force(table, wager).min for wager in french_game(rules).wagers}
         for seat in (*rules.seats, *rules.standing):
-            stakes = (c.PlaceBet(table.coup.id, w, rules.min_stake, seat) for w in wagers)
+            stakes = (c.PlaceBet(table.coup.id, w, stake, seat) for w, stake in least.items())
             yield from islice((stake for stake in stakes if _accepted(table, stake)), 1)
     if not table.cards:
         yield from (c.TakeBackBank(now, seat) for seat in bank.funds)
     if not table.coup:
-        yield from (c.PostBank(now, bank.asking or rules.min_bank, seat) for seat in rules.seats)
+        amount = bank.asking or in_force(table, BANK).min
+        yield from (c.PostBank(now, amount, seat) for seat in rules.seats)
         yield from (c.AwardBank(now, seat) for seat in bank.bids)
         yield from (c.DeclineBank(now), c.KeepBank(now), c.PassBank(now))

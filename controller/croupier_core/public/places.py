@@ -41,7 +41,7 @@ def _place(table: Table, bank: Bank, seat: str) -> PlaceView:
 def _least(table: Table, bank: Bank, seat: str) -> int | None:
     if bank.holder or table.coup:
         return None
-    least = least_post(bank, table.rules, seat)
+    least = least_post(table, bank, seat)
     try:  # whether the seat has that much is its own affair
         check_post(table, seat, least, bank_turn(table))
     except Refused:

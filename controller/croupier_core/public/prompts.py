@@ -29,6 +29,9 @@ def prompt(table: Table) -> Prompt:
         return say(table, "call-supervisor", cause, calls=[cause])
     if table.coup and table.coup.betting:
         return say(table, "wait", phrase("betting/french" if table.bank else "betting"))
+    if table.period.closed:
+        burning = table.shoe.stage in ("turning", "unread", "burning")
+        return (_shoe_prompt(table) if burning else None) or say(table, "wait", phrase("closed"))
     if table.rules.source == "results":
         return say(table, "enter", phrase("enter-result"))
     return _shoe_prompt(table) or _between_coups(table) or _coup_prompt(table)

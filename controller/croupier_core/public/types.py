@@ -7,6 +7,7 @@ from typing import Any, Literal
 from croupier_core.bank import Due
 from croupier_core.cards import Card
 from croupier_core.commands import CardAt
+from croupier_core.limits import Limits
 from croupier_core.phrases import Args, Phrase
 from croupier_core.rules import MoneySource, Remedy
 from croupier_core.state import Alert, Status
@@ -173,6 +174,7 @@ class BankView:
     asked: str | None
     asking: int | None
     minimum: int
+    maximum: int
     bids: Mapping[str, int]
     highest_bid: int | None
     stakes: tuple[StakeView, ...]
@@ -187,9 +189,21 @@ class BankView:
 
 
 @dataclass(frozen=True)
+class NoticeView:
+    """Limits to come, from the first coup that opens once no time is left.
+
+    `seconds_left` is never too low, and falls in steps of ten.
+    """
+
+    wagers: Mapping[str, Limits]
+    seconds_left: int
+
+
+@dataclass(frozen=True)
 class StateView:
     """The table now. `offers` are the dealer's and supervisor's commands it would accept.
 
+    A table that is `closed` takes no bets, whatever its `phase`. `notices` are of new limits.
     `closed_wagers` are the side bets that are past their last coup of the shoe.
     `dues` are the chips to move, oldest first. Each batch is done once, on top of those before it.
     """
@@ -219,6 +233,8 @@ class StateView:
     cards: Inventory
     bank: BankView | None
     dues: tuple[Due, ...]
+    closed: bool
+    notices: tuple[NoticeView, ...]
 
 
 @dataclass(frozen=True)
@@ -265,6 +281,7 @@ class BoardView:
 
     In Banque `roads` and `counts` are empty, and `tableaux` has them for each side.
     `money` is who holds the seats' balances. If it is null, each terminal's own wallet does.
+    `wagers` has the limits in force, and `notice_seconds` is the least notice of a change to them.
     """
 
     shoe: int | None
@@ -277,3 +294,4 @@ class BoardView:
     money: MoneySource | None
     wagers: Mapping[str, WagerView]
     differential: int | None
+    notice_seconds: int

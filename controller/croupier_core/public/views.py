@@ -3,7 +3,9 @@
 from croupier_core import standing
 from croupier_core.cards import Card
 from croupier_core.deciding.bets import is_open
+from croupier_core.deciding.limits import in_force
 from croupier_core.games import game_of
+from croupier_core.limits import Limits, Notice
 from croupier_core.public.bank import bank_view, stake_views, tableau_views
 from croupier_core.public.hands import hand_view, readings
 from croupier_core.public.holds import hold_view
@@ -13,6 +15,7 @@ from croupier_core.public.types import (
     BoardEntry,
     BoardView,
     Inventory,
+    NoticeView,
     Phase,
     ResultView,
     StateView,
@@ -53,6 +56,8 @@ def state_view(table: Table) -> StateView:
         cards=inventory(table),
         bank=bank_view(table, table.bank) if table.bank else None,
         dues=table.dues,
+        closed=table.period.closed,
+        notices=tuple(map(notice_view, table.notices)),
     )
 
 
@@ -99,9 +104,15 @@ def board_view(table: Table) -> BoardView:
         money=rules.money,
         wagers=stake_views(table)
         if table.bank
-        else {name: _wager_view(offer) for name, offer in rules.offers.items()},
+        else {name: _wager_view(o, in_force(table, name)) for name, o in rules.offers.items()},
         differential=rules.differential,
+        notice_seconds=rules.notice_seconds,
     )
+
+
+def notice_view(notice: Notice) -> NoticeView:
+    wagers = {name: override.limits for name, override in notice.wagers.items()}
+    return NoticeView(wagers, notice.seconds_left)
 
 
 def inventory(table: Table) -> Inventory:
@@ -151,12 +162,12 @@ def _board_entry(result: Result) -> BoardEntry:
     )
 
 
-def _wager_view(offer: Offer) -> WagerView:
+def _wager_view(offer: Offer, limits: Limits) -> WagerView:
     return WagerView(
         rule=offer.rule,
         title=WAGERS[offer.rule].title,
-        min=offer.min,
-        max=offer.max,
+        min=limits.min,
+        max=limits.max,
         pays={line: float(odds) for line, odds in offer.pays.items()},
         commission=float(offer.commission),
         last_coup=offer.last_coup,

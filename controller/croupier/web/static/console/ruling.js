@@ -11,7 +11,7 @@ import { insist } from "./insisting.js";
 import { refuse } from "./presses.js";
 
 /** @typedef {import("../shared/dialog.js").Alive} Alive */
-/** @typedef {Wire.Without<Extract<Wire.Command, { pin: string }>, "staff" | "pin" | "reason">} Unsigned */
+/** @typedef {Wire.Without<Extract<Wire.Command, { reason: string }>, "staff" | "pin" | "reason">} Unsigned */
 /** @typedef {Unsigned | (Wire.Offer & { discard_waiting?: true })} Ruling */
 
 // The table takes 500 characters, which leaves room for a listed reason too.

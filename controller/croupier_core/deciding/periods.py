@@ -1,0 +1,87 @@
+"""Closes and opens the table, and accounts for its chips."""
+
+from dataclasses import replace
+
+from croupier_core import commands
+from croupier_core.deciding import banking, opening
+from croupier_core.deciding.draft import (
+    Draft,
+    record_ruling,
+    require,
+    require_none,
+    require_open,
+)
+from croupier_core.doubts import is_twinned
+from croupier_core.events.bank import BankChanged
+from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
+from croupier_core.inputs import Request
+from croupier_core.limits import AMOUNT_MAX
+from croupier_core.phrases import phrase
+from croupier_core.state import Table
+
+
+def close_table(draft: Draft, command: commands.CloseTable, request: Request) -> None:
+    table = draft.table
+    require(not table.period.closed, "not-now/already-closed")
+    require_none(why_it_must_wait(table))
+    _check_counts(table, command.chips, command.drop)
+    require(command.chips is None or command.drop is not None, "invalid/no-drop")
+    record_ruling(draft, command, None, request)
+    opening.close_betting(draft, "dealer")
+    opening.drop_if_empty(draft)
+    opening.call_in_commission(draft)
+    _hand_back_bank(draft)
+    draft.emit(TableClosed(command.chips, command.drop))
+
+
+def open_table(draft: Draft, command: commands.OpenTable, request: Request) -> None:
+    table = draft.table
+    require(table.period.closed, "not-now/already-open")
+    require_none(why_it_must_wait(table))
+    _check_counts(table, command.chips)
+    record_ruling(draft, command, None, request)
+    draft.emit(TableOpened(command.chips))
+    if draft.table.period.difference:
+        draft.alert(phrase("chips-differ"))
+    opening.auto_open(draft)
+
+
+def move_chips(
+    draft: Draft, command: commands.ChipFill | commands.ChipCredit, request: Request
+) -> None:
+    _check_counts(draft.table, command.amount)
+    require(command.amount, "invalid/no-chips")
+    require_open(draft.table)
+    record_ruling(draft, command, None, request)
+    filled = isinstance(command, commands.ChipFill)
+    draft.emit(ChipsMoved("fill" if filled else "credit", command.amount))
+
+
+def why_it_must_wait(table: Table) -> str | None:
+    """The key of a refusal to close the table or, if it is closed, to open it."""
+    if table.hold:
+        return "not-now/held"
+    if table.period.closed:
+        return None
+    if table.cards:
+        return "not-now/mid-coup"
+    if table.bets_stand or table.reserved:
+        return "not-now/bets-stand"
+    if table.waiting or table.unkeyed_draws:
+        return "not-now/cards-waiting"
+    return "not-now/twin" if table.has_accounts and is_twinned(table) else None
+
+
+def _check_counts(table: Table, *amounts: int | None) -> None:
+    for amount in amounts:
+        if amount is not None:
+            require(table.rules.betting == "chips", "not-offered/no-chips")
+            require(0 <= amount <= AMOUNT_MAX, "invalid/chips", limit=AMOUNT_MAX)
+
+
+def _hand_back_bank(draft: Draft) -> None:
+    """The next period's bank is offered afresh. The cagnotte is the house's, and stays."""
+    if bank := draft.table.bank:
+        banking.close_bank(draft)
+        first = banking.french_game(draft.table.rules).first_bank(draft.table.rules)
+        draft.emit(BankChanged(replace(first, cagnotte=bank.cagnotte, turn=bank.turn + 1)))
