@@ -9,6 +9,7 @@ from croupier.audit.archive import Archive
 from croupier.audit.books.reports import ShoeBooks, standing
 from croupier.audit.columns import columns
 from croupier.audit.forks import forks
+from croupier.audit.management import management_standing, of_management
 from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
@@ -39,6 +40,7 @@ def summary(archive: Archive) -> Iterator[str]:
     yield f"Shoes: {table.shoe.number}. Coups: {table.coups_opened}."
     held = f". {KINDS[table.hold.code].text}" if table.hold else ""
     yield f"Last state: {state_view(table).phase}{held}"
+    yield from management_standing(table)
     yield from standing(table)
     yield from forks(archive)
     starts = {each.shoe: each.at for each in reversed(archive.checkpoints) if each.shoe}
@@ -190,7 +192,7 @@ class _ShoeReport:
                 self._last_touched[number] = entry
 
     def _note_dealings(self, step: Step, entry: int, at: str) -> None:
-        if isinstance(step.event, Ruled | PinRefused | CreditAdjusted):
+        if isinstance(step.event, Ruled | PinRefused | CreditAdjusted) or of_management(step):
             self.rulings.append(f"{at}  {wording.tell(step, sealed=entry > self._unsealed).text}")
         if moved := transfer(step.event):
             self._transfers[moved[1]] += moved[2]

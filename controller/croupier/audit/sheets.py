@@ -10,6 +10,9 @@ from croupier.audit.accounts import Span, coups, transfer
 from croupier.audit.archive import Archive
 from croupier.audit.books.calls import calls
 from croupier.audit.books.movements import movements_of, papers_of, shoe_of
+from croupier_core.events import Event
+from croupier_core.events.limits import LimitsApplied, LimitsLapsed, NoticeGiven, NoticeWithdrawn
+from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import result_view
 
@@ -64,7 +67,7 @@ def _bets(archive: Archive, span: Span) -> Iterator[Cells]:
 
 
 def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
-    yield "at", "table", "coup", "shoe", "hold", "ruling", "staff", "reason", "dealer"
+    yield "at", "table", "coup", "shoe", "hold", "ruling", "staff", "reason", "dealer", "office"
     for played in span.play(archive):
         at = played.entry.at
         for event, table, _ in played.steps:
@@ -78,7 +81,8 @@ def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
                     continue
             if span.holds(table.shoe.number, at):
                 hold = table.hold.code if table.hold else None
-                yield at, archive.table_id, coup, table.shoe.number, hold, *what, table.dealer
+                who = (table.dealer, event.office if isinstance(event, Ruled) else None)
+                yield at, archive.table_id, coup, table.shoe.number, hold, *what, *who
 
 
 def _transfers(archive: Archive, span: Span) -> Iterator[Cells]:
@@ -124,6 +128,54 @@ def _calls(archive: Archive, span: Span) -> Iterator[Cells]:
         )  # fmt: skip
 
 
+def _limits(archive: Archive, span: Span) -> Iterator[Cells]:
+    """One row a wager, for each step that a change of its limits took."""
+    yield "at", "table", "shoe", "wager", "change", "min", "max", "notice_seconds"
+    for played in span.play(archive):
+        for event, _, table in played.steps:
+            if span.holds(table.shoe.number, played.entry.at):
+                where = (played.entry.at, archive.table_id, table.shoe.number)
+                yield from ((*where, *cells) for cells in _changes_of_limits(event))
+
+
+def _changes_of_limits(event: Event) -> Iterator[Cells]:
+    match event:
+        case NoticeGiven(notice):
+            for name, new in notice.wagers.items():
+                yield name, "announced", new.limits.min, new.limits.max, notice.seconds_left
+        case LimitsApplied(wagers):
+            for name, new in wagers.items():
+                yield name, "applied", new.limits.min, new.limits.max, None
+        case NoticeWithdrawn(names) | LimitsLapsed(names):
+            change = "lapsed" if isinstance(event, LimitsLapsed) else "withdrawn"
+            yield from ((name, change, None, None, None) for name in names)
+
+
+def _periods(archive: Archive, span: Span) -> Iterator[Cells]:
+    """Each amount stands on one row, so that the columns can be summed."""
+    amounts = ("opening", "difference", "fill", "credit", "closing", "drop", "chip_win")
+    yield "at", "table", "shoe", "period", "event", *amounts, "staff", "dealer"
+    for played in span.play(archive):
+        for event, _, table in played.steps:
+            period = table.period
+            own: dict[str, int | None]
+            match event:
+                case TableOpened():
+                    kind, own = "open", {"opening": period.opening, "difference": period.difference}
+                case ChipsMoved():
+                    kind, own = event.kind, {event.kind: event.amount}
+                case TableClosed(chips, drop):
+                    kind, own = "close", {"closing": chips, "drop": drop, "chip_win": period.win}
+                case _:
+                    continue
+            if span.holds(table.shoe.number, played.entry.at):
+                _, ruling = papers_of(played)
+                yield (
+                    played.entry.at, archive.table_id, table.shoe.number, period.number, kind,
+                    *map(own.get, amounts), ruling.staff if ruling else None, table.dealer,
+                )  # fmt: skip
+
+
 def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
@@ -135,4 +187,6 @@ _SHEETS: Mapping[str, Callable[[Archive, Span], Iterator[Cells]]] = {
     "transfers": _transfers,
     "movements": _movements,
     "calls": _calls,
+    "limits": _limits,
+    "periods": _periods,
 }

@@ -21,6 +21,7 @@ from croupier_core.events.coup import (
     EntriesChanged,
     ResultRevised,
 )
+from croupier_core.events.limits import NoticeCounted
 from croupier_core.events.shoe import (
     DealFollowed,
     EyeChanged,
@@ -186,7 +187,7 @@ def _card_of(step: Step) -> tuple[ShoeCard | None, ShoeCard | None]:
 def _goes_without_saying(played: Played, step: Step) -> bool:
     """Every card and report joins a queue, but that is news only if it has to wait there."""
     match step.event:
-        case EyeChanged() | EntriesChanged() | CameraMuddled() | Answered():
+        case EyeChanged() | EntriesChanged() | CameraMuddled() | Answered() | NoticeCounted():
             return True
         case DealFollowed(_, coup):
             return coup is not None

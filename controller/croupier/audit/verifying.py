@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played
 from croupier.audit.books.balancing import Balancer
+from croupier.audit.management import management_faults
 from croupier.audit.recounting import recount
 from croupier.journal.forks import pending_fork
 from croupier.journal.format1.checkpoints import gist
@@ -88,7 +89,7 @@ class Verifier:
                 self._replay = self._archive.replay_from(row.number) if entry.checkpoint else None
                 return []
             played = Played.of(row, replay)
-            faults = [*recount(played), *self.books.faults(played)]
+            faults = [*recount(played), *management_faults(played), *self.books.faults(played)]
             # Replay goes on from an upgrade's checkpoint, so that is held to the table before it.
             altered = entry.source == UPGRADE and gist(played.after) != gist(played.before)
             if altered or (entry.checkpoint and not replay.agrees_with(entry.checkpoint)):

@@ -10,6 +10,7 @@ from dataclasses import fields, is_dataclass
 from typing import NamedTuple
 
 from croupier.audit.books.wording import of_books, of_wallet
+from croupier.audit.management import of_management
 from croupier.journal.format1.cards import Remarked
 from croupier.journal.records import Step
 from croupier_core.cards import Card
@@ -52,7 +53,7 @@ def tell(step: Step, *, sealed: bool) -> Told:
     told = _of_cards(step, sealed) or _of_play(step)
     if told := told or _of_money(event) or _of_bank(event) or _of_table(event):
         return told
-    if worded := of_books(step) or of_wallet(step):
+    if worded := of_books(step) or of_wallet(step) or of_management(step):
         return Told(*worded)
     name = re.sub("(?<=.)(?=[A-Z])", " ", type(event).__name__).capitalize()
     return Told("event", name if sealed or not vars(event) else f"{name}: {_spell(event)}")
@@ -270,7 +271,8 @@ def _of_table(event: Event) -> Told | None:
         case table.Released():
             return Told("hold", "Released")
         case table.Ruled(ruling, staff, reason):
-            return Told("ruling", f"{staff} rules {ruling}. Reason: {reason}")
+            where = f" from the office ({event.office})" if event.office else ""
+            return Told("ruling", f"{staff} rules {ruling}{where}. Reason: {reason}")
         case table.PinRefused(staff, locked):
             who = staff or "a name that is not on the staff"
             return Told("pin", f"Wrong PIN for {who}" + ". It is locked" * locked)

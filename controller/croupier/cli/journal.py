@@ -38,6 +38,8 @@ class Sheet(StrEnum):
     transfers = "transfers"
     movements = "movements"
     calls = "calls"
+    limits = "limits"
+    periods = "periods"
 
 
 JournalPath = Annotated[

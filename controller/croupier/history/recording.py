@@ -7,11 +7,14 @@ from croupier.audit.archive import Played
 from croupier.history.records import (
     BANK,
     AdjustmentRecord,
+    ChipsRecord,
     CoupRecord,
     CreditRecord,
     ForkRecord,
     HoldRecord,
+    LimitsRecord,
     PayTable,
+    PeriodRecord,
     ReceiptRecord,
     Record,
     RulingRecord,
@@ -25,9 +28,12 @@ from croupier_core.events.bank import StakesCarried
 from croupier_core.events.betting import Settled
 from croupier_core.events.books import Booked, CreditAdjusted, ReceiptIssued
 from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.events.limits import LimitsApplied
+from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
 from croupier_core.events.shoe import ShoeEnded, ShoeStarted
 from croupier_core.events.table import ControllerStarted, Forked, Held, PinRefused, Ruled
 from croupier_core.games.french import takings_of
+from croupier_core.public.period import period_view
 from croupier_core.public.views import result_view
 from croupier_core.state import Finished, Result, Table
 from croupier_core.wagers import Offer
@@ -45,9 +51,9 @@ def records_of(played: Played) -> Iterator[Record]:
                     yield _coup(where, dealer, past, steps[position + 1 :])
             case Held(finding):
                 yield HoldRecord(*where, finding.coup, dealer, finding.code)
-            case Ruled(ruling, staff, reason, coup):
+            case Ruled(ruling, staff, reason, coup, office):
                 hold = before.hold.code if before.hold else None
-                yield RulingRecord(*where, coup, dealer, ruling, staff, reason, hold)
+                yield RulingRecord(*where, coup, dealer, ruling, staff, reason, hold, office)
             case PinRefused(name):
                 yield WrongPinRecord(*where, None, dealer, name)
             case ReceiptIssued(receipt):
@@ -55,6 +61,13 @@ def records_of(played: Played) -> Iterator[Record]:
                 yield ReceiptRecord(*where, None, dealer, *about)
             case CreditAdjusted(seat, amount, against):
                 yield AdjustmentRecord(*where, None, dealer, seat, amount, against)
+            case LimitsApplied(wagers):
+                limits = {name: override.limits for name, override in wagers.items()}
+                yield LimitsRecord(*where, None, dealer, limits)
+            case TableOpened() | TableClosed():
+                yield PeriodRecord(*where, None, dealer, period_view(after))
+            case ChipsMoved(kind, amount):
+                yield ChipsRecord(*where, None, dealer, kind, amount)
             case ShoeStarted() | ShoeEnded():
                 yield ShoeRecord(*where, None, dealer, isinstance(event, ShoeEnded))
             case Forked(parent, _, _, cause):

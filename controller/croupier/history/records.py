@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from croupier_core.limits import Limits
+from croupier_core.public.period import PeriodView
 from croupier_core.public.types import ResultView
 
 BANK = "bank"  # the wager under which a French banker's own money counts
@@ -70,13 +72,17 @@ class HoldRecord(Record):
 
 @dataclass(frozen=True)
 class RulingRecord(Record):
-    """A ruling, with the code of the `hold` under which it was made, if any."""
+    """A ruling, with the code of the `hold` under which it was made, if any.
+
+    If it came from an `office`, that is the client's name, and `staff` is its manager.
+    """
 
     type = "ruling"
     ruling: str
     staff: str
     reason: str
     hold: str | None
+    office: str | None = None
 
 
 @dataclass(frozen=True)
@@ -114,6 +120,31 @@ class CreditRecord(Record):
 
     type = "credit"
     seats: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class LimitsRecord(Record):
+    """New limits came into force."""
+
+    type = "limits"
+    wagers: Mapping[str, Limits]
+
+
+@dataclass(frozen=True)
+class PeriodRecord(Record):
+    """The table was opened or closed. `period` is as that left it."""
+
+    type = "period"
+    period: PeriodView
+
+
+@dataclass(frozen=True)
+class ChipsRecord(Record):
+    """A fill brought chips from the cage to the tray, or a credit took them back."""
+
+    type = "chips"
+    kind: Literal["fill", "credit"]
+    amount: int
 
 
 @dataclass(frozen=True)

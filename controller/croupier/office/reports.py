@@ -20,14 +20,15 @@ RETIRED = timedelta(days=30)  # a table that has been silent so long is no longe
 
 _PLAY = ("coups", "bets", "staked", "returned", "win", "theoretical_win", "commission")
 _CASH = ("drop", "cash_outs", "credit_adjusted")
+_CHIPS = ("fills", "credits", "chip_win")
 _CONDUCT = ("coups_per_hour", "holds", "voids", "corrections")
 _ASIDE = ("win_from_earlier_days", "win_changed_later", "lost_coups", "lost_win")
 COLUMNS: Mapping[By, tuple[str, ...]] = {
-    "table": (*_PLAY, *_CASH, "credit_outstanding", *_CONDUCT, *_ASIDE),
+    "table": (*_PLAY, *_CASH, "credit_outstanding", *_CHIPS, *_CONDUCT, *_ASIDE),
     "dealer": (*_PLAY, *_CASH, *_CONDUCT, *_ASIDE),
     "seat": (*_PLAY, *_CASH, "credit_outstanding", *_ASIDE),
     "wager": (*_PLAY, *_ASIDE),
-    "hour": (*_PLAY, *_CASH, *_CONDUCT, *_ASIDE),
+    "hour": (*_PLAY, *_CASH, *_CHIPS, *_CONDUCT, *_ASIDE),
 }
 COUNTS = ("coups", "bets", "lost_coups", *_CONDUCT)  # every other column is money
 

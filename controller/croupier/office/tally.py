@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 
 from croupier.history.records import (
     AdjustmentRecord,
+    ChipsRecord,
     CoupRecord,
     HoldRecord,
+    PeriodRecord,
     ReceiptRecord,
     SettledBet,
 )
@@ -65,6 +67,11 @@ def _counts(kept: Kept, calendar: Calendar) -> Iterator[tuple[Day, Place, dict[s
         case AdjustmentRecord():
             figures = {"credit_adjusted": record.amount}
             places.append(("seat", record.seat))
+        case ChipsRecord():
+            figures = {"fills" if record.kind == "fill" else "credits": record.amount}
+        case PeriodRecord(period=period) if period.closed:
+            figures = {"drop": period.drop or 0, "chip_win": period.win or 0}
+            places = [place for place in places if place[0] != "dealer"]  # a period has many
     if any(figures.values()):
         yield from ((day, place, figures) for place in places)
 

@@ -110,7 +110,7 @@ days = Table(
 FIGURES = (
     "coups", "paced_coups", "paced_ms", "bets", "staked", "returned", "theoretical", "commission",
     "drop", "cash_outs", "credit_adjusted", "holds", "voids", "corrections",
-    "win_from_earlier_days", "win_changed_later",
+    "win_from_earlier_days", "win_changed_later", "fills", "credits", "chip_win",
 )  # fmt: skip
 
 totals = Table(

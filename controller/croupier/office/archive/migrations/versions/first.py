@@ -56,6 +56,9 @@ def upgrade() -> None:
         sa.Column("corrections", sa.BigInteger(), nullable=False),
         sa.Column("win_from_earlier_days", sa.BigInteger(), nullable=False),
         sa.Column("win_changed_later", sa.BigInteger(), nullable=False),
+        sa.Column("fills", sa.BigInteger(), nullable=False),
+        sa.Column("credits", sa.BigInteger(), nullable=False),
+        sa.Column("chip_win", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("day", "by", "name", "currency", "minor_digits"),
     )
     op.create_table(
