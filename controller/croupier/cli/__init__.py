@@ -15,6 +15,7 @@ from croupier.cli.decode import decode
 from croupier.cli.demo import demo
 from croupier.cli.display import display
 from croupier.cli.doctor import doctor
+from croupier.cli.floor import floor
 from croupier.cli.init import init
 from croupier.cli.journal import journal
 from croupier.cli.listen import listen
@@ -39,6 +40,7 @@ app.command(rich_help_panel="Run")(display)
 app.add_typer(office, name="office", rich_help_panel="Run")
 app.add_typer(sim, name="sim", rich_help_panel="Run")
 
+app.add_typer(floor, name="floor", rich_help_panel="Set up")
 app.command(rich_help_panel="Set up")(init)
 app.command(rich_help_panel="Set up")(check)
 app.command(rich_help_panel="Set up")(ports)

@@ -33,7 +33,7 @@ _DRIVERS = {
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d)(?::(\d\d))?|h)?\s*(?:([ap])\.?m\.?)?")
 
 
-def _zone(name: Any) -> str:
+def find_zone(name: Any) -> str:
     zones = {zone.lower(): zone for zone in available_timezones()}
     wanted = str(name).strip().lower().replace(" ", "_")
     if wanted in zones:
@@ -58,7 +58,7 @@ def _time_of_day(given: Any) -> time:
 
 
 class FloorSection(Section):
-    timezone: Annotated[str, BeforeValidator(_zone)] = "UTC"
+    timezone: Annotated[str, BeforeValidator(find_zone)] = "UTC"
     day_starts: Annotated[time, BeforeValidator(_time_of_day)] = time(6)
 
 

@@ -1,0 +1,2 @@
+def provide_staff(folder, floor, save):
+    pass
