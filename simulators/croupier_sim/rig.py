@@ -83,7 +83,7 @@ class Rig(Bench):
             equipment["table"]["betting_seconds"] = 600
         if isinstance(self.dealer, FrenchDealer) and options.betting == "chips" and options.seats:
             equipment["table"]["seats"] = options.seats
-        self._controller = Controller(options, equipment, self.folder, reaper)
+        self._controller = self._new_controller(equipment)
         parts.callback(self._controller.stop)
         self.table_file = self._controller.table_file
         named = options.settings.get("journal", {}).get("path")
@@ -221,6 +221,13 @@ class Rig(Bench):
     def stop_controller(self) -> None:
         self._controller.stop()
 
+    def _new_controller(self, equipment: dict[str, Any]) -> Controller:
+        return Controller(self.options, equipment, self.folder, self._reaper)
+
+    def _check(self) -> None:
+        """What it raises ends any client's wait."""
+        self._controller.check()
+
     def _all_connected(self) -> bool:
         screen = self.dealer.screen
         unheard = "shoe" in self._unplugged or (self._line is not None and self._line.stalled)
@@ -293,7 +300,7 @@ class Rig(Bench):
             name,
             timeout=self.options.timeout,
             observer=self._observe,
-            check=self._controller.check,
+            check=self._check,
             ignores=self._is_twins,
         )
         self._parts.callback(client.close)

@@ -27,6 +27,7 @@ from croupier.cli.read import read
 from croupier.cli.roads import roads
 from croupier.cli.run import run
 from croupier.cli.sim import sim
+from croupier.cli.sim_floor import floor as sim_floor
 from croupier.cli.staff import staff
 from croupier.errors import UserError
 from croupier.troubles import NO_ROOM, trouble
@@ -38,6 +39,7 @@ app.command(rich_help_panel="Run")(run)
 app.command(rich_help_panel="Run")(demo)
 app.command(rich_help_panel="Run")(display)
 app.add_typer(office, name="office", rich_help_panel="Run")
+sim.command("floor")(sim_floor)
 app.add_typer(sim, name="sim", rich_help_panel="Run")
 
 app.add_typer(floor, name="floor", rich_help_panel="Set up")

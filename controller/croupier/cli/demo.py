@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from croupier.cli.sim import Deck, simulating
+from croupier.errors import UserError
 
 if TYPE_CHECKING:
     from croupier_sim import SimTable
@@ -28,10 +29,15 @@ def demo(
     game: Annotated[
         str, typer.Option(help="punto-banco, chemin-de-fer or banque.")
     ] = "punto-banco",
+    tables: Annotated[
+        int | None, typer.Option(min=1, max=20, help="Run a floor of so many, with its office.")
+    ] = None,
     deck: Deck = None,
     seed: Annotated[int | None, typer.Option(help="The same seed deals the same cards.")] = None,
     speed: Annotated[float, typer.Option(help="1 is a real dealer's pace.")] = 1,
-    coups: Annotated[int | None, typer.Option(min=1, help="Exit after this many coups.")] = None,
+    coups: Annotated[
+        int | None, typer.Option(min=1, help="Exit after this many coups a table.")
+    ] = None,
     manual: Annotated[bool, typer.Option("--manual", help="Draw each card yourself.")] = False,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no page.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print only result messages.")] = False,
@@ -47,11 +53,28 @@ def demo(
 
     wagers = {"wagers": _WAGERS} if game == "punto-banco" else {}
     console = Console(stderr=as_json, highlight=False, soft_wrap=True)
+    seed = random.randrange(1_000_000) if seed is None else seed
+    if tables and manual:
+        raise UserError("--manual is for one table. Leave it out, or leave out --tables.")
+    if tables:
+        from croupier.cli.demo_floor import demo_floor
+
+        options = {"game": game, "speed": speed, "deck": deck or "english"}
+        with simulating(), demo_floor(tables, coups, seed, _SETTINGS | wagers, **options) as floor:
+            console.print(f"The office is at {floor.office} (seed {seed}). Ctrl-C stops it.")
+            console.print("\n".join(floor.directions()), markup=False)
+            if not (no_browser or as_json):
+                _open(floor.link(floor.office, "Manager"))
+            for result in floor.play.results():
+                if as_json:
+                    print(json.dumps(result), flush=True)
+                else:
+                    console.print(f"{result['table']:<3}", result_line(result, game))
+        return
     with simulating(), ExitStack() as parts:
         table = SimTable(
             table_id="demo", game=game, camera=True, money="cashier", terminals=_PLAYERS + 1,
-            seed=random.randrange(1_000_000) if seed is None else seed,
-            speed=speed * 3 if manual else speed, relay=False, timeout=60,
+            seed=seed, speed=speed * 3 if manual else speed, relay=False, timeout=60,
             deck=deck or "english", settings=_SETTINGS | wagers,
         )  # fmt: skip
         parts.enter_context(table)
@@ -67,8 +90,7 @@ def demo(
                 f"The demo is at {page.url} (seed {table.options.seed}). Ctrl-C stops it."
             )
         if not (no_browser or as_json):
-            # Some browsers return only when they are closed.
-            threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
+            _open(page.url)
         if console.is_terminal and not as_json:
             live = Live(console=console, get_renderable=lambda: table_panel(table.watcher, players))
             parts.enter_context(live)
@@ -81,6 +103,11 @@ def demo(
                     print(json.dumps(result), flush=True)
                 else:
                     console.print(result_line(result, game))
+
+
+def _open(url: str) -> None:
+    # Some browsers return only when they are closed.
+    threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 def _buy_visitor_in(table: "SimTable") -> str:

@@ -156,16 +156,14 @@ def open_floor(path: Path) -> "Floor":
 
 
 def _write(written: "Floor", folder: Path, added: "list[Table]") -> None:
-    from croupier.floor.writing import folder_of
-
     register = written.register
     with written.changing():
         written.write()
         made, new = written.folder.made, len(added) == len(register.tables)
         count = f"{len(register.tables):,} table{'s' * (len(register.tables) > 1)}"
         print(f"The floor in {written.folder.path} has {count}.{' New:' * bool(added)}")
-        _list([f"{folder_of(table):<12} {table.id:<14}{table.url}/console" for table in added])
-        homes = {folder_of(table) for table in added}
+        _list([f"{table.folder:<12} {table.id:<14}{table.url}/console" for table in added])
+        homes = {table.folder for table in added}
         mended = [] if new else [n for n in made if "/".join(n.split("/")[:2]) not in homes]
         if mended:
             print("These were missing, and are written again:")

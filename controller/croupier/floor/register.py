@@ -40,6 +40,10 @@ class Table(BaseModel):
     passwords: dict[str, str] = Field({}, repr=False)
 
     @property
+    def folder(self) -> str:
+        return f"tables/{self.name}"
+
+    @property
     def controller(self) -> str:
         return f"{self.id}-controller"
 

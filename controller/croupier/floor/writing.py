@@ -55,10 +55,6 @@ def read_register(folder: Path) -> Register | None:
     return None
 
 
-def folder_of(table: Table) -> str:
-    return f"tables/{table.name}"
-
-
 class Floor:
     """Change its `register`, and then `write` it."""
 
@@ -83,13 +79,14 @@ class Floor:
             authority = Authority.new()
             folder.write(AUTHORITY_KEY, key_as_pem(authority.key), lasting=True)
             floor.authority = authority.certificate.decode()
+            floor.unshown_pins = {name: people.new_pin() for name in people.ROLES}
         elif len(floor.tables) > len(self._saved.tables):
             _ = self._authority  # a table is not entered unless it can be given its certificate
         self._save()
         folder.provide("floor.toml", partial(floor_file, floor))
         folder.provide("ca.crt", lambda: floor.authority)
         for table in floor.tables:
-            home = folder_of(table)
+            home = table.folder
             folder.provide(f"{home}/table.toml", partial(table_file, floor, table))
             folder.provide(f"{home}/ca.crt", lambda: floor.authority)
             folder.provide(
@@ -134,7 +131,7 @@ class Floor:
         floor = self.register
         table = next((each for each in floor.tables if user.startswith(f"{each.id}-")), None)
         password = (table or floor).passwords[user] = new_password()
-        name = f"{folder_of(table)}/passwords/{user}" if table else f"passwords/{user}"
+        name = f"{table.folder}/passwords/{user}" if table else f"passwords/{user}"
         self._save()
         self.folder.write(name, f"{password}\n", lasting=True)
         hashes = mosquitto.with_passwords(self.folder.text(HASHES), {user: password})
@@ -146,7 +143,7 @@ class Floor:
 
     def _write_passwords(self) -> None:
         floor, hashes = self.register, self.folder.text(HASHES)
-        homes = {"": floor.passwords} | {f"{folder_of(t)}/": t.passwords for t in floor.tables}
+        homes = {"": floor.passwords} | {f"{t.folder}/": t.passwords for t in floor.tables}
         known, unknown = mosquitto.users_in(hashes), {}
         for home, passwords in homes.items():
             for user, password in passwords.items():
@@ -189,7 +186,7 @@ class Floor:
         yield from map(self._server_of, self.register.tables)
 
     def _server_of(self, table: Table) -> Server:
-        return Server(f"table {table.id}", f"{folder_of(table)}/pages", table.host)
+        return Server(f"table {table.id}", f"{table.folder}/pages", table.host)
 
     def _certify(self, server: Server) -> None:
         certificate, key_file = f"{server.stem}.crt", f"{server.stem}.key"

@@ -34,12 +34,12 @@ def _told(state: Body) -> str | None:
     return _FINISH if prompt["action"] == "confirm" or prompt["code"] == "press-result" else None
 
 
-def _was_ended(table: SimTable) -> bool:
+def was_ended(table: SimTable) -> bool:
     last = table.state["last_result"]
     return bool(last) and last["coup"] == table.dealer.coup
 
 
-def _follow_new_shoe(table: SimTable) -> None:
+def follow_new_shoe(table: SimTable) -> None:
     """A visitor may end the shoe at the console, or start the next one."""
     if table.state["phase"] in ("shoe-ended", "burning") and not table.dealer.shoe_is_over:
         table.dealer.starts_afresh()
@@ -69,12 +69,12 @@ class Automatic:
     def advance(self) -> None:
         table, dealer = self._table, self._table.dealer
         try:
-            if _was_ended(table):
+            if was_ended(table):
                 dealer.abandons_coup()
             elif any(dealer.cards.values()):
                 dealer.finishes_coup()
             else:
-                _follow_new_shoe(table)
+                follow_new_shoe(table)
                 dealer.deals()
         except TableHeld:
             if self._visited():
@@ -84,7 +84,7 @@ class Automatic:
         except Discrepancy:
             if not self._visited():
                 raise
-            if not _was_ended(table):
+            if not was_ended(table):
                 self._start_again()
 
     def _start_again(self) -> None:
@@ -180,7 +180,7 @@ class Manual:
 
     def _tidy(self) -> None:
         table, dealer = self._table, self._table.dealer
-        if _was_ended(table):
+        if was_ended(table):
             self._busy, self._note = True, ""
             dealer.abandons_coup()
         if table.state["hold"] or not self._plugged:
@@ -191,7 +191,7 @@ class Manual:
         self._overdrawn = False
         if table.state["phase"] == "shoe-ended":
             self._note = "That was the shoe's last hand. Once the new shoe is burned, draw again."
-        _follow_new_shoe(table)
+        follow_new_shoe(table)
         if table.state["coup"] is None:
             self._busy = True
             dealer.opens_betting()
