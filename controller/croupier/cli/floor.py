@@ -10,7 +10,7 @@ import typer
 from croupier.errors import UserError
 
 if TYPE_CHECKING:
-    from croupier.floor.register import Register, Table
+    from croupier.floor.register import Register
     from croupier.floor.writing import Floor
 
 floor = typer.Typer(help="Write a whole floor's files, and keep them.", no_args_is_help=True)
@@ -71,12 +71,12 @@ def init(
     existing = read_register(folder)
     options = FloorOptions(broker_host, broker_port, office_port, timezone, simulated or None)
     written = Floor(folder, plan_floor(folder, existing, options))
-    added = plan_tables(
+    plan_tables(
         written.register,
         max(0, tables - len(written.register.tables)),
         TableOptions(table_hosts or [], game, seats, protocol, shoe_port, table_port),
     )
-    _write(written, folder, added)
+    _write(written, folder)
 
 
 @floor.command()
@@ -95,7 +95,8 @@ def add(
 
     written = open_floor(folder)
     options = TableOptions(table_hosts or [], game, seats, protocol, shoe_port, table_port)
-    _write(written, folder, plan_tables(written.register, tables, options))
+    plan_tables(written.register, max(0, tables - len(written.register.unfinished)), options)
+    _write(written, folder)
 
 
 @floor.command()
@@ -155,8 +156,8 @@ def open_floor(path: Path) -> "Floor":
     raise UserError(f"There is no floor in {folder}. `croupier floor init` writes one.")
 
 
-def _write(written: "Floor", folder: Path, added: "list[Table]") -> None:
-    register = written.register
+def _write(written: "Floor", folder: Path) -> None:
+    register, added = written.register, written.register.unfinished
     with written.changing():
         written.write()
         made, new = written.folder.made, len(added) == len(register.tables)
@@ -174,7 +175,7 @@ def _write(written: "Floor", folder: Path, added: "list[Table]") -> None:
             print(
                 f"The floor has moved. Correct the paths and the user in {name}, which you edited."
             )
-        if new or register.unshown_pins:
+        if new:
             _say_how_to_run(register, folder)
         elif added or mended:
             _say_reload()
@@ -183,8 +184,8 @@ def _write(written: "Floor", folder: Path, added: "list[Table]") -> None:
         if register.unshown_pins:
             print("\nThese PINs are shown only now:")
             _list([f"{name:<12}{pin}" for name, pin in register.unshown_pins.items()])
-            sys.stdout.flush()
-            written.forget_pins()
+        sys.stdout.flush()
+        written.finish()
 
 
 def _say_how_to_run(register: "Register", folder: Path) -> None:

@@ -1,8 +1,13 @@
 """`croupier sim floor`"""
 
 import json
+import random
+import shlex
+import socket
 import sys
+import time
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
@@ -17,6 +22,7 @@ if TYPE_CHECKING:
     from croupier_sim.floor.table import FloorTable
 
 TABLES_MAX = 50  # each is a process, and a thread for each of its seats
+BROKER_SECONDS = 10
 SUPERVISOR = "Simulated supervisor"
 
 
@@ -32,8 +38,6 @@ def floor(
     ] = None,
 ) -> None:
     """The tables of `croupier floor init --simulated`, with shoes, dealers and players."""
-    import secrets
-
     from croupier_sim.floor.play import FloorPlay
 
     written = open_floor(folder)
@@ -42,13 +46,14 @@ def floor(
     tables = list(chosen.values()) or register.tables
     if len(tables) > TABLES_MAX:
         raise UserError(f"One computer simulates {TABLES_MAX} tables at most. Choose with --table.")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    seed = random.randrange(1_000_000) if seed is None else seed
     with simulating():
         simulated = [
             _simulated(written.folder.path / table.folder, table.name, table_seed(seed, n), speed)
             for n, table in enumerate(register.tables)
             if table in tables
         ]
+        _await_broker(simulated[0].options.broker, written.folder.path)
         with FloorPlay(simulated, coups, complain) as play:
             up = {table.options.table_id: table.addresses for table in simulated}
             print(json.dumps({"seed": seed, "tables": up}), flush=True)
@@ -62,6 +67,19 @@ def table_seed(seed: int, place: int) -> int:
 
 def complain(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def _await_broker(url: str, folder: Path) -> None:
+    """It may have been started a moment ago."""
+    from croupier.floor.units import mosquitto_program
+
+    broker, deadline = urlsplit(url), time.monotonic() + BROKER_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection((broker.hostname, broker.port or 0), 1):
+            return
+        time.sleep(0.1)
+    start = shlex.join([mosquitto_program(), "-c", str(folder / "broker/mosquitto.conf")])
+    raise UserError(f"No broker answers at {url}. Start it: {start}")
 
 
 def _simulated(folder: Path, name: str, seed: int, speed: float) -> "FloorTable":
@@ -85,8 +103,8 @@ def _simulated(folder: Path, name: str, seed: int, speed: float) -> "FloorTable"
     on_loopback = line.scheme == "socket" and line.hostname == "127.0.0.1"
     if (shoe.port and not on_loopback) or not (settings.mqtt.brokers and clients.dealers):
         raise UserError(
-            f"A simulated table needs mqtt.url, clients.dealers, and a shoe.port as "
-            f'"socket://127.0.0.1:4001". Correct {file}, or delete it and run `croupier floor init`.'
+            "A simulated table needs mqtt.url, clients.dealers, and any shoe.port as "
+            f'"socket://127.0.0.1:4001". Correct {file}.'
         )
     lock = TableLock(settings.journal_path)
     if not lock.take():
@@ -100,10 +118,10 @@ def _simulated(folder: Path, name: str, seed: int, speed: float) -> "FloorTable"
         staff.set_pin(SUPERVISOR, cast.pin)
     else:
         staff.add(SUPERVISOR, "supervisor", cast.pin)
+    passwords = {user: read_secret(folder / "passwords" / user) for user in (cast.console, *seats)}
     given = tomllib.loads(read_source(file).text) | {"mqtt": {"ca_file": settings.mqtt.ca_file}}
     return FloorTable(
         cast, installed=True, folder=folder, settings=given, table_id=table.id, game=table.game,
         deal=table.deal, protocol=shoe.protocol, line_at=line.port, seed=seed, speed=speed,
-        broker=str(settings.mqtt.brokers[0]),
-        passwords={user: read_secret(folder / "passwords" / user) for user in (cast.console, *seats)},
+        broker=str(settings.mqtt.brokers[0]), passwords=passwords,
     )  # fmt: skip

@@ -57,7 +57,8 @@ pattern read {root}/+/client/%u
 def configuration(floor: Register, folder: Path, owner: str) -> str:
     """Its paths are in full, as Mosquitto takes others from wherever it was started."""
     only = f" {interface_for(floor.host)}" if is_loopback(floor.host) else ""
-    return _CONFIGURATION.format(listener=f"{floor.broker_port}{only}", folder=folder, owner=owner)
+    listener = f"{floor.broker_port}{only}"
+    return _CONFIGURATION.format(listener=listener, folder=folder / "broker", owner=owner)
 
 
 def with_rules(rules: str, tables: Sequence[Table]) -> str:

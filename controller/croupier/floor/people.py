@@ -25,7 +25,7 @@ def provide_staff(folder: Folder, floor: Register, save: Callable[[], None]) -> 
     """PINs wait in the register until they have been shown, so an interrupted run loses none."""
     staff = OfficeStaffFile(load_floor(folder.path / "floor.toml").staff_path)
     if not (staff.path.exists() or floor.unshown_pins):
-        # The tables still have their supervisors, whose PINs must stay. Only they had no manager.
+        # The tables still have their supervisors, whose PINs must stay. They know no manager.
         floor.unshown_pins = {MANAGER: new_pin()}
         save()
     for name, pin in floor.unshown_pins.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from croupier.errors import UserError
 from croupier.floor.hosts import LOOPBACK, check_host, is_loopback
-from croupier.floor.register import Register, Table
+from croupier.floor.register import Register
 from croupier.floor.settings_files import check_playable
 from croupier.floor.zone import local_zone
 from croupier.office.settings import find_zone
@@ -66,10 +66,10 @@ def plan_floor(folder: Path, existing: Register | None, options: FloorOptions) -
     return existing
 
 
-def plan_tables(floor: Register, count: int, options: TableOptions) -> list[Table]:
+def plan_tables(floor: Register, count: int, options: TableOptions) -> None:
     """What is given holds for later tables too."""
     if not count:
-        return []
+        return
     if floor.simulated and (options.protocol or options.shoe_port):
         raise UserError("A simulated table has a simulated shoe. Leave out --protocol and --port.")
     given = {name: value for name, value in vars(options).items() if value is not None}
@@ -79,7 +79,6 @@ def plan_tables(floor: Register, count: int, options: TableOptions) -> list[Tabl
     floor.layout = floor.layout.model_copy(update=given)
     added = floor.add_tables(_hosts(floor, count, options.hosts))
     check_playable(floor, added[0])
-    return added
 
 
 def _hosts(floor: Register, count: int, given: list[str]) -> list[str]:

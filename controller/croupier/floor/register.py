@@ -67,6 +67,7 @@ class Register(BaseModel):
     layout: Layout = Layout()
     authority: str = ""  # its certificate
     tables: list[Table] = []
+    finished: int = 0  # how many of the tables; an interrupted run leaves others
     passwords: dict[str, str] = Field(
         default_factory=lambda: {user: new_password() for user in (OFFICE, DISPLAY)}, repr=False
     )
@@ -79,6 +80,10 @@ class Register(BaseModel):
     @property
     def office_url(self) -> str:
         return f"https://{with_port(self.host, self.office_port)}"
+
+    @property
+    def unfinished(self) -> list[Table]:
+        return self.tables[self.finished :]
 
     def has_user(self, user: str) -> bool:
         return user in self.passwords or any(user in table.passwords for table in self.tables)

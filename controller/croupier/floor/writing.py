@@ -1,6 +1,6 @@
 """Writes whatever a floor's folder lacks, and changes nothing that is there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
@@ -99,8 +99,9 @@ class Floor:
         self._write_local_files()
         people.provide_staff(folder, floor, self._save)
 
-    def forget_pins(self) -> None:
-        self.register.unshown_pins = {}
+    def finish(self) -> None:
+        """Once the new tables and PINs have been shown."""
+        self.register.unshown_pins, self.register.finished = {}, len(self.register.tables)
         self._save()
 
     def renew(self, table: Table | None, host: str | None) -> list[str]:
@@ -167,11 +168,12 @@ class Floor:
         """They name the folder and its owner, so unedited ones follow it when it is moved."""
         floor, folder = self.register, self.folder
         here, before = (folder.path, folder.owner), (Path(floor.folder), floor.owner)
-        for name, content in {
+        files: dict[str, Callable[[Path, str], str]] = {
             "broker/mosquitto.conf": partial(mosquitto.configuration, floor),
             "croupier-broker.service": units.broker_unit,
             "croupier-office.service": units.office_unit,
-        }.items():
+        }
+        for name, content in files.items():
             if folder.text(name) in ("", content(*before), content(*here)):
                 folder.write(name, content(*here))
             elif here != before and floor.folder:

@@ -3,6 +3,7 @@
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Self
 
 from croupier_sim.client import Body
@@ -56,10 +57,8 @@ class FloorPlay:
         """Until every table has dealt its coups."""
         self._dealing.set()
         while len(self._done) < len(self._tables) or not self._results.empty():
-            try:
+            with suppress(queue.Empty):
                 yield self._results.get(timeout=_GLANCE_SECONDS)
-            except queue.Empty:
-                pass
             self._raise_any_failure()
 
     def _raise_any_failure(self) -> None:
@@ -87,7 +86,6 @@ class FloorPlay:
 
     def _hand_on(self, table: FloorTable, result: Body) -> None:
         while not table.stopping.is_set():
-            try:
-                return self._results.put(result, timeout=_GLANCE_SECONDS)
-            except queue.Full:
-                continue
+            with suppress(queue.Full):
+                self._results.put(result, timeout=_GLANCE_SECONDS)
+                return
