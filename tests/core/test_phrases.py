@@ -15,7 +15,7 @@ SOURCES = [
 KINDS = {
     "require": ("refusal",),
     "Refused": ("refusal",),
-    "phrase": ("prompt", "call", "alert", "fault"),
+    "phrase": ("prompt", "call", "alert", "fault", "alarm"),
 }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from croupier.display.floor import Fields
+from croupier.office.alarms.service import Alarms
 from croupier.office.archive.access import Archive
 from croupier.office.archive.database import Database
 from croupier.office.following import PAGES_AT_ONCE, Follower
@@ -26,6 +27,7 @@ class Office:
         self.tables.watchers.append(self._hear)
         self.staff = FloorStaff(settings.staff_path, self.tables, self.launch)
         self.followers: dict[str, Follower] = {}
+        self.alarms = Alarms(settings.alarms, self.archive, self.tables, self.followers)
         self.addresses: dict[str, str] = {}
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -34,6 +36,7 @@ class Office:
         await asyncio.to_thread(self.archive.database.prepare)
         self.addresses["mqtt"] = str(self.settings.mqtt.brokers[0])
         self.addresses["archive"] = self.archive.database.name
+        await self.alarms.start(self.launch)
         self.launch(self.tables.floor.keep_beating())
         self.staff.start()
         self.tables.start()

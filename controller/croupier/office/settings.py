@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.days import Calendar
 from croupier.settings.loading import load_file
 from croupier.settings.sections import MqttSection, PathSection, WebSection
@@ -114,6 +115,7 @@ class FloorSettings(Section):
     archive: ArchiveSection = Field({}, validate_default=True)
     staff: PathSection = PathSection()
     web: WebSection = WebSection()
+    alarms: AlarmsSection = AlarmsSection()
     _folder: Path = PrivateAttr(Path())
 
     @model_validator(mode="after")

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from croupier_core.hold_kinds import KINDS
+from croupier_core.phrases.alarms import ALARMS
 from croupier_core.phrases.alerts import ALERTS
 from croupier_core.phrases.faults import FAULTS
 from croupier_core.phrases.prompts import CALLS, PROMPTS
 from croupier_core.phrases.refusals import REFUSALS
 
 Args = Mapping[str, str | int]
-Kind = Literal["prompt", "call", "hold", "alert", "fault", "refusal"]
+Kind = Literal["prompt", "call", "hold", "alert", "fault", "refusal", "alarm"]
 
 _WORDINGS: Mapping[Kind, Mapping[str, str]] = {
     "prompt": PROMPTS,
@@ -23,6 +24,7 @@ _WORDINGS: Mapping[Kind, Mapping[str, str]] = {
     "alert": ALERTS,
     "fault": FAULTS,
     "refusal": REFUSALS,
+    "alarm": ALARMS,
 }
 ENGLISH = {f"{kind}/{key}": text for kind, all_ in _WORDINGS.items() for key, text in all_.items()}
 # An argument of one of these names is the code of another message, which shares the rest.

@@ -123,3 +123,25 @@ totals = Table(
     Column("minor_digits", Integer, primary_key=True),
     *(Column(figure, BigInteger, nullable=False) for figure in FIGURES),
 )
+
+# Each row is an `Alarm`, whose class explains its fields.
+alarms = Table(
+    "alarms",
+    metadata,
+    Column("id", Label, primary_key=True),
+    Column("subject", Label, nullable=False, index=True),
+    Column("raised_at", Label, nullable=False),
+    Column("live", Boolean, nullable=False),  # it is open, or the webhook has yet to be told
+    Column("body", Text, nullable=False),
+    Index("alarms_by_time", "raised_at", "id"),
+)
+
+# What the alarms' rules remember, such as a seat's evidence and how far `records` has been read.
+alarm_notes = Table(
+    "alarm_notes",
+    metadata,
+    Column("kind", Label, primary_key=True),
+    Column("name", Label, primary_key=True),
+    Column("noted_at", Label, nullable=False),
+    Column("body", Text, nullable=False),
+)

@@ -11,6 +11,25 @@ LABEL = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 def upgrade() -> None:
     op.create_table(
+        "alarm_notes",
+        sa.Column("kind", LABEL, nullable=False),
+        sa.Column("name", LABEL, nullable=False),
+        sa.Column("noted_at", LABEL, nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "name"),
+    )
+    op.create_table(
+        "alarms",
+        sa.Column("id", LABEL, nullable=False),
+        sa.Column("subject", LABEL, nullable=False),
+        sa.Column("raised_at", LABEL, nullable=False),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("alarms_by_time", "alarms", ["raised_at", "id"])
+    op.create_index(op.f("ix_alarms_subject"), "alarms", ["subject"])
+    op.create_table(
         "days",
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("starts", LABEL, nullable=False),

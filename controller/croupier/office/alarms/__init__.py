@@ -1,0 +1,1 @@
+"""What the office tells people without being asked. docs/alarms.md states each rule."""
