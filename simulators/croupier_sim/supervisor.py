@@ -1,5 +1,6 @@
 """A simulated supervisor's rulings."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from croupier_sim.client import Body, Client
@@ -62,6 +63,39 @@ class Supervisor:
         for item in items:
             self.rules("clear_item", reason=reason, item=item["id"], outcome=outcome)
         return items
+
+    def sets_limits(
+        self,
+        wagers: Mapping[str, Mapping[str, int]],
+        notice_seconds: int | None = None,
+        reason: str = REASON,
+    ) -> Body:
+        """`wagers` is as `{"banker": {"min": 500, "max": 90_000}}`."""
+        return self.rules("set_limits", reason=reason, wagers=wagers, notice_seconds=notice_seconds)
+
+    def closes(
+        self, chips: int | None = None, drop: int | None = None, reason: str = REASON
+    ) -> Body:
+        """Closes the table, and gives the period that has ended."""
+        self.rules("close_table", reason=reason, chips=chips, drop=drop)
+        return self.period
+
+    def opens(self, chips: int | None = None, reason: str = REASON) -> Body:
+        """Opens the table, and gives the new period."""
+        self.rules("open_table", reason=reason, chips=chips)
+        return self.period
+
+    def fills(self, amount: int, reason: str = REASON) -> Body:
+        return self.rules("chip_fill", reason=reason, amount=amount)
+
+    def credits(self, amount: int, reason: str = REASON) -> Body:
+        """Sends chips from the tray back to the cage."""
+        return self.rules("chip_credit", reason=reason, amount=amount)
+
+    @property
+    def period(self) -> Body:
+        period: Body = self._client.command("period")["period"]
+        return period
 
     def _last(self) -> tuple[int, int]:
         if not (last := self._client.state["last_result"]):

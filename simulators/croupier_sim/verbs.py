@@ -13,6 +13,7 @@ from croupier_sim.errors import Discrepancy
 from croupier_sim.french_verbs import FRENCH_VERBS, french_bet, is_french
 from croupier_sim.games import dealer_of
 from croupier_sim.line import FAULTS
+from croupier_sim.management_verbs import MANAGEMENT_VERBS
 from croupier_sim.money_verbs import MONEY_VERBS
 from croupier_sim.options import Options, did_you_mean
 from croupier_sim.shoes.angel_eye import PULLS
@@ -237,6 +238,7 @@ _AT_A_TABLE: dict[str, Reader] = {
     "bet": _bet,
     **FRENCH_VERBS,
     **MONEY_VERBS,
+    **MANAGEMENT_VERBS,
     "void": plain(lambda table: table.supervisor.voids()),
     "void last": plain(lambda table: table.supervisor.voids_last()),
     "correct": _correct,

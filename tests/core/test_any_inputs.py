@@ -9,6 +9,7 @@ from tests.core.walk import Walk
 
 UPSETS = [
     "fault", "take_offer", "look", "time_passes", "bet", "rule_on_cards", "restart", "lose_touch",
+    "manage",
 ]  # fmt: skip
 
 

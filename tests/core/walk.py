@@ -10,11 +10,22 @@ from croupier_core import commands, reports
 from croupier_core.cards import DECK
 from croupier_core.deciding import Refused, decide, timers
 from croupier_core.deciding.banking import same_bank
+from croupier_core.deciding.limits import limited
 from croupier_core.doubts import doubt
 from croupier_core.events import bank, betting, coup, replay
+from croupier_core.events.limits import LimitsApplied
 from croupier_core.events.table import Forked, RulesAdopted
 from croupier_core.games import game_of
-from croupier_core.inputs import CameraSees, Health, Request, ShoeBack, ShoeSays, Start, TwinHeard
+from croupier_core.inputs import (
+    CameraSees,
+    Health,
+    NoticeRan,
+    Request,
+    ShoeBack,
+    ShoeSays,
+    Start,
+    TwinHeard,
+)
 from croupier_core.phrases import phrase
 from croupier_core.public import letters, news
 from croupier_core.public.views import inventory, state_view
@@ -114,7 +125,12 @@ class Walk:
     def play_on(self):
         """Does what the prompt says, or else something that the table offers."""
         prompt, rng = self.view.prompt, self.rng
-        if prompt.code == "betting" and rng.random() < 0.7:
+        if prompt.code == "closed":
+            if rng.random() < 0.3:
+                assert self.ask(commands.OpenTable(**SIGNED)) is None
+            else:
+                rng.choice([self.fault, self.take_offer])()
+        elif prompt.code == "betting" and rng.random() < 0.7:
             self.bet()
         elif prompt.code in ("offer-bank", "auction") and rng.random() < 0.7:
             self.bid()
@@ -267,6 +283,18 @@ class Walk:
         two = [card if card and rng.random() < 0.7 else self.card() for card in (*hand, 0, 0)[:2]]
         return (*two, rng.choice([*following, self.card()]))[: rng.choice([2, 3])]
 
+    def manage(self):
+        """A supervisor changes some limits or closes the table, or a notice runs on."""
+        rng, table = self.rng, self.table
+        if table.notices and rng.random() < 0.5:
+            self.give(NoticeRan(rng.choice(table.notices).id, rng.choice([0, 0, 10])))
+        elif rng.random() < 0.5:
+            limits = commands.NewLimits(rng.choice([None, 100, 300]), rng.choice([None, 700, 5000]))
+            wagers = {rng.choice(list(limited(table.rules))): limits}
+            self.ask(commands.SetLimits(wagers, rng.choice([0, 30]), **SIGNED))
+        else:
+            self.ask(commands.CloseTable(**SIGNED))
+
     def restart(self):
         self.check_replay()
         forked = Forked("parent", 0, 0, "restored") if self.rng.random() < 0.1 else None
@@ -287,6 +315,7 @@ class Walk:
             self.play_on()
         else:
             upsets = [self.fault, self.fault, self.take_offer, self.look, self.time_passes]
+            upsets.append(self.manage)
             rng.choice([*upsets, self.bet, self.rule_on_cards, self.restart, self.lose_touch])()
 
     # What must hold
@@ -296,6 +325,9 @@ class Walk:
         match event:
             case coup.CoupFinished(result):
                 self.finished += result.status == "final"
+                assert result.status == "void" or not table.period.closed
+            case LimitsApplied():
+                assert table.coup is None
             case betting.BetPlaced(_, bet):
                 self.paid_in += bet.stake
                 self.unsettled.add(bet.id)
@@ -331,6 +363,9 @@ class Walk:
         assert self.unsettled == {bet.id for bet in standing}, "a bet was lost"
         assert not (table.coup and table.coup.betting and (table.cards or table.hold))
         assert not (table.coup and table.coup.betting and doubt(table)), "it takes bets in doubt"
+        if table.period.closed:
+            assert not (standing or (table.coup and table.coup.betting)), "it is closed"
+            assert not (table.bank and table.bank.funds), "a closed table holds a bank"
         if table.hold:
             voidable = any(offer["type"] == "void" for offer in self.view.offers)
             assert voidable or doubt(table) == "twin"  # which must be stopped first

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from croupier_core import commands
-from croupier_core.deciding import banking, opening
+from croupier_core.deciding import banking, cards, opening
 from croupier_core.deciding.draft import (
     Draft,
     record_ruling,
@@ -17,6 +17,7 @@ from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
 from croupier_core.inputs import Request
 from croupier_core.limits import AMOUNT_MAX
 from croupier_core.phrases import phrase
+from croupier_core.standing import now
 from croupier_core.state import Table
 
 
@@ -41,6 +42,9 @@ def open_table(draft: Draft, command: commands.OpenTable, request: Request) -> N
     _check_counts(table, command.chips)
     record_ruling(draft, command, None, request)
     draft.emit(TableOpened(command.chips))
+    # Anybody may have looked at a card that lay out of the shoe meanwhile.
+    lying = table.kept + table.surplus + table.waiting
+    cards.amend(draft, *(replace(card, seen=card.seen or now(table)) for card in lying))
     if draft.table.period.difference:
         draft.alert(phrase("chips-differ"))
     opening.auto_open(draft)

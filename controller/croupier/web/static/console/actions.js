@@ -11,6 +11,7 @@ import { act, session, table } from "./context.js";
 import { outcomes } from "./insisting.js";
 import { accounts } from "./money/accounts.js";
 import { browseSeats } from "./money/seats.js";
+import { manageTable } from "./period.js";
 import { recallCoups } from "./recall.js";
 import { voids } from "./remedies.js";
 import { rule } from "./ruling.js";
@@ -114,6 +115,7 @@ async function menu() {
     !isDealing() && { text: t("Take the table"), press: takeTable },
     ...offered(),
     ...bankMenuItems(),
+    { text: t("Limits and closing"), press: manageTable },
     { text: t("Language"), press: chooseLanguage },
     { text: t("Sign out"), press: signOut },
   ].filter((item) => !!item);

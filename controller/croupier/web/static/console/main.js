@@ -4,6 +4,7 @@ import { choose, closeDialog, confirm, refreshDialog } from "../shared/dialog.js
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, position, tableBrand } from "../shared/frame.js";
 import { button, listenToKeys } from "../shared/keys.js";
+import { NoticeLine } from "../shared/limits.js";
 import { sayAlert, sayRefusal } from "../shared/messages.js";
 import { money } from "../shared/money.js";
 import { Road } from "../shared/roads.js";
@@ -32,8 +33,9 @@ const actions = el("nav.bar");
 const bank = new BankPanel();
 const dues = new Dues();
 const glance = new Glance();
+const notice = new NoticeLine();
 const felt = el(".felt.panel", bank.node, hands.node, beads.node, dues.node, strip);
-controls.append(alerts, el(".work", felt, glance.node, next.node), actions);
+controls.append(alerts, notice.node, el(".work", felt, glance.node, next.node), actions);
 const page = el("main.console", masthead, controls);
 /** @type {string[]} */
 let alarms = [];
@@ -62,6 +64,7 @@ function render() {
   paint(alerts, [outcomes, state.alerts, state.hold, taken], () => alertRows(state, status, taken));
   paint(actions, [barActions(), accounts.inUse, taken], () => bar(taken));
   glance.show();
+  notice.show(table);
   refreshLive();
   dues.show(state, status); // last, as it fits the room that is left
   refreshDialog();

@@ -8,11 +8,13 @@ import { t } from "../shared/words.js";
 import { seatButtons } from "./banking.js";
 import { act, table } from "./context.js";
 import { CardPad, OutcomePad, RANK_KEYS } from "./pads.js";
+import { openTable } from "./period.js";
 import { refuse } from "./presses.js";
 import { superviseHold } from "./supervisor.js";
 
 const LONG_PROMPT = 30;
 const SUPERVISE = { keys: "Enter", press: superviseHold, harmless: true };
+const OPEN = { keys: "Enter", press: openTable, harmless: true };
 /**
  * For a prompt's code or else its action: the offer that answers it, and the button's words.
  * @type {Record<string, [Partial<Wire.Offer>, () => string] | undefined>}
@@ -71,12 +73,14 @@ export class NextAction {
       el("h2", order),
       seat && el("p", t("{seat} to speak", { seat })),
     ]);
+    const closed = prompt.code === "closed";
     const asked = bank && [table.online, prompt.code, offers, bank.stakes.length > 0];
-    paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold), asked], () => [
+    paint(this.#answer, [entry, main, this.pad?.draft, Boolean(hold), closed, asked], () => [
       seatButtons(state),
       this.#buildPad(entry?.turn),
       main && button(".primary", { keys: "Enter", press: () => act(main.offer) }, main.text),
       hold && button(".primary", SUPERVISE, t("Supervisor")),
+      closed && button(".primary", OPEN, t("Open the table")),
     ]);
   }
 

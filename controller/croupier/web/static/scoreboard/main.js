@@ -1,8 +1,9 @@
 import { BankPanel } from "../shared/bank.js";
 import { el, paint } from "../shared/dom.js";
 import { figure, follow, languageButton, position, tableBrand } from "../shared/frame.js";
-import { limits, money } from "../shared/money.js";
-import { handLabel, wagerTitle } from "../shared/names.js";
+import { limitsInForce, NoticeLine } from "../shared/limits.js";
+import { limits, money, NO_MAXIMUM } from "../shared/money.js";
+import { handLabel } from "../shared/names.js";
 import { askRoad, beadIcon, ROAD_NAMES, Road } from "../shared/roads.js";
 import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
@@ -27,7 +28,18 @@ const top = el(".top", masthead, limitsBox);
 const bank = new BankPanel();
 const tableaux = new Tableaux();
 const french = [bank.node, tableaux.node];
-const page = el("main.scoreboard", top, stage.node, counts, nodes, ask, french, partial);
+const notice = new NoticeLine();
+const page = el(
+  "main.scoreboard",
+  top,
+  stage.node,
+  counts,
+  nodes,
+  ask,
+  french,
+  partial,
+  notice.node,
+);
 
 function render() {
   const { state, board, status } = table;
@@ -37,46 +49,41 @@ function render() {
     position(state),
     languageButton(),
   ]);
-  const figures = state.bank ? minimums(state.bank, board, status) : wagerLimits(board, status);
+  const figures = limitsOnShow();
   paint(limitsBox, figures, () => figures.map((parts) => figure(...parts)));
   const amounts = figures.map(([, amount]) => amount);
   limitsBox.style.setProperty("--characters", String(amounts.join("").length || 1));
   bank.show(state, status);
   tableaux.show(board.tableaux);
   stage.show(state);
+  notice.show(table);
   paint(counts, [board.counts, state.game], () => countRows(board.counts, Boolean(state.bank)));
   for (const road of roads) road.show(board.roads);
   paint(ask, board.roads.ask, () => askRoad(board.roads));
   paint(partial, board.partial, () => board.partial && t("Earlier coups are not shown"));
 }
 
-/**
- * @param {Wire.Board} board
- * @param {Wire.Status} status
- * @returns {Limit[]}
- */
-function wagerLimits(board, status) {
-  const wagers = wagersOnShow(Object.entries(board.wagers));
-  return wagers.map(([name, wager]) => [wagerTitle(wager), limits(wager, status), name]);
-}
-
-/**
- * @param {Wire.BankView} bank
- * @param {Wire.Board} board
- * @param {Wire.Status} status
- * @returns {Limit[]}
- */
-function minimums({ minimum }, board, status) {
-  const [{ min }] = Object.values(board.wagers);
-  return [
-    [t("Minimum bank"), money(minimum, status), "minimum-bank"],
-    [t("Minimum stake"), money(min, status), "minimum-stake"],
-  ];
+/** @returns {Limit[]} */
+function limitsOnShow() {
+  const { status } = table;
+  const all = limitsInForce(table);
+  const { bank, ...wagers } = all;
+  const stakes = Object.values(wagers);
+  const alike = stakes.every(({ min }) => min === stakes[0].min);
+  if (bank && alike && Object.values(all).every(({ max }) => max === NO_MAXIMUM)) {
+    return [
+      [t("Minimum bank"), money(bank.min, status), "minimum-bank"],
+      [t("Minimum stake"), money(stakes[0].min, status), "minimum-stake"],
+    ];
+  }
+  const shown = wagersOnShow(Object.entries(all));
+  return shown.map(([name, each]) => [each.title, limits(each, status), name]);
 }
 
 /**
  * The first wager's limits are always up. Those of the rest take turns.
- * @param {[string, Wire.WagerView][]} wagers
+ * @template Wager
+ * @param {Wager[]} wagers
  */
 function wagersOnShow(wagers) {
   const rest = wagers.slice(1);

@@ -1,9 +1,11 @@
 import { el } from "./dom.js";
 import { figure } from "./frame.js";
-import { number } from "./words.js";
+import { number, t } from "./words.js";
 
 /** @typedef {Pick<Wire.Status, "currency" | "minor_digits">} Currency */
 
+/** The most that a table takes of anything, and so the `max` of what has none. */
+export const NO_MAXIMUM = 1e12;
 // With a word joiner, as a line may otherwise break between it and a currency's sign.
 const MINUS = "−\u2060";
 
@@ -28,11 +30,12 @@ export function money(minor, status, { signed = false, bare = false } = {}) {
 }
 
 /**
- * @param {Wire.WagerView} wager
+ * @param {Wire.Limits} limits
  * @param {Currency} status
  */
-export function limits(wager, status) {
-  return `${money(wager.min, status)} – ${money(wager.max, status)}`;
+export function limits({ min, max }, status) {
+  if (max === NO_MAXIMUM) return t("At least {amount}", { amount: money(min, status) });
+  return `${money(min, status)} – ${money(max, status)}`;
 }
 
 /**

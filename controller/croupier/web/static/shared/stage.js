@@ -32,6 +32,7 @@ const HURRY_SECONDS = 5;
  * @param {Wire.State} state
  */
 export function resultOnShow(state) {
+  if (state.closed) return null;
   const between = ["ready", "betting", "shoe-ended"].includes(state.phase) || awaitsReplay(state);
   return between && state.last_result?.shoe === state.shoe ? state.last_result : null;
 }
@@ -253,6 +254,7 @@ function winner(result) {
 
 /** @param {Wire.State} state */
 function phaseText(state) {
+  if (state.closed) return t("Table closed");
   switch (state.phase) {
     case "betting":
       return t("Place your bets");

@@ -4,7 +4,7 @@ import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { fitted, limits, money } from "../shared/money.js";
 import { wagerTitle } from "../shared/names.js";
-import { isFrenchGame, number, t } from "../shared/words.js";
+import { number, t } from "../shared/words.js";
 
 /**
  * @typedef {object} Lying
@@ -139,10 +139,7 @@ function side(name) {
  * @param {Wire.Status} status
  */
 export function range(wager, status) {
-  if (!isFrenchGame()) return limits(wager, status);
-  return wager.call
-    ? t("The whole bank")
-    : t("At least {amount}", { amount: money(wager.min, status) });
+  return wager.call ? t("The whole bank") : limits(wager, status);
 }
 
 /** @param {Wire.WagerView} wager */

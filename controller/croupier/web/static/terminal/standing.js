@@ -1,6 +1,7 @@
 // What the table says of this seat: its figures, whether it may bet, and what has changed unasked.
 
 import { el, paint } from "../shared/dom.js";
+import { noticeOnShow } from "../shared/limits.js";
 import { sayRefusal } from "../shared/messages.js";
 import { amountFigure, money } from "../shared/money.js";
 import { t } from "../shared/words.js";
@@ -51,7 +52,7 @@ export function lastPlayed({ coups }) {
  * @param {Seat} seat
  * @returns {Wording | null}
  */
-export function bar({ board, status }, { statement }) {
+export function bar({ state, board, status }, { statement }) {
   /**
    * @param {string} code
    * @param {string} which
@@ -59,6 +60,7 @@ export function bar({ board, status }, { statement }) {
   const refusal = (code, which) => ({
     title: sayRefusal({ code, message: code, args: { case: which } }),
   });
+  if (state.closed) return refusal("betting-closed", "table");
   if (board.betting === "chips") return refusal("forbidden", "chips");
   if (!board.money && !status.simulated) return refusal("not-offered", "no-money");
   if (statement?.lock) return refusal("seat-locked", statement.lock);
@@ -80,11 +82,13 @@ export function bar({ board, status }, { statement }) {
  */
 export function conditions(table, seat) {
   const { ready, sent, statement } = seat;
+  const notice = noticeOnShow(table);
   const found = [
     sent?.interrupted && stillUnanswered(table, sent),
     ready === false && !sent?.interrupted && { title: t("No answer from the table.") },
     bar(table, seat) ?? (statement && caution(table, statement)),
     statement && unpaid(table, { ...statement, sending: seat.overdue }),
+    notice && { title: notice.title, lines: [notice.text] },
   ];
   return found.flatMap((wording) => wording || []);
 }
