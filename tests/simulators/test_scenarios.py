@@ -150,3 +150,27 @@ def test_the_dealer_and_the_ledger_object_when_the_controller_differs(croupier_t
     table.dealer.draws("7S 6D KH KC")
     with pytest.raises(Discrepancy, match="natural should be True, but the table published False"):
         table.dealer.finishes_coup()
+
+
+@pytest.mark.slow
+def test_limits_and_a_period_with_chips(croupier_tables):
+    table = croupier_tables(**BRISK)
+    table.play(
+        """
+        close table
+        open table 10000
+        limits banker 500 9000 after 1
+        expect limits banker 500 9000
+        deal tie
+        fill 3000
+        credit 500
+        close table 4000 7000
+        expect refusal not-now fill 100
+        expect win -1500
+        """
+    )
+    assert table.state["closed"]
+    with pytest.raises(Discrepancy, match="The chip win is -1500, not 0"):
+        table.play("expect win 0")
+    with pytest.raises(ValueError, match="Give the count and the drop"):
+        table.play("close table 4000")
