@@ -142,9 +142,10 @@ class Nats(Broker):
 class Probe:
     """A bare client, which may ask for any topic. `heard` has each topic and its payload."""
 
-    def __init__(self, broker, user, node=0, *, secret=None, will=None, patience=30):
+    def __init__(self, broker, user, node=0, *, secret=None, will=None, patience=30, session=None):
         self.heard, self._answers, self._patience = [], [], patience
-        client = self._paho = paho.Client(paho.CallbackAPIVersion.VERSION2, uuid.uuid4().hex[:20])
+        name = session or uuid.uuid4().hex[:20]
+        client = self._paho = paho.Client(paho.CallbackAPIVersion.VERSION2, name, not session)
         client.on_connect = lambda _c, _u, _f, code, _p: self._answers.append(code)
         client.on_subscribe = lambda _c, _u, _m, codes, _p: self._answers.extend(codes)
         client.on_message = lambda _c, _u, m: self.heard.append((m.topic, m.payload.decode()))

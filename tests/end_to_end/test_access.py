@@ -86,8 +86,9 @@ def test_nobody_can_publish_as_another(table, coup, probe, user):
     forgeries = {
         "command/t1-dealer": {"type": "close_betting", "coup": coup},
         "command/t1-seat-2": bet(coup),
+        "command/office": {"type": "close_table"},
         **{topic: {} for topic in ("result", "state", "board", "status", "event", "heartbeat")},
-        **{f"client/{name}": {} for name in ("t1-seat-1", "t1-seat-2", "cashier")},
+        **{f"client/{name}": {} for name in ("t1-seat-1", "t1-seat-2", "cashier", "office")},
     }
     forger = probe(user, will=(f"{T1}status", json.dumps(FORGED)))
     for topic, body in forgeries.items():
@@ -117,6 +118,7 @@ def test_a_terminal_cannot_pose_as_a_new_table(probe):
 @pytest.mark.parametrize("user", ["t1-seat-1", "t2-controller"])
 def test_nobody_can_read_what_is_anothers(table, coup, probe, user):
     private = ["command/t1-dealer", "command/t1-seat-2", "client/t1-seat-2", "client/cashier"]
+    private += ["command/office", "client/office"]
     wide = ["#", "croupier/#", f"{T1}#", f"{T1}+/+", f"{T1}command/+", "croupier/v1/+/client/+"]
     spy, witness = probe(user), probe("t1-controller")
     spy.subscribe(*(T1 + topic for topic in private), *wide, "$MQTT/#", "$MQTT/sub/+", "$JS/#")
@@ -125,6 +127,7 @@ def test_nobody_can_read_what_is_anothers(table, coup, probe, user):
     witness.subscribe(f"{T1}command/+", f"{T1}client/+", qos=1)
 
     assert probe("t1-seat-2").ask("t1", "t1-seat-2", **bet(coup))["ok"]
+    assert probe("office").ask("t1", "office")["ok"]
     table.supervisor.voids()
 
     witness.wait(lambda: {T1 + topic for topic in private} <= dict(witness.heard).keys())

@@ -1,5 +1,7 @@
 """What a floor has been given. It outlasts any folder that is moved to a table's computer."""
 
+import base64
+import os
 from itertools import count
 from pathlib import Path
 
@@ -70,6 +72,9 @@ class Register(BaseModel):
     finished: int = 0  # how many of the tables; an interrupted run leaves others
     passwords: dict[str, str] = Field(
         default_factory=lambda: {user: new_password() for user in (OFFICE, DISPLAY)}, repr=False
+    )
+    alarms_secret: str = Field(
+        default_factory=lambda: f"whsec_{base64.b64encode(os.urandom(32)).decode()}", repr=False
     )
     unshown_pins: dict[str, str] = Field({}, repr=False)
 

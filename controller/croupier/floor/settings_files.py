@@ -20,6 +20,11 @@ day_starts = "06:00"
 [archive]
 url = "sqlite:///floor.db"  # for a large floor, "postgresql://user@host/floor"
 
+[alarms]
+# To send alarms on, turn both lines on, and give the receiver the secret. See docs/alarms.md.
+# url = "https://alerts.example/croupier"
+# secret_file = "alarms-secret"
+
 {connections}"""
 _PLAY = """\
 # A Croupier table. `croupier check` checks this file, and docs/settings.md lists every setting.

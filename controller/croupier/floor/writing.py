@@ -85,6 +85,7 @@ class Floor:
         self._save()
         folder.provide("floor.toml", partial(floor_file, floor))
         folder.provide("ca.crt", lambda: floor.authority)
+        folder.provide("alarms-secret", lambda: f"{floor.alarms_secret}\n")
         for table in floor.tables:
             home = table.folder
             folder.provide(f"{home}/table.toml", partial(table_file, floor, table))

@@ -1,0 +1,43 @@
+import re
+import socket
+from contextlib import suppress
+
+from croupier.floor.register import SHOE_PORTS_FROM
+from croupier.settings import load_settings
+from croupier_sim.ports import HOST, free_port
+from tests.audit.helpers import croupier
+
+
+def succeeds(*arguments):
+    ran = croupier(*arguments)
+    assert (ran.code, ran.err) == (0, ""), ran
+    return ran.out
+
+
+def init(folder, *options):
+    return succeeds("floor", "init", folder, *options)
+
+
+def pins(said):
+    return dict(re.findall(r"(?m)^  (Manager|Supervisor) +(\d+)$", said))
+
+
+def table(floor, name="t1"):
+    return load_settings(floor / "tables" / name / "table.toml")
+
+
+def contents(folder):
+    files = filter(lambda path: path.is_file(), folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def free_ports_options(tables):
+    """So that two runs of the tests can share a computer."""
+    while True:
+        with suppress(OSError):
+            first = free_port()
+            for port in range(first, first + tables):
+                for wanted in (port, port + SHOE_PORTS_FROM):
+                    socket.create_server((HOST, wanted)).close()
+            ports = {"broker": free_port(), "office": free_port(), "table": first}
+            return [word for name, port in ports.items() for word in (f"--{name}-port", str(port))]
