@@ -364,7 +364,8 @@ class Walk:
         assert not (table.coup and table.coup.betting and (table.cards or table.hold))
         assert not (table.coup and table.coup.betting and doubt(table)), "it takes bets in doubt"
         if table.period.closed:
-            assert not (standing or (table.coup and table.coup.betting)), "it is closed"
+            assert not standing, "a bet stands at a closed table"
+            assert not (table.coup and table.coup.betting), "a closed table takes bets"
             assert not (table.bank and table.bank.funds), "a closed table holds a bank"
         if table.hold:
             voidable = any(offer["type"] == "void" for offer in self.view.offers)

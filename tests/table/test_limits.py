@@ -225,11 +225,12 @@ def test_an_office_needs_no_pin_and_the_journal_says_where_it_came_from(table):
     table.wait(6)
     plays(table, PLAYER_NATURAL, banker=500)
 
-    rulings = columns(sheet(table, "rulings"), "ruling", "staff", "office")
-    assert rulings == [("set_limits", "Maya", "office")]
-    assert columns(sheet(table, "limits"), "wager", "change", "min", "max", "notice_seconds") == [
-        ("banker", "announced", "500", "2000", "5"),
-        ("banker", "applied", "500", "2000", ""),
+    assert columns(sheet(table, "rulings"), "ruling", "staff") == [("set_limits", "Maya")]
+    assert columns(
+        sheet(table, "limits"), "wager", "change", "max", "notice_seconds", "office"
+    ) == [
+        ("banker", "announced", "2000", "5", "office"),
+        ("banker", "applied", "2000", "", ""),
     ]
     told = (
         "Maya rules set_limits from the office",

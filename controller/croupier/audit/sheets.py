@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from croupier.audit import wording
 from croupier.audit.accounts import Span, coups, transfer
-from croupier.audit.archive import Archive
+from croupier.audit.archive import Archive, Played
 from croupier.audit.books.calls import calls
 from croupier.audit.books.movements import movements_of, papers_of, shoe_of
 from croupier_core.events import Event
@@ -67,7 +67,7 @@ def _bets(archive: Archive, span: Span) -> Iterator[Cells]:
 
 
 def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
-    yield "at", "table", "coup", "shoe", "hold", "ruling", "staff", "reason", "dealer", "office"
+    yield "at", "table", "coup", "shoe", "hold", "ruling", "staff", "reason", "dealer"
     for played in span.play(archive):
         at = played.entry.at
         for event, table, _ in played.steps:
@@ -81,8 +81,7 @@ def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
                     continue
             if span.holds(table.shoe.number, at):
                 hold = table.hold.code if table.hold else None
-                who = (table.dealer, event.office if isinstance(event, Ruled) else None)
-                yield at, archive.table_id, coup, table.shoe.number, hold, *what, *who
+                yield at, archive.table_id, coup, table.shoe.number, hold, *what, table.dealer
 
 
 def _transfers(archive: Archive, span: Span) -> Iterator[Cells]:
@@ -130,12 +129,25 @@ def _calls(archive: Archive, span: Span) -> Iterator[Cells]:
 
 def _limits(archive: Archive, span: Span) -> Iterator[Cells]:
     """One row a wager, for each step that a change of its limits took."""
-    yield "at", "table", "shoe", "wager", "change", "min", "max", "notice_seconds"
+    yield (
+        "at",
+        "table",
+        "shoe",
+        "wager",
+        "change",
+        "min",
+        "max",
+        "notice_seconds",
+        "staff",
+        "office",
+    )
     for played in span.play(archive):
         for event, _, table in played.steps:
             if span.holds(table.shoe.number, played.entry.at):
                 where = (played.entry.at, archive.table_id, table.shoe.number)
-                yield from ((*where, *cells) for cells in _changes_of_limits(event))
+                for cells in _changes_of_limits(event):
+                    ordered = isinstance(event, NoticeGiven | NoticeWithdrawn)
+                    yield *where, *cells, *(_signed(played) if ordered else (None, None))
 
 
 def _changes_of_limits(event: Event) -> Iterator[Cells]:
@@ -154,7 +166,7 @@ def _changes_of_limits(event: Event) -> Iterator[Cells]:
 def _periods(archive: Archive, span: Span) -> Iterator[Cells]:
     """Each amount stands on one row, so that the columns can be summed."""
     amounts = ("opening", "difference", "fill", "credit", "closing", "drop", "chip_win")
-    yield "at", "table", "shoe", "period", "event", *amounts, "staff", "dealer"
+    yield "at", "table", "shoe", "period", "event", *amounts, "staff", "office", "dealer"
     for played in span.play(archive):
         for event, _, table in played.steps:
             period = table.period
@@ -169,11 +181,15 @@ def _periods(archive: Archive, span: Span) -> Iterator[Cells]:
                 case _:
                     continue
             if span.holds(table.shoe.number, played.entry.at):
-                _, ruling = papers_of(played)
                 yield (
                     played.entry.at, archive.table_id, table.shoe.number, period.number, kind,
-                    *map(own.get, amounts), ruling.staff if ruling else None, table.dealer,
+                    *map(own.get, amounts), *_signed(played), table.dealer,
                 )  # fmt: skip
+
+
+def _signed(played: Played) -> Cells:
+    _, ruling = papers_of(played)
+    return (ruling.staff, ruling.office) if ruling else (None, None)
 
 
 def _yes(flag: bool) -> str:
