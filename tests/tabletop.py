@@ -44,7 +44,7 @@ FAULTS = {
 
 def quick_pin_hash():
     """Stands in for scrypt, which is slow on purpose and has tests of its own."""
-    return mock.patch("croupier.staff._hash", lambda pin, _: hashlib.md5(pin.encode()).digest())
+    return mock.patch("croupier.staff._hash", lambda pin, _: hashlib.sha512(pin.encode()).digest())
 
 
 class Tabletop:

@@ -16,7 +16,7 @@ from croupier.errors import UserError
 from croupier.files import open_database
 from croupier.troubles import FileFault, is_damage, trouble
 from croupier_core.deciding import Refused
-from croupier_core.events.table import StaffAction
+from croupier_core.events.staff import StaffAction
 
 StaffRole = Literal["dealer", "supervisor", "terminal", "manager", "surveillance"]
 TABLE_ROLES: tuple[StaffRole, ...] = ("dealer", "supervisor")
@@ -35,7 +35,7 @@ _PEOPLE = """CREATE TABLE IF NOT EXISTS staff (
 _NUMBERS = "CREATE INDEX IF NOT EXISTS numbers ON staff (number)"
 _CHANGES = """CREATE TABLE IF NOT EXISTS changes (
     stamp INTEGER PRIMARY KEY, action TEXT NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL,
-    author TEXT, client TEXT, command TEXT, reason TEXT)"""
+    author TEXT NOT NULL, office TEXT, command TEXT, reason TEXT NOT NULL)"""
 # What an office has sent, which `croupier.table.floor_staff` keeps. A dismissal has no role.
 _FROM_OFFICE = """CREATE TABLE IF NOT EXISTS from_office (
     key TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT, number INTEGER NOT NULL,
@@ -66,11 +66,11 @@ class Member:
 
 @dataclass(frozen=True)
 class Author:
-    """Who makes a change, and with which client's command."""
+    """Who makes a change. It reaches a table from an `office`, or as a console's `command`."""
 
     name: str
-    client: str = ""
-    command: str = ""
+    office: str | None = None
+    command: str | None = None
     reason: str = ""
 
 
@@ -137,12 +137,14 @@ class Staff:
             put_member(db, member := Member(old.name, old.role, old.number, *secret))
             self._note(db, "set_pin", member, by)
 
-    def remove(self, name: str, by: Author | None = None) -> None:
+    def remove(self, name: str, by: Author | None = None) -> bool:
+        """Gives whether the name was in this file, as only an office's may remove any other."""
         with self._writing() as db:
             member = require_member(db, name)
             self._require_successor(db, member, by)
             db.execute("DELETE FROM staff WHERE key = ?", (key_of(name),))
             self._note(db, "remove_staff", member, by)
+            return True
 
     def members(self) -> list[Member]:
         with self._reading("staff") as db:
@@ -174,9 +176,8 @@ class Staff:
         with self._reading("changes") as db:
             return latest_stamp(db) if db else 0
 
-    def has_done(self, client: str, command: str) -> bool:
-        query = "SELECT 1 FROM changes WHERE client = ? AND command = ?"
-        return bool(self._select("changes", query, client, command))
+    def has_done(self, command: str) -> bool:
+        return bool(self._select("changes", "SELECT 1 FROM changes WHERE command = ?", command))
 
     def changed_at(self) -> int | None:
         try:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from croupier.staff import HASH_BYTES, NAME_LENGTH_MAX, SALT_BYTES
+from croupier_core.deciding import Refused
 
 NAMES_MAX = 100_000  # the dismissed included
 _NUMBERS = range(2**53)  # as many as JSON holds exactly
-_SECRET = re.compile(f"[0-9a-f]{{{2 * SALT_BYTES}}}:[0-9a-f]{{{2 * HASH_BYTES}}}")
+_SECRET = re.compile(f"([0-9a-f]{{{2 * SALT_BYTES}}}):([0-9a-f]{{{2 * HASH_BYTES}}})")
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,13 @@ class StaffEntry(StaffVersion):
     def __post_init__(self) -> None:
         super().__post_init__()
         _check_name(self.by)
-        if self.secret is not None and not _SECRET.fullmatch(self.secret):
-            raise ValueError(f"`secret` is {SALT_BYTES} bytes, a colon and {HASH_BYTES}, in hex")
+
+    def salt_and_hash(self) -> tuple[bytes, bytes]:
+        """Raises `Refused`, which never quotes the secret."""
+        if not (found := _SECRET.fullmatch(self.secret or "")):
+            cause = f"It is {SALT_BYTES} bytes, a colon and {HASH_BYTES} bytes, in hex"
+            raise Refused("invalid/field", field="secret", cause=cause)
+        return bytes.fromhex(found[1]), bytes.fromhex(found[2])
 
 
 @dataclass(frozen=True)

@@ -240,6 +240,7 @@ class Table:
     wallet: Wallet = field(default_factory=Wallet)
     reserved: Mapping[str, Reservation] = field(default_factory=dict)  # by transaction
     dealer: str | None = None
+    staff_stamp: int = 0  # how far the journal has followed the staff file's log of changes
     paused: bool = False
     by_hand: bool = False
     without_camera: bool = False

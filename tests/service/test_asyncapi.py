@@ -149,9 +149,16 @@ def with_an_office(tabletop):
     return table
 
 
+def with_changes_of_staff(tabletop):
+    table = tabletop()
+    table.command("add_staff", name="Ann", new_pin="1357", **table.signature())
+    table.heard += [("client/office", look_up(table, f"staff_{k}")) for k in ("status", "versions")]
+    return table
+
+
 def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
     samples = {}
-    more = (with_seat_credit, with_a_bank_from_credit, with_an_office)
+    more = (with_seat_credit, with_a_bank_from_credit, with_an_office, with_changes_of_staff)
     for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, *more):
         table = play(tabletop)
         if "confirm" in table.offers:
@@ -216,7 +223,7 @@ def test_the_controller_reads_a_command_as_its_schema_does(kind):
     whole = example(SCHEMAS[f"command.{kind}"])
     assert conformance().check("command/console", whole) == f"command.{kind}"
     assert is_read(whole)
-    for field in whole.keys() - {"pin"}:  # a PIN is asked for later
+    for field in whole.keys() - {"pin", "new_pin"}:  # a PIN is asked for later
         without = {name: value for name, value in whole.items() if name != field}
         for changed in (without, whole | {field: 1.5}):
             assert is_read(changed) == published_validator(f"command.{kind}").is_valid(changed)

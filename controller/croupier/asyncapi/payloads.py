@@ -17,7 +17,7 @@ from croupier.history.records import RECORDS
 from croupier.history.replies import AnchorView, HistoryPage, PictureFile, TimelineView
 from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
 from croupier.staff_messages import StaffStatus, StaffVersions
-from croupier.table.orders import COMMANDS, OPEN_TO_ALL
+from croupier.table.orders import COMMANDS, OPEN_TO_ALL, AddStaff, SetPin
 from croupier.table.queries import CATCH_UP_MAX
 from croupier_core.books import Receipt
 from croupier_core.commands import ID_LENGTH_MAX, Command, Management, Ruling
@@ -133,6 +133,8 @@ def _command(catalogue: Catalogue, kind: type[Command]) -> Schema:
     schema = catalogue.accepted(kind)
     if issubclass(kind, Ruling):
         schema = extended(schema, pin=described("string", "The PIN of `staff`, a supervisor."))
+    if kind in (AddStaff, SetPin):
+        schema = extended(schema, new_pin=described("string", "The PIN for `name`."))
     if issubclass(kind, Management):
         schema["required"].remove("pin")
     return extended(schema, id=ref("id"), type={"const": kind.type})
@@ -199,6 +201,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "lines",
         "jpeg",
         "ticket",
+        "staff_number",
         "versions",
     )
     done["not"] = {"anyOf": [{"required": [field]} for field in others]}
@@ -253,6 +256,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "reply.history": _reply(_history(catalogue)),
         "reply.anchor": _reply(catalogue.published(AnchorView)),
         "reply.timeline": _reply(catalogue.published(TimelineView)),
+        "reply.add_staff": _reply(record("The member was added.", staff_number=_INTEGER)),
         "reply.staff_status": _reply(catalogue.published(StaffStatus)),
         "reply.staff_versions": _reply(catalogue.published(StaffVersions)),
         "reply.picture": _reply(catalogue.published(PictureFile)),

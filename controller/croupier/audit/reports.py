@@ -18,6 +18,7 @@ from croupier.journal.records import Step
 from croupier_core.events.books import CreditAdjusted
 from croupier_core.events.cards import CardDrawn, CardPlaced, ShoeRead
 from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.events.staff import StaffChanged
 from croupier_core.events.table import Forked, PinRefused, Ruled
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import BURNED, DISCARDED, ShoeCard
@@ -192,7 +193,8 @@ class _ShoeReport:
                 self._last_touched[number] = entry
 
     def _note_dealings(self, step: Step, entry: int, at: str) -> None:
-        if isinstance(step.event, Ruled | PinRefused | CreditAdjusted) or of_management(step):
+        told = isinstance(step.event, Ruled | StaffChanged | PinRefused | CreditAdjusted)
+        if told or of_management(step):
             self.rulings.append(f"{at}  {wording.tell(step, sealed=entry > self._unsealed).text}")
         if moved := transfer(step.event):
             self._transfers[moved[1]] += moved[2]

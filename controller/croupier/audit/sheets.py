@@ -13,6 +13,7 @@ from croupier.audit.books.movements import movements_of, papers_of, shoe_of
 from croupier_core.events import Event
 from croupier_core.events.limits import LimitsApplied, LimitsLapsed, NoticeGiven, NoticeWithdrawn
 from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
+from croupier_core.events.staff import StaffChanged
 from croupier_core.events.table import PinRefused, Ruled
 from croupier_core.public.views import result_view
 
@@ -74,6 +75,8 @@ def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
             match event:
                 case Ruled(ruling, staff, reason, coup):
                     what: Cells = (ruling, staff, reason)
+                case StaffChanged():
+                    coup, what = None, (event.action, event.staff, event.particulars)
                 case PinRefused(name, locked):
                     coup = table.coup.id if table.coup else None
                     what = ("locked_pin" if locked else "wrong_pin", name, None)

@@ -16,6 +16,7 @@ from croupier.journal.records import Step
 from croupier_core.cards import Card
 from croupier_core.events import Event, bank, betting, coup, shoe, table
 from croupier_core.events import cards as ledger
+from croupier_core.events.staff import StaffChanged, StaffFound
 from croupier_core.games import game_of
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import IN_SHOE, WAITING, Claim, ShoeCard
@@ -154,6 +155,18 @@ def _of_cards(step: Step, sealed: bool) -> Told | None:
     return Told("card", text)
 
 
+def _staff_change(change: StaffChanged) -> str:
+    done = {
+        "add_staff": "adds {name} as a {role}",
+        "set_pin": "sets the PIN of {name}, a {role}",
+        "change_role": "makes {name} a {role}",
+        "remove_staff": "removes {name}, a {role}",
+    }[change.action].format(name=change.name, role=change.role)
+    reason = f". Reason: {change.reason}" * bool(change.reason)
+    where = f", from the office ({change.office})" if change.office else ""
+    return f"{change.staff} {done}{where}{reason}"
+
+
 def _drawn(card: ShoeCard, sealed: bool) -> str:
     if card.place == WAITING:
         return f"Waits its turn: {_claimed(card.claim)}: {card_face(card, sealed=sealed)}"
@@ -273,6 +286,10 @@ def _of_table(event: Event) -> Told | None:
         case table.Ruled(ruling, staff, reason):
             where = f" from the office ({event.office})" if event.office else ""
             return Told("ruling", f"{staff} rules {ruling}{where}. Reason: {reason}")
+        case StaffChanged():
+            return Told("staff", _staff_change(event))
+        case StaffFound():
+            return Told("staff", "The staff were set up before this journal began")
         case table.PinRefused(staff, locked):
             who = staff or "a name that is not on the staff"
             return Told("pin", f"Wrong PIN for {who}" + ". It is locked" * locked)

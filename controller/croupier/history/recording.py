@@ -31,6 +31,7 @@ from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.events.limits import LimitsApplied
 from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
 from croupier_core.events.shoe import ShoeEnded, ShoeStarted
+from croupier_core.events.staff import StaffChanged
 from croupier_core.events.table import ControllerStarted, Forked, Held, PinRefused, Ruled
 from croupier_core.games.french import takings_of
 from croupier_core.public.period import period_view
@@ -54,6 +55,9 @@ def records_of(played: Played) -> Iterator[Record]:
             case Ruled(ruling, staff, reason, coup, office):
                 hold = before.hold.code if before.hold else None
                 yield RulingRecord(*where, coup, dealer, ruling, staff, reason, hold, office)
+            case StaffChanged():
+                ruled = (event.action, event.staff, event.particulars)
+                yield RulingRecord(*where, None, dealer, *ruled, None, event.office)
             case PinRefused(name):
                 yield WrongPinRecord(*where, None, dealer, name)
             case ReceiptIssued(receipt):

@@ -14,6 +14,7 @@ from croupier_core.events import (
     limits,
     period,
     shoe,
+    staff,
     table,
     wallet,
 )
@@ -112,6 +113,8 @@ CLASSES: Mapping[str, type] = {
     "ruled": table.Ruled,
     "pin-refused": table.PinRefused,
     "evidence-kept": table.EvidenceKept,
+    "staff-changed": staff.StaffChanged,
+    "staff-found": staff.StaffFound,
     "dealer-changed": table.DealerChanged,
     "paused": table.Paused,
     "dealing-by-hand": table.DealingByHand,

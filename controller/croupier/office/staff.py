@@ -56,7 +56,7 @@ class FloorStaff:
 
     async def remove(self, name: str, *, by: str) -> bool:
         """Also from any table that has that name as its own. Gives whether the office had it."""
-        return await self._change(self.file.dismiss, name, Author(by))
+        return await self._change(self.file.remove, name, Author(by))
 
     async def members(self) -> list[Member]:
         return await asyncio.to_thread(self.file.members)

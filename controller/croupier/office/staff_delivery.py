@@ -79,15 +79,15 @@ class Courier:
             self.due.clear()
             feed = self._tables.feed(self._table)
             if feed and feed.is_beating and not feed.has_twin:
-                await self._try()
+                await self.deliver()
                 await asyncio.sleep(REST_SECONDS)
             else:
                 self._missed = True
 
-    async def _try(self) -> None:
+    async def deliver(self) -> None:
         trouble = None
         try:
-            await self._deliver()
+            await self._send_what_it_lacks()
         except Unanswered:
             self._missed = True
             return
@@ -106,7 +106,7 @@ class Courier:
         self.position = None if trouble else self.position
         self.delivery = replace(self.delivery, trouble=trouble)
 
-    async def _deliver(self) -> None:
+    async def _send_what_it_lacks(self) -> None:
         status = await self._ask("staff_status")
         recovered_at = None
         while True:

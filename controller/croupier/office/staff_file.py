@@ -32,7 +32,7 @@ from croupier.staff import (
 )
 from croupier.staff_messages import NAMES_MAX, StaffEntry, StaffVersion
 from croupier.table.floor_staff import TableStaffFile
-from croupier_core.events.table import StaffAction
+from croupier_core.events.staff import StaffAction
 
 COMMAND_LINE = Author("the command line")
 RECOVERY = Author("the office")
@@ -91,8 +91,8 @@ class OfficeStaffFile(Staff):
                 put_member(db, member)
                 self._note(db, "change_role" if role != old.role else "set_pin", member, by)
 
-    def dismiss(self, name: str, by: Author | None = None) -> bool:
-        """Gives whether the office had that name. If not, a table still may, and will lose it."""
+    def remove(self, name: str, by: Author | None = None) -> bool:
+        """Even a name that the office lacks, as a table may have it for its own."""
         name = check_staff_name(name)
         with self._writing() as db:
             if member := member_in(db, name):

@@ -36,6 +36,12 @@ def load_file(model: type[_Model], path: Path, wanted: str) -> _Model:
     return _validate(model, source.text, path)
 
 
+def is_floor_file(path: Path) -> bool:
+    """Every table file has `[table]` and `[shoe]`. A floor file has neither, and has `[mqtt]`."""
+    sections = _parse(read_source(path).text, path).keys()
+    return "mqtt" in sections and not sections & {"table", "shoe"}
+
+
 def parse_settings(text: str, path: Path) -> Settings:
     """As if `text` were the file at `path`."""
     return _validate(Settings, text, path)

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from croupier.errors import UserError
@@ -10,7 +11,7 @@ from croupier.messages import Refusal
 from croupier.settings import Settings
 from croupier.staff import PinRefused, Staff
 from croupier.table.batch import Asked, Batch, Steps
-from croupier.table.orders import Order, Query, contained
+from croupier.table.orders import Order, Query, StaffCommand, contained
 from croupier.table.queries import Queries
 from croupier.table.replies import AWAITED, reply
 from croupier.table.roster import Roster
@@ -83,7 +84,8 @@ class Desk:
             asked = Asked(order.id, slip=isinstance(order.command, _SLIPS))
             numbered = batch.record(f"client/{order.client}", steps, asked=asked)
             awaited = any(isinstance(event, Reserved) for event, _ in steps)
-            text = AWAITED if awaited else numbered or reply(order.id, batch.at, **_receipt(steps))
+            more = _receipt(steps) | self._roster.number_given(order.command)
+            text = AWAITED if awaited else numbered or reply(order.id, batch.at, **more)
         batch.replies.keep(order.client, order.id, batch.now.table.shoe.number, order.digest, text)
         return None if numbered else text
 
@@ -98,6 +100,8 @@ class Desk:
         # One that is both dealer and office speaks as the office unless it gives a PIN.
         if "office" in fitting and not order.pin:
             role = "office"
+        if role == "dealer" and isinstance(command, StaffCommand):
+            return self._roster.change(batch, order, partial(self._signed, batch, order, command))
         if role == "dealer":
             command = self._vouched(batch, order, command)
         if role in command.roles:

@@ -64,14 +64,14 @@ class TableStaffFile(Staff):
         rows = self._select("from_office", _DIFFERENCES, DIFFERENCES_MAX)
         return tuple(StaffDifference(*row) for row in rows)
 
-    def take(self, entries: Sequence[StaffEntry], old: str, new: str, client: str) -> None:
+    def take(self, entries: Sequence[StaffEntry], old: str, new: str, office: str) -> None:
         """Moves from position `old` to `new`, unless a table that shares the file was quicker."""
         with self._writing() as db:
             (position,) = db.execute(_POSITION).fetchone() or ("",)
             if position != old:
                 return
             for entry in entries:
-                self._take(db, entry, Author(entry.by, client))
+                self._take(db, entry, Author(entry.by, office))
             (names,) = db.execute("SELECT count(*) FROM from_office").fetchone()
             require(names <= NAMES_MAX, "not-now/staff-full", count=NAMES_MAX)
             db.execute("DELETE FROM office_position")
@@ -98,7 +98,7 @@ class TableStaffFile(Staff):
             put_member(db, new)
             if old and old.role != new.role:
                 log_change(db, "change_role", new.name, new.role, by)
-            if not old or old.hashed_pin != new.hashed_pin:
+            if not old or old.salt != new.salt:
                 log_change(db, "set_pin" if old else "add_staff", new.name, new.role, by)
         elif old:
             db.execute("DELETE FROM staff WHERE key = ?", (key,))
@@ -108,7 +108,7 @@ class TableStaffFile(Staff):
         self, db: sqlite3.Connection, old: Member | None, entry: StaffEntry
     ) -> Member | None:
         if entry.role and entry.secret:
-            salt, hashed_pin = map(bytes.fromhex, entry.secret.split(":"))
+            salt, hashed_pin = entry.salt_and_hash()
         elif entry.role and old:
             salt, hashed_pin = old.salt, old.hashed_pin
         else:

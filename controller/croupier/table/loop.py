@@ -75,7 +75,7 @@ class TableLoop:
         self.tell_camera: Callable[[Table], None] = lambda _: None
         self.wallet: WalletCalls | None = None
         self.published: Callable[[], int] = lambda: journal.published
-        self._roster = Roster(settings.staff_path, simulated=settings.table.simulated)
+        self._roster = Roster(settings, new_journal=not journal.length)
         terminals, has_wallet = settings.clients.terminals, settings.money.source == "wallet"
         queries = Queries(terminals, self.envelope, lambda: self.status("online"))
         self._desk = Desk(settings, self._roster, queries)
@@ -110,6 +110,8 @@ class TableLoop:
         now, betting_end = self._clock.mono(), self._countdowns.betting_end()
         beat = now >= self._next_beat
         signals, orders = self._unwritten, []
+        if beat and not items:
+            self._roster.look_again()
         for item in items:
             if isinstance(item, Order):
                 orders.append(item)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
@@ -17,11 +17,12 @@ from pydantic_core import from_json
 from croupier.staff_messages import StaffEntry
 from croupier.wording import closest
 from croupier_core.cards import Card
-from croupier_core.commands import ID_LENGTH_MAX, Command, Role
+from croupier_core.commands import ID_LENGTH_MAX, Command, Role, Ruling
 from croupier_core.deciding import HANDLERS, Refused
 
 log = logging.getLogger(__name__)
 COMMAND_BYTES_MAX = 64 * 1024
+PINS = ("pin", "new_pin")
 _ID = re.compile(rb'"id"\s*:\s*"([ !#-\[\]-~]{1,128})"')
 
 
@@ -90,6 +91,35 @@ class TryCards(Query):
     coup: int
     hands: Mapping[str, tuple[Card | None, ...]]
     revision: int | None = None
+
+
+@dataclass(frozen=True)
+class StaffCommand(Ruling):
+    """It changes the staff file, of which the core knows nothing."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class AddStaff(StaffCommand):
+    """Adds a dealer or a supervisor to this table's staff. The reply has the `staff_number`."""
+
+    type = "add_staff"
+    role: Literal["dealer", "supervisor"] = "dealer"
+
+
+@dataclass(frozen=True)
+class SetPin(StaffCommand):
+    """Gives a member a new PIN at this table, and signs them out."""
+
+    type = "set_pin"
+
+
+@dataclass(frozen=True)
+class RemoveStaff(StaffCommand):
+    """Removes a member from this table's staff, unless that is its last supervisor."""
+
+    type = "remove_staff"
 
 
 class Lookup(Query):
@@ -173,7 +203,7 @@ class UpdateStaff(StaffLookup):
 OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
 _KINDS: tuple[type[Command], ...] = (
     *HANDLERS, *OPEN_TO_ALL, Accounts, Period, Statement, TryCards, History, Anchor, Timeline,
-    Picture, *StaffLookup.__subclasses__(),
+    Picture, *StaffLookup.__subclasses__(), *StaffCommand.__subclasses__(),
 )  # fmt: skip
 COMMANDS = {kind.type: kind for kind in _KINDS}
 
@@ -188,6 +218,7 @@ class Order:
     command: Command | Refused
     digest: str = ""
     pin: str = field(default="", repr=False)
+    new_pin: str = field(default="", repr=False)
 
 
 def read_order(client: str, roles: tuple[Role, ...], payload: bytes) -> Order:
@@ -202,10 +233,10 @@ def read_order(client: str, roles: tuple[Role, ...], payload: bytes) -> Order:
     command_id = fields.get("id") if isinstance(fields, dict) else None
     if not (isinstance(command_id, str) and 0 < len(command_id) <= ID_LENGTH_MAX):
         return Order(client, roles, None, Refused("malformed/id", count=ID_LENGTH_MAX))
-    pin = fields.pop("pin", "")  # kept out of the digest, which is stored
+    pins = [str(fields.pop(name, "")) for name in PINS]  # kept out of the digest, which is stored
     digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:32]
     command = _validate(fields.get("type"), payload)
-    return Order(client, roles, command_id, command, digest, str(pin))
+    return Order(client, roles, command_id, command, digest, *pins)
 
 
 @contextmanager

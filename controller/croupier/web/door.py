@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 from aiohttp import web
@@ -16,7 +16,7 @@ from croupier.guesses import STRANGERS, Guesses, TooSoon, insider, stranger
 from croupier.messages import Refusal, body
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
-from croupier.staff import Member, PinRefused, Staff
+from croupier.staff import TABLE_ROLES, Member, PinRefused, Staff
 from croupier.table.inbox import Inbox, Signal
 from croupier.web.hub import Page
 from croupier.web.sessions import LIFETIME_SECONDS, REMEMBERED_SECONDS, Place, Session, Sessions
@@ -52,7 +52,8 @@ class Door:
         self._settings = settings
         self._inbox = inbox
         self._staff = Staff(settings.staff_path)
-        self._members: dict[str, Member] = {}
+        self._members: dict[str, Member] = {}  # those who have a session
+        self._colleagues: list[dict[str, object]] = []
         journal = settings.journal_path
         self._sessions = Sessions(journal.with_name(f"{journal.name}-sessions"))
         self._inside: dict[Page, str] = {}
@@ -63,18 +64,16 @@ class Door:
     async def describe(self, request: web.Request) -> web.Response:
         """What a page needs before it connects. Only a signed-in console learns of the staff."""
         place, member = place_of(request), await self._visitor(request)
-        colleagues = self._members.values() if member and place == "console" else ()
+        if member and place == "console":
+            await self._list_colleagues()
         answer: dict[str, Any] = {
             "table": self._settings.table.id,
             "simulated": self._settings.table.simulated,
             "scanner": place == "console" and self._settings.shoe.port == KEYBOARD,
             "member": member and {"name": member.name, "role": member.role},
             "elsewhere": member is not None and self._has_another_page(member, request),
-            "staff": [
-                {"name": known.name, "role": known.role}
-                for known in colleagues
-                if self._may_use(known, place)
-            ],
+            "office": bool(self._settings.clients.offices),
+            "staff": self._colleagues if member and place == "console" else [],
         }
         return web.json_response(answer)
 
@@ -151,14 +150,23 @@ class Door:
             self._guesses.forgive(member.name, insider(last.name))
         return member
 
+    async def _list_colleagues(self) -> None:
+        with suppress(UserError):  # the last list stands
+            self._colleagues = [
+                {"name": member.name, "role": member.role, "number": member.number}
+                for member in await asyncio.to_thread(self._staff.members)
+                if member.role in TABLE_ROLES
+            ]
+
     async def _call_the_roll(self) -> None:
         try:
             # In turn with the PINs, so that an old roll cannot shut out who has just signed in.
-            loop = asyncio.get_running_loop()
-            members = await loop.run_in_executor(self._checker, self._staff.members)
+            loop, names = asyncio.get_running_loop(), self._sessions.names()
+            members = await loop.run_in_executor(self._checker, self._staff.named, names)
         except UserError:  # a busy or broken file must not stop the deal
             return
-        self._members = {member.name: member for member in members}
+        newcomers = {name: each for name, each in self._members.items() if name not in names}
+        self._members = newcomers | {member.name: member for member in members}
         self._sessions.end_all_but(lambda session: self._holder(session) is not None)
         self._show_out()
 
@@ -191,7 +199,7 @@ class Door:
     def _may_use(self, member: Member, place: Place) -> bool:
         if member.role == "terminal":
             return place == "terminal" and member.name in self._settings.clients.terminals
-        return place == "console"
+        return place == "console" and member.role in TABLE_ROLES
 
     def _cookie(self, request: web.Request) -> str:
         # Browsers share cookies between the ports of a host, and so between its tables.

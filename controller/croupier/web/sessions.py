@@ -90,6 +90,9 @@ class Sessions:
             self._open = kept
             self._save()
 
+    def names(self) -> set[str]:
+        return {session.name for session in self._open.values() if session.live}
+
     def __bool__(self) -> bool:
         return bool(self._open)
 

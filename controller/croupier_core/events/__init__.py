@@ -15,6 +15,7 @@ from croupier_core.events import (
     limits,
     period,
     shoe,
+    staff,
     table,
     wallet,
 )
@@ -32,6 +33,7 @@ __all__ = [
     "period",
     "replay",
     "shoe",
+    "staff",
     "table",
     "wallet",
 ]

@@ -13,7 +13,6 @@ from croupier_core.state import Alert, Doubt, Finding, Hands, Shoe, Table
 
 ALERTS_MAX = 20
 RULED_MAX = 5000
-StaffAction = Literal["add_staff", "set_pin", "change_role", "remove_staff"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,7 @@ class Forked(Event):
             due_batches=table.due_batches,
             books=table.books,
             wallet=table.wallet,
+            staff_stamp=table.staff_stamp,
             overrides=table.overrides,
             notices=table.notices,
             notices_given=table.notices_given,

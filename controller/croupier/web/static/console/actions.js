@@ -15,6 +15,7 @@ import { manageTable } from "./period.js";
 import { recallCoups } from "./recall.js";
 import { voids } from "./remedies.js";
 import { rule } from "./ruling.js";
+import { changeStaff } from "./staff.js";
 import { superviseHold } from "./supervisor.js";
 
 /** @typedef {(offer: Wire.Offer, text: string) => Promise<void>} Run */
@@ -118,6 +119,7 @@ async function menu() {
     { text: t("Limits and closing"), press: manageTable },
     { text: t("Language"), press: chooseLanguage },
     { text: t("Sign out"), press: signOut },
+    { text: t("Staff"), press: changeStaff },
   ].filter((item) => !!item);
   const press = await choose({
     title: t("Menu"),

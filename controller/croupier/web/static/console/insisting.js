@@ -27,6 +27,7 @@ import { holdPresses, noteMovesOf } from "./presses.js";
 /** @typedef {{ text: string, done: boolean, acknowledge: () => void }} Outcome */
 
 const MEMORY = "console/unanswered";
+const NO_PINS = { pin: undefined, new_pin: undefined };
 const RETRY_MS = 1000;
 const UNDECIDED = ["offline", "busy", "rate-limited"];
 
@@ -46,7 +47,7 @@ noteMovesOf(lateAnswers);
  */
 export async function insist(command, text) {
   const id = newId();
-  const unsigned = /** @type {Sent["command"]} */ ({ ...command, id, pin: undefined });
+  const unsigned = /** @type {Sent["command"]} */ ({ ...command, id, ...NO_PINS });
   const sent = { command: unsigned, text, ...whereabouts() };
   remember(MEMORY, [...kept(), sent]);
   const reply = await send({ ...command, id });

@@ -4,6 +4,7 @@ import { askPin, choose } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { sayRefusal } from "../shared/messages.js";
+import { chooseColleague } from "../shared/session.js";
 import { t } from "../shared/words.js";
 import { complain, session, table } from "./context.js";
 import { showDone } from "./done.js";
@@ -20,7 +21,7 @@ const TYPED_LENGTH_MAX = 400;
 const PIN_TROUBLES = ["wrong-pin", "busy", "rate-limited"];
 
 /**
- * Says whether the table is known to have carried it out.
+ * Gives the table's reply if it is known to have carried it out, and otherwise false.
  * @param {Ruling} ruling
  * @param {string} title
  * @param {object} options
@@ -34,6 +35,7 @@ export async function rule(ruling, title, { alive, preview, outcome, reasons = c
   const reason = await askReason(title, reasons, alive, preview);
   if (!reason) return false;
   let sent = false;
+  /** @type {object | false} */
   let done = false;
   await askSupervisor(
     title,
@@ -45,7 +47,7 @@ export async function rule(ruling, title, { alive, preview, outcome, reasons = c
       if (!reply) return null;
       const { error } = reply;
       if (!error) {
-        done = true;
+        done = reply;
         showDone(t("Done: {ruling}", { ruling: text }));
         return null;
       }
@@ -54,7 +56,7 @@ export async function rule(ruling, title, { alive, preview, outcome, reasons = c
       return sent ? null : sayRefusal(error, table.status);
     },
   );
-  return done;
+  return /** @type {object | false} */ (done);
 }
 
 /**
@@ -68,9 +70,8 @@ export async function askSupervisor(title, alive, check) {
     complain(t("There is no supervisor. Run `croupier staff add --role supervisor`."));
     return;
   }
-  const items = names.map(({ name }) => ({ text: name, value: name }));
-  const name =
-    items.length > 1 ? await choose({ title: t("Supervisor"), items, alive }) : items[0].value;
+  const frame = { title: t("Supervisor"), alive };
+  const name = (names.length > 1 ? await chooseColleague(frame, names) : names[0])?.name;
   if (!name) return;
   const note = t("PIN of {name}", { name });
   await askPin({ title, note, alive, check: (pin) => check(name, pin) });

@@ -9,6 +9,7 @@ import { UNANSWERED } from "./table.js";
 import { LANGUAGES, language, t } from "./words.js";
 
 /** @typedef {{ name: string, role: string }} Member */
+/** @typedef {Member & { number: number }} Colleague */
 /**
  * @typedef {object} About
  * @property {string} table
@@ -16,12 +17,14 @@ import { LANGUAGES, language, t } from "./words.js";
  * @property {boolean} scanner
  * @property {Member | null} member Who is signed in.
  * @property {boolean} elsewhere They have another page open.
- * @property {Member[]} staff Who else could be signed in. Only a console is told.
+ * @property {boolean} office The table lists one.
+ * @property {Colleague[]} staff Who else could be signed in. Only a console is told.
  */
 
 const ANSWER_MS = 2500;
 const PIN_ANSWER_MS = 15000;
-const NAME_LENGTH_MAX = 64;
+export const NAME_LENGTH_MAX = 64;
+const LISTED_MAX = 20;
 
 /**
  * @param {string} path
@@ -78,6 +81,27 @@ async function identify(frame, check, label = () => t("Staff number or name")) {
   await askPin({ title: who, check: (pin) => check(staff, pin) });
 }
 
+/**
+ * From a list, if that is short. A whole floor's staff are named by number, as at a sign-in.
+ * @param {import("./dialog.js").Frame} frame
+ * @param {Colleague[]} colleagues
+ */
+export async function chooseColleague(frame, colleagues) {
+  if (colleagues.length <= LISTED_MAX) {
+    return choose({ ...frame, items: colleagues.map((value) => ({ text: value.name, value })) });
+  }
+  let label = () => t("Staff number or name");
+  for (;;) {
+    const who = await askWho(frame, label);
+    if (!who) return null;
+    const found =
+      colleagues.find(({ number }) => String(number) === who) ??
+      colleagues.find(({ name }) => name.toLowerCase() === who.toLowerCase());
+    if (found) return found;
+    label = () => t("Not found. Give the staff number or name again");
+  }
+}
+
 export class Session {
   /** @type {About} */
   about = {
@@ -86,6 +110,7 @@ export class Session {
     scanner: false,
     member: null,
     elsewhere: false,
+    office: false,
     staff: [],
   };
   /** Why somebody has just signed in, until the page has acted on it. @type {string | null} */
@@ -147,8 +172,7 @@ export class Session {
 
   /** Signs a colleague in, in place of whoever is. @param {string} title */
   async handOver(title) {
-    const items = this.about.staff.map(({ name }) => ({ text: name, value: name }));
-    const name = await choose({ title, items });
+    const name = (await chooseColleague({ title }, this.about.staff))?.name;
     if (name) await askPin({ title: name, check: (pin) => this.#signIn(name, pin, "hand-over") });
   }
 
