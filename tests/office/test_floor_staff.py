@@ -140,7 +140,7 @@ def test_each_change_is_journalled_under_its_manager_and_found_in_the_review(
     line.deliver()
 
     assert line.table.state["dealer"] is None
-    assert "Mei makes Ann a supervisor, from the office" in journal("show", line.table, "--coup", 1)
+    assert "Mei makes Ann a supervisor, from the office" in journal("show", line.table)
     bookkeeper.reads(line.table)
     found = [each.match.record for each in bookkeeper.query(review.find, Search(ruling="any"))]
     assert [(each.ruling, each.staff, each.reason) for each in reversed(found)] == [
@@ -289,7 +289,7 @@ def test_an_office_file_that_comes_back_gives_the_pins_that_its_stand_in_lacked(
 
 
 def test_a_dismissal_outlasts_a_version_from_a_clock_that_was_ahead(office, line):
-    with mock.patch("croupier.staff.microseconds", lambda: microseconds() + 10**14):
+    with mock.patch("croupier.staff.microseconds", return_value=microseconds() + 10**14):
         office.set_pin("Ann", "2222", MEI)
     line.deliver()
     office.path.unlink()

@@ -8,7 +8,7 @@ from tests.tabletop import quick_pin_hash
 from tests.web.helpers import PIN, figure, hire, key_pin, pick, press, staff_of
 
 pytestmark = pytest.mark.slow
-NAME = "<b>Zoë</b>"
+NAME = "<b>Zoë-Mei 2.</b>"
 
 
 def open_staff(page, choice):
@@ -29,15 +29,13 @@ def test_a_supervisor_adds_a_dealer_sets_a_pin_and_cannot_remove_the_last_superv
         expect(figure(page, "member")).to_have_text("Sam")
 
         open_staff(page, "Add a dealer")
-        page.locator(".dialog input").fill(NAME)
-        page.screenshot(path="/tmp/h19/staff-1.png")
+        page.locator(".dialog input").press_sequentially(NAME)
         page.keyboard.press("Enter")
         key_pin(page, "135")
         expect(page.locator(".complaint")).to_have_text("The PIN must be 4 to 16 digits.")
         key_pin(page, "1357")
         key_pin(page, "1358")
         expect(page.locator(".dialog .note")).to_contain_text("The two differ")
-        page.screenshot(path="/tmp/h19/staff-2.png")
         key_pin(page, "1357")
         key_pin(page, "1357")
         pick(page, "Relief")
@@ -47,7 +45,6 @@ def test_a_supervisor_adds_a_dealer_sets_a_pin_and_cannot_remove_the_last_superv
         key_pin(page)
         expect(figure(page, "staff-number")).to_have_text("2")
         expect(page.locator(".dialog h2")).to_have_text(NAME)
-        page.screenshot(path="/tmp/h19/staff-3.png")
         assert staff.verify(2, "1357").name == NAME
         kept = page.evaluate("window.kept")
         assert "add_staff" in kept
@@ -74,6 +71,3 @@ def test_a_supervisor_adds_a_dealer_sets_a_pin_and_cannot_remove_the_last_superv
         key_pin(page)
         expect(page.get_by_text("That is the last supervisor.")).to_be_visible()
         assert staff.find("Sam")
-        press(page, ".")
-        page.get_by_role("button", name="Staff").click()
-        page.screenshot(path="/tmp/h19/staff-4.png")

@@ -1,6 +1,6 @@
 """What `journal show` prints: a summary, a shoe's report or a coup's timeline."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 
 from croupier.audit import wording
@@ -27,6 +27,7 @@ from croupier_core.state import Table
 
 SEALED = f"{wording.MASK} is masked until its shoe has ended."
 SHOES_LISTED = 10
+STAFF_CHANGES_LISTED = 10
 
 
 def summary(archive: Archive) -> Iterator[str]:
@@ -53,8 +54,19 @@ def summary(archive: Archive) -> Iterator[str]:
         rows = [(r.coup, r.shoe, r.number, wording.outcome(r), wording.hands(r)) for r in results]
         yield ""
         yield from columns([("Coup", "Shoe", "Number", "Result", "Hands"), *rows])
+    yield from _staff_changes(archive)
     yield ""
     yield "Add --shoe N for a shoe's report, or --coup ID for a coup's timeline."
+
+
+def _staff_changes(archive: Archive) -> Iterator[str]:
+    """The latest of this shoe and the one before."""
+    lines: deque[str] = deque(maxlen=STAFF_CHANGES_LISTED)
+    for played in archive.play(archive.checkpoints[-2:][0]) if archive.table.staff_stamp else ():
+        changes = (step for step in played.steps if isinstance(step.event, StaffChanged))
+        lines += (f"{played.entry.at}  {wording.tell(step, sealed=True).text}" for step in changes)
+    if lines:
+        yield from ("", *lines)
 
 
 def coup_report(story: Timeline) -> Iterator[str]:

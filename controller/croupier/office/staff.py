@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -33,7 +32,6 @@ class FloorStaff:
         self._tables = tables
         self._launch = launch
         self._couriers: dict[str, Courier] = {}
-        self._latest = 0
         self._pins = ThreadPoolExecutor(1, "pins")  # each takes 16 MB to hash
         self._traffic = Traffic()
 
@@ -71,11 +69,7 @@ class FloorStaff:
 
     def deliveries(self) -> dict[str, Delivery]:
         """For each table that the office has heard of."""
-        current = str(Position(self._latest, self._latest))
-        return {
-            table: replace(courier.delivery, up_to_date=courier.position == current)
-            for table, courier in sorted(self._couriers.items())
-        }
+        return {table: courier.delivery for table, courier in sorted(self._couriers.items())}
 
     async def _change(self, change: Callable[..., _Result], *args: object) -> _Result:
         result = await asyncio.get_running_loop().run_in_executor(self._pins, change, *args)
@@ -88,12 +82,14 @@ class FloorStaff:
             await asyncio.sleep(WATCH_SECONDS)
 
     async def _look(self) -> None:
-        with suppress(UserError):  # each table's delivery says why
+        current = None
+        with suppress(UserError):  # each table's delivery then says why
             latest = await asyncio.to_thread(self.file.latest_stamp)
-            if latest != self._latest:
-                self._latest = latest
-                for courier in self._couriers.values():
-                    courier.due.set()
+            current = str(Position(latest, latest))
+        if current != self._traffic.current:
+            self._traffic.current = current
+            for courier in self._couriers.values():
+                courier.due.set()
 
     def _hear(self, table: str, kind: str, fields: Fields) -> None:
         if table not in self._couriers:

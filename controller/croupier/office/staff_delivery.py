@@ -5,7 +5,7 @@ import logging
 import random
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
@@ -38,6 +38,7 @@ class Traffic:
 
     def __init__(self) -> None:
         self.turns = asyncio.Semaphore(TABLES_AT_ONCE)
+        self.current: str | None = None  # the position of a table that lacks nothing
         self.recovering = 0
         self._first_heard: float | None = None
 
@@ -55,8 +56,7 @@ class Courier:
     """Brings one table's staff file up to the office's."""
 
     def __init__(self, table: str, file: OfficeStaffFile, tables: Tables, traffic: Traffic) -> None:
-        self.delivery = Delivery()
-        self.position: str | None = None
+        self._position: str | None = None
         self.due = asyncio.Event()
         self._table = table
         self._file = file
@@ -64,6 +64,13 @@ class Courier:
         self._traffic = traffic
         self._instance: object = None
         self._missed = False
+        self._differences: tuple[StaffDifference, ...] = ()
+        self._trouble: str | None = None
+
+    @property
+    def delivery(self) -> Delivery:
+        current = self._position is not None and self._position == self._traffic.current
+        return Delivery(current and not self._trouble, self._differences, self._trouble)
 
     def hear_heartbeat(self, beat: Fields) -> None:
         self._traffic.note_a_table()
@@ -101,15 +108,14 @@ class Courier:
             trouble = str(error)
         except ValueError:  # its text would quote the reply
             trouble = "Its reply cannot be understood."
-        if trouble and trouble != self.delivery.trouble:
+        if trouble and trouble != self._trouble:
             log.warning("The staff cannot be sent to table %s. %s", self._table, trouble)
-        self.position = None if trouble else self.position
-        self.delivery = replace(self.delivery, trouble=trouble)
+        self._trouble = trouble
 
     async def _send_what_it_lacks(self) -> None:
         status = await self._ask("staff_status")
         recovered_at = None
-        while True:
+        while status.position != self._traffic.current:
             position = await asyncio.to_thread(self._file.recognise, status.position)
             if position is None and recovered_at != status.position:
                 await self._recover()
@@ -148,6 +154,5 @@ class Courier:
 
     async def _ask(self, kind: str, **fields: object) -> StaffStatus:
         status = _STATUS.validate_python(await self._tables.ask(self._table, kind, **fields))
-        self.position = status.position
-        self.delivery = replace(self.delivery, differences=status.differences)
+        self._position, self._differences = status.position, status.differences
         return status
