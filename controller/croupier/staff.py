@@ -32,7 +32,6 @@ OWN_NUMBERS_FROM = 9001
 _PEOPLE = """CREATE TABLE IF NOT EXISTS staff (
     key TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL,
     salt BLOB NOT NULL, pin BLOB NOT NULL, number INTEGER)"""
-_NUMBERS = "CREATE INDEX IF NOT EXISTS numbers ON staff (number)"
 _CHANGES = """CREATE TABLE IF NOT EXISTS changes (
     stamp INTEGER PRIMARY KEY, action TEXT NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL,
     author TEXT NOT NULL, office TEXT, command TEXT, reason TEXT NOT NULL)"""
@@ -239,7 +238,7 @@ class Staff:
                 db.execute("BEGIN IMMEDIATE")
                 db.execute(_PEOPLE)
                 _give_numbers(db)
-                for statement in (_NUMBERS, _CHANGES, *self._schema):
+                for statement in (_CHANGES, *self._schema):
                     db.execute(statement)
                 yield db
                 db.execute(

@@ -139,6 +139,7 @@ def with_an_office(tabletop):
     store = EvidenceStore(table.settings.journal_path, bytes_max=1000)
     table.loop.photographer = Photographer(store, lambda: b"felt")
     store.start()
+    table.draws("9S")
     table.does("call_supervisor")
     store.stop()
     (picture,) = look_up(table, "timeline", coup=1)["pictures"]
