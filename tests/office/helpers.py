@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import date
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -73,13 +74,14 @@ def figures(report, *names):
     return {key: tuple(row[name] for name in names) for key, row in report.items()}
 
 
-def unless_it_fails(check, *arguments):
-    """For waiting until a check holds."""
-    try:
-        check(*arguments)
-    except AssertionError:
-        return False
-    return True
+def eventually(check, *arguments, seconds=60):
+    """Waits until the check's assertions hold, or else fails with them."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(AssertionError):
+            return check(*arguments)
+        time.sleep(0.1)
+    return check(*arguments)
 
 
 def look_up(table, kind, lookups=None, **fields):

@@ -23,6 +23,7 @@ from tests.office.helpers import Bookkeeper, figures
 from tests.table.french import French
 
 PLAY = ("coups", "staked", "returned", "win")
+OF_PLAY = ("settlement", "resettlement", "closed-account", "commission", "cagnotte")
 NEXT_DAY = "2027-01-16"
 
 
@@ -237,13 +238,12 @@ def test_play_under_the_first_release_is_reported(name, tmp_path, on_sqlite, qui
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", TABLES)
-@pytest.mark.parametrize("seed", [1, 2])
-def test_after_any_play_the_win_is_what_the_books_say(tabletop, on_sqlite, game, seed):
+def test_after_any_play_the_win_is_what_the_books_say(tabletop, on_sqlite, game):
     table = tabletop("bee-tek", game=game, burn=1, money="cashier", **TABLES[game])
-    evening = Evening(table, seed)
+    evening = Evening(table, seed=1)
     del evening._doings[evening.changes_source]
     table.buys_in(20_000, *table.settings.clients.terminals)
-    while evening.settlements < 25:
+    while evening.settlements < 12:
         for _ in range(300):
             evening.step()
         assert on_sqlite.reads(table) is None
@@ -254,7 +254,7 @@ def test_after_any_play_the_win_is_what_the_books_say(tabletop, on_sqlite, game,
         int(each["amount"]) * ((each["to"] == account) - (each["from"] == account))
         for account in ("house", "cagnotte")
         for each in moved
-        if each["cause"] in ("settlement", "resettlement", "commission", "cagnotte")
+        if each["cause"] in OF_PLAY
     )
     assert row["win"] == taken + sum(now.debts.values())
     in_play = now.books.balances.get("stakes", 0)

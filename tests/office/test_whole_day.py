@@ -11,8 +11,7 @@ import pytest
 from croupier_sim.brokers import BrokerProcess
 from croupier_sim.processes import Reaper
 from tests.audit.helpers import croupier
-from tests.end_to_end.floor import until
-from tests.office.helpers import LISTED, figures, unless_it_fails
+from tests.office.helpers import LISTED, eventually, figures
 
 GROUPINGS = ("table", "dealer", "seat", "wager")
 WAGERS = {name: {} for name in ("player", "banker", "tie", "player-pair")}
@@ -23,7 +22,7 @@ TABLES = {
         "betting": "terminals",
         "settings": LISTED | {"table": {"commission_timing": "deferred"}},
     },
-    "chips": {"protocol": "bee-tek", "settings": LISTED},
+    "chips": {"settings": LISTED},
 }
 NATURALS = ("9S 3D KH 4C", "2S 4D 5H 4H", "8S 8D KS QC")
 
@@ -166,10 +165,10 @@ def test_every_report_equals_the_ledger_and_the_exports(
         for seed, (name, options) in enumerate(TABLES.items())
     }
     floor, credit = Floor(tables), tables["credit"]
+    floor.change_dealers("Ana", "Bo", "Cy", "Di")
     for seat in credit.options.seats:
         credit.buy_in(seat, 500_000)
     day_starts = f"{datetime.now(UTC) - timedelta(hours=2):%H:%M}"
-    floor.change_dealers("Ana", "Bo", "Cy", "Di")
     floor.play(3)
     office = offices(url, archive={"url": archive_url}, floor={"day_starts": day_starts})
     floor.play(3)
@@ -192,7 +191,7 @@ def test_every_report_equals_the_ledger_and_the_exports(
     backed_up = len(floor.coups)
     floor.play(4)
     lost = [coup for coup in floor.coups[backed_up:] if coup[0] == "credit"]
-    until(lambda: unless_it_fails(agrees, office, floor.ledger()), "the office to catch up")
+    eventually(agrees, office, floor.ledger())
     credit.restore()
     credit.supervisor.reconciles()
     floor.change_dealers("Cy", "Di", "Ana", "Bo")
@@ -203,7 +202,7 @@ def test_every_report_equals_the_ledger_and_the_exports(
 
     journals = [table.journal for table in tables.values()]
     (replaced,) = credit.folder.glob("*-replaced-*.db")
-    until(lambda: unless_it_fails(agrees, office, floor.ledger()), "the office to catch up")
+    eventually(agrees, office, floor.ledger())
     agrees(office, floor.ledger(), exported([*journals, replaced]))
     report = office.report()
     assert report["credit"]["lost_coups"] == len(lost) > 0
@@ -223,7 +222,7 @@ def test_every_report_equals_the_ledger_and_the_exports(
         office.sections["archive"]["url"] = request.getfixturevalue("postgres").new_database()
     office.start()
     remaining = floor.ledger(but_for=lost)
-    until(lambda: unless_it_fails(agrees, office, remaining), "the archive to be rebuilt")
+    eventually(agrees, office, remaining)
     agrees(office, remaining, exported(journals))
     rebuilt = office.report()
     assert rebuilt.pop("credit")["credit_outstanding"] == held

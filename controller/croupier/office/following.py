@@ -22,6 +22,7 @@ POLL_SECONDS = 5  # a buy-in or a wrong PIN is in no public message
 REST_SECONDS = 0.1  # between questions, so that a table has time for its cards
 NOTE_SECONDS = 60  # how stale the archive's note of an idle table may grow
 PAGES_AT_ONCE = 16  # on the whole floor, which bounds the memory that a rebuild takes
+CAUSE_LENGTH_MAX = 200
 UNLISTED = "forbidden"
 
 
@@ -76,7 +77,8 @@ class Follower:
             self._note(unlisted if refused.code == UNLISTED else str(refused))
         except Exception as error:  # one table's nonsense must not stop the others
             self._lineage = None
-            self._note(f"Its reply cannot be understood: {str(error).splitlines()[:2]}")
+            cause = " ".join(str(error).split())[:CAUSE_LENGTH_MAX]
+            self._note(f"Its reply cannot be understood: {type(error).__name__}, {cause}")
         else:
             self._note(None)
 
