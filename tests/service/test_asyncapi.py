@@ -21,6 +21,7 @@ from tests.conformance import conformance
 from tests.office.helpers import look_up
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
 from tests.table.french import French
+from tests.table.management import sets, signs
 from tests.tabletop import SEATS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -136,6 +137,7 @@ def with_a_bank_from_credit(tabletop):
 
 def with_an_office(tabletop):
     table = tabletop(camera=True)
+    table.burns("AS 3S")
     store = EvidenceStore(table.settings.journal_path, bytes_max=1000)
     table.loop.photographer = Photographer(store, lambda: b"felt")
     store.start()
@@ -157,10 +159,21 @@ def with_changes_of_staff(tabletop):
     return table
 
 
+def managed(tabletop):
+    table = tabletop()
+    sets(table, banker=(500, 900))
+    signs(table, "close_table", chips=100, drop=0)
+    signs(table, "open_table")
+    signs(table, "chip_fill", amount=50)
+    table.command("period")
+    table.heard.append(("client/office", look_up(table, "history")))
+    return table
+
+
 def test_play_makes_every_message_and_each_fits_one_schema_alone(tabletop):
     samples = {}
     more = (with_seat_credit, with_a_bank_from_credit, with_an_office, with_changes_of_staff)
-    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, *more):
+    for play in (punto_banco, with_a_camera, chemin_de_fer, banque, rewound, managed, *more):
         table = play(tabletop)
         if "confirm" in table.offers:
             table.does("confirm")
@@ -246,7 +259,10 @@ def test_the_page_lists_every_command_with_its_fields_and_roles():
     in_source = {
         name.removeprefix("command."): (
             SCHEMAS[name]["properties"].keys() - signed,
-            {"supervisor"} if "pin" in SCHEMAS[name]["properties"] else set(message["x-roles"]),
+            {
+                "supervisor" if role == "dealer" and "pin" in SCHEMAS[name]["properties"] else role
+                for role in message["x-roles"]
+            },
         )
         for name, message in DOCUMENT["components"]["messages"].items()
         if "x-roles" in message

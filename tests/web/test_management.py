@@ -81,3 +81,13 @@ def test_a_period_with_chips_by_keypad_alone(croupier_tables, visit):
     expect(fact(page, "Chip win")).to_have_text("$105")
     assert_fits(page)
     assert table.state["closed"]
+
+
+def test_a_long_notice_and_a_banks_limits_fit_a_french_table(croupier_tables, visit):
+    table = croupier_tables(game="banque", protocol="bee-tek", terminals=6)
+    table.supervisor.sets_limits({"bank": {"min": 50_000, "max": 9_000_000}})
+    dear = {"min": 250_000, "max": 25_000_000}
+    table.supervisor.sets_limits(dict.fromkeys(("right", "left", "a-cheval"), dear), 600)
+    for page in (visit(table.addresses["scoreboard"]), visit(staffed(table))):
+        expect(page.locator(".new-limits")).to_contain_text("Left $2,500")
+        assert_fits_everywhere(page)
