@@ -25,9 +25,10 @@ RETURN_SECONDS = 10  # a table's keep-alive notices a dead connection within thi
 MANY_TABLES = 10
 DEVICES_MAX = 8
 TEXT_MAX = 500
-# How long one must have gone to have ended. These two show only when something is tried again.
-_ENDS_AFTER = {"archive-down": 10, "history-unread": 30}
-ENDS_AFTER_SECONDS = 2
+# How long a condition must have gone to have ended, so that one which comes and goes is one alarm.
+# Those of these subjects show only when something is tried again.
+ENDS_AFTER_SECONDS, _ENDS_AFTER = 2, {"archive": 10, "broker": RETURN_SECONDS, "history": 30}
+_FLOOR = ""  # among the tables that are unseen: the floor as a whole
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Conditions:
             look.found.append(Condition("archive", said))
         if broker:
             look.found.append(Condition("broker", phrase("broker-down", cause=broker.detail)))
-            look.unseen = {"", *self.duties}
+            look.unseen = {_FLOOR, *self.duties}
         else:
             self._look_at_tables(look, at)
         self._raise_those_due(look, at)
@@ -104,7 +105,7 @@ class Conditions:
                     silent[table] = at - max(heard, self._listening_since)
         running = sum(duty == "running" for duty in self.duties.values())
         if not settled:
-            look.unseen.add("")
+            look.unseen.add(_FLOOR)
         if len(silent) > max(MANY_TABLES, running / 2):
             lasted = sorted(silent.values())[len(silent) // 2]
             said = phrase("tables-down", count=len(silent))
@@ -120,7 +121,8 @@ class Conditions:
 
     def _duty(self, table: str, feed: TableFeed | None) -> Duty | None:
         known = duty = self.duties.get(table)
-        down, beating = self._register.open.get(f"table/{table}"), feed and feed.is_beating
+        down = self._register.open.get(f"table/{table}") or self._register.open.get("tables")
+        beating = feed and feed.is_beating
         if feed and (beating or (feed.latest("status") and known != "retired")):
             stopped = feed.latest("status").get("state") == "stopped"
             duty = "resting" if stopped or feed.latest("state").get("closed") else "running"
@@ -171,13 +173,13 @@ class Conditions:
             spell = self._spells.setdefault(alarm.subject, _Spell(at, at))
             if _is_hidden(alarm, look):
                 spell.seen = at
-            elif at - spell.seen >= _ENDS_AFTER.get(alarm.code, ENDS_AFTER_SECONDS):
+            elif at - spell.seen >= _ends_after(alarm.subject):
                 self._register.resolve(alarm.id)
                 del self._spells[alarm.subject]
         self._spells = {
             subject: spell
             for subject, spell in self._spells.items()
-            if subject in self._register.open or at - spell.seen < _gap_allowed(subject)
+            if subject in self._register.open or at - spell.seen < _ends_after(subject)
         }
 
 
@@ -204,8 +206,8 @@ def _device_down(table: str, name: str, device: Fields) -> Phrase:
 
 
 def _is_hidden(alarm: Alarm, look: _Look) -> bool:
-    return alarm.subject not in ("archive", "broker") and (alarm.table or "") in look.unseen
+    return alarm.subject not in ("archive", "broker") and (alarm.table or _FLOOR) in look.unseen
 
 
-def _gap_allowed(subject: str) -> float:
-    return _ENDS_AFTER["archive-down"] if subject == "archive" else ENDS_AFTER_SECONDS
+def _ends_after(subject: str) -> float:
+    return _ENDS_AFTER.get(subject.partition("/")[0], ENDS_AFTER_SECONDS)

@@ -88,11 +88,12 @@ def _news(
     """Leaves out what was already old when its journal was first read. Damage is never old."""
     tables = {str(row.lineage): row.table_id for row in rows}
     starts = store.notes(db, "start", tables)
-    for lineage in tables.keys() - starts.keys():
+    for lineage, table in tables.items():
         start = spelled(moment(now()) - LOOK_BACK)
         with suppress(KeyError, ValueError, OverflowError):
-            start = spelled(moment(clocks[tables[lineage]]) - LOOK_BACK)
-        starts[lineage] = notes["start", lineage] = start
+            start = spelled(moment(clocks[table]) - LOOK_BACK)
+        if lineage not in starts or start < starts[lineage]:  # or its clock has been put back
+            starts[lineage] = notes["start", lineage] = start
     return [
         Kept.of(row)
         for row in rows

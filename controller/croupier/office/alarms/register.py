@@ -89,7 +89,12 @@ class Register:
         self._put(replace(self.alarms[id], unsent=(), delivery="abandoned"))
 
     async def saved(self, seconds: float | None = None) -> None:
-        """Returns when every change so far is in the archive, or after that long."""
+        """Returns when every change so far is in the archive, or after that long.
+
+        With a limit, it does not wait for an archive that is known to be down.
+        """
+        if seconds and self._archive.trouble:
+            return
         if self._unsaved or self._unsaved_notes:
             done = asyncio.get_running_loop().create_future()
             self._waiting.add(done)

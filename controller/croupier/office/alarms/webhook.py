@@ -25,7 +25,7 @@ ANSWER_SECONDS = 15
 CALLS_AT_ONCE = 4
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 1, 300
 GIVE_UP_SECONDS = 3 * 86_400
-SAVE_SECONDS = 2  # how long a call waits for an archive that may be down
+SAVE_SECONDS = 5  # how long a call waits for an archive that may be down
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,9 @@ class WebhookState:
 class _Retry(NamedTuple):
     due: float
     wait: float
+
+
+_AT_ONCE = _Retry(float("-inf"), 0)
 
 
 class Webhook:
@@ -87,17 +90,19 @@ class Webhook:
 
     def _due(self) -> list[Alarm]:
         """New calls go first, so that one which the receiver refuses holds up no other alarm."""
-        at, first = time.monotonic(), _Retry(float("-inf"), 0)
-        idle = [alarm for alarm in self._unsent() if alarm.id not in self._calling]
-        retries = self._retries = {a.id: self._retries.get(a.id, first) for a in self._unsent()}
-        return sorted((a for a in idle if retries[a.id].due <= at), key=lambda a: retries[a.id])
+        unsent, at = self._unsent(), time.monotonic()
+        retries = self._retries = {each.id: self._retries.get(each.id, _AT_ONCE) for each in unsent}
+        due = (
+            each for each in unsent if retries[each.id].due <= at and each.id not in self._calling
+        )
+        return sorted(due, key=lambda each: retries[each.id])
 
     async def _deliver(self, session: aiohttp.ClientSession, alarm: Alarm) -> None:
         change = alarm.unsent[0]
         await self._register.saved(SAVE_SECONDS)  # or a restart might raise it under another id
         fault = await self._post(session, f"{alarm.id}-{change}", message(alarm, change))
         self._note(fault)
-        _, waited = self._retries.pop(alarm.id, _Retry(0, 0))
+        _, waited = self._retries.pop(alarm.id, _AT_ONCE)
         if fault is None:
             self._register.note_sent(alarm.id, change)
         elif seconds_between(_time_of(alarm, change), now()) < GIVE_UP_SECONDS:

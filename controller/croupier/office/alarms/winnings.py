@@ -22,12 +22,13 @@ from croupier_core.wagers import WAGERS, Offer, Showdown, odds_paid
 
 # From a slight edge that is kept up for days to a seat that cannot lose.
 SHARES = (0.03, 0.08, 0.2, 0.5, 0.95)
-# Luck and foresight, each with every coup alike and with the larger stakes counting for more.
-SUMS = 4 * len(SHARES)
+# Luck and foresight each count every coup alike, and again by its stake. Side bets count alone too.
+LUCK_SUMS, SUMS = 3 * len(SHARES), 5 * len(SHARES)
 STAKE_FADES = 0.99  # each coup, so that one huge bet does not make the rest look small for ever
 # As the first card, these favour Player, and the other nine ranks favour Banker.
 FAVOUR_PLAYER = "6789"
 DECKS_MAX = 12
+_Floats = NDArray[np.float64]
 
 
 class Play(NamedTuple):
@@ -35,6 +36,7 @@ class Play(NamedTuple):
 
     at_risk: float  # the mean return, less the worst
     luck: float
+    side_luck: float  # that of its side bets, which a large main bet would hide
     foresight: float  # as luck, but for having backed the hand that the first card favoured
 
 
@@ -55,7 +57,8 @@ class Seat:
         if play:
             self.top_risk = max(self.top_risk * STAKE_FADES, play.at_risk)
             weight = play.at_risk / self.top_risk
-            gains = [(each - 1) * by for each in (play.luck, play.foresight) for by in (1, weight)]
+            luck, foresight = play.luck - 1, play.foresight - 1
+            gains = (luck, luck * weight, play.side_luck - 1, foresight, foresight * weight)
             factors = [1 + share * gain for gain in gains for share in SHARES]
             self.coup, self.earlier, self.sums = result.coup, self.sums, weigh(self.sums, factors)
 
@@ -63,7 +66,7 @@ class Seat:
         """What is beyond chance, if anything. The seat then starts afresh."""
         if strength(self.sums) < threshold:
             return None
-        lucky = sum(self.sums[: SUMS // 2]) >= sum(self.sums[SUMS // 2 :])
+        lucky = sum(self.sums[:LUCK_SUMS]) >= sum(self.sums[LUCK_SUMS:])
         self.sums, self.earlier = [0.0] * SUMS, [0.0] * SUMS
         return "luck" if lucky else "foresight"
 
@@ -71,30 +74,37 @@ class Seat:
 def plays(coup: CoupRecord) -> Iterator[tuple[str, Play | None]]:
     """Each seat that bet against the house. It has no play if the cards could change nothing."""
     wagers = [name for name, pays in coup.pay_tables.items() if _is_known(pays)]
-    stakes: dict[str, list[int]] = defaultdict(lambda: [0] * len(wagers))
-    returned: dict[str, int] = defaultdict(int)
-    for bet in coup.bets:
-        if bet.wager in wagers:
-            stakes[bet.seat][wagers.index(bet.wager)] += bet.stake
-            returned[bet.seat] += bet.returned
-    if not stakes or coup.result.status == "void" or not 1 <= coup.decks <= DECKS_MAX:
-        yield from ((seat, None) for seat in stakes)
+    bets = [bet for bet in coup.bets if bet.wager in wagers]
+    seats = {seat: row for row, seat in enumerate({bet.seat: None for bet in bets})}
+    if not seats or coup.result.status == "void" or not 1 <= coup.decks <= DECKS_MAX:
+        yield from ((seat, None) for seat in seats)
         return
+    stakes, returned = np.zeros((2, len(seats), len(wagers)))
+    for bet in bets:
+        stakes[seats[bet.seat], wagers.index(bet.wager)] += bet.stake
+        returned[seats[bet.seat], wagers.index(bet.wager)] += bet.returned
     pays = np.array([_returns_of(coup.pay_tables[name], coup.decks) for name in wagers])
-    possible = np.array(list(stakes.values()), float) @ pays
-    worsts, means = possible.min(axis=1), possible @ _outcomes(coup.decks)[1]
-    sides = [{"player": 1, "banker": -1}.get(name, 0) for name in wagers]
-    first = _first_rank(coup)
-    for seat, worst, mean in zip(stakes, worsts.tolist(), means.tolist(), strict=True):
-        if (at_risk := mean - worst) < 1e-6 * mean or mean <= 0:
-            yield seat, None
-        else:
-            lean = sum(side * stake for side, stake in zip(sides, stakes[seat], strict=True))
-            luck = max(returned[seat] - worst, 0) / at_risk  # payouts round down, never up
-            yield seat, Play(at_risk, luck, _foresight(lean, first))
+    hands = np.array([{"player": 1, "banker": -1}.get(name, 0) for name in wagers])
+    side, chances, first = hands == 0, _outcomes(coup.decks)[1], _first_rank(coup)
+    at_risk, luck = _luck(stakes @ pays, returned.sum(axis=1), chances)
+    _, side_luck = _luck((stakes * side) @ pays, returned @ side, chances)
+    foresight = [_foresight(lean, first) for lean in (stakes @ hands).tolist()]
+    for seat, *play in zip(seats, at_risk, luck, side_luck, foresight, strict=True):
+        yield seat, Play(*play) if play[0] else None
 
 
-def _foresight(lean: int, first: str | None) -> float:
+def _luck(
+    possible: _Floats, returned: _Floats, chances: _Floats
+) -> tuple[list[float], list[float]]:
+    """What each seat had at risk, and its luck. `possible` has its return in each outcome."""
+    worst, mean = possible.min(axis=1), possible @ chances
+    at_risk = np.where(mean - worst > 1e-9 * mean, mean - worst, 0)
+    above = np.maximum(returned - worst, 0)  # payouts round down, never up
+    luck = np.divide(above, at_risk, out=np.ones_like(above), where=at_risk > 0)
+    return at_risk.tolist(), luck.tolist()
+
+
+def _foresight(lean: float, first: str | None) -> float:
     if not lean or first is None:
         return 1
     chance = len(FAVOUR_PLAYER) / 13
@@ -114,14 +124,12 @@ def _is_known(pays: PayTable) -> bool:
     return pays.rule in WAGERS and WAGERS[pays.rule].pays.keys() <= pays.pays.keys()
 
 
-def _returns_of(pays: PayTable, decks: int) -> NDArray[np.float64]:
+def _returns_of(pays: PayTable, decks: int) -> _Floats:
     return _returns(pays.rule, tuple(pays.pays.items()), pays.commission, decks)
 
 
 @lru_cache(maxsize=1024)
-def _returns(
-    rule: str, pays: tuple[tuple[str, str], ...], commission: str, decks: int
-) -> NDArray[np.float64]:
+def _returns(rule: str, pays: tuple[tuple[str, str], ...], commission: str, decks: int) -> _Floats:
     """What one unit staked returns in each outcome."""
     lines = {line: Fraction(odds) for line, odds in pays}
     offer = Offer(rule, rule, lines, Fraction(commission), 1, 1, None)
@@ -130,7 +138,7 @@ def _returns(
 
 
 @lru_cache(maxsize=DECKS_MAX)
-def _outcomes(decks: int) -> tuple[list[Showdown], NDArray[np.float64]]:
+def _outcomes(decks: int) -> tuple[list[Showdown], _Floats]:
     """One showdown of each kind that any wager can tell from the rest, and its chance."""
     examples: dict[tuple[str, ...], Showdown] = {}
     ways: dict[tuple[str, ...], int] = defaultdict(int)
