@@ -12,7 +12,15 @@ from croupier.office.alarms import register, store, webhook
 from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.archive import schema
 from croupier.office.days import now
-from tests.audit.helpers import BANKER_WINS, PLAYER_WINS, an_evening, plays, rechain, tamper
+from tests.audit.helpers import (
+    BANKER_WINS,
+    PLAYER_WINS,
+    an_evening,
+    corrects,
+    plays,
+    rechain,
+    tamper,
+)
 from tests.audit.test_forks import restored
 from tests.office.alarm_helpers import SECRET, Lookout, Receiver
 from tests.office.helpers import Bookkeeper
@@ -146,7 +154,7 @@ def test_a_careless_dealer_and_a_seat_that_cannot_lose(tabletop, bookkeeper, loo
         table.deals(PLAYER_WINS)
     bookkeeper.reads(table)
     assert lookouts(bookkeeper, seat_false_alarm_coups=1000).catches_up(table) == ["dealer-errors"]
-    for cards in ("4S 2H 5D 3C", "4H 2S 5C 3D") * 4:
+    for cards in ("AH 7S 8C TD", "QH QC 9C JD") * 4:
         plays(table, cards, player=100)
     bookkeeper.reads(table)
     lookout = lookouts(bookkeeper, seat_false_alarm_coups=1000)
@@ -154,6 +162,24 @@ def test_a_careless_dealer_and_a_seat_that_cannot_lose(tabletop, bookkeeper, loo
     said = {alarm.code: alarm for alarm in lookout.alarms.open}
     assert said["dealer-errors"].text.startswith("Dealer has made 6 errors in 6 coups")
     assert said["seat-winning"].args["seat"] == "seat-1"
+
+
+@pytest.mark.parametrize(("protocol", "errors"), [("angel-eye", 0), ("results", 1)])
+def test_a_correction_is_the_dealers_error_only_if_no_shoe_read_the_result(
+    tabletop, books, lookouts, protocol, errors
+):
+    table = tabletop(protocol)
+    if protocol == "results":
+        table.does("new_shoe")
+        table.does("enter_result", winner="player")
+        assert table.command("correct", coup=1, revision=1, winner="tie", **table.signature())["ok"]
+    else:
+        table.deals(PLAYER_WINS)
+        corrects(table, 1, "9S KH", "3D 6C")
+    books.reads(table)
+    lookouts(books).catches_up(table)
+    assert books.report()["t1"]["corrections"] == 1
+    assert books.query(store.notes, "dealer")["at/t1"]["errors"] == errors
 
 
 def test_each_break_in_a_journal_is_an_alarm(tabletop, bookkeeper, lookouts):

@@ -54,7 +54,7 @@ def test_fair_play_raises_nothing_and_a_fault_is_told_once_across_a_kill(
 def test_an_unlisted_office_a_lost_shoe_and_a_lost_broker(croupier_tables, offices, receiver):
     table = croupier_tables(broker="mosquitto")
     offices(table.addresses["mqtt"], alarms=receiver.settings | {"down_seconds": 1})
-    table.line.unplug()
+    table.unplug()
     until(lambda: {"device-down", "history-unread"} <= {*receiver.taken()}, "the table's alarms")
     table.stop_broker()
     until(lambda: "broker-down" in receiver.taken(), "the broker's alarm")
