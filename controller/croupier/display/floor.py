@@ -3,21 +3,21 @@
 import asyncio
 import json
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, Protocol
 
-from croupier.messages import HOUSE, RETAINED, Device, Message, body
+from croupier.display.pit import SILENCE_SECONDS, Pit, Tile
+from croupier.messages import HOUSE, RETAINED, Device, Message
 from croupier.settings.values import NAME_LENGTH_MAX
 from croupier.web.hub import Hub
 from croupier.web.look import Look
 
 TABLES_MAX = 2000
-SILENCE_SECONDS = 3
 ASK_AGAIN_SECONDS = 2
-PACE_COUPS = 20
+TELL_SECONDS = 0.25
 LIKE_MAX = 3
 SHOWN = ("status", "state", "board", HOUSE)
 # Heartbeats in a row that lack a message's tag. One may only have overtaken its message.
@@ -35,11 +35,11 @@ class Source(Protocol):
 class TableFeed:
     """Passes one table's messages to its scoreboards and to the pit."""
 
-    def __init__(self, name: str, hub: Hub, pit: Hub, source: Source) -> None:
+    def __init__(self, name: str, hub: Hub, tile: Tile, source: Source) -> None:
         self.hub = hub
         self.look = Look()
         self._name = name
-        self._pit = pit
+        self._tile = tile
         self._source = source
         self._latest: dict[str, Fields] = {}
         self._tags: dict[str, object] = {}
@@ -47,8 +47,6 @@ class TableFeed:
         self._beat: Fields = {}
         self._beat_at = self._asked_at = float("-inf")
         self._in_doubt = True
-        self._result_times: deque[float] = deque(maxlen=PACE_COUPS + 1)
-        self._last_result: object = None
 
     @property
     def is_beating(self) -> bool:
@@ -84,22 +82,15 @@ class TableFeed:
             if self._is_older(kind, fields):
                 return
             self._latest[kind] = fields
-        self._pass_on(kind, fields)
+        self.hub.send([Message(kind, json.dumps(fields))], [])
+        self._tile.hear(kind, fields)
         if kind == "heartbeat":
             self._check_tags(fields)
             self._check(fields)
-        elif kind == "result":
-            self._time(fields)
 
     def _is_older(self, kind: str, fields: Fields) -> bool:
         known = self._latest.get(kind, {})
         return known.get("journal") == fields.get("journal") and _seq(fields) < _seq(known)
-
-    def _pass_on(self, kind: str, fields: Fields) -> None:
-        text = json.dumps(fields)
-        self.hub.send([Message(kind, text)], [])
-        if kind in ("status", "state", "heartbeat"):
-            self._pit.send([Message(f"tables/{self._name}/{kind}", text)], [])
 
     def _check_tags(self, beat: Fields) -> None:
         if not isinstance(tags := beat.get("tags"), str):  # version 0.1.0 sends none
@@ -128,27 +119,18 @@ class TableFeed:
                 self._in_doubt = False
                 self.hear(kind, reply[kind])
 
-    def _time(self, result: Fields) -> None:
-        if result.get("revision") != 1 or result.get("coup") == self._last_result:
-            return
-        self._last_result, times = result.get("coup"), self._result_times
-        times.append(time.monotonic())
-        if span := times[-1] - times[0]:
-            pace = body({"per_hour": round((len(times) - 1) * 3600 / span)})
-            self._pit.send([Message(f"tables/{self._name}/pace", pace)], [])
-
 
 class Floor:
     def __init__(self, loop: asyncio.AbstractEventLoop, source: Source) -> None:
         self._loop = loop
         self._source = source
-        self.pit = Hub(loop, retains=(*RETAINED, "pace"))
+        self.pit = Pit(loop)
         self.tables: dict[str, TableFeed] = {}
         self.trouble: Device | None = Device("starting")
 
     def hear(self, name: str, kind: str, fields: Fields) -> None:
         if name not in self.tables and len(self.tables) < TABLES_MAX:
-            self.tables[name] = TableFeed(name, Hub(self._loop), self.pit, self._source)
+            self.tables[name] = TableFeed(name, Hub(self._loop), self.pit.tile(name), self._source)
         if name in self.tables:
             self.tables[name].hear(kind, fields)
 
@@ -168,16 +150,16 @@ class Floor:
         self.beat()
 
     def drop_pages(self) -> None:
-        for hub in (self.pit, *(table.hub for table in self.tables.values())):
+        for hub in (self.pit.hub, *(table.hub for table in self.tables.values())):
             hub.drop_all()
 
     async def keep_beating(self) -> None:
         while True:
             self.beat()
-            await asyncio.sleep(1)
+            await asyncio.sleep(TELL_SECONDS)
 
     def beat(self) -> None:
-        self.pit.send([Message("heartbeat", body({"trouble": self.trouble}))], [])
+        self.pit.tell(trouble=self.trouble)
 
 
 def _seq(fields: Fields) -> int:

@@ -42,7 +42,7 @@ class Display:
 
 def _app(floor: Floor) -> web.Application:
     async def pit(request: web.Request) -> web.StreamResponse:
-        return await watch(request, floor.pit)
+        return await watch(request, floor.pit.hub)
 
     async def table(request: web.Request) -> web.StreamResponse:
         # Its page is served all the same, and waits: a TV may start before its table does.

@@ -13,6 +13,7 @@ from croupier.office.following import PAGES_AT_ONCE, Follower
 from croupier.office.settings import FloorSettings
 from croupier.office.staff import FloorStaff
 from croupier.office.tables import Tables
+from croupier.office.web.server import OfficeServer
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,9 @@ class Office:
         self.staff = FloorStaff(settings.staff_path, self.tables, self.launch)
         self.followers: dict[str, Follower] = {}
         self.alarms = Alarms(settings.alarms, self.archive, self.tables, self.followers)
+        self.web = OfficeServer(
+            settings, self.archive, self.tables, self.followers, self.staff, self.alarms
+        )
         self.addresses: dict[str, str] = {}
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -37,6 +41,7 @@ class Office:
         self.addresses["mqtt"] = str(self.settings.mqtt.brokers[0])
         self.addresses["archive"] = self.archive.database.name
         await self.alarms.start(self.launch)
+        self.addresses["office"] = await self.web.start(self.launch)
         self.launch(self.tables.floor.keep_beating())
         self.staff.start()
         self.tables.start()
@@ -45,6 +50,7 @@ class Office:
         for task in self._tasks:
             task.cancel()
         self.tables.floor.drop_pages()
+        await self.web.stop()
         await asyncio.to_thread(self.tables.stop)
         await asyncio.to_thread(self.archive.close)
 

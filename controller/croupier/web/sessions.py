@@ -15,9 +15,13 @@ from pydantic import TypeAdapter
 from croupier.staff import Member
 
 log = logging.getLogger(__name__)
-Place = Literal["console", "terminal"]
+Place = Literal["console", "terminal", "office"]
 # A console's outlasts any shift. A terminal is furniture.
-LIFETIME_SECONDS: dict[Place, int] = {"console": 16 * 3600, "terminal": 90 * 24 * 3600}
+LIFETIME_SECONDS: dict[Place, int] = {
+    "console": 16 * 3600,
+    "terminal": 90 * 24 * 3600,
+    "office": 12 * 3600,
+}
 # An ended session lets nobody in, but still tells its browser from a stranger's.
 REMEMBERED_SECONDS = 30 * 24 * 3600
 SESSIONS_PER_MEMBER_MAX = 8

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Literal
 
-from croupier.display.floor import SILENCE_SECONDS, Fields, Floor, TableFeed
+from croupier.display.floor import Fields, Floor, TableFeed
+from croupier.display.pit import SILENCE_SECONDS
 from croupier.office.alarms.alarm import Alarm, Finding
 from croupier.office.alarms.register import Register
 from croupier.office.alarms.settings import AlarmsSection

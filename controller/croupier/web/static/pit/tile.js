@@ -1,9 +1,10 @@
 import { deviceLamps } from "../shared/devices.js";
 import { el } from "../shared/dom.js";
 import { figure, position } from "../shared/frame.js";
+import { duration } from "../shared/limits.js";
 import { sayAlert, sayFault, sayHold, sayPrompt } from "../shared/messages.js";
-import { money } from "../shared/money.js";
-import { label } from "../shared/names.js";
+import { limits, money } from "../shared/money.js";
+import { label, wagerName } from "../shared/names.js";
 import { outcomeText } from "../shared/stage.js";
 import { list, seatLabel, t } from "../shared/words.js";
 import { faultsOf, isLive, sayCondition } from "./condition.js";
@@ -12,9 +13,11 @@ import { faultsOf, isLive, sayCondition } from "./condition.js";
  * @param {import("./condition.js").Heard} table
  * @param {string} condition
  * @param {string[]} namesakes The ids that differ from its own only by letter case.
+ * @param {Dom.Child} wait How long it has been in this condition.
  * @returns {Dom.Child}
  */
-export function tile({ id, status, state, pace }, condition, namesakes) {
+export function tile(table, condition, namesakes, wait) {
+  const { id, status, state, per_hour: pace, remark } = table;
   const live = isLive(condition);
   const heading = [
     el(
@@ -23,6 +26,7 @@ export function tile({ id, status, state, pace }, condition, namesakes) {
       status?.simulated === true && el(".tag", t("Simulation")),
       el(".condition", sayCondition(condition)),
     ),
+    wait,
     namesakes.length > 0 &&
       el("p.namesakes", t("Easy to confuse with {tables}", { tables: list(namesakes) })),
   ];
@@ -34,11 +38,7 @@ export function tile({ id, status, state, pace }, condition, namesakes) {
   const result = state.last_result;
   return [
     heading,
-    el(
-      ".figures",
-      position(state),
-      figure(t("Coups an hour"), (live && pace?.per_hour) || "–", "pace"),
-    ),
+    el(".figures", position(state), figure(t("Coups an hour"), (live && pace) || "–", "pace")),
     el(
       ".facts",
       result &&
@@ -56,20 +56,48 @@ export function tile({ id, status, state, pace }, condition, namesakes) {
         el("span", `${t("Bank")} · ${seatLabel(state.bank.holder)}`),
         el("b", money(state.bank.amount, status)),
       ),
-    live && status && [troubles(state, status), el(".devices", deviceLamps(status.devices))],
+    live && status && notices(state, status),
+    live && status && [troubles(table, state, status), el(".devices", deviceLamps(status.devices))],
+    live && remark && el("p.remark", t("Its history cannot be read."), " ", remark),
   ];
 }
 
 /**
+ * @param {Wire.State} state A released table's has no `notices`.
+ * @param {Wire.Status} status
+ */
+function notices({ notices = [] }, status) {
+  return notices.map(({ wagers, seconds_left: seconds }) =>
+    el(
+      ".coming",
+      el(
+        "b",
+        seconds
+          ? t("New limits in {time}", { time: duration(seconds) })
+          : t("New limits from the next coup"),
+      ),
+      Object.entries(wagers).map(([name, wager]) =>
+        el("div", `${wagerName(name)} ${limits(wager, status)}`),
+      ),
+    ),
+  );
+}
+
+/**
  * A hold or a fault is shown for as long as it lasts. Its alert goes once it is acknowledged.
+ * @param {import("./condition.js").Heard} table
  * @param {Wire.State} state
  * @param {Wire.Status} status
  */
-function troubles({ hold, prompt, alerts }, status) {
+function troubles({ since }, { hold, prompt, alerts, without_camera: blind }, status) {
   const faults = faultsOf(status);
   const refusing = prompt.code === "no-betting" && sayPrompt(prompt);
   const causes = [
     hold && sayHold(hold),
+    "unverified" in since &&
+      (blind
+        ? t("It is playing without the camera.")
+        : t("The camera did not check its last result.")),
     ...faults.map(([name, device]) =>
       t("{device}: {fault}", { device: label(name), fault: sayFault(device) }),
     ),

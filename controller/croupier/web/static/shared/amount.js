@@ -4,13 +4,12 @@
 import { ask } from "./dialog.js";
 import { el } from "./dom.js";
 import { button } from "./keys.js";
-import { money } from "./money.js";
+import { money, readAmount } from "./money.js";
 import { language, t } from "./words.js";
 
 /** @typedef {{ title: string, status: Wire.Status, alive: () => unknown }} Question */
 /** @typedef {import("./dialog.js").Answer<number>} Answer */
 
-const DIGITS_MAX = 10;
 // Stands for a key that the console refused.
 const GAP = "?";
 
@@ -28,7 +27,7 @@ export async function askAmount({ title, least, note, object, status, alive }) {
   /** @param {string} text */
   const set = (text) => {
     typed = text;
-    const { amount = 0, complaint = object?.(amount) } = read(typed, status);
+    const { amount = 0, complaint = object?.(amount) } = readAmount(typed, status);
     entry.textContent = typed.replaceAll(".", decimalSign());
     reading.textContent = complaint ?? money(amount, status);
     reading.classList.toggle("complaint", Boolean(complaint));
@@ -36,7 +35,7 @@ export async function askAmount({ title, least, note, object, status, alive }) {
   };
   /** @param {Answer} answer */
   const body = (answer) => {
-    const press = () => answer(read(typed, status).amount ?? null);
+    const press = () => answer(readAmount(typed, status).amount ?? null);
     ok = button(".primary", { keys: "Enter", press }, t("Confirm"));
     set(typed);
     return [
@@ -48,7 +47,7 @@ export async function askAmount({ title, least, note, object, status, alive }) {
     ];
   };
   const abandon = () => {
-    if (typed && !read(typed, status).complaint) set(typed + GAP);
+    if (typed && !readAmount(typed, status).complaint) set(typed + GAP);
   };
   /** @param {KeyboardEvent} event */
   const hearStray = (event) => {
@@ -76,27 +75,6 @@ export function confirmAmount({ title, amount, note, status, alive }) {
   ];
   // A stray key may have opened it, so the next Enter must not find it there.
   return ask({ title, alive, body, abandon: (answer) => answer(null), kind: ".narrow" });
-}
-
-/**
- * @param {string} typed With a point for either decimal sign.
- * @param {Wire.Status} status
- * @returns {{ amount?: number, complaint?: string }}
- */
-function read(typed, { minor_digits: places }) {
-  const [whole, ...fractions] = typed.split(".");
-  const [fraction = ""] = fractions;
-  if (/[^\d.]/.test(typed)) {
-    return { complaint: t("A key was not part of an amount. Delete back to it.") };
-  }
-  if (fractions.length > 0 && places === 0) {
-    return { complaint: t("This currency has no decimals. Type digits only.") };
-  }
-  if (fractions.length > 1 || fraction.length > places) {
-    return { complaint: t("Too many decimals. Type thousands with no separator.") };
-  }
-  if (whole.length > DIGITS_MAX) return { complaint: t("Too many digits. Delete some.") };
-  return { amount: Number(whole + fraction.padEnd(places, "0")) };
 }
 
 /**

@@ -26,6 +26,11 @@ export function sayAlert(alert, status) {
   return say("alert", alert, status) ?? say("hold", alert) ?? alert.text;
 }
 
+/** One of an office's. @param {Coded & { text: string }} alarm */
+export function sayAlarm(alarm) {
+  return say("alarm", alarm) ?? alarm.text;
+}
+
 /** @param {Wire.Hold} hold */
 export function sayHold(hold) {
   return say("hold", hold) ?? hold.text;

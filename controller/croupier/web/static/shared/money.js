@@ -8,6 +8,7 @@ import { number, t } from "./words.js";
 export const NO_MAXIMUM = 1e12;
 // With a word joiner, as a line may otherwise break between it and a currency's sign.
 const MINUS = "−\u2060";
+const DIGITS_MAX = 10;
 
 /**
  * Minor units as text. Whole amounts drop their zeros; nothing is ever rounded.
@@ -27,6 +28,27 @@ export function money(minor, status, { signed = false, bare = false } = {}) {
       : {}),
   });
   return (isCode || bare ? text : `${text} ${status.currency}`).replace("-", MINUS);
+}
+
+/**
+ * @param {string} typed With a point for either decimal sign.
+ * @param {Currency} status
+ * @returns {{ amount?: number, complaint?: string }}
+ */
+export function readAmount(typed, { minor_digits: places }) {
+  const [whole, ...fractions] = typed.split(".");
+  const [fraction = ""] = fractions;
+  if (/[^\d.]/.test(typed)) {
+    return { complaint: t("A key was not part of an amount. Delete back to it.") };
+  }
+  if (fractions.length > 0 && places === 0) {
+    return { complaint: t("This currency has no decimals. Type digits only.") };
+  }
+  if (fractions.length > 1 || fraction.length > places) {
+    return { complaint: t("Too many decimals. Type thousands with no separator.") };
+  }
+  if (whole.length > DIGITS_MAX) return { complaint: t("Too many digits. Delete some.") };
+  return { amount: Number(whole + fraction.padEnd(places, "0")) };
 }
 
 /**

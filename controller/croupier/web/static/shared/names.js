@@ -50,6 +50,11 @@ export function handLabel(name, game = document.documentElement.dataset.game) {
   return name === "player" && game === "chemin-de-fer" ? t("Ponte") : label(name);
 }
 
+/** A wager that a house has named itself has only that name. @param {string} name */
+export function wagerName(name) {
+  return name === "bank" ? t("Bank") : (wordingOf(`wager/${name}`) ?? name);
+}
+
 /** @param {Wire.WagerView} wager */
 export function wagerTitle({ rule, title }) {
   return wordingOf(`wager/${rule}`) ?? title;

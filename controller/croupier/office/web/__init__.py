@@ -1,0 +1,1 @@
+"""The office's web server: its sign-in, and what each page asks of it."""
