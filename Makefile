@@ -46,7 +46,7 @@ keying: $(VENV)/.installed-dev
 	$(BIN)/pytest --no-skips --verbose tests/web/keying_in_full.py $(ARGS)
 
 bench: $(VENV)/.installed-dev
-	for name in latency rush floor footprint restart simulators sizes office; do \
+	for name in latency rush floor footprint restart simulators sizes alarms office; do \
 		$(BIN)/python -m tests.benchmarks.$$name || exit; \
 	done
 

@@ -1,7 +1,12 @@
 """The office as a process, on a real broker."""
 
+import asyncio
+from types import SimpleNamespace
+
 import pytest
 
+from croupier.office.following import Follower
+from croupier.office.tables import Unanswered
 from tests.end_to_end.floor import until
 from tests.office.helpers import LISTED
 from tests.postgres import Postgres
@@ -60,3 +65,21 @@ def test_it_outlasts_its_database_server(croupier_tables, offices):
         server.start()
         until(lambda: office.report()["sim"]["coups"] == 2, "the second coup")
     assert "Traceback" not in office.log
+
+
+def test_a_table_that_never_answers_is_named_and_keeps_no_other_waiting(bookkeeper):
+    turns, turns_free = asyncio.Semaphore(), []
+
+    async def ask(*_, **__):
+        turns_free.append(not turns.locked())
+        raise Unanswered
+
+    async def tries():
+        tables = SimpleNamespace(ask=ask)
+        follower = Follower("t1", None, tables, bookkeeper.archive, bookkeeper.calendar, turns)
+        return [await follower.catch_up() or follower.trouble for _ in range(3)]
+
+    *first, last = asyncio.run(tries())
+    assert first == [None, None]
+    assert "access rules" in last
+    assert turns_free == [False, True, True]

@@ -23,6 +23,8 @@ REST_SECONDS = 0.1  # between questions, so that a table has time for its cards
 NOTE_SECONDS = 60  # how stale the archive's note of an idle table may grow
 PAGES_AT_ONCE = 16  # on the whole floor, which bounds the memory that a rebuild takes
 CAUSE_LENGTH_MAX = 200
+SILENCES_MAX = 3
+NOWHERE = Point(-1, "")  # which costs a table nothing to answer
 UNLISTED = "forbidden"
 
 
@@ -41,6 +43,7 @@ class Follower:
         self._anchoring = Anchoring(table, tables, archive)
         self._lineage: Lineage | None = None  # as the archive has it
         self._point = START  # ahead of that, over entries that had no records
+        self._silences = 0
         self._instance: object = None
         self._due = asyncio.Event()
 
@@ -64,12 +67,17 @@ class Follower:
 
     async def catch_up(self) -> None:
         try:
+            if self._silences:  # a table that never answers must not use up the others' turns
+                await self._ask(NOWHERE)
+                self._silences = 0
             while await self._read_page():
                 await asyncio.sleep(REST_SECONDS)
             if self._lineage:
                 await self._anchoring.keep_up(self._lineage, self._point.entry)
         except Unanswered:
-            return
+            self._silences += 1
+            if self._silences >= SILENCES_MAX:
+                self._note("It does not answer. Check its log, and the broker's access rules.")
         except (ArchiveFault, Overtaken):
             self._lineage = None  # a commit that seemed to fail may have been made
         except TableRefused as refused:
