@@ -1,19 +1,26 @@
 """Follows docs/installation.md, with the commands as that page gives them."""
 
+import json
 import os
 import re
 import shlex
+import ssl
 import subprocess
 import sys
-from contextlib import contextmanager
+import urllib.request
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from croupier_core.cards import parse_cards
 from croupier_sim.outlet import PtyOutlet
 from croupier_sim.shoes import make_shoe
+from tests.end_to_end.floor import until
+from tests.floor.helpers import free_ports_options, pins, succeeds
+from tests.programs import program
 from tests.setup.helpers import drawing
 from tests.web.helpers import LAN_NAME, VIEWPORT
 
@@ -45,6 +52,49 @@ def completes(words, folder):
         output, _ = process.communicate(timeout=60)
     assert process.returncode == 0, output
     return output
+
+
+@pytest.mark.slow
+def test_five_commands_give_a_floor_whose_play_is_in_the_report(tmp_path):
+    script = PAGE.partition("## Try a floor")[2].split("```")[1].removeprefix("sh\n")
+    first, *servers, last = map(shlex.split, script.splitlines())
+    assert len(servers) + 2 <= 5
+    program("mosquitto")
+
+    def played():
+        ran = subprocess.run([sys.executable, "-m", *last], cwd=tmp_path, capture_output=True)
+        rows = re.findall(r"(?m)^(t\d)-\w+ +USD +[1-9]\d* +[1-9]", ran.stdout.decode())
+        return rows == ["t1", "t2", "t3"]
+
+    shown = pins(completes([*first, *free_ports_options(3)], tmp_path))
+    with ExitStack() as running:
+        assert all(words.pop() == "&" for words in servers)
+        broker = running.enter_context(subprocess.Popen(servers[0], cwd=tmp_path))
+        running.callback(broker.terminate)
+        office, tables = (running.enter_context(started(words, tmp_path)) for words in servers[1:])
+        dealt = set()
+        while len(dealt) < 3:
+            dealt |= {json.loads(tables.stdout.readline()).get("table")} - {None}
+        until(played, "each table's play in the report")
+        address = next(said for said in office.stdout if "https://" in said).split()[-1]
+        sign_in = urllib.request.Request(
+            urljoin(address, "/api/sign-in"),
+            json.dumps({"staff": "Manager", "pin": shown["Manager"]}).encode(),
+            {"Content-Type": "application/json"},
+        )
+        trust = ssl.create_default_context(cafile=tmp_path / "floor/ca.crt")
+        with urllib.request.urlopen(sign_in, context=trust, timeout=30) as answer:
+            assert "; Secure" in answer.headers["Set-Cookie"]
+    assert (office.returncode, tables.returncode) == (0, 0)
+
+
+def test_the_page_installs_the_files_that_a_floor_has(tmp_path):
+    words = from_the_page("croupier floor init .*--broker-host")
+    succeeds(*words[1:3], tmp_path / words[3], *words[4:])
+    copied = re.findall(r"install -m 644 /var/lib/croupier/(\S+)", PAGE)
+    units = [tmp_path / re.sub("^t1/", "floor/tables/t1/", name) for name in copied]
+    assert [unit.is_file() for unit in units] == [True] * 3
+    assert " run /var/lib/croupier/t1/table.toml\n" in units[-1].read_text()
 
 
 def test_from_init_to_a_coup_on_the_scoreboard(tmp_path, browser):

@@ -56,6 +56,9 @@ def test_a_wheel_runs_the_demo_and_a_vendors_tests(tmp_path):
     assert [(each["coup"], each["status"]) for each in results] == [(n, "final") for n in (1, 2, 3)]
     assert all("camera" in each["checked_by"] for each in results)
 
+    floor = json_lines(run(programs / "croupier", *DEMO, "--json", "--tables", "2", cwd=project))
+    assert {each["table"] for each in floor} == {"t1", "t2"}
+
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "testing.md").read_text(), re.S)
     (project / "test_vendor.py").write_text(example[1] + FAILING)
     report = run(programs / "python", "-m", "pytest", *OUR_PLUGINS, cwd=project, expect=1)

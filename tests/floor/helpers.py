@@ -1,11 +1,15 @@
 import re
 import socket
 from contextlib import suppress
+from types import SimpleNamespace
 
 from croupier.floor.register import SHOE_PORTS_FROM
 from croupier.settings import load_settings
 from croupier_sim.ports import HOST, free_port
+from croupier_sim.processes import Child
 from tests.audit.helpers import croupier
+from tests.end_to_end.floor import until
+from tests.programs import program
 
 
 def succeeds(*arguments):
@@ -41,3 +45,20 @@ def free_ports_options(tables):
                     socket.create_server((HOST, wanted)).close()
             ports = {"broker": free_port(), "office": free_port(), "table": first}
             return [word for name, port in ports.items() for word in (f"--{name}-port", str(port))]
+
+
+def start_mosquitto(folder, reaper, *launcher):
+    command = [*launcher, program("mosquitto"), "-c", folder / "broker/mosquitto.conf"]
+    child, port = Child(command, log := folder / ".log", reaper), table(folder).mqtt.brokers[0].port
+
+    def listening():
+        assert child.running, log.read_text()
+        with suppress(OSError), socket.create_connection((HOST, port)):
+            return True
+
+    until(listening, "Mosquitto")
+    return SimpleNamespace(folder=folder, child=child, ports=[port], ca_file=folder / "ca.crt")
+
+
+def password_of(broker, user):
+    return next(broker.folder.glob(f"**/passwords/{user}")).read_text().strip()

@@ -3,39 +3,27 @@
 import json
 import os
 import signal
-import socket
 import tempfile
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from croupier_sim.processes import Child, Reaper
-from tests.end_to_end.floor import HOST, Probe, until
-from tests.floor.helpers import free_ports_options, init, succeeds, table
+from croupier_sim.processes import Reaper
+from tests.end_to_end.floor import Probe, until
+from tests.floor.helpers import (
+    free_ports_options,
+    init,
+    password_of,
+    start_mosquitto,
+    succeeds,
+    table,
+)
 from tests.programs import program
 
 NOBODY = 65534
 FORGED = {"forged": True}
-
-
-def start_mosquitto(folder, reaper, *launcher):
-    command = [*launcher, program("mosquitto"), "-c", folder / "broker/mosquitto.conf"]
-    child, port = Child(command, log := folder / ".log", reaper), table(folder).mqtt.brokers[0].port
-
-    def listening():
-        assert child.running, log.read_text()
-        with suppress(OSError), socket.create_connection((HOST, port)):
-            return True
-
-    until(listening, "Mosquitto")
-    return SimpleNamespace(folder=folder, child=child, ports=[port], ca_file=folder / "ca.crt")
-
-
-def password_of(broker, user):
-    return next(broker.folder.glob(f"**/passwords/{user}")).read_text().strip()
 
 
 @pytest.fixture(scope="module")

@@ -59,12 +59,13 @@ def demo(
     if tables:
         from croupier.cli.demo_floor import demo_floor
 
-        options = {"game": game, "speed": speed, "deck": deck or "english"}
-        with simulating(), demo_floor(tables, coups, seed, _SETTINGS | wagers, **options) as floor:
+        options = {"game": game, "deck": deck or "english"}
+        settings = _SETTINGS | wagers
+        with simulating(), demo_floor(tables, coups, seed, speed, settings, **options) as floor:
             console.print(f"The office is at {floor.office} (seed {seed}). Ctrl-C stops it.")
             console.print("\n".join(floor.directions()), markup=False)
             if not (no_browser or as_json):
-                _open(floor.link(floor.office, "Manager"))
+                _open(floor.office_link("Manager"))
             for result in floor.play.results():
                 if as_json:
                     print(json.dumps(result), flush=True)

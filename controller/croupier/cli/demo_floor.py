@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import count, cycle
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urljoin
 
 from croupier.cli.sim_floor import complain, table_seed
 from croupier.floor.people import new_pin
@@ -19,6 +19,7 @@ from croupier.staff import StaffRole
 from croupier_sim.brokers import BrokerProcess
 from croupier_sim.floor.office import start_office
 from croupier_sim.floor.play import FloorPlay
+from croupier_sim.floor.shift import RULING_SECONDS
 from croupier_sim.floor.table import Cast, FloorTable
 from croupier_sim.ports import HOST, free_port
 from croupier_sim.processes import Reaper
@@ -38,6 +39,8 @@ timezone = "{zone}"
 url = "{broker}"
 [web]
 listen = "{host}:{port}"
+[alarms]
+hold_seconds = {hold_seconds}
 """
 
 
@@ -49,24 +52,27 @@ class DemoFloor:
     pins: dict[str, str]
     floor_file: Path
 
-    def link(self, page: str, name: str) -> str:
+    def office_link(self, name: str) -> str:
+        return self._link(urljoin(self.office, "/sign-in"), name)
+
+    def _link(self, page: str, name: str) -> str:
         """It signs in."""
         return f"{page}#{urlencode({'staff': name, 'pin': self.pins[name]}, quote_via=quote)}"
 
     def directions(self) -> Iterator[str]:
         for name in ("Manager", "Surveillance"):
-            yield f"  {name:<13}PIN {self.pins[name]}  {self.link(self.office, name)}"
+            yield f"  {name:<13}PIN {self.pins[name]}  {self.office_link(name)}"
         yield f"  {'Supervisor':<13}PIN {self.pins['Supervisor']}, at each table's console:"
         for table in self.tables:
             camera = "  (with a camera)" if table.options.camera else ""
-            console = self.link(table.addresses["console"], "Supervisor")
+            console = self._link(table.addresses["console"], "Supervisor")
             yield f"    {table.options.table_id:<4}{console}{camera}"
         yield f"  The day so far: croupier office report {self.floor_file}"
 
 
 @contextmanager
 def demo_floor(
-    size: int, coups: int | None, seed: int, settings: dict[str, Any], **options: Any
+    size: int, coups: int | None, seed: int, speed: float, settings: dict[str, Any], **options: Any
 ) -> Iterator[DemoFloor]:
     """Its pages are plain HTTP on loopback, as no browser would trust its certificate."""
     with ExitStack() as parts:
@@ -75,10 +81,6 @@ def demo_floor(
         parts.callback(reaper.close)
         broker = BrokerProcess("standalone", folder, reaper)
         url = broker.address.url
-        floor_file = folder / "floor.toml"
-        floor_file.write_text(
-            _FLOOR_FILE.format(zone=local_zone(), broker=url, host=HOST, port=free_port())
-        )
         pins = {name: new_pin() for name in _STAFF}
         casts = _casts(size, pins["Supervisor"])
         cameras = int((os.cpu_count() or 1) > 1)  # reading one takes much of a core
@@ -87,10 +89,12 @@ def demo_floor(
                 cast, table_id=name, folder=folder / name, broker=url, money="cashier",
                 seed=table_seed(seed, place), camera=place < cameras,
                 settings=_settings(settings, cast, camera=place < cameras),
-                **options,
+                speed=speed, **options,
             )
             for place, (name, cast) in enumerate(casts.items())
         ]  # fmt: skip
+        floor_file = folder / "floor.toml"
+        floor_file.write_text(_floor_file(url, speed))
         _hire(floor_file, casts, pins)
         parts.callback(broker.kill)
         broker.start()
@@ -98,6 +102,14 @@ def demo_floor(
         parts.callback(office.kill)
         play = parts.enter_context(FloorPlay(tables, coups, complain))
         yield DemoFloor(play, tables, addresses.get("office", ""), pins, floor_file)
+
+
+def _floor_file(broker: str, speed: float) -> str:
+    """A hold raises its alarm well before the simulated supervisor comes."""
+    hold_seconds = min(max(1, RULING_SECONDS / speed / 4), 180)
+    return _FLOOR_FILE.format(
+        zone=local_zone(), broker=broker, host=HOST, port=free_port(), hold_seconds=hold_seconds
+    )
 
 
 def _casts(size: int, pin: str) -> dict[str, Cast]:
