@@ -1,6 +1,7 @@
 import asyncio
 import shutil
 import ssl
+import urllib.request
 from contextlib import nullcontext
 from datetime import timedelta
 
@@ -16,8 +17,10 @@ from croupier.errors import UserError
 from croupier.floor.authority import Authority, key_as_pem, new_key
 from croupier.setup.computer import check_pages
 from croupier.web.site import new_app, open_site
+from croupier_sim.ports import free_port
 from tests.audit.helpers import refused
 from tests.floor.helpers import contents, succeeds, table
+from tests.simulators.helpers import running
 
 STEMS = ("broker/broker", "pages", "tables/t1/pages", "tables/t2/pages")
 
@@ -120,3 +123,15 @@ def test_a_backup_carries_the_pages_key(floor):
     saved, troubles = gather(floor / "tables/t1/table.toml")
     assert {"pages.crt", "pages.key", "ca.crt"} <= {file.name for file in saved}
     assert troubles == []
+
+
+@pytest.mark.slow
+def test_the_display_takes_a_certificate_too(floor):
+    display = ["display", "--mqtt", f"mqtt://127.0.0.1:{free_port()}", "--listen", "127.0.0.1:0"]
+    display += ["--cert-file", floor / "pages.crt"]
+    assert "needs both" in refused(*display)
+    with running(*display, "--key-file", floor / "pages.key") as served:
+        url = next(line for line in served.stdout if "pit" in line).split()[-1]
+        trust = ssl.create_default_context(cafile=floor / "ca.crt")
+        with urllib.request.urlopen(url, context=trust, timeout=30) as page:
+            assert (url[:6], page.status) == ("https:", 200)

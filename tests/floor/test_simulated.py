@@ -109,7 +109,8 @@ def test_the_demo_has_something_for_the_office_and_leaves_nothing(browser):
     with running("demo", "--tables", 3, "--json", "--speed", 50, "--seed", 1) as demo:
         directions = ""
         while "office report" not in directions:
-            assert (line := demo.stderr.readline()), directions
+            line = demo.stderr.readline()
+            assert line, directions
             directions += line
         floor_file = Path(directions.split()[-1])
 

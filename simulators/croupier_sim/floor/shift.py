@@ -14,7 +14,7 @@ from croupier_sim.floor.table import FloorTable
 COUPS_A_TURN = 12  # and then the next dealer takes over
 RULING_SECONDS = 40  # a hold waits this long for a visitor, at a real pace
 _FIRST_INCIDENT, _BETWEEN_INCIDENTS = (2, 3), (4, 9)
-_REST_SECONDS = 2
+_REST_SECONDS = 1
 _FOR_EVER = 1e9
 
 
@@ -43,18 +43,20 @@ class Shift:
 
     def _advance(self) -> None:
         table = self._table
+        began = table.state.get("seq", 0)
         try:
             try:
                 self._work()
             except TableHeld:
                 self._rule()
         except Discrepancy as surprise:
+            table.stopping.wait(_REST_SECONDS)  # a refusal can overtake the state that explains it
             table.check_running()
-            closed = table.state.get("closed") and not table.state["coup"]
+            states = table.watcher.messages("state")
+            closed = any(state["closed"] for state in states if state["seq"] >= began)
             if not (closed or (table.state and was_ended(table))):
                 self._complain(str(surprise))
                 self._lost = True
-                table.stopping.wait(_REST_SECONDS)
 
     def _work(self) -> None:
         table, dealer = self._table, self._table.dealer
@@ -66,7 +68,7 @@ class Shift:
             self._rule()
         elif any(dealer.cards.values()):
             dealer.finishes_coup()
-        elif table.state.get("closed") and not table.state["coup"]:
+        elif table.state["closed"]:
             table.watcher.wait(lambda: not table.state.get("closed"), timeout=_FOR_EVER)
         else:
             follow_new_shoe(table)
