@@ -150,7 +150,7 @@ def test_a_run_that_is_interrupted_anywhere_is_finished_by_the_next(tmp_path, mo
 
 def test_an_add_that_failed_is_finished_not_repeated(floor):
     (floor / "tables/t3").write_text("in the way")
-    assert "t3" in refused("floor", "add", floor)
+    assert "Cannot make the folder" in refused("floor", "add", floor)
     (floor / "tables/t3").unlink()
     assert "has 3 tables. New:\n  tables/t3" in succeeds("floor", "add", floor)
 

@@ -1,7 +1,6 @@
 """A floor's files. Each is private, and is written whole or not at all."""
 
 import os
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -72,10 +71,9 @@ class Folder:
     @contextmanager
     def locking(self, name: str) -> Iterator[None]:
         file = self.path / name
-        with explained(file):
-            self._make(file.parent)
+        self._make(file.parent)
         try:
-            held: sqlite3.Connection = lock(file)
+            held = lock(file)
         except JournalError:
             raise self.busy() from None
         with closing(held):
@@ -89,5 +87,11 @@ class Folder:
         if not folder.is_dir():
             if folder != self.path:
                 self._make(folder.parent)
-            folder.mkdir(0o700, parents=True, exist_ok=True)
+            try:
+                folder.mkdir(0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise UserError(
+                    f"Cannot make the folder {error.filename}: {error.strerror}. "
+                    "Check the path, and that this user may write there."
+                ) from None
             self.adopt(folder)
