@@ -59,7 +59,7 @@ def test_five_commands_give_a_floor_whose_play_is_in_the_report(tmp_path):
     script = PAGE.partition("## Try a floor")[2].split("```")[1].removeprefix("sh\n")
     first, *servers, last = map(shlex.split, script.splitlines())
     assert len(servers) + 2 <= 5
-    program("mosquitto")
+    program(servers[0][0])
 
     def played():
         ran = subprocess.run([sys.executable, "-m", *last], cwd=tmp_path, capture_output=True)

@@ -101,7 +101,7 @@ def demo_floor(
         office, addresses = start_office(floor_file, reaper)
         parts.callback(office.kill)
         play = parts.enter_context(FloorPlay(tables, coups, complain))
-        yield DemoFloor(play, tables, addresses.get("office", ""), pins, floor_file)
+        yield DemoFloor(play, tables, addresses["office"], pins, floor_file)
 
 
 def _floor_file(broker: str, speed: float) -> str:
