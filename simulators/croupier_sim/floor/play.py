@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Self
@@ -39,7 +40,7 @@ class FloorPlay:
                 thread.start()
                 self._threads.append(thread)
                 while table not in self._up:
-                    thread.join(_GLANCE_SECONDS)
+                    time.sleep(_GLANCE_SECONDS)  # Ctrl-C in a `join` would spoil the next one
                     self._raise_any_failure()
         except BaseException:
             self.__exit__()

@@ -56,6 +56,8 @@ class Shift:
             closed = any(state["closed"] for state in states if state["seq"] >= began)
             if not (closed or (table.state and was_ended(table))):
                 self._complain(str(surprise))
+                if self._lost:  # it cannot even start again, as when the supervisor is dismissed
+                    table.stopping.wait(RULING_SECONDS)
                 self._lost = True
 
     def _work(self) -> None:
