@@ -3,11 +3,13 @@ import re
 import subprocess
 import sys
 import threading
+import time
 
 import paho.mqtt.client as paho
 import pytest
 from playwright.sync_api import expect
 
+from croupier.messages import utc
 from tests.web.helpers import figure, overflowing, resize, speak, until
 
 pytestmark = pytest.mark.slow
@@ -47,11 +49,12 @@ def neighbour(croupier_table):
             for name in list(beating):
                 send(name, "heartbeat", {})
 
-    def publish(name, status=None, *, released=False, **state):
+    def publish(name, status=None, *, released=False, beats=True, **state):
         bodies = {"status": table.watcher.status | (status or {}), "state": table.state | state}
         for kind, body in bodies.items():
             send(name, kind, without_later_fields(body) if released else body)
-        beating.add(name)
+        if beats:
+            beating.add(name)
 
     heart = threading.Thread(target=beat)
     heart.start()
@@ -167,6 +170,26 @@ def test_strange_neighbours_leave_the_other_tiles_alone(croupier_table, neighbou
             speak(pit, language)
             expect(tile(pit, "sim")).to_have_attribute("href", re.compile(f"lang={language}$"))
             assert overflowing(pit) == []
+
+
+@pytest.mark.croupier(**ON_A_FLOOR)
+def test_of_a_thousand_tables_the_longest_waits_come_first_and_any_can_be_found(
+    croupier_table, neighbour, pit
+):
+    for number in range(997):
+        neighbour(f"t{number}", beats=False, dealer=f"Dealer {number}")
+    hold = {"code": "dropped-card", "text": "A card was dropped."}
+    for name, minutes in (("a-short-wait", 2), ("z-long-wait", 90)):
+        neighbour(name, phase="held", hold=hold, at=utc(time.time() - 60 * minutes))
+
+    expect(figure(pit, "tables")).to_have_text("1,000")
+    expect(pit.locator("[data-condition=held] h2")).to_have_text(["z-long-wait", "a-short-wait"])
+    expect(pit.locator(".wait").first).to_contain_text("For 1 hr 3")
+    expect(pit.locator(".tile")).to_have_count(60)
+    pit.get_by_role("button", name="Show more (940 left)").click()
+    expect(pit.locator(".tile")).to_have_count(120)
+    pit.get_by_role("searchbox").fill("dealer 996")
+    expect(pit.locator(".tile h2")).to_have_text(["t996"])
 
 
 @pytest.mark.croupier(**ON_A_FLOOR, money="wallet")

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection
 
-from croupier.display.pit import Pit, Wait
+from croupier.display.pit import Fields, Pit, Wait
 from croupier.office.archive import lineages
 from croupier.office.archive.access import Archive
 from croupier.office.archive.database import ArchiveFault
@@ -27,7 +27,7 @@ class Recollection:
         self._archive = archive
         self._followers = followers
         self._began: dict[str, Began] = {}
-        self._read_through: dict[str, tuple[object, ...]] = {}
+        self._asked: dict[str, tuple[object, ...]] = {}
 
     async def run(self) -> None:
         while True:
@@ -45,19 +45,23 @@ class Recollection:
             if table not in self._pit.tiles and alive_at < retired:
                 continue
             tile = self._pit.tile(table)
-            guessed, blind = sorted(tile.guessed), bool((tile.state or {}).get("without_camera"))
             # The archive may itself be catching up, so it is asked again whenever it has more.
-            asked = (lineage.point, guessed, blind)
-            if guessed and self._read_through.get(table) != asked:
-                waits = guessed if tile.state else []
-                began = await self._archive.read(_began, table, waits, blind)
-                self._began[table], self._read_through[table] = began | {"offline": alive_at}, asked
+            waits = frozenset(tile.guessed)
+            asked = (lineage.point, waits, tile.state is None)
+            if not waits or self._asked.get(table) == asked:
+                continue
+            began: Began = {"offline": alive_at}
+            if tile.state and waits != {"offline"}:
+                began |= await self._archive.read(_began, table, waits, tile.state)
+            self._began[table], self._asked[table] = began, asked
 
 
-def _began(db: Connection, table: str, waits: list[Wait], without_camera: bool) -> Began:
+def _began(db: Connection, table: str, waits: frozenset[Wait], state: Fields) -> Began:
     found: dict[Wait, str | None] = {}
-    if "held" in waits:
-        found["held"] = queries.held_since(db, table)
+    match state:
+        case {"hold": {"coup": int(coup), "code": str(code)}} if "held" in waits:
+            found["held"] = queries.held_since(db, table, coup, code)
     if "unverified" in waits:
+        without_camera = state.get("without_camera") is True
         found["unverified"] = queries.unverified_since(db, table, without_camera)
     return {wait: at for wait, at in found.items() if at}

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from croupier.history.records import CoupRecord
+from croupier.history.records import CoupRecord, HoldRecord
 from croupier.office import review
 from croupier.office.archive import lineages, schema
 from croupier.office.archive.anchors import Anchor
@@ -34,9 +34,12 @@ def of_live_coup(db: Connection, table: str, journal: object, coup: int) -> list
     return review.of_coup(db, Kept.of(row)) if row else []
 
 
-def held_since(db: Connection, table: str) -> str | None:
-    hold = _latest(db, table, 1, records.c.type == "hold")
-    return hold[0].record.at if hold else None
+def held_since(db: Connection, table: str, coup: int, code: str) -> str | None:
+    """None unless the table's latest hold in the archive is that one."""
+    for kept in _latest(db, table, 1, records.c.type == "hold"):
+        if isinstance(hold := kept.record, HoldRecord) and (hold.coup, hold.code) == (coup, code):
+            return hold.at
+    return None
 
 
 def unverified_since(db: Connection, table: str, without_camera: bool) -> str | None:

@@ -80,3 +80,20 @@ export function rank({ state, remark }, condition) {
   const place = ORDER.indexOf(alerted ? "alerted" : condition);
   return place < 0 ? ORDER.indexOf("playing") : place;
 }
+
+/**
+ * One table's bad message must not take the others off the screen.
+ * @template {Heard} Table
+ * @template Made
+ * @param {Table} table
+ * @param {(table: Table) => Made} work
+ */
+export function safely(table, work) {
+  try {
+    return work(table);
+  } catch (error) {
+    console.warn(table.id, error);
+    table.unreadable = true;
+    return work(table);
+  }
+}

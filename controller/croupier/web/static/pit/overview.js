@@ -5,7 +5,7 @@ import { figure, showOffline } from "../shared/frame.js";
 import { sayFault } from "../shared/messages.js";
 import { Socket } from "../shared/socket.js";
 import { inLanguage, t } from "../shared/words.js";
-import { conditionOf, faultsOf, isLive, rank } from "./condition.js";
+import { conditionOf, faultsOf, isLive, rank, safely } from "./condition.js";
 import { tile } from "./tile.js";
 import { sayWait } from "./waits.js";
 
@@ -70,22 +70,6 @@ function enter(id) {
 /** @param {string} id */
 function namesakesOf(id) {
   return spellings.get(id.toLowerCase())?.filter((other) => other !== id) ?? [];
-}
-
-/**
- * One table's bad message must not take the others off the screen.
- * @template Made
- * @param {Entry} table
- * @param {(table: Entry) => Made} work
- */
-function safely(table, work) {
-  try {
-    return work(table);
-  } catch (error) {
-    console.warn(table.id, error);
-    table.unreadable = true;
-    return work(table);
-  }
 }
 
 /** @param {Entry} table */

@@ -1,6 +1,6 @@
 // One table: how it stands, its limits and its chips, and a manager's controls.
 
-import { conditionOf } from "../../pit/condition.js";
+import { conditionOf, safely } from "../../pit/condition.js";
 import { tile } from "../../pit/tile.js";
 import { sayWait } from "../../pit/waits.js";
 import { el, paint } from "../../shared/dom.js";
@@ -33,8 +33,11 @@ export async function tablePage() {
   );
 
   async function refresh() {
-    /** @type {Standing} */
-    const table = await get(`/api/tables/${id}`);
+    safely(await get(`/api/tables/${id}`), show);
+  }
+
+  /** @param {Standing} table */
+  function show(table) {
     const condition = conditionOf(table);
     const { status, state, board } = table;
     summary.dataset.condition = condition;
@@ -48,7 +51,7 @@ export async function tablePage() {
       anchor("/journals", { table: id }, t("Journal"), ".button"),
     ]);
     // A released table has no notices, and takes none of these commands.
-    if (!(status && state?.notices && board)) return;
+    if (table.unreadable || !(status && state?.notices && board)) return;
     const latest = { id, status, state, board };
     known = latest;
     paint(orders.controls, [Object.keys(board.wagers), board.betting, status.minor_digits], () => {

@@ -1,14 +1,17 @@
-"""The office's pages when a table, the archive or the office itself has been away."""
+"""What the office's server tells of a floor, also when part of that has been away."""
 
 import time
 from datetime import datetime
 
 import pytest
 
+from croupier.office.review import FOUND_MAX
+from croupier_sim.ports import free_port
 from tests.end_to_end.floor import until
-from tests.office.helpers import LISTED
+from tests.office.helpers import LISTED, Bookkeeper
 from tests.office.visiting import Visitor
 from tests.postgres import Postgres
+from tests.tabletop import Tabletop
 
 pytestmark = pytest.mark.slow
 
@@ -76,6 +79,23 @@ def test_only_the_journal_that_has_a_coup_is_asked_for_its_timeline(croupier_tab
     until(lambda: not manager.get("/api/tables/sim")["beating"], "the silence")
     assert winner(new) == 503
     assert manager.get(f"/api/coup?record={new['id']}")["records"][0]["result"] == new["result"]
+
+
+def test_review_pages_through_every_coup_once(offices, tmp_path):
+    table = Tabletop(tmp_path / "t1", "results")
+    for _ in range(FOUND_MAX + 1):
+        if "enter_result" not in table.offers:
+            table.does("new_shoe")
+        table.does("enter_result", winner="tie")
+    office = offices(f"mqtt://127.0.0.1:{free_port()}")
+    with Bookkeeper(office.folder, "sqlite:///floor.db") as bookkeeper:
+        bookkeeper.reads(table)
+    table.crash()
+    watcher = Visitor.hired(office, "Eye", "surveillance")
+    first = watcher.get("/api/review?table=t1&dealer=")
+    second = watcher.get(f"/api/review?table=t1&before={first['before']}")
+    coups = [each["match"]["coup"] for page in (first, second) for each in page["found"]]
+    assert (coups, second["before"]) == (list(range(FOUND_MAX + 1, 0, -1)), None)
 
 
 def test_without_its_archive_it_says_so_and_still_runs_the_floor(croupier_tables, offices):
