@@ -104,7 +104,7 @@ def test_a_manager_runs_a_table_from_the_pit(croupier_tables, offices, enter):
     table = croupier_tables(**ON_A_FLOOR)
     page = enter(offices(table.addresses["mqtt"]), "manager")
     outcome, counts = page.locator(".order-outcome"), page.locator("[data-section=period] dd")
-    page.locator("[data-table=sim]").click()
+    page.locator("[data-table=sim][data-condition=ready]").click()
 
     limits = {"banker_min": "1,000", "notice": "30", "reason": "busy night"}
     submit(page, "limits", "Change the limits", **limits)
@@ -141,6 +141,17 @@ def test_a_manager_runs_a_table_from_the_pit(croupier_tables, offices, enter):
     submit(page, "open", "Open the table", chips="8900", reason="new shift")
     expect(counts).to_contain_text(["8,900.00", f"{MINUS}100.00"])
     assert_plain_and_within_the_screen(page)
+
+
+def test_a_french_table_that_does_not_list_the_office_says_so(croupier_tables, offices, enter):
+    table = croupier_tables(game="chemin-de-fer", broker="standalone")
+    page = enter(offices(table.addresses["mqtt"]), "manager")
+    expect(page.locator(".remark")).to_contain_text('Add "office" to clients.offices')
+    page.locator("[data-table=sim]").click()
+    submit(page, "limits", "Change the limits", bank_min="500", reason="busy night")
+    expect(page.locator(".order-outcome")).to_contain_text("This client may only read.")
+    expect(page.locator("[name=bank-min]")).to_be_editable()
+    assert table.state["notices"] == []
 
 
 def test_surveillance_watches_reviews_and_acknowledges(croupier_tables, offices, enter):

@@ -6,6 +6,9 @@ import pytest
 
 from croupier.display.pit import Tile
 from croupier.messages import utc
+from croupier.office.web import queries
+from tests.audit.helpers import PLAYER_WINS
+from tests.office.helpers import Bookkeeper
 
 CAMERA = {"devices": {"camera": {"state": "ok"}}}
 SLOW_CLOCK = 3600
@@ -59,6 +62,25 @@ def test_a_table_is_unverified_until_the_camera_checks_a_result():
         assert waited(tile, "unverified") is None
     assert waited(heard(without_camera=True, ago=50), "unverified") == 50
     assert waited(heard({"devices": {}}, last_result=result("shoe")), "unverified") is None
+
+
+def test_the_archive_knows_when_a_hold_and_a_run_of_unchecked_results_began(tabletop, tmp_path):
+    table = tabletop(camera=True)
+    for checked in (False, True, False, False):
+        table.deals(PLAYER_WINS)
+        if checked:
+            table.camera_sees(player="9S KH", banker="3D 4C")
+        else:
+            table.wait(2)
+            table.does("confirm")
+        table.camera_sees()
+    table.draws("2S")
+    table.does("call_supervisor", cause="dropped-card")
+    with Bookkeeper(tmp_path, "sqlite:///floor.db") as archive:
+        archive.reads(table)
+        assert archive.query(queries.unverified_since, "t1", False) == table.results[2]["at"]
+        assert archive.query(queries.held_since, "t1", 5, "dropped-card") == table.state["at"]
+        assert archive.query(queries.held_since, "t1", 6, "dropped-card") is None
 
 
 def test_only_a_change_is_news_and_nonsense_is_no_time():
