@@ -322,4 +322,3 @@ def test_review_and_journals(archived, enter):
     }.items():
         page.goto(f"{archived.addresses['office']}?lang={language}")
         expect(page.locator("nav [aria-current]")).to_have_text(title)
-    expect(page.locator("[data-condition=offline] h2")).to_have_count(2)

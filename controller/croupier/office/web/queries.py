@@ -1,7 +1,7 @@
 """What only the pages ask of the archive."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import timedelta
 from itertools import takewhile
 
 from sqlalchemy import ColumnElement, Connection, func, select
@@ -13,13 +13,16 @@ from croupier.office.archive.anchors import Anchor
 from croupier.office.archive.rows import Kept, storable
 from croupier.office.archive.schema import anchors, breaks, records, totals
 
+RECENT = timedelta(days=60)
 NAMES_MAX = 5000
 ANCHORS_MAX = 100
 UNVERIFIED_COUPS_MAX = 500
 
 
-def dealers(db: Connection, since: date) -> list[str]:
-    named = (totals.c.day >= since, totals.c.by == "dealer", totals.c.name != "")
+def recent_dealers(db: Connection) -> list[str]:
+    if (last_day := db.scalar(select(func.max(totals.c.day)))) is None:
+        return []
+    named = (totals.c.day >= last_day - RECENT, totals.c.by == "dealer", totals.c.name != "")
     query = select(totals.c.name).where(*named).distinct().order_by(totals.c.name)
     return list(db.scalars(query.limit(NAMES_MAX)))
 

@@ -2,7 +2,6 @@
 
 from base64 import b64decode
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
 from aiohttp import web
@@ -13,7 +12,7 @@ from croupier.office import review
 from croupier.office.archive import lineages
 from croupier.office.archive.access import Archive
 from croupier.office.archive.rows import Kept
-from croupier.office.days import Calendar, now
+from croupier.office.days import Calendar
 from croupier.office.tables import Tables
 from croupier.office.web import queries
 from croupier.office.web.controls import require_answering
@@ -25,7 +24,6 @@ from croupier_core.deciding import Refused
 
 _KINDS = (*Ruling.__subclasses__(), *Management.__subclasses__())
 RULINGS = (review.ANY, *(kind.type for kind in _KINDS if hasattr(kind, "type")))
-SUGGESTED_DEALERS = timedelta(days=60)
 NAMING = ("record", "table", "coup")
 
 
@@ -55,9 +53,8 @@ class Review:
         ]
 
     async def _choices(self, _: web.Request) -> web.Response:
-        since = self._calendar.day_of(now()).name - SUGGESTED_DEALERS
         tables = [each.table_id for each in await self._archive.read(lineages.all_current)]
-        dealers = await self._archive.read(queries.dealers, since)
+        dealers = await self._archive.read(queries.recent_dealers)
         return answer(tables=tables, dealers=dealers, rulings=RULINGS)
 
     async def _find(self, request: web.Request) -> web.Response:
