@@ -1,7 +1,6 @@
 """Signs staff in and out of the console and the terminals, and shuts out those who have left."""
 
 import asyncio
-import json
 import logging
 import time
 from collections.abc import Iterator
@@ -13,34 +12,18 @@ from aiohttp import web
 
 from croupier.errors import UserError
 from croupier.guesses import STRANGERS, Guesses, TooSoon, insider, stranger
-from croupier.messages import Refusal, body
 from croupier.settings import Settings
 from croupier.settings.sections import KEYBOARD
 from croupier.staff import TABLE_ROLES, Member, PinRefused, Staff
 from croupier.table.inbox import Inbox, Signal
 from croupier.web.hub import Page
+from croupier.web.json_bodies import read_fields, refusal
 from croupier.web.sessions import LIFETIME_SECONDS, REMEMBERED_SECONDS, Place, Session, Sessions
 from croupier_core.deciding import Refused
 from croupier_core.events import table as table_events
 
 log = logging.getLogger(__name__)
 ROLL_CALL_SECONDS = 1
-
-
-def refusal(kind: type[web.HTTPError], refused: Refused) -> web.HTTPError:
-    return kind(text=body({"error": Refusal.of(refused)}), content_type="application/json")
-
-
-async def read_fields(request: web.Request, **kinds: tuple[type, ...]) -> list[Any]:
-    """Insists on JSON, which no form on another site can send."""
-    try:
-        fields = json.loads(await request.read())
-        sound = all(type(fields[name]) in kind for name, kind in kinds.items())
-    except (ValueError, LookupError, TypeError, RecursionError):
-        sound = False
-    if request.content_type != "application/json" or not sound:
-        raise refusal(web.HTTPBadRequest, Refused("malformed/fields", names=", ".join(kinds)))
-    return [fields[name] for name in kinds]
 
 
 def place_of(request: web.Request) -> Place:

@@ -13,8 +13,9 @@ from croupier.settings.sections import KEYBOARD
 from croupier.table.loop import TableLoop
 from croupier.table.roster import CONSOLE
 from croupier.web import look
-from croupier.web.door import Door, place_of, read_fields, refusal
+from croupier.web.door import Door, place_of
 from croupier.web.hub import Hub, frame
+from croupier.web.json_bodies import read_fields, refusal
 from croupier.web.monitoring import Monitor
 from croupier.web.site import converse, html, new_app, open_site, watch
 from croupier_core.commands import Role

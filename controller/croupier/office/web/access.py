@@ -14,8 +14,8 @@ from croupier.guesses import STRANGERS, Guesses, TooSoon, insider, stranger
 from croupier.office.staff import FloorStaff
 from croupier.office.web.exchange import answer
 from croupier.staff import OFFICE_ROLES, Member, PinRefused
-from croupier.web.door import read_fields, refusal
 from croupier.web.hub import Page
+from croupier.web.json_bodies import read_fields, refusal
 from croupier.web.sessions import LIFETIME_SECONDS, REMEMBERED_SECONDS, Session, Sessions
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from croupier.office.alarms.service import PAGE, Alarms
 from croupier.office.web.exchange import SIGNED_IN, Query, answer, not_found
-from croupier.web.door import read_fields
+from croupier.web.json_bodies import read_fields
 
 
 def routes(alarms: Alarms) -> list[web.RouteDef]:

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from croupier.display.floor import Fields
 from croupier.office.tables import Tables
 from croupier.office.web.exchange import SIGNED_IN, answer, bad_request, not_found
-from croupier.web.door import read_fields, refusal
+from croupier.web.json_bodies import read_fields, refusal
 from croupier_core.commands import ID_LENGTH_MAX, Management
 from croupier_core.deciding import Refused
 

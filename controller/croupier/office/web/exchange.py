@@ -13,7 +13,7 @@ from pydantic_core import to_json
 
 from croupier.office.days import read_date, spelled
 from croupier.staff import Member
-from croupier.web.door import refusal
+from croupier.web.json_bodies import refusal
 from croupier_core.deciding import Refused
 
 SIGNED_IN: ContextVar[Member] = ContextVar("signed_in")  # set for each request that is admitted

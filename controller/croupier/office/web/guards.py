@@ -12,7 +12,7 @@ from croupier.office.tables import TableRefused, Unanswered
 from croupier.office.web.access import Access
 from croupier.office.web.exchange import SIGNED_IN
 from croupier.staff import ChangeRefused
-from croupier.web.door import refusal
+from croupier.web.json_bodies import refusal
 from croupier_core.deciding import Refused
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from croupier.office.web import queries
 from croupier.office.web.controls import require_answering
 from croupier.office.web.exchange import Query, answer, bad_request, not_found
 from croupier.office.web.views import record_view
-from croupier.web.door import refusal
+from croupier.web.json_bodies import refusal
 from croupier_core.commands import Management, Ruling
 from croupier_core.deciding import Refused
 

@@ -6,7 +6,7 @@ from croupier.display.pit import Pit
 from croupier.office.staff import FloorStaff
 from croupier.office.staff_delivery import Delivery
 from croupier.office.web.exchange import SIGNED_IN, answer
-from croupier.web.door import read_fields
+from croupier.web.json_bodies import read_fields
 
 
 def routes(staff: FloorStaff, pit: Pit) -> list[web.RouteDef]:
