@@ -3,7 +3,7 @@ import socket
 from contextlib import suppress
 from types import SimpleNamespace
 
-from croupier.floor.register import SHOE_PORTS_FROM
+from croupier.floor.placing import SHOE_PORTS_FROM
 from croupier.settings import load_settings
 from croupier_sim.ports import HOST, free_port
 from croupier_sim.processes import Child

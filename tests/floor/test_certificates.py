@@ -1,4 +1,5 @@
 import asyncio
+import re
 import shutil
 import ssl
 import urllib.request
@@ -78,6 +79,15 @@ def test_renewing_changes_only_the_floors_own_certificates(floor):
     verify(floor, "tables/t1/pages", "tablet.example")
     assert visit(floor)
     assert "has t1 to t2" in refused("floor", "renew", floor, "--table", "t9")
+
+
+def test_a_table_whose_folder_was_moved_away_is_renewed_as_the_command_says(floor, tmp_path):
+    away = shutil.move(floor / "tables/t1", tmp_path / "away")
+    said = succeeds("floor", "renew", floor, "--table", "t1")
+    for name in re.findall(r"pages\.\w+", said.partition("Copy")[2]):
+        shutil.copy(floor / "tables/t1" / name, away)
+    assert (away / "pages.crt").read_text() == (floor / "tables/t1/pages.crt").read_text()
+    succeeds("check", away / "table.toml")
 
 
 def with_passphrase(home):

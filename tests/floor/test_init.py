@@ -183,6 +183,56 @@ def test_hosts_open_it_to_the_network(tmp_path, monkeypatch):
     assert load_floor(tmp_path / "floor.toml").floor.timezone == "Asia/Macau"
 
 
+def test_tables_that_may_share_a_computer_share_no_port(tmp_path):
+    init(tmp_path, "--tables", 2, "--broker-host", "floor.example", "--table-port", 8882)
+    succeeds("floor", "add", tmp_path, "--tables", 2, "--table-host", "floor.example")
+    succeeds("floor", "add", tmp_path)
+    assert [table(tmp_path, f"t{number}").web.listen for number in range(1, 6)] == [
+        "127.0.0.1:8882", "127.0.0.1:8884", "0.0.0.0:8885", "0.0.0.0:8886", "0.0.0.0:8887",
+    ]  # fmt: skip
+
+
+def test_simulated_shoes_have_ports_of_their_own(tmp_path):
+    options = ["--simulated", "--table-host", "127.0.0.{n}", "--table-port", 6882]
+    init(tmp_path, "--tables", 2, *options)
+    shoes = [table(tmp_path, name).shoe.port for name in ("t1", "t2")]
+    assert shoes == ["socket://127.0.0.1:8882", "socket://127.0.0.1:8884"]
+
+
+def test_no_two_tables_are_given_one_shoe(tmp_path):
+    hosts = ["--broker-host", "floor.example", "--table-host", "table-{n}.example"]
+    init(tmp_path, "--tables", 2, *hosts, "--protocol", "angel-eye", "--port", "/dev/ttyUSB0")
+    succeeds("floor", "add", tmp_path, "--port", "socket://shoe-3.example:4001")
+    before = contents(tmp_path)
+    assert "t3 and t4 would read the same shoe" in refused("floor", "add", tmp_path)
+    assert contents(tmp_path) == before
+    succeeds("floor", "add", tmp_path, "--port", "socket://shoe-{n}.example:4001")
+    succeeds("floor", "add", tmp_path)
+    assert table(tmp_path, "t5").shoe.port == "socket://shoe-5.example:4001"
+
+
+def test_a_new_table_is_not_left_on_loopback_among_named_ones(tmp_path):
+    init(tmp_path, "--tables", 2, "--broker-host", "f", "--table-host", "a", "--table-host", "b")
+    assert "with --table-host" in refused("floor", "add", tmp_path)
+
+
+def test_a_password_changes_alone_whatever_the_state_of_the_office(floor):
+    user = table(floor).mqtt.username
+    (floor / "floor.toml").write_text("half an edit")
+    (floor / "floor-staff.db").unlink()
+    before = contents(floor)
+    assert "on the table's computer, and restart" in succeeds("floor", "password", floor, user)
+    own = {"authority/register.json", "broker/passwords", f"tables/t1/passwords/{user}"}
+    assert (changed(before, contents(floor)), contents(floor).keys()) == (own, before.keys())
+
+
+def test_no_unit_runs_as_root(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk.Folder, "owner", "root")
+    assert f"chown -R croupier: {tmp_path}\n" in init(tmp_path)
+    users = [re.findall("(?m)^User=.*", unit.read_text()) for unit in tmp_path.rglob("*.service")]
+    assert users == [["User=croupier"]] * 3
+
+
 @pytest.mark.parametrize(
     "host", ["", "a b", "a\nuser root", 'a"', "a:8883", "mqtts://a", "0.0.0.0", "1.2.3.999", "*.a"]
 )
@@ -197,6 +247,7 @@ def test_a_host_is_only_a_name_or_an_address(host):
         (["--game", "punto-bancho"], "punto-banco"),
         (["--game", "banque", "--seats", 1], "seats 2 to 10"),
         (["--protocol", "angel-eye"], "needs shoe.port"),
+        (["--tables", 2, "--protocol", "angel-eye", "--port", "/dev/ttyS0"], "the same shoe"),
         (["--simulated", "--protocol", "manual"], "simulated shoe"),
         (["--table-host", "a.example"], "--broker-host"),
         (["--tables", 3, "--table-host", "a", "--table-host", "b"], "2 of --table-host for 3"),

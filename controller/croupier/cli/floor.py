@@ -31,7 +31,9 @@ Seats = Annotated[
     int | None, typer.Option(min=0, max=1000, help="Bet terminals at a table: 7, or 0 for chips.")
 ]
 Protocol = Annotated[str | None, typer.Option(help="As shoe.protocol. By default manual.")]
-ShoePort = Annotated[str | None, typer.Option("--port", help="As shoe.port.")]
+ShoePort = Annotated[
+    str | None, typer.Option("--port", help="As shoe.port. {n} is the table's number.")
+]
 TablePort = Annotated[
     int | None, typer.Option(min=1, max=65535, help="For a computer's first table's pages: 8443.")
 ]
@@ -114,12 +116,14 @@ def renew(
     chosen = None if table is None else written.register.table(table)
     name = None if host is None else host_option("--host", host)
     with written.changing():
-        written.write()
         renewed = written.renew(chosen, name)
     print(f"Renewed {len(renewed)} in {written.folder.path}:")
     _list(renewed)
-    print("Copy each table's pages.crt to its computer. Restart those tables, and the office.")
-    _say_reload()
+    if any(name.startswith("tables/") for name in renewed):
+        print("Copy each table's pages.crt and pages.key to its computer, and restart the table.")
+    if chosen is None:
+        print("Restart the office.")
+        _say_reload()
 
 
 @floor.command()
@@ -128,6 +132,7 @@ def password(
     user: Annotated[str, typer.Argument(help="A user of the broker, new or old.")],
 ) -> None:
     """Give a device a new password, which ends its old one."""
+    from croupier.floor.register import OFFICE
     from croupier.settings.values import check_name
 
     try:
@@ -137,10 +142,14 @@ def password(
     written = open_floor(folder)
     known = written.register.has_user(user)
     with written.changing():
-        written.write()
         file = written.folder.path / written.set_password(user)
     if known:
         print(f"The new password of {user} is in {file}.")
+        table = written.register.table_of(user)
+        if table and user == table.controller:
+            print("Copy it to the folder `passwords` on the table's computer, and restart it.")
+        elif user == OFFICE:
+            print("Restart the office.")
     else:
         print(f"{user} is a new user, and no other has changed. Its password is in {file}.")
         print("It can only watch a table that does not list it under [clients].")
@@ -189,9 +198,11 @@ def _write(written: "Floor", folder: Path) -> None:
 
 
 def _say_how_to_run(register: "Register", folder: Path) -> None:
-    from croupier.floor.units import mosquitto_program
+    from croupier.floor.hosts import is_loopback
+    from croupier.floor.units import USER, mosquitto_program
 
-    tables = ["run", folder / "tables/t1/table.toml"]
+    is_local = register.simulated or is_loopback(register.host)
+    tables = ["run", folder / "tables/t1/table.toml" if is_local else "t1/table.toml"]
     commands = [
         [mosquitto_program(), "-c", folder / "broker/mosquitto.conf"],
         ["croupier", "office", "run", folder / "floor.toml"],
@@ -200,6 +211,13 @@ def _say_how_to_run(register: "Register", folder: Path) -> None:
     print(f"\nIts gaming day starts at 06:00, {register.timezone} time. To run it:")
     _list([shlex.join(map(str, command)) for command in commands])
     print(f"The office is then at {register.office_url}/. Have each browser trust ca.crt.")
+    if not is_local:
+        print("Each table runs from a copy of its folder, on its own computer.")
+    elif not register.simulated:
+        print("Only this computer can reach it. For others, write a floor with --broker-host.")
+    if register.owner == "root" and not register.simulated:
+        handing = shlex.join(["chown", "-R", f"{USER}:", register.folder])
+        print(f"Its systemd units do not run as root. Before you start them: {handing}")
 
 
 def _say_reload() -> None:

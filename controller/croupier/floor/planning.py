@@ -5,12 +5,11 @@ from pathlib import Path
 
 from croupier.errors import UserError
 from croupier.floor.hosts import LOOPBACK, check_host, is_loopback
+from croupier.floor.placing import NUMBER, add_tables
 from croupier.floor.register import Register
 from croupier.floor.settings_files import check_playable
 from croupier.floor.zone import local_zone
 from croupier.office.settings import find_zone
-
-_NUMBER = "{n}"
 
 
 @dataclass(frozen=True)
@@ -77,25 +76,28 @@ def plan_tables(floor: Register, count: int, options: TableOptions) -> None:
     if options.protocol:  # it has a port of its own, or none
         given["shoe_port"] = options.shoe_port
     floor.layout = floor.layout.model_copy(update=given)
-    added = floor.add_tables(_hosts(floor, count, options.hosts))
-    check_playable(floor, added[0])
+    add_tables(floor, _hosts(floor, count, options.hosts))
+    check_playable(floor, floor.tables[-1])
 
 
 def _hosts(floor: Register, count: int, given: list[str]) -> list[str]:
     had = len(floor.tables)
-    if len(given) == 1 and _NUMBER in given[0]:
+    if len(given) == 1 and (NUMBER in given[0] or count > 1):
         floor.layout.hosts, given = given[0], []
     if not given:
+        last = floor.tables[-1].host if had else LOOPBACK
+        if not (floor.layout.hosts or is_loopback(last) or is_loopback(floor.host)):
+            raise UserError("Name each new table's computer with --table-host, as for the others.")
         pattern = floor.layout.hosts or LOOPBACK
-        given = [pattern.replace(_NUMBER, str(had + new + 1)) for new in range(count)]
+        given = [pattern.replace(NUMBER, str(had + new + 1)) for new in range(count)]
     elif len(given) == had + count:  # the command that made the floor, with more tables
         given = given[had:]
-    if len(given) not in (1, count):
+    if len(given) != count:
         raise UserError(
             f"There are {len(given)} of --table-host for {count} new tables. "
-            f'Give one for each, or one as "table-{_NUMBER}.example".'
+            f'Give one for each, or one as "table-{NUMBER}.example".'
         )
-    hosts = [host_option("--table-host", host) for host in given] * (count // len(given))
+    hosts = [host_option("--table-host", host) for host in given]
     if not all(map(is_loopback, hosts)) and is_loopback(floor.host):
         raise UserError(
             "A table on another computer could not reach a broker that is on loopback. "

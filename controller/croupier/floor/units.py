@@ -8,7 +8,7 @@ from pathlib import Path
 
 from croupier.floor.register import Table
 
-TABLE_HOME = "/var/lib/croupier"
+USER, TABLE_HOME = "croupier", "/var/lib/croupier"
 
 _UNIT = """\
 # docs/installation.md says how to install it.
@@ -50,7 +50,7 @@ def table_unit(table: Table) -> str:
     folder = f"{TABLE_HOME}/{table.name}"
     return _unit(
         f"table {table.id}",
-        "User=croupier",
+        f"User={USER}",
         "SupplementaryGroups=dialout video",
         f"EnvironmentFile=-/etc/croupier/{table.name}.env",
         f"ExecStart=/opt/croupier/bin/croupier run {folder}/table.toml",
@@ -61,7 +61,8 @@ def table_unit(table: Table) -> str:
 def office_unit(folder: Path, owner: str) -> str:
     return _unit(
         "the floor's office",
-        f"User={owner}",
+        _user(owner),
+        "EnvironmentFile=-/etc/croupier/office.env",
         _start(sys.executable, "-P", "-m", "croupier", "office", "run", folder / "floor.toml"),
         f"ReadWritePaths={_quoted(folder)}",
         "# The office signs no certificate.",
@@ -72,7 +73,7 @@ def office_unit(folder: Path, owner: str) -> str:
 def broker_unit(folder: Path, owner: str) -> str:
     return _unit(
         "the floor's broker",
-        f"User={owner}",
+        _user(owner),
         _start(mosquitto_program(), "-c", folder / "broker/mosquitto.conf"),
         "ExecReload=/bin/kill -HUP $MAINPID",
         "# One for each terminal. The default is 1,024.",
@@ -84,6 +85,11 @@ def broker_unit(folder: Path, owner: str) -> str:
 def mosquitto_program() -> str:
     """Debian's is not on an ordinary user's path."""
     return shutil.which("mosquitto") or "/usr/sbin/mosquitto"
+
+
+def _user(owner: str) -> str:
+    """Nothing that listens runs as root. A floor that root wrote is handed over first."""
+    return f"# The floor's folder must be this user's.\nUser={USER if owner == 'root' else owner}"
 
 
 def _start(*command: str | Path) -> str:

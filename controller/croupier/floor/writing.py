@@ -115,6 +115,7 @@ class Floor:
         renewed = []
         for server in named if table or host else every:
             name = f"{server.stem}.crt"
+            self._certify(server)
             try:
                 old = x509.load_pem_x509_certificate(self.folder.read(name))
             except ValueError:
@@ -130,8 +131,7 @@ class Floor:
 
     def set_password(self, user: str) -> str:
         """Gives the file that holds the new one."""
-        floor = self.register
-        table = next((each for each in floor.tables if user.startswith(f"{each.id}-")), None)
+        floor, table = self.register, self.register.table_of(user)
         password = (table or floor).passwords[user] = new_password()
         name = f"{table.folder}/passwords/{user}" if table else f"passwords/{user}"
         self._save()

@@ -95,7 +95,9 @@ def check_pages(settings: Settings, *, running: bool) -> Diagnosis:
         return Diagnosis("fault" if certificate.fault else "warning", certificate.warning)
     tls = f" Over TLS, until {certificate.ends:%Y-%m-%d}." if certificate else ""
     if _is_loopback(host):
-        hint = 'A TV or a tablet needs web.listen = "0.0.0.0:8080".'
+        hint = f'A TV or a tablet needs web.listen = "0.0.0.0:{port or 8080}".'
+        if certificate:
+            hint += " The certificate must name this computer."
         return Diagnosis("ok", f"For this computer only. {hint}{tls}")
     return Diagnosis("ok", f"On {listen}, for other screens too.{tls}")
 
