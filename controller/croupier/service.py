@@ -95,18 +95,17 @@ class Service:
         self.addresses = pages.addresses | self.addresses
         self._launch(link)
         if settings.clients.offices:
-            self._serve_offices(link)
+            self._serve_offices(link, journal)
         if self.shoe:  # last, so that no card is read by a controller that then fails to start
             self._launch(self.shoe)
 
-    def _serve_offices(self, link: MqttLink) -> None:
+    def _serve_offices(self, link: MqttLink, journal: Journal) -> None:
         # Imported here to spare a table with no office its weight.
-        from croupier.history.lookups import Lookups, LookupThread
+        from croupier.history.lookups import Lookups
+        from croupier.history.serving import LookupThread
 
-        lookups, inbox = Lookups(self.settings), self.table.inbox
-        self._launch(
-            LookupThread(lookups, inbox, self.table.envelope, lambda m: link.send([m], []))
-        )
+        lookups = Lookups(self.settings)
+        self._launch(LookupThread(lookups, self.table, journal, lambda m: link.send([m], [])))
 
     def _scanned(self, code: str) -> None:
         assert self.shoe is not None

@@ -119,10 +119,12 @@ class Bookkeeper:
     def __exit__(self, *_):
         self.archive.close()
 
-    def reads(self, table, name="t1"):
-        """As an office does that has just started. Gives any trouble that it has with the table."""
-        feed, self._table = SimpleNamespace(), table
-        follower = Follower(name, feed, self, self.archive, self.calendar, asyncio.Semaphore())
+    def reads(self, table, name="t1", *, restarted=True):
+        """As an office does that has just started, or else goes on. Gives any trouble."""
+        if restarted:
+            feed, turns = SimpleNamespace(), asyncio.Semaphore()
+            self._follower = Follower(name, feed, self, self.archive, self.calendar, turns)
+        follower, self._table = self._follower, table
         with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
             self._lookups = lookups
             # In a thread, as a browser test's own loop may be running in this one.

@@ -141,3 +141,15 @@ def test_a_later_versions_faults_and_holds_are_alarms_too(floor, device):
     floor.says("t1", "state", hold={"code": ["new"]})
     assert floor.wait(200) == [("device-down", "t1"), ("hold-waiting", "t1")]
     assert {alarm.args["case"] for alarm in floor.register.open.values()} == {"unexplained"}
+
+
+@pytest.mark.parametrize("at", ["1970-01-01T00:00:09.000Z", "2027-01-15T09:00:00.000Z"])
+def test_a_table_whose_clock_is_wrong_is_an_alarm_until_it_is_set(floor, at):
+    floor.start("t1")
+    floor.beating.clear()
+    for _ in range(31):
+        floor.says("t1", "heartbeat", at=at)
+        raised = floor.wait(1)
+    assert raised == [("clock-wrong", "t1")]
+    floor.beating.add("t1")
+    assert floor.wait(3) == []

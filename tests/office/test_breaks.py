@@ -193,3 +193,93 @@ def test_two_offices_on_one_archive_cannot_count_a_page_twice(tabletop, bookkeep
     with pytest.raises(Overtaken), bookkeeper.database.writing() as db:
         keep(db, lineage, START, page, bookkeeper.calendar, broken=False)
     assert bookkeeper.report()["t1"]["coups"] == 3
+
+
+def forge(table):
+    table.crash()
+    path = table.settings.journal_path
+    tamper(path, "UPDATE entries SET events = replace(events, 'spilled drink', 'misdeal')")
+    rechain(path)
+    table.start()
+
+
+def voids_a_coup(table):
+    table.does("open_betting")
+    table.bets("tie", 100)
+    table.rules("void", reason="spilled drink")
+
+
+def test_a_rewriting_of_the_shoe_in_play_is_noticed_once(tabletop, bookkeeper):
+    table = an_evening(tabletop(betting="terminals"))
+    bookkeeper.reads(table)
+    table.power_cycle()
+    bookkeeper.reads(table)
+    corrects(table, 4, "2S 5H", "4D 4H", reason="a secret")
+    bookkeeper.reads(table)
+    assert causes(bookkeeper) == []
+
+    table.crash()
+    path = table.settings.journal_path
+    tamper(path, "UPDATE entries SET events = replace(events, 'a secret', 'misread')")
+    rechain(path)
+    table.start()
+    for _ in range(2):
+        bookkeeper.reads(table)
+        assert causes(bookkeeper) == ["rewritten"]
+
+
+def test_entries_that_are_altered_under_a_running_table_get_no_quiet_anchor(tabletop, bookkeeper):
+    table = tabletop(betting="terminals")
+    table.burns("AC 6H")
+    voids_a_coup(table)
+    bookkeeper.reads(table)
+    script = "UPDATE entries SET events = replace(events, 'spilled drink', 'misdeal')"
+    tamper(table.settings.journal_path, script)
+    table.burns("AC 6H")
+    bookkeeper.reads(table, restarted=False)
+    assert causes(bookkeeper) == ["rewritten"]
+
+
+def test_a_restore_cannot_hide_a_rewriting_of_the_shoes_just_before_it(tabletop, bookkeeper):
+    table = tabletop(betting="terminals")
+    table.burns("AC 6H")
+    for _ in range(2):
+        plays(table, PLAYER_WINS, banker=100)
+    voids_a_coup(table)
+    table.burns("AC 6H")
+    with restored(table):
+        for _ in range(8):  # the office's search then goes back to before the void
+            plays(table, PLAYER_WINS, banker=100)
+        bookkeeper.reads(table)
+    (kept,) = bookkeeper.query(anchors.due, 1, 10)
+    forge(table)
+    bookkeeper.reads(table)
+    assert causes(bookkeeper) == ["forked", "rewritten"]
+    assert [each.hash for each in bookkeeper.query(review.loss, 2).anchors] == [kept.hash]
+
+
+@pytest.mark.parametrize("watched", [True, False])
+def test_two_restores_running_and_one_in_mid_coup(tabletop, bookkeeper, watched):
+    table = tabletop(betting="terminals")
+    plays(table, PLAYER_WINS, banker=100)
+    for stake in (1000, 10_000):
+        table.does("open_betting")
+        table.bets("banker", stake)
+        with restored(table):
+            table.deals(PLAYER_WINS)
+            if watched or stake == 1000:
+                bookkeeper.reads(table)
+        (table.folder / "copy.db").unlink()
+        table.now += 60
+        table.deals(BANKER_WINS)
+    bookkeeper.reads(table)
+    lost = (2, 11_000) if watched else (1, 1000)
+    assert figures(bookkeeper.report(), *SHOWN) == {"t1": (3 + lost[0], 100 + lost[1], *lost)}
+    assert set(causes(bookkeeper)) == {"forked"}
+
+
+def test_two_offices_that_find_a_table_at_once_see_no_break(bookkeeper):
+    with bookkeeper.database.writing() as db:
+        first, second = (lineages.take_up(db, "t1", "j", "2027-01-15") for _ in range(2))
+    assert first == second
+    assert causes(bookkeeper) == []

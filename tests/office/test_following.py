@@ -83,3 +83,17 @@ def test_a_table_that_never_answers_is_named_and_keeps_no_other_waiting(bookkeep
     assert first == [None, None]
     assert "access rules" in last
     assert turns_free == [False, True, True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("broker", ["embedded", "mosquitto"])
+def test_a_table_that_is_stopped_first_gives_its_last_records(croupier_tables, offices, broker):
+    table = croupier_tables(money="cashier", broker=broker, settings=LISTED)
+    office = offices(table.addresses["mqtt"])
+    table.buy_in("seat-1", 5000)
+    until(office.report, "the buy-in")
+    table.dealer.deals()
+    until(lambda: office.report()["sim"]["coups"], "the coup")
+    table.command("cash_out", seat="seat-1")  # which is in no public message
+    table.stop_controller()
+    until(lambda: office.report()["sim"]["cash_outs"] == 5000, "the cash-out")

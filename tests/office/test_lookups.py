@@ -3,15 +3,25 @@
 import base64
 import json
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
+from croupier.audit.archive import Played
 from croupier.history import paging
 from croupier.history.lookups import Lookups
 from croupier.journal.evidence import EvidenceStore
 from croupier.table.inbox import LOOKUPS_MAX
 from croupier.table.photographer import Photographer
-from tests.audit.helpers import BANKER_WINS, an_evening, journal, plays, tamper
+from tests.audit.helpers import (
+    BANKER_WINS,
+    PLAYER_WINS,
+    an_evening,
+    corrects,
+    journal,
+    plays,
+    tamper,
+)
 from tests.conformance import conformance
 from tests.office.helpers import look_up
 from tests.tabletop import refusal
@@ -41,8 +51,9 @@ def test_only_an_office_may_ask(tabletop, client):
 
 
 def test_lookups_never_reach_the_tables_thread_and_cannot_pile_up(tabletop):
-    inbox, asked = tabletop().loop.inbox, json.dumps({"id": "a", "type": "history"}).encode()
-    refused = [inbox.submit("office", ("office",), asked) for _ in range(LOOKUPS_MAX + 1)]
+    inbox, ids = tabletop().loop.inbox, ["a", "a", *map(str, range(LOOKUPS_MAX))]
+    asked = (json.dumps({"id": each, "type": "history"}).encode() for each in ids)
+    refused = [inbox.submit("office", ("office",), each) for each in asked]
     assert [order.command.code for order in refused if order] == ["busy"]
     assert inbox.take(0) == []
     assert inbox.take_lookup().id == "a"
@@ -106,7 +117,7 @@ def test_an_anchor_is_the_one_that_verify_prints(tabletop):
     assert refusal(look_up(table, "anchor", entry=anchor["entry"] + 1)) == "not-now"
 
 
-def test_a_picture_with_a_concealed_card_waits_for_the_end_of_its_shoe(tabletop):
+def test_a_picture_with_a_concealed_card_waits_for_the_end_of_its_shoe(tabletop, monkeypatch):
     table = tabletop(camera=True, deal="squeeze")
     store = EvidenceStore(table.settings.journal_path, bytes_max=1000)
     table.loop.photographer = Photographer(store, lambda: b"a card, half lifted")
@@ -120,12 +131,22 @@ def test_a_picture_with_a_concealed_card_waits_for_the_end_of_its_shoe(tabletop)
     assert picture["withheld"]
     assert refusal(look_up(table, "picture", **asked)) == "no-picture"
 
+    assert refusal(look_up(table, "picture", **asked, skip=1)) == "no-picture"
+
     table.loop.photographer = None
     table.rules("void")
     table.abandons_coup()
     table.does("new_shoe")
     assert base64.b64decode(look_up(table, "picture", **asked)["jpeg"]) == b"a card, half lifted"
     assert refusal(look_up(table, "picture", coup=1, sha256="../t1.db")) == "no-picture"
+
+    monkeypatch.setattr("croupier.history.lookups.PICTURE_BYTES_MAX", 10)
+    with closing(Lookups(table.settings)) as lookups:
+        parts = [look_up(table, "picture", lookups, **asked, skip=skip) for skip in (0, 10)]
+    assert [(base64.b64decode(part["jpeg"]), part["more"]) for part in parts] == [
+        (b"a card, ha", True),
+        (b"lf lifted", False),
+    ]
 
 
 @pytest.mark.parametrize("number", [-1, 10**6, 10**30])
@@ -149,3 +170,36 @@ def test_a_damaged_entry_costs_only_the_rest_of_its_shoe(tabletop):
     plays(table, BANKER_WINS, banker=100)
     tamper(path, f"UPDATE entries SET events = '[]' WHERE id = {head + 1}")
     assert refusal(look_up(table, "history", since=head)) == "journal-damaged"
+
+
+def replaying():
+    return patch.object(Played, "of", wraps=Played.of)
+
+
+def test_a_second_office_costs_a_table_only_the_new_entries(tabletop):
+    table = an_evening(tabletop(betting="terminals"))
+    with closing(Lookups(table.settings)) as lookups:
+        since = look_up(table, "history", lookups)["through"]
+        plays(table, BANKER_WINS, banker=100)
+        with replaying() as replayed:
+            first, second = (look_up(table, "history", lookups, since=since) for _ in range(2))
+    assert first["records"] == second["records"] != []
+    assert replayed.call_count == 2 * (table.journal.length - since)
+
+
+def test_a_timeline_skips_the_shoes_in_which_its_money_only_waited(tabletop, monkeypatch):
+    monkeypatch.setattr("croupier_core.events.coup.HISTORY_MAX", 2)
+    table = tabletop(betting="terminals", money="cashier")
+    table.buys_in(1000)
+    plays(table, PLAYER_WINS, banker=100)
+    table.command("cash_out", seat="seat-1")
+    corrects(table, 1, "2S 5H", "4D 4H")
+    for shoe in range(24):
+        table.burns("AC 6H")
+        table.deals(PLAYER_WINS)
+        if shoe == 20:
+            assert table.command("clear_item", item=1, outcome="paid", **table.signature())["ok"]
+    with replaying() as replayed:
+        told = [line["text"] for line in look_up(table, "timeline", coup=1)["lines"]]
+    assert any("Settled by hand: item 1" in text for text in told)
+    assert replayed.call_count < table.journal.length / 2

@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from croupier.office import sheets
+from croupier.office.days import read_date
 from tests.audit.helpers import (
     BANKER_WINS,
     PLAYER_WINS,
@@ -126,6 +127,35 @@ def test_drop_and_credit_outstanding_at_each_days_end(tabletop, bookkeeper):
     assert bookkeeper.report(day="2027-01-14") == {}
 
 
+def test_credit_outstanding_is_the_latest_though_the_clock_was_set_back(tabletop, bookkeeper):
+    table = tabletop(betting="terminals", money="cashier")
+    table.buys_in(5000)
+    table.clock_offset -= 600
+    table.command("cash_out", seat="seat-1")
+    table.buys_in(700)
+    bookkeeper.reads(table)
+    assert bookkeeper.report()["t1"]["credit_outstanding"] == 700
+
+
+def test_play_by_a_clock_that_was_never_set_can_be_reported(tabletop, bookkeeper):
+    table = tabletop(betting="terminals", money="cashier")
+    table.buys_in(5000)
+    table.clock_offset = 30_000
+    plays(table, PLAYER_WINS, banker=100)
+    bookkeeper.reads(table)
+    assert bookkeeper.report(day=str(read_date("1970-01-01")))["t1"]["win"] == 100
+    assert bookkeeper.report()["t1"]["credit_outstanding"] == 5000
+
+
+def test_the_largest_stakes_add_up_exactly(tabletop, bookkeeper):
+    stake = 10**12 - 1
+    table = tabletop(betting="terminals", sections={"wagers": {"tie": {"max": stake}}})
+    for _ in range(3):
+        plays(table, TIE, tie=stake)
+    bookkeeper.reads(table)
+    assert figures(bookkeeper.report(), *PLAY) == {"t1": (3, 3 * stake, 27 * stake, -24 * stake)}
+
+
 def test_the_pace_leaves_out_long_pauses(tabletop, bookkeeper):
     table = tabletop()
     for seconds in (0, 40, 50, 3000, 45):
@@ -149,6 +179,22 @@ def test_in_a_french_game_the_house_wins_the_cagnotte(tabletop, bookkeeper):
         "bank": (1, 1000, 1950, -950),
         "player": (1, 1000, 0, 1000),
     }
+
+
+@pytest.mark.parametrize(("banker", "staked"), [("8H QC", 1000), ("9H QC", 2000)])
+def test_carried_stakes_count_again_only_if_a_late_correction_pays_them(
+    tabletop, bookkeeper, banker, staked
+):
+    table = French(tabletop("bee-tek", game="chemin-de-fer", betting="terminals"))
+    table.does("new_shoe", join=True)
+    table.says("post_bank", "seat-1", amount=5000)
+    table.stakes(("seat-2", "player", 1000))
+    for cards in (TIE, "8S 9D KS QC"):
+        table.plays(cards, "natural")
+        table.does("confirm")
+    table.corrects(1, player="8S KS", banker=banker)
+    bookkeeper.reads(table)
+    assert figures(bookkeeper.report("wager"), "staked", "win")["player"] == (staked, staked)
 
 
 def test_currencies_are_never_added_together(tabletop, bookkeeper):

@@ -14,7 +14,7 @@ from croupier.asyncapi.schemas import (
     ref,
 )
 from croupier.history.records import RECORDS
-from croupier.history.replies import AnchorView, HistoryPage, PictureFile, TimelineView
+from croupier.history.replies import AnchorView, HistoryPage, PicturePart, TimelineView
 from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
 from croupier.staff_messages import StaffStatus, StaffVersions
 from croupier.table.orders import COMMANDS, OPEN_TO_ALL, AddStaff, SetPin
@@ -259,7 +259,7 @@ def _replies(catalogue: Catalogue, events: Payloads, numbered: Payloads) -> Payl
         "reply.add_staff": _reply(record("The member was added.", staff_number=_INTEGER)),
         "reply.staff_status": _reply(catalogue.published(StaffStatus)),
         "reply.staff_versions": _reply(catalogue.published(StaffVersions)),
-        "reply.picture": _reply(catalogue.published(PictureFile)),
+        "reply.picture": _reply(catalogue.published(PicturePart)),
     }
 
 

@@ -1,11 +1,12 @@
 """Everything that bears on one coup, in the order that it was journalled."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Played
+from croupier.audit.archive import Archive, Checkpoint, Played
 from croupier.audit.books.movements import with_credit
 from croupier.audit.books.wording import moved
 from croupier.audit.secrecy import conceals, unsealed_through
@@ -82,10 +83,8 @@ def timeline(archive: Archive, coup: int) -> Timeline:
         known = f"Its coups are 1 to {last}" if last else "None has been dealt yet"
         raise UserError(f"{archive.path} has no coup {coup}. {known}.")
     teller = _Teller(coup, unsealed_through(archive))
-    for played in archive.play(archive.before_coup(coup)):
+    for played in _bearing_on(archive, coup):
         teller.read(played)
-        if _beyond_correction(played.after, coup) and not _has_money_open(played.after, coup):
-            break
     return teller.finish()
 
 
@@ -123,14 +122,36 @@ def coup_at(archive: Archive, at: str) -> int:
     return coups[0]
 
 
+def _bearing_on(archive: Archive, coup: int) -> Iterator[Played]:
+    """Its money may stay open for months, so the shoes in which that only waited are skipped."""
+    entries = archive.play(archive.before_coup(coup))
+    while played := next(entries, None):
+        yield played
+        if not _beyond_correction(played.after, coup):
+            continue
+        if not _money_open(played.after, coup):
+            return
+        if played.entry.checkpoint:
+            entries = archive.play(_last_alike(archive, played, coup))
+
+
+def _last_alike(archive: Archive, played: Played, coup: int) -> Checkpoint:
+    """The last checkpoint, from this entry's on, at which the coup has the same money open."""
+    later = [each for each in archive.checkpoints if each.number >= played.number]
+    waiting = _money_open(played.after, coup)
+    changed = bisect_left(
+        later, True, lo=1, key=lambda each: _money_open(archive.table_at(each), coup) != waiting
+    )
+    return later[changed - 1]
+
+
 def _beyond_correction(table: Table, coup: int) -> bool:
     return bool(table.history) and table.history[0].result.coup > coup
 
 
-def _has_money_open(table: Table, coup: int) -> bool:
-    return any(each.coup == coup for each in table.books.items) or any(
-        call.coup == coup for call in table.wallet.outbox.values()
-    )
+def _money_open(table: Table, coup: int) -> list[object]:
+    items = [item for item in table.books.items if item.coup == coup]
+    return [*items, *(call for call in table.wallet.outbox.values() if call.coup == coup)]
 
 
 def _coups_paid_for(event: Event) -> list[int | None]:

@@ -1,6 +1,5 @@
 """Answers an office's lookups from the journal, masked as the journal's tools mask it."""
 
-import threading
 import time
 from base64 import b64encode
 from collections.abc import Callable
@@ -14,17 +13,16 @@ from croupier.history.replies import (
     AnchorView,
     HistoryPage,
     LineView,
-    PictureFile,
+    PicturePart,
     PictureView,
     TimelineView,
 )
 from croupier.journal.evidence import find_picture
 from croupier.journal.records import JournalDamage, JournalFault
-from croupier.messages import Envelope, Message, Refusal, utc
+from croupier.messages import Refusal, utc
 from croupier.settings import Settings
 from croupier.table import orders
 from croupier.table.floor_staff import StaffUpdates
-from croupier.table.inbox import Inbox
 from croupier.table.orders import Order, contained
 from croupier.table.replies import reply
 from croupier_core.deciding import Refused
@@ -33,6 +31,8 @@ from croupier_core.public.views import result_view
 
 ANCHOR_ENTRIES_MAX = 5000
 TIMELINE_LINES_MAX = 2000
+PICTURE_BYTES_MAX = 300_000  # in one reply, as a broker hangs up on a message that is too large
+FOLLOWING_SECONDS = 15  # an office that has not asked for so long is away
 
 
 class Lookups:
@@ -45,9 +45,16 @@ class Lookups:
         self._pager = Pager(self._journal)
         self._staff = StaffUpdates(settings.staff_path)
         self._unsealed = 0
+        self._given: dict[str, tuple[float, int]] = {}  # each office's last page: when, and how far
+        self._sending: tuple[int, str, bytes] | None = None  # a picture, with its coup and hash
 
     def close(self) -> None:
         self._journal.close()
+
+    def is_awaited(self, length: int) -> bool:
+        """Whether an office that is following the table has yet to be given so many entries."""
+        lately = time.monotonic() - FOLLOWING_SECONDS
+        return any(at > lately and through < length for at, through in self._given.values())
 
     def answer(self, order: Order) -> str:
         at, asked = utc(self._wall()), order.command  # a page has all that was done before `at`
@@ -56,7 +63,9 @@ class Lookups:
             with contained(asked):
                 if isinstance(asked, orders.StaffLookup):
                     return reply(order.id, at, **vars(self._staff.answer(order.client, asked)))
-                return reply(order.id, at, **vars(self._read(asked)))
+                if isinstance(found := self._read(asked), HistoryPage):
+                    self._given[order.client] = (time.monotonic(), found.through)
+                return reply(order.id, at, **vars(found))
         except Refused as refused:
             return reply(order.id, at, Refusal.of(refused))
 
@@ -77,8 +86,8 @@ class Lookups:
                 return self._anchor(after, entry)
             case orders.Timeline(coup, skip):
                 return _view(self._timeline(coup), max(skip, 0))
-            case orders.Picture(coup, sha256):
-                return self._picture(coup, sha256)
+            case orders.Picture(coup, sha256, skip):
+                return self._picture(coup, sha256, max(skip, 0))
         raise NotImplementedError(asked.type)
 
     def _history(self, since: int, at: str | None) -> HistoryPage:
@@ -94,11 +103,11 @@ class Lookups:
     def _anchor(self, after: int, entry: int | None) -> AnchorView:
         """A hash over the shoe in play could betray a card by trial."""
         journal = self._journal
-        if entry is None or entry > self._unsealed:
+        if (entry or after + ANCHOR_ENTRIES_MAX) > self._unsealed:
             self._unsealed = unsealed_through(journal)
         last = min(self._unsealed, after + ANCHOR_ENTRIES_MAX)
         if entry is None and last <= after:
-            return AnchorView(None, None)
+            return AnchorView(None, None, altered=False)
         entry = last if entry is None else entry
         require(0 <= after < entry <= last, "not-now/no-anchor")
         digest = journal.hash_of(after)
@@ -106,18 +115,21 @@ class Lookups:
             if row.number > entry:
                 break
             digest = row.entry.hash(row.number, digest)
-        return AnchorView(entry, digest)
+        return AnchorView(entry, digest, altered=digest != journal.hash_of(entry))
 
     def _timeline(self, coup: int) -> Timeline:
         require(1 <= coup <= self._journal.table.coups_opened, "invalid/no-such-coup")
         return timeline(self._journal, coup)
 
-    def _picture(self, coup: int, sha256: str) -> PictureFile:
-        shown = {each.sha256 for each in self._timeline(coup).pictures if not each.withheld}
-        jpeg = find_picture(self._journal.path, coup, sha256) if sha256 in shown else None
-        if jpeg is None:
-            raise Refused("no-picture/kept")
-        return PictureFile(b64encode(jpeg).decode())
+    def _picture(self, coup: int, sha256: str, skip: int) -> PicturePart:
+        if not (skip and self._sending and self._sending[:2] == (coup, sha256)):
+            shown = {each.sha256 for each in self._timeline(coup).pictures if not each.withheld}
+            jpeg = find_picture(self._journal.path, coup, sha256) if sha256 in shown else None
+            if jpeg is None:
+                raise Refused("no-picture/kept")
+            self._sending = (coup, sha256, jpeg)
+        jpeg, end = self._sending[2], skip + PICTURE_BYTES_MAX
+        return PicturePart(b64encode(jpeg[skip:end]).decode(), more=end < len(jpeg))
 
 
 def _view(story: Timeline, skip: int) -> TimelineView:
@@ -129,28 +141,3 @@ def _view(story: Timeline, skip: int) -> TimelineView:
         tuple(LineView(e.entry, e.at, e.source, e.kind, printable(e.text)) for e in lines),
         more=skip + len(lines) < len(story.lines),
     )  # fmt: skip
-
-
-class LookupThread:
-    def __init__(
-        self, lookups: Lookups, inbox: Inbox, envelope: Envelope, send: Callable[[Message], None]
-    ) -> None:
-        self._lookups = lookups
-        self._inbox = inbox
-        self._envelope = envelope
-        self._send = send
-        self._thread = threading.Thread(target=self._run, name="lookups", daemon=True)
-
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._inbox.close()
-        self._thread.join()
-        self._lookups.close()
-
-    def _run(self) -> None:
-        while order := self._inbox.take_lookup():
-            self._send(
-                self._envelope.message(f"client/{order.client}", self._lookups.answer(order))
-            )

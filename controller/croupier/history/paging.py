@@ -1,6 +1,7 @@
 """Reads a journal's records a page at a time, going on from where the last page ended."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
 from croupier.audit.archive import Archive, Played
@@ -49,10 +50,7 @@ class Pager:
         if since == journal.length:
             return
         with journal.reading():
-            start, replay = since, self._bookmarks.pop(since, None)
-            if replay is None:
-                start = max(each.number for each in journal.checkpoints if each.number <= since)
-                replay = journal.replay_from(start)
+            start, replay = self._nearest(since)
             previous = journal.hash_of(start)
             for row in journal.rows(start + 1):
                 if row.entry.hash(row.number, previous) != row.hash:
@@ -61,6 +59,15 @@ class Pager:
                 if row.number > since:
                     yield played, replay
         raise JournalDamage(phrase("journal-entry-damaged", path=str(journal.path)))
+
+    def _nearest(self, since: int) -> tuple[int, Replay]:
+        """A bookmark is kept, or a second office would cost a shoe's replay at every coup."""
+        starts = [*self._bookmarks]
+        if since not in starts:
+            starts += (each.number for each in self._journal.checkpoints)
+        start = max(each for each in starts if each <= since)
+        replay = self._bookmarks.get(start)
+        return start, copy(replay) if replay else self._journal.replay_from(start)
 
     def _bookmark(self, entry: int, replay: Replay) -> None:
         self._bookmarks[entry] = replay

@@ -24,7 +24,7 @@ from croupier.history.records import (
 )
 from croupier.journal.records import Step
 from croupier_core.events import Event
-from croupier_core.events.bank import StakesCarried
+from croupier_core.events.bank import CoupAdjusted, StakesCarried
 from croupier_core.events.betting import Settled
 from croupier_core.events.books import Booked, CreditAdjusted, ReceiptIssued
 from croupier_core.events.coup import CoupFinished, ResultRevised
@@ -49,7 +49,7 @@ def records_of(played: Played) -> Iterator[Record]:
         match event:
             case CoupFinished(result) | ResultRevised(result):
                 if past := after.finished(result.coup):
-                    yield _coup(where, dealer, past, steps[position + 1 :])
+                    yield _coup(where, dealer, past, after, steps[position + 1 :])
             case Held(finding):
                 yield HoldRecord(*where, finding.coup, dealer, finding.code)
             case Ruled(ruling, staff, reason, coup, office):
@@ -82,14 +82,16 @@ def records_of(played: Played) -> Iterator[Record]:
         yield CreditRecord(*where, None, table.dealer, _held_for_seats(table))
 
 
-def _coup(where: Where, dealer: str | None, past: Finished, later: Sequence[Step]) -> CoupRecord:
+def _coup(
+    where: Where, dealer: str | None, past: Finished, table: Table, later: Sequence[Step]
+) -> CoupRecord:
     result, rules = past.result, past.rules
     rest = [step.event for step in later]
     pay_tables = {}
     if past.bank is None:
         bets = tuple(_against_the_house(result, rest))
         pay_tables = {bet.wager: _pay_table(rules.offers[bet.wager]) for bet in bets}
-    elif any(isinstance(event, StakesCarried) for event in rest):
+    elif _is_carried(past, table, rest):
         bets = ()  # they count in the coup that settles them
     else:
         bets = tuple(_against_a_bank(past))
@@ -97,6 +99,19 @@ def _coup(where: Where, dealer: str | None, past: Finished, later: Sequence[Step
         *where[:3], result.shoe, result.coup, dealer,
         result_view(result), rules.game, rules.decks, rules.betting, bets, pay_tables,
     )  # fmt: skip
+
+
+def _is_carried(past: Finished, table: Table, events: Sequence[Event]) -> bool:
+    """Whether its stakes went on to the next coup. A late correction to another tie leaves that."""
+    result = past.result
+    if not any(isinstance(event, CoupAdjusted) for event in events):
+        return any(isinstance(event, StakesCarried) for event in events)
+    following = table.finished(result.coup + 1) or table.coup
+    if not (following and result.mark and result.mark.winner == "tie"):
+        return False
+    return any(
+        bet in past.bets.get(seat, ()) for seat, own in following.bets.items() for bet in own
+    )
 
 
 def _against_the_house(result: Result, events: Sequence[Event]) -> Iterator[SettledBet]:

@@ -27,10 +27,14 @@ class HistoryPage:
 
 @dataclass(frozen=True)
 class AnchorView:
-    """Both are null if no shoe has ended since `after`."""
+    """`entry` and `hash` are null if no shoe has ended since `after`.
+
+    If those entries have been `altered`, the journal's own hash of `entry` is another.
+    """
 
     entry: int | None
     hash: str | None
+    altered: bool
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,8 @@ class TimelineView:
 
 
 @dataclass(frozen=True)
-class PictureFile:
-    """The picture, as a JPEG file in base64."""
+class PicturePart:
+    """Bytes of a JPEG file, in base64. While there is `more`, ask again and `skip` them."""
 
     jpeg: str
+    more: bool

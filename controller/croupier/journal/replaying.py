@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import TypeVar
 
 from croupier.journal import codec
@@ -34,6 +35,11 @@ class Replay:
             self.table, self._flags = checkpoints.read(checkpoint)
         elif checkpoint:
             self.table = codec.decode_table(checkpoint)
+
+    def __copy__(self) -> "Replay":
+        twin = Replay(None, format_1=False)
+        twin.table, twin._flags = self.table, deepcopy(self._flags)
+        return twin
 
     @property
     def in_format_1(self) -> bool:

@@ -78,7 +78,7 @@ def read_date(text: str) -> date:
     """The year comes first, as 01/02/2027 is one day in Paris and another in Las Vegas."""
     with suppress(ValueError):
         if found := re.fullmatch(
-            r"([2-8]\d{3})(?:[-/. ](\d\d?)[-/. ](\d\d?)|(\d\d)(\d\d))", text.strip()
+            r"([1-8]\d{3})(?:[-/. ](\d\d?)[-/. ](\d\d?)|(\d\d)(\d\d))", text.strip()
         ):
             return date(*map(int, filter(None, found.groups())))
     raise ValueError("must be a date with the year first, as 2027-01-31.")

@@ -7,7 +7,7 @@ import random
 from contextlib import suppress
 
 from croupier.display.floor import Fields, TableFeed
-from croupier.history.records import ShoeRecord
+from croupier.history.records import DamageRecord, ShoeRecord
 from croupier.office.anchoring import Anchoring
 from croupier.office.archive import lineages
 from croupier.office.archive.access import Archive
@@ -50,7 +50,7 @@ class Follower:
     def hear(self, kind: str, fields: Fields) -> None:
         if kind == "heartbeat" and fields.get("instance") != self._instance:
             self._instance = fields.get("instance")
-            self._anchoring.check_soon()  # a journal is most easily changed while its table is off
+            self._anchoring.check_soon(self._point.entry)
             self._due.set()
         elif kind in ("result", "status") or (kind == "state" and fields.get("hold")):
             self._due.set()
@@ -69,7 +69,6 @@ class Follower:
         try:
             if self._silences:  # a table that never answers must not use up the others' turns
                 await self._ask(NOWHERE)
-                self._silences = 0
             while await self._read_page():
                 await asyncio.sleep(REST_SECONDS)
             if self._lineage:
@@ -107,8 +106,8 @@ class Follower:
                 self._lineage = await self._archive.write(
                     keep, lineage, since, page, self._calendar, broken=broken
                 )
-        self._point = Point(page.head.through, page.head.through_at)
-        if broken or any(isinstance(record, ShoeRecord) for record in page.records):
+        self._point, self._silences = Point(page.head.through, page.head.through_at), 0
+        if broken or any(isinstance(each, ShoeRecord | DamageRecord) for each in page.records):
             self._anchoring.fetch_soon()
         return page.head.more
 
@@ -132,6 +131,8 @@ class Follower:
         )
 
     def _follow(self, lineage: Lineage | None) -> None:
+        if lineage and (self._point == START or self._lineage):  # it was out of our sight
+            self._anchoring.check_soon(lineage.through)
         self._lineage, self._point = lineage, lineage.point if lineage else START
         self._anchoring.fetch_soon()
 

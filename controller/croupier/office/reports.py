@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from croupier.history.records import CoupRecord, CreditRecord
 from croupier.office.archive import lineages, totals
 from croupier.office.archive.rows import Kept, storable
+from croupier.office.archive.schema import IS_CREDIT, records
 from croupier.office.archive.schema import lineages as lineages_table
-from croupier.office.archive.schema import records
 from croupier.office.days import Calendar, Day, moment, now, seconds_between, spelled
 from croupier.office.tally import THEORETICAL_SCALE, By, Figures, Key, Totals, win_of
 
@@ -76,7 +76,7 @@ class Report:
 
 def report(db: Connection, calendar: Calendar, day: Day, by: By) -> Report:
     lost = totals.count(db, day, calendar, records.c.lost_in.is_not(None))
-    credit = list(_credit_at(db, day.ends))
+    credit = list(_credit_at_the_end(db, day))
     found = _figures(db, calendar, day, by, lost, credit)
     # A coup has many seats and wagers, so their rows do not add up to the floor's coups.
     tables = found if by == "table" else _figures(db, calendar, day, "table", lost, credit)
@@ -124,16 +124,19 @@ def _rows(found: Totals) -> list[Row]:
     return rows
 
 
-def _credit_at(db: Connection, end: str) -> Iterator[Kept]:
-    """Each table's last word on its seats' credit before that time."""
+def _credit_at_the_end(db: Connection, day: Day) -> Iterator[Kept]:
+    """Each table's last word on its seats' credit, even if its clock has been set back."""
     own = records.alias()
-    last = (
-        select(own.c.id)
-        .where(own.c.table_id == lineages_table.c.table_id, own.c.type == "credit", own.c.at < end)
-        .order_by(own.c.at.desc(), own.c.id.desc())
-        .limit(1)
+    credits = select(own.c.id).where(own.c.table_id == lineages_table.c.table_id, IS_CREDIT)
+    latest = credits.order_by(own.c.id.desc()).limit(1).scalar_subquery()
+    in_time = credits.where(own.c.at < day.ends).order_by(own.c.at.desc(), own.c.id.desc())
+    of_the_day = select(records.c.id).where(
+        records.c.id == latest.correlate(lineages_table),
+        records.c.at >= day.starts,
+        records.c.at < day.ends,
     )
-    ids = db.scalars(select(last.scalar_subquery()).where(lineages_table.c.current)).all()
+    either = func.coalesce(of_the_day.scalar_subquery(), in_time.limit(1).scalar_subquery())
+    ids = db.scalars(select(either).where(lineages_table.c.current)).all()
     return map(Kept.of, db.execute(select(records).where(records.c.id.in_(ids))))
 
 

@@ -84,6 +84,8 @@ class Inbox:
             if not (isinstance(order.command, Lookup) and "office" in roles):
                 self._orders.append(order)
                 self._changed.notify_all()
+            elif order in self._lookups:  # sent again, and one answer will do
+                pass
             elif len(self._lookups) < LOOKUPS_MAX:
                 self._lookups.append(order)
                 self._looked_up.notify()
@@ -105,6 +107,12 @@ class Inbox:
         with self._looked_up:
             self._looked_up.wait_for(lambda: self._lookups or self._closed)
             return None if self._closed else self._lookups.popleft()
+
+    def take_late_lookup(self, timeout: float) -> Order | None:
+        """One that was left, or that comes, after the inbox is closed."""
+        with self._looked_up:
+            waiting = self._looked_up.wait_for(lambda: self._lookups, timeout)
+            return waiting.popleft() if waiting else None
 
     def close(self) -> None:
         with self._changed:

@@ -160,11 +160,12 @@ class Timeline(Lookup):
 
 @dataclass(frozen=True)
 class Picture(Lookup):
-    """Asks for one of the pictures that a timeline lists."""
+    """Asks for one of the pictures that a timeline lists, but for its first `skip` bytes."""
 
     type = "picture"
     coup: int
     sha256: str
+    skip: int = 0
 
 
 class StaffLookup(Lookup):

@@ -3,6 +3,10 @@
 ALARMS = {
     "archive-down": "The office cannot use its archive. {cause}",
     "broker-down": "The office has lost the broker, and cannot see the tables. {cause}",
+    "clock-wrong": (
+        "The clock of table {table} differs from the office's, so its play may be reported "
+        "on the wrong day. Set whichever is wrong."
+    ),
     "dealer-errors": "{dealer} has made {errors} errors in {coups} coups, lately at table {table}.",
     "dealer-errors/unnamed": (
         "The dealer at table {table} has made {errors} errors in {coups} coups."

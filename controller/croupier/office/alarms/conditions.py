@@ -23,6 +23,7 @@ Duty = Literal["running", "resting", "retired"]
 DUTIES = "table"  # the kind of note that has them
 RETIRE_SECONDS = 7 * 86_400
 RETURN_SECONDS = 10  # a table's keep-alive notices a dead connection within this
+CLOCK_SECONDS = 900
 MANY_TABLES = 10
 DEVICES_MAX = 8
 TEXT_MAX = 500
@@ -144,9 +145,17 @@ class Conditions:
                 if isinstance(device, dict) and device.get("state") not in WORKING:
                     said = _device_down(table, name, device)
                     yield Condition(f"device/{table}/{name!r:.40}", said, table)
+        if self._clock_is_wrong(table):
+            yield Condition(f"clock/{table}", phrase("clock-wrong", table=table), table)
         if (follower := self._followers.get(table)) and follower.trouble:
             said = phrase("history-unread", table=table, cause=follower.trouble[:TEXT_MAX])
             yield Condition(f"history/{table}", said, table)
+
+    def _clock_is_wrong(self, table: str) -> bool:
+        """Its play would go into the wrong hour or day."""
+        with suppress(KeyError, ValueError, OverflowError):
+            return abs(seconds_between(str(self._beats[table][1]), now())) > CLOCK_SECONDS
+        return False
 
     def _age(self, table: str, message: Fields) -> float:
         """By the table's own clock, which need not agree with the office's."""

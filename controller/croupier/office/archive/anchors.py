@@ -43,15 +43,25 @@ def add(db: Connection, lineage: int, after: int, entry: int, digest: str) -> No
     )
 
 
+def take_back(db: Connection, lost_in: int, through: int) -> None:
+    """The journal has those entries after all, so it must still fit what was first kept of them."""
+    own = (anchors.c.lost_in == lost_in, anchors.c.entry <= through)
+    db.execute(update(anchors).where(*own).values(lost_in=None))
+
+
 def note_checked(db: Connection, lineage: Lineage, sound: list[Anchor], bad: list[Anchor]) -> None:
-    """One rewriting spoils every later anchor, and so is one break however many are found."""
     ids = [anchor.id for anchor in sound]
     db.execute(update(anchors).where(anchors.c.id.in_(ids)).values(checked_at=now()))
     for anchor in bad:
-        known = select(func.max(breaks.c.id)).where(
-            breaks.c.lineage == lineage.id,
-            breaks.c.cause == "rewritten",
-            breaks.c.noticed_at >= anchor.kept_at,
-        )
-        lost_in = db.scalar(known) or note_break(db, lineage, "rewritten", lineage.journal)
+        lost_in = note_rewriting(db, lineage, anchor)
         db.execute(update(anchors).where(anchors.c.id == anchor.id).values(lost_in=lost_in))
+
+
+def note_rewriting(db: Connection, lineage: Lineage, since: Anchor | None) -> int:
+    """One rewriting shows in many ways, so any that was noticed since that anchor stands for it."""
+    known = select(func.max(breaks.c.id)).where(
+        breaks.c.lineage == lineage.id,
+        breaks.c.cause == "rewritten",
+        breaks.c.noticed_at >= (since.kept_at if since else ""),
+    )
+    return db.scalar(known) or note_break(db, lineage, "rewritten", lineage.journal)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, insert, select, update
 
 from croupier.history.records import RECORDS, CoupRecord, Record
 from croupier.history.replies import HistoryPage
-from croupier.office.archive import lineages, totals
+from croupier.office.archive import anchors, lineages, totals
 from croupier.office.archive.lineages import Lineage, Point
 from croupier.office.archive.rows import Kept, adapter, storable
 from croupier.office.archive.schema import records
@@ -75,6 +75,18 @@ def keep(
     return lineage
 
 
+def agrees(db: Connection, lineage: Lineage, since: int, through: int, page: Page) -> bool:
+    """Whether the page has the same records of those entries as were first read."""
+    query = (
+        select(records)
+        .where(records.c.lineage == lineage.id, records.c.lost_in.is_(None))
+        .where(records.c.entry.between(since + 1, through))
+        .order_by(records.c.entry, records.c.position)
+    )
+    kept = [Kept.of(row).record for row in db.execute(query)]
+    return kept == [record for record in page.records if record.entry <= through]
+
+
 def _read_again(
     db: Connection, lineage: Lineage, since: Point, page: Page
 ) -> set[tuple[int, int, str]]:
@@ -82,13 +94,15 @@ def _read_again(
     if since.entry >= lineage.furthest:
         return set()
     sent = {(each.entry, each.position, each.at) for each in page.records}
-    query = select(records.c.id, records.c.entry, records.c.position, records.c.at).where(
+    query = select(*records.c["entry", "position", "at", "id", "lost_in"]).where(
         records.c.lineage == lineage.id, records.c.entry.between(since.entry + 1, page.head.through)
     )
-    ids = {(entry, position, at): id for id, entry, position, at in db.execute(query)}
-    if found := [ids[name] for name in sent & ids.keys()]:
-        db.execute(update(records).where(records.c.id.in_(found)).values(lost_in=None))
-    return sent & ids.keys()
+    found = [row for row in db.execute(query.order_by(records.c.entry)) if row[:3] in sent]
+    ids = [row.id for row in found]
+    db.execute(update(records).where(records.c.id.in_(ids)).values(lost_in=None))
+    for lost_in, entry in {row.lost_in: row.entry for row in found if row.lost_in}.items():
+        anchors.take_back(db, lost_in, entry)
+    return {(row.entry, row.position, row.at) for row in found}
 
 
 def _gap_ms(earlier: str | None, at: str) -> int | None:

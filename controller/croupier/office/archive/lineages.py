@@ -57,7 +57,7 @@ def all_current(db: Connection) -> list[Lineage]:
 
 def take_up(db: Connection, table: str, journal: str, began: str) -> Lineage:
     """Makes that journal's lineage the table's current one, whether or not it is known."""
-    if before := current(db, table):
+    if (before := current(db, table)) and before.began != began:  # or another office was first
         note_break(db, before, "replaced", journal)
     own, is_it = lineages.c.table_id == table, lineages.c.began == began
     db.execute(update(lineages).where(own).values(current=case((is_it, True), else_=False)))

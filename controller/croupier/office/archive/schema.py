@@ -18,6 +18,7 @@ from sqlalchemy import (
 metadata = MetaData()
 Id = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers only an INTEGER by itself
 Label = Text().with_variant(Text(collation="C"), "postgresql")  # times too, which sort as text
+IS_CREDIT = text("type = 'credit'")  # spelled out, or a query could not use its index
 
 # A journal and all its forks. The office has read it `through` an entry, and once read `furthest`.
 lineages = Table(
@@ -83,6 +84,7 @@ records = Table(
             ("lost_records", "at", "lost_in IS NOT NULL"),
         )
     ),
+    Index("credit_in_order", "table_id", "id", sqlite_where=IS_CREDIT, postgresql_where=IS_CREDIT),
 )
 
 anchors = Table(

@@ -1,5 +1,6 @@
 """Finds a coup in the archive, and asks its table for the timeline and the pictures."""
 
+import asyncio
 from base64 import b64decode
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,8 @@ from croupier_core.deciding import Refused
 
 _KINDS = (*Ruling.__subclasses__(), *Management.__subclasses__())
 RULINGS = (review.ANY, *(kind.type for kind in _KINDS if hasattr(kind, "type")))
+PICTURE_PARTS_MAX = 120  # enough for the largest that a camera may give
+REST_SECONDS = 0.03  # keeps within a table's limit on commands
 NAMING = ("record", "table", "coup")
 
 
@@ -86,8 +89,14 @@ class Review:
 
     async def _picture(self, request: web.Request) -> web.Response:
         query = Query(request, *NAMING, "sha256")
-        reply = await self._ask(query, "picture", sha256=query.text("sha256") or "")
-        return web.Response(body=b64decode(reply["jpeg"]), content_type="image/jpeg")
+        jpeg, sha256 = b"", query.text("sha256") or ""
+        for _ in range(PICTURE_PARTS_MAX):
+            reply = await self._ask(query, "picture", sha256=sha256, skip=len(jpeg))
+            jpeg += b64decode(reply["jpeg"])
+            if not reply.get("more"):
+                break
+            await asyncio.sleep(REST_SECONDS)
+        return web.Response(body=jpeg, content_type="image/jpeg")
 
     async def _subject(self, query: Query) -> Subject:
         """A record's coup, or one of the journal that a table has now."""

@@ -148,6 +148,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("lineage", "entry", "position", "at", name="one_record"),
     )
     op.create_index(
+        "credit_in_order",
+        "records",
+        ["table_id", "id"],
+        sqlite_where=sa.text("type = 'credit'"),
+        postgresql_where=sa.text("type = 'credit'"),
+    )
+    op.create_index(
         "lost_records",
         "records",
         ["at"],
