@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from croupier.history.replies import HistoryPage
 from croupier.office.following import Follower
 from croupier.office.tables import Unanswered
 from tests.end_to_end.floor import until
@@ -97,3 +98,20 @@ def test_a_table_that_is_stopped_first_gives_its_last_records(croupier_tables, o
     table.command("cash_out", seat="seat-1")  # which is in no public message
     table.stop_controller()
     until(lambda: office.report()["sim"]["cash_outs"] == 5000, "the cash-out")
+
+
+def test_a_table_whose_pages_never_arrive_is_named_though_it_answers_briefly(bookkeeper):
+    async def ask(*_, since, **__):
+        if since >= 0:
+            raise Unanswered
+        return {
+            "at": "2027-01-15T08:00:00.000Z",
+            **vars(HistoryPage("", False, 0, "", False, "USD", 2, ())),
+        }
+
+    async def tries():
+        tables, turns = SimpleNamespace(ask=ask), asyncio.Semaphore()
+        follower = Follower("t1", None, tables, bookkeeper.archive, bookkeeper.calendar, turns)
+        return [await follower.catch_up() or follower.trouble for _ in range(3)]
+
+    assert "does not answer" in asyncio.run(tries())[-1]

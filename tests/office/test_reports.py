@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from croupier.office import sheets
+from croupier.office import review, sheets
 from croupier.office.days import read_date
 from tests.audit.helpers import (
     BANKER_WINS,
@@ -156,6 +156,20 @@ def test_the_largest_stakes_add_up_exactly(tabletop, bookkeeper):
     assert figures(bookkeeper.report(), *PLAY) == {"t1": (3, 3 * stake, 27 * stake, -24 * stake)}
 
 
+def test_an_outcome_that_is_taken_back_is_no_coup_and_no_rewriting(tabletop, bookkeeper):
+    table = tabletop("results")
+    table.does("enter_result", winner="player")
+    table.does("cut_card")
+    table.does("enter_result", winner="player")
+    bookkeeper.reads(table)
+    table.does("undo_result")
+    bookkeeper.reads(table)
+    table.does("enter_result", winner="banker")
+    bookkeeper.reads(table)
+    assert figures(bookkeeper.report(), "coups", "voids") == {"t1": (2, 1)}
+    assert bookkeeper.query(review.latest_breaks) == []
+
+
 def test_the_pace_leaves_out_long_pauses(tabletop, bookkeeper):
     table = tabletop()
     for seconds in (0, 40, 50, 3000, 45):
@@ -268,7 +282,8 @@ def on_sqlite(tmp_path):
 def test_play_under_the_first_release_is_reported(name, tmp_path, on_sqlite, quick_pins):
     copy_of(name, tmp_path)
     table = UpgradedTable(name, tmp_path)
-    assert on_sqlite.reads(table) is None
+    assert [on_sqlite.reads(table), on_sqlite.reads(table)] == [None, None]
+    assert on_sqlite.query(review.latest_breaks) == []
     table.crash()
 
     old = {kind: list(csv.DictReader(rows)) for kind, rows in table.recorded["sheets"].items()}
@@ -294,6 +309,7 @@ def test_after_any_play_the_win_is_what_the_books_say(tabletop, on_sqlite, game)
             evening.step()
         assert on_sqlite.reads(table) is None
 
+    assert on_sqlite.query(review.latest_breaks) == []
     now, (row,) = table.journal.recover(), on_sqlite.report().values()
     moved = sheet(table, "movements")
     taken = sum(
