@@ -119,18 +119,26 @@ class Bookkeeper:
     def __exit__(self, *_):
         self.archive.close()
 
-    def reads(self, table, name="t1", *, restarted=True):
-        """As an office does that has just started, or else goes on. Gives any trouble."""
-        if restarted:
-            feed, turns = SimpleNamespace(), asyncio.Semaphore()
-            self._follower = Follower(name, feed, self, self.archive, self.calendar, turns)
-        follower, self._table = self._follower, table
-        with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
-            self._lookups = lookups
+    def reads(self, table, name="t1"):
+        """As an office does that has just started. Gives any trouble that it has with the table."""
+        with self.following(table, name) as catch_up:
+            return catch_up()
+
+    @contextmanager
+    def following(self, table, name="t1"):
+        """Gives a function that reads on, with neither the table nor the office restarted."""
+        feed, self._table = SimpleNamespace(), table
+        follower = Follower(name, feed, self, self.archive, self.calendar, asyncio.Semaphore())
+
+        def catch_up():
             # In a thread, as a browser test's own loop may be running in this one.
             with without_rests(), ThreadPoolExecutor(1) as thread:
                 thread.submit(asyncio.run, follower.catch_up()).result()
-        return follower.trouble
+            return follower.trouble
+
+        with closing(Lookups(table.settings, lambda: table.clock_offset + table.now)) as lookups:
+            self._lookups = lookups
+            yield catch_up
 
     async def ask(self, _, kind, **fields):
         reply = look_up(self._table, kind, self._lookups, **fields)

@@ -232,11 +232,12 @@ def test_entries_that_are_altered_under_a_running_table_get_no_quiet_anchor(tabl
     table = tabletop(betting="terminals")
     table.burns("AC 6H")
     voids_a_coup(table)
-    bookkeeper.reads(table)
-    script = "UPDATE entries SET events = replace(events, 'spilled drink', 'misdeal')"
-    tamper(table.settings.journal_path, script)
-    table.burns("AC 6H")
-    bookkeeper.reads(table, restarted=False)
+    with bookkeeper.following(table) as catch_up:
+        catch_up()
+        script = "UPDATE entries SET events = replace(events, 'spilled drink', 'misdeal')"
+        tamper(table.settings.journal_path, script)
+        table.burns("AC 6H")
+        catch_up()
     assert causes(bookkeeper) == ["rewritten"]
 
 

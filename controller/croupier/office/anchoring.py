@@ -52,9 +52,9 @@ class Anchoring:
             if reply["entry"] is None:
                 self._fetch = False
             else:
-                if reply.get("altered"):
-                    await self._archive.write(anchors.note_rewriting, lineage, last)
                 found = (int(reply["entry"]), str(reply["hash"]))
+                if reply.get("altered"):
+                    await self._archive.write(anchors.note_altered, lineage, last, found[0])
                 await self._archive.write(anchors.add, lineage.id, after, *found)
                 await asyncio.sleep(REST_SECONDS)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, insert, select, update
 
 from croupier.office.archive.lineages import Lineage, note_break
-from croupier.office.archive.schema import anchors, breaks
+from croupier.office.archive.schema import anchors, breaks, records
 from croupier.office.days import now
 
 
@@ -55,6 +55,17 @@ def note_checked(db: Connection, lineage: Lineage, sound: list[Anchor], bad: lis
     for anchor in bad:
         lost_in = note_rewriting(db, lineage, anchor)
         db.execute(update(anchors).where(anchors.c.id == anchor.id).values(lost_in=lost_in))
+
+
+def note_altered(db: Connection, lineage: Lineage, last: Anchor | None, entry: int) -> None:
+    """Entries that were already bad when they were first read have been told of as damage."""
+    damage = select(records.c.id).where(
+        records.c.lineage == lineage.id,
+        records.c.entry.between(last.entry + 1 if last else 1, entry),
+        records.c.type == "damage",
+    )
+    if db.scalar(damage.limit(1)) is None:
+        note_rewriting(db, lineage, last)
 
 
 def note_rewriting(db: Connection, lineage: Lineage, since: Anchor | None) -> int:
