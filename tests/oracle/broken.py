@@ -10,6 +10,7 @@ WALLET = "the wallet moves what play gives, once"
 PRIVACY = "a seat's credit changes nothing public"
 SECRECY = "concealed faces change no output"
 WAY_BACK = "an offered ruling leads back to play"
+CLOSED = "a closed table has no play, and no money in play"
 DURABLE = "the service publishes what the core decided, once, and loses nothing"
 
 

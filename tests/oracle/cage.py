@@ -51,7 +51,8 @@ def _at_the_cage(world, seat):
     else:
         yield departure("cash-out", cash_out, seat, detail=seat)
     if cashier:
-        yield departure("buy-in", _attempt if shut else _send, _buy_in(seat, BUY_IN), detail=seat)
+        act = _attempt if shut or world.screen.closed else _send
+        yield departure("buy-in", act, _buy_in(seat, BUY_IN), detail=seat)
     for amount, against in ((150, "house"), (-credit, "cage"), (-abs(credit) - 1, "house")):
         fields = {"type": "adjust_credit", "seat": seat, "amount": amount, "against": against}
         allowed = not shut and amount and (amount > 0 or credit + amount >= 0)
@@ -61,12 +62,13 @@ def _at_the_cage(world, seat):
 
 def takes_stakes(world):
     """Not while the wallet's bets are played out, after the table file has dropped it."""
-    return world.controller.source != "wallet" or world.house.money == "wallet"
+    dropped = world.controller.source == "wallet" and world.house.money != "wallet"
+    return not (dropped or world.screen.closed)
 
 
 def provide(world, seat, amount):
     """A player who is short finds just enough for that."""
-    if (short := amount - available(world, seat)) <= 0:
+    if (short := amount - available(world, seat)) <= 0 or world.screen.closed:
         return
     if world.controller.source == "cashier":
         _send(world, _buy_in(seat, short))

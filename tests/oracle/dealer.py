@@ -1,6 +1,6 @@
 """A dealer who follows the prompts, or an Angel Eye's lamps, and asks for help when stuck."""
 
-from tests.oracle import cage, corrections, network, rules, supervisor
+from tests.oracle import cage, closing, corrections, network, rules, supervisor
 from tests.oracle.cards import cards_of
 from tests.oracle.house import BANK, SEATS, STAKE
 from tests.oracle.shoe import burn, draw, end_on_the_shoe, follows_the_eye, hand_due, press_result
@@ -27,6 +27,8 @@ def _next(world):
     screen, prompt = world.screen, world.screen.prompt
     if _shoe_is_left_behind(world):
         return [Move("end the coup on the shoe", end_on_the_shoe)]
+    if screen.closed and prompt.action != "burn":
+        return [Move("open the table", closing.reopen)]
     if (
         prompt.action == "reveal"
         and len(cards_of(world.layout, prompt.to)) >= world.sizes[prompt.to]
@@ -49,10 +51,10 @@ def _next(world):
         return before
     if prompt.action == "burn" and not follows_the_eye(world):
         return [Move("burn", burn)]
-    closing = [Move("close betting", close_betting)] * (screen.phase == "betting")
-    if closing and screen.by_hand and world.cards.aside:
-        return closing  # only then does the prompt say whether to key that card in
-    return [*closing, *(_by_the_eye(world) if follows_the_eye(world) else _by_the_prompt(world))]
+    close = [Move("close betting", close_betting)] * (screen.phase == "betting")
+    if close and screen.by_hand and world.cards.aside:
+        return close  # only then does the prompt say whether to key that card in
+    return [*close, *(_by_the_eye(world) if follows_the_eye(world) else _by_the_prompt(world))]
 
 
 def _before_the_deal(world):

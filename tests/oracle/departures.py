@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tests.oracle import (
     cage,
+    closing,
     corrections,
     dealer,
     hazards,
@@ -31,7 +32,7 @@ NAMES = (
     "dispute", "wrong answer", "needless deal_by_hand", "mistaken correction", "void taken back",
     "slip in a correction", "overdraw on show", "keying late", "needless undo_card",
     "bets before the shoe is ended", "kept card on show", "waiting card ruled in",
-    "coup run out on the shoe", *hazards.NAMES, *OF_MONEY,
+    "coup run out on the shoe", *hazards.NAMES, *closing.NAMES, *OF_MONEY,
 )  # fmt: skip
 
 
@@ -41,7 +42,8 @@ def moves(world, normal):
     if world.screen.hold:
         return list(_under_a_hold(world))
     kinds = (_readings, _eye_errors, _extra_cards, _line, _exposures, _camera, _people)
-    return [move for kind in (*kinds, hazards.moves) for move in kind(world, by_name)]
+    found = [move for kind in (*kinds, hazards.moves) for move in kind(world, by_name)]
+    return found + closing.moves(world)
 
 
 def of_money(world):
@@ -50,7 +52,7 @@ def of_money(world):
 
 def upsetting_money(world):
     """Rulings and settings that move money which had come to rest."""
-    screen, found = world.screen, []
+    screen, found = world.screen, [] if world.screen.closed else closing.moves(world)
     for source in set(SOURCES) - {world.house.money} if world.link.up else ():
         found.append(departure("another source", change_source, source, detail=str(source)))
     if screen.hold or world.rival or world.cards.is_swept(screen.coup):

@@ -22,9 +22,14 @@ REOPENING = (
 )  # fmt: skip
 # The departures of a walk where money is tight, unless others are named.
 MONEY_WALKS = {
-    "cashier": ("cash-out", "beyond credit", "cancellation", "needless void", "restart"),
-    "wallet": ("slow wallet", "call arrives", "call refused", "stray call", "no answer", "restart"),
-}
+    "cashier": (
+        "cash-out", "beyond credit", "cancellation", "needless void", "closing", "restart",
+    ),
+    "wallet": (
+        "slow wallet", "call arrives", "call refused", "stray call", "no answer", "closing",
+        "restart",
+    ),
+}  # fmt: skip
 
 
 @dataclass
@@ -49,7 +54,7 @@ def is_over(world):
     """A coup has been dealt after the one that went wrong, and nothing is left to the next."""
     if world.screen.phase == "shoe-ended":
         return True
-    if world.ended < 2 or not world.between_coups:
+    if world.ended < 2 or not world.between_coups or world.screen.closed:
         return False
     cards, (_, last) = world.cards, world.results.recent[-1]
     left_over = cards.aside or cards.drawn in cards.seen or world.book.open_bets

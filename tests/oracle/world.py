@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from tests.oracle import privacy, rules
 from tests.oracle.accounts import Accounts
-from tests.oracle.broken import BLIND_BETS, MONEY, WAY_BACK, Broken, Declined
+from tests.oracle.broken import BLIND_BETS, CLOSED, MONEY, WAY_BACK, Broken, Declined
 from tests.oracle.calls import Calls
 from tests.oracle.cards import Cards, cards_of, places
 from tests.oracle.controller import DRAWS, Controller
 from tests.oracle.devices import AngelEye, Camera, Link
-from tests.oracle.money import UNOFFERED, Book, Terms
+from tests.oracle.money import UNOFFERED, Book, Terms, banked
 from tests.oracle.results import Results, check_count
 from tests.oracle.secrecy import Twin
 from tests.oracle.step import Step
@@ -208,6 +208,8 @@ class World:
         if step.source != self.controller.source and before.screen.bank and not step.forked:
             self.book.paid_in -= before.screen.bank.cagnotte  # the next bank's starts from nothing
         self.book.check(self.screen, dict(self.results.recent), cards)
+        if self.screen.closed:
+            self._check_closed(step)
         if moves_money:
             self._count_money(step, retried)
         self.twin.follow(before, inputs, self.controller, published, out - cards.seen)
@@ -246,6 +248,14 @@ class World:
         unruled = letter.type == "settlement" and letter.status == "final"
         if self.rival and (unruled or letter.type in ("bet_accepted", "bank_posted")):
             raise Broken(MONEY, f"two controllers each gave a {letter.type}", letter)
+
+    def _check_closed(self, step):
+        dealt = [r for r in step.said("result") if r.status == "final"]
+        bought = [r for r in step.said("receipt") if r.kind == "buy-in"]
+        if dealt or bought or self.screen.phase == "betting":
+            raise Broken(CLOSED, "play went on", dealt or bought)
+        if left := self.book.open_bets or self.book.debts or banked(self.screen):
+            raise Broken(CLOSED, "money was left in play", left)
 
     # What the staff do about what it says
 

@@ -16,6 +16,8 @@ HAZARD_RATES = (0, 0.03, 0.15)  # besides, as most of them need the one step in 
 JOURNAL_RATES = (0, 0.003, 0.015)
 MONEY_RATES = (0.05, 0.2, 0.4)  # and twice that while bets are taken, or calls are on their way
 UPSET_RATES = (0.005, 0.02, 0.05)
+NEW_SHOE_RATE = 0.1  # for each step while the table is closed
+CLOSED_DEPARTURE_RATE = 0.5
 SOURCE_CHANGES = 0.3  # of nights
 RARER = {
     "lock": 0.05,
@@ -25,7 +27,7 @@ RARER = {
     "balance asked": 0.2,
 }
 # These must never hold the table.
-HARMLESS = {"camera down", "covered card", "needless deal_by_hand", "shoe dies"}
+HARMLESS = {"camera down", "covered card", "needless deal_by_hand", "shoe dies", "closing"}
 HARMLESS |= set(departures.OF_MONEY) - {"another source", "needless void"}
 # A misread card stays in the count until its shoe ends, and a mended shoe may repeat a keyed face.
 HELD_BY_CHANCE = ("impossible-card", "dealt-twice")
@@ -107,7 +109,8 @@ class Night:
         room = len(world.cards.faces) - world.cards.drawn > CUT_DEPTH // 2
         if room and (move := self._journal_trouble()):
             return move
-        if moves and room and rng.random() < self.rate:
+        rate = CLOSED_DEPARTURE_RATE if world.screen.closed else self.rate
+        if moves and room and rng.random() < rate:
             moves = departures.moves(world, moves) or moves
         elif moves and room and not world.screen.hold and rng.random() < self.hazard_rate:
             moves = hazards.moves(world, {move.name: move for move in moves}) or moves
@@ -159,6 +162,8 @@ class Night:
         idle = world.between_coups and screen.coup is None
         if screen.phase == "shoe-ended" or (idle and left < CUT_DEPTH // 3):
             return Move("new shoe", self._change_shoe)
+        if screen.closed and idle and self._may_change_overnight():
+            return Move("new shoe", self._change_shoe, (), "overnight")
         if left < CUT_DEPTH and not screen.hold and world.offer("cut_card"):
             return Move("cut card", cut_card)
         if not idle or screen.prompt.action == "burn" or self.rng.random() < 0.5:
@@ -173,6 +178,11 @@ class Night:
             if offer := world.offer(kind, enabled=False):
                 return Move(f"end {kind}", supervisor.sign, (offer,))
         return None
+
+    def _may_change_overnight(self):
+        world = self.world
+        ready = world.screen.prompt.code == "closed" and world.offer("new_shoe", join=False)
+        return ready and self.rng.random() < NEW_SHOE_RATE
 
     def _change_shoe(self, world):
         if not world.link.up:

@@ -34,7 +34,7 @@ CAMERA_SECONDS = 600  # so that only a "wait" outlasts it
 PROTOCOLS = {"reader": "bee-tek-star", "manual": "manual"}
 RULINGS = {
     "void", "resume", "rebuild", "rescan", "dispose_card", "correct", "deal_by_hand",
-    "play_without_camera", "adjust_credit", "reconcile", "clear_item",
+    "play_without_camera", "adjust_credit", "reconcile", "clear_item", "close_table", "open_table",
 }  # fmt: skip
 # An alert may be about the journal, which the core alone does not have.
 NOT_COPIED = ("balance", "seat_locked", "bank_result")
