@@ -12,11 +12,11 @@ from tests.oracle.house import TABLES
 
 ON_A_READER = {
     "unreadable card", "overdraw", "strays", "swapped card", "camera down",
-    "rescan", "resume with cards", "play_without_camera", "dispose_card: keep",
+    "closing", "rescan", "resume with cards", "play_without_camera", "dispose_card: keep",
 }  # fmt: skip
 ON_AN_ANGEL_EYE = {
     "misread", "lost frame", "garbled link", "shoe restarts", "wrong draw", "face-up card",
-    "correct", "rebuild", "deal_by_hand", "void and discard", "dispose_card: free-hand",
+    "closing", "correct", "rebuild", "deal_by_hand", "void and discard", "dispose_card: free-hand",
 }  # fmt: skip
 
 

@@ -254,6 +254,8 @@ class World:
         bought = [r for r in step.said("receipt") if r.kind == "buy-in"]
         if dealt or bought or self.screen.phase == "betting":
             raise Broken(CLOSED, "play went on", dealt or bought)
+        if any(self.sizes.values()) and not self.screen.hold:
+            raise Broken(CLOSED, "a card was dealt")
         if left := self.book.open_bets or self.book.debts or banked(self.screen):
             raise Broken(CLOSED, "money was left in play", left)
 

@@ -15,6 +15,7 @@ from croupier_core.doubts import is_twinned
 from croupier_core.events.bank import BankChanged
 from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
 from croupier_core.inputs import Request
+from croupier_core.ledger import Cards
 from croupier_core.limits import AMOUNT_MAX
 from croupier_core.phrases import phrase
 from croupier_core.standing import now
@@ -42,9 +43,7 @@ def open_table(draft: Draft, command: commands.OpenTable, request: Request) -> N
     _check_counts(table, command.chips)
     record_ruling(draft, command, None, request)
     draft.emit(TableOpened(command.chips))
-    # Anybody may have looked at a card that lay out of the shoe meanwhile.
-    lying = table.kept + table.surplus + table.waiting
-    cards.amend(draft, *(replace(card, seen=card.seen or now(table)) for card in lying))
+    _count_as_seen(draft, table.kept + table.surplus + table.waiting)
     if draft.table.period.difference:
         draft.alert(phrase("chips-differ"))
     opening.auto_open(draft)
@@ -81,6 +80,11 @@ def _check_counts(table: Table, *amounts: int | None) -> None:
         if amount is not None:
             require(table.rules.betting == "chips", "not-offered/no-chips")
             require(0 <= amount <= AMOUNT_MAX, "invalid/chips", limit=AMOUNT_MAX)
+
+
+def _count_as_seen(draft: Draft, lying: Cards) -> None:
+    """Anybody may have looked at a card that lay out of the shoe while the table was closed."""
+    cards.amend(draft, *(replace(card, seen=card.seen or now(draft.table)) for card in lying))
 
 
 def _hand_back_bank(draft: Draft) -> None:
