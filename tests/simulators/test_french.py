@@ -150,3 +150,13 @@ def test_the_ledger_follows_a_seat_that_passes_the_bank_and_wins_it_back(croupie
     table.dealer.deals_coups(4)
     assert "passed" in {letter.get("cause") for letter in table.terminals[0].letters}
     table.audit()
+
+
+@pytest.mark.slow
+def test_simulated_players_keep_to_a_supervisors_limits(croupier_tables):
+    table = croupier_tables(game="chemin-de-fer", betting="terminals", terminals=4, auto_bet=True)
+    table.supervisor.sets_limits({"player": {"max": 300}, "bank": {"min": 2000, "max": 3000}})
+    table.dealer.deals_coups(3)
+    table.wallet.catch_up()
+    paid = [bet for each in table.wallet.letters for bet in each.get("bets", ())]
+    assert {bet["stake"] for bet in paid if bet["wager"] == "player"} == {300}

@@ -22,7 +22,8 @@ def stakes(chance: random.Random, state: Body, board: Body, seat: str) -> list[t
     if calls and seat not in bank["barred"] and chance.random() < _BANCO_CHANCE:
         return [(chance.choice(calls), bank["amount"])]
     wager = chance.choice([name for name in wagers if name not in calls])
-    return [(wager, board["wagers"][wager]["min"] * chance.choice(_STAKE_UNITS))]
+    limits = board["wagers"][wager]
+    return [(wager, min(limits["min"] * chance.choice(_STAKE_UNITS), limits["max"]))]
 
 
 def bank_move(chance: random.Random, state: Body, seat: str) -> tuple[str, Body] | None:
@@ -37,6 +38,8 @@ def bank_move(chance: random.Random, state: Body, seat: str) -> tuple[str, Body]
     if seat == bank["asked"] and chance.random() > _TAKES_CHANCE:
         return "decline_bank", {}
     if seat == bank["asked"] or (bank["stage"] == "auction" and seat not in bank["bids"]):
-        amount = bank["asking"] or bank["minimum"] * chance.choice(_BANK_UNITS)
+        amount = bank["asking"] or min(
+            bank["minimum"] * chance.choice(_BANK_UNITS), bank["maximum"]
+        )
         return "post_bank", {"amount": amount}
     return None
