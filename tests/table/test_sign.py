@@ -7,6 +7,7 @@ from croupier.settings.values import NAME_LENGTH_MAX
 from croupier_core.public.sign import SignView
 from tests.table.coups import BANKER_NATURAL
 from tests.table.french import French
+from tests.table.management import signs
 from tests.tabletop import SEATS
 
 # A PUBLISH packet's type, length, topic length and, at QoS 1, id.
@@ -37,6 +38,17 @@ def test_a_sign_follows_results_and_their_corrections_but_not_each_card(tabletop
     assert (table.latest["sign"]["shoe"], table.latest["sign"]["winners"]) == (2, "")
 
 
+def test_a_sign_says_that_the_table_is_closed(tabletop):
+    table = tabletop()
+    signs(table, "close_table")
+    assert table.latest["sign"]["flags"] == "c"
+    signs(table, "open_table")
+    table.deals(BANKER_NATURAL)
+    assert table.latest["sign"]["flags"] == "n"
+    signs(table, "close_table")
+    assert (table.latest["sign"]["winners"], table.latest["sign"]["flags"]) == ("B", "nc")
+
+
 def test_banque_has_a_letter_and_counts_for_the_right_and_then_the_left(tabletop):
     table = French(tabletop("bee-tek", game="banque", betting="terminals", seats=SEATS))
     table.does("new_shoe", join=True)
@@ -53,8 +65,8 @@ def test_banque_has_a_letter_and_counts_for_the_right_and_then_the_left(tabletop
 @pytest.mark.parametrize(
     "largest",
     [
-        SignView("shoe-ended", 10**7, 10**5, "B", (9, 9), "bpn", ((10**5,) * 6,)),
-        SignView("shoe-ended", 10**5, 999, "BB", (9, 9, 9), "", ((999,) * 6,) * 2),
+        SignView("shoe-ended", 10**7, 10**5, "B", (9, 9), "bpnc", ((10**5,) * 6,)),
+        SignView("shoe-ended", 99_999, 999, "BB", (9, 9, 9), "c", ((999,) * 6,) * 2),
     ],
 )
 def test_the_whole_packet_fits_256_bytes_with_the_longest_id(largest):
