@@ -149,6 +149,47 @@ def test_nothing_is_keyed_in_while_closed(tabletop, protocol):
     assert (refusal(reply), table.prompt) == ("not-now", "Table closed")
 
 
+def test_a_dealer_takes_no_outcome_back_that_could_not_be_keyed_in_again(tabletop):
+    table = tabletop("results")
+    table.does("enter_result", winner="tie")
+    signs(table, "close_table")
+    assert refusal(table.command("undo_result", coup=1)) == "not-now"
+    signs(table, "correct", coup=1, revision=1, winner="banker")
+
+
+def test_carried_stakes_must_be_played_or_voided_first(chemmy):
+    table = chemmy(tie_stakes="stay")
+    table.stakes(("seat-2", "player", 400))
+    table.plays("7S 7D KH KC", "stand")
+    assert (table.winners, tries(table, "close_table")) == (["tie"], "not-now")
+    table.rules("void")
+    signs(table, "close_table")
+    assert (table.nets(), table.transfers("seat-1")[-1][0]) == ({"seat-2": 0}, "ended")
+    assert sum(amount for _, amount in table.transfers("seat-1")) == 1000
+    journal("verify", table)
+
+
+@pytest.mark.parametrize("protocol", ["angel-eye", "bee-tek"])
+def test_the_next_day_begins_with_a_new_shoe_and_a_changed_table_file(tabletop, protocol):
+    table = tabletop(protocol, betting="terminals", confirm="auto", auto_open=True)
+    table.burns("AS 3S")
+    table.deals(TIE)
+    signs(table, "close_table")
+    table.document["wagers"] = {"player": {"min": 500}, "banker": {}}
+    table.reboot(8 * 3600)
+    if not table.shoe.leads:
+        table.does("new_shoe")
+    table.burns("AC JD")
+    assert (table.hold, table.prompt) == (None, "Table closed")
+
+    signs(table, "open_table")
+    assert [refusal(table.bets("player", stake)) for stake in (499, 500)] == ["below-minimum", None]
+    table.deals(PLAYER_NATURAL)
+    result = table.results[-1]
+    assert (result["shoe"], result["number"], table.settlements()[-1]["net"]) == (2, 1, 500)
+    journal("verify", table)
+
+
 def a_day_with_chips(table):
     signs(table, "close_table", chips=700_001, drop=0)
     signs(table, "open_table", chips=700_001)

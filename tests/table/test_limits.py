@@ -194,6 +194,25 @@ def test_they_outlast_a_change_to_the_file_that_came_before_them(table):
     assert limits(table) == NEW
 
 
+@pytest.mark.parametrize("kept", [FILED, NEW])
+def test_the_present_limits_can_be_kept_against_a_change_to_the_file(table, kept):
+    table.deals(TIE)
+    sets(table, banker=kept)
+    restart_with(table, banker={"max": 7000})
+    sets(table, banker=kept)
+    table.burns("AC JD")
+    assert limits(table) == kept
+
+
+def test_withdrawing_a_notice_keeps_nothing_against_the_file(table):
+    table.deals(TIE)
+    restart_with(table, banker={"max": 7000})
+    sets(table, 600, banker=NEW)
+    sets(table, banker=FILED)
+    table.burns("AC JD")
+    assert (limits(table), time_left(table)) == ((100, 7000), [])
+
+
 def test_a_french_game_has_limits_on_its_stakes_and_its_bank(chemmy):
     table = chemmy(bank=0)
     sets(table, player=(200, 300), bank=(1000, 5000))

@@ -12,13 +12,7 @@ from croupier_core.commands import (
     PlaceBets,
 )
 from croupier_core.deciding import funding, limits
-from croupier_core.deciding.draft import (
-    Draft,
-    Refused,
-    current_coup,
-    require,
-    require_no_twin,
-)
+from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
 from croupier_core.inputs import Request

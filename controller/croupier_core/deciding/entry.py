@@ -77,6 +77,7 @@ def enter_result(draft: Draft, command: commands.EnterResult, _: Request) -> Non
 def undo_result(draft: Draft, command: commands.UndoResult, _: Request) -> None:
     table = draft.table
     require(table.rules.source == "results", "not-now/supervisor-corrects")
+    require_open(table)
     last = just_entered(table)
     if last is None or last.result.coup != command.coup:
         raise Refused("stale/not-last")

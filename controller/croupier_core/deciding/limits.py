@@ -51,13 +51,16 @@ def set_limits(draft: Draft, command: SetLimits, request: Request) -> None:
     fits = least <= seconds <= NOTICE_SECONDS_MAX
     require(fits, "invalid/notice", seconds=least, count=NOTICE_SECONDS_MAX)
     record_ruling(draft, command, None, request)
-    _withdraw(draft, [name for notice in table.notices for name in notice.wagers if name in asked])
-    filed = limited(table.next_rules or table.rules)
-    changes = {
-        name: Override(limits, filed.get(name))
-        for name, limits in asked.items()
-        if limits != in_force(table, name)
-    }
+    noticed = [name for notice in table.notices for name in notice.wagers if name in asked]
+    _withdraw(draft, noticed)
+    now, filed = limited(table.rules), limited(table.next_rules or table.rules)
+    changes = {}
+    for name, limits in asked.items():
+        old = table.overrides.get(name) or Override(in_force(table, name), now[name])
+        new = Override(limits, filed.get(name))
+        # The present limits withdraw a notice, or else are kept against a change to the file.
+        if new.limits != old.limits or (new.filed != old.filed and name not in noticed):
+            changes[name] = new
     if changes:
         draft.emit(NoticeGiven(Notice(table.notices_given + 1, changes, seconds)))
     apply_due(draft)
