@@ -29,6 +29,7 @@ from croupier_sim.rules import Coup
 from croupier_sim.shoes import make_shoe
 
 SUPERVISOR = {"staff": "Supervisor", "pin": "2468"}
+WEB_CONSOLE = "web/Supervisor"
 SEATS = [f"seat-{n}" for n in range(1, 7)]
 # A tabletop makes no call: a test reads `calls`, and gives each answer with `wallet_answers`.
 MONEY = {
@@ -216,6 +217,7 @@ class Tabletop:
     def raw_command(self, client, payload, **options):
         self.now += 0.021  # within the rate limit
         roles, start = self.settings.clients.roles().get(client, ()), len(self.heard)
+        roles = ("dealer",) if client == WEB_CONSOLE else roles
         assert self.loop.inbox.submit(client, roles, payload, **options) is None
         self.loop.step(self.loop.inbox.take(0))
         own = (m for topic, m in self.heard[start:] if topic == f"client/{client}")

@@ -27,6 +27,7 @@ from croupier_sim import Refusal
 from tests.audit.helpers import croupier, journal
 from tests.end_to_end.floor import until
 from tests.office.helpers import LISTED
+from tests.tabletop import WEB_CONSOLE
 from tests.web.test_access import ask
 
 MEI = Author("Mei")
@@ -327,7 +328,7 @@ def test_a_change_at_the_table_stands_until_the_office_makes_a_later_one(office,
     office.change_role("Sam", "dealer", by=MEI)
     signed = {"staff": "Sam", "pin": "2468", "reason": "office down"}
     assert line.table.command("remove_staff", name="Ann", **signed)["ok"]
-    assert line.table.command("set_pin", name="Sam", new_pin="7777", **signed)["ok"]
+    assert line.table.command("set_pin", WEB_CONSOLE, name="Sam", new_pin="7777", **signed)["ok"]
     assert line.differences() == {"Ann": "removed", "Sam": "changed"}
     assert line.people() == {"Sam": "dealer"}
     assert opens(line.staff, "Sam", "7777")

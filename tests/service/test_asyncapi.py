@@ -22,7 +22,7 @@ from tests.office.helpers import look_up
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL
 from tests.table.french import French
 from tests.table.management import sets, signs
-from tests.tabletop import SEATS
+from tests.tabletop import SEATS, WEB_CONSOLE
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCUMENT = document()
@@ -154,7 +154,7 @@ def with_an_office(tabletop):
 
 def with_changes_of_staff(tabletop):
     table = tabletop()
-    table.command("add_staff", name="Ann", new_pin="1357", **table.signature())
+    table.command("add_staff", WEB_CONSOLE, name="Ann", new_pin="1357", **table.signature())
     table.heard += [("client/office", look_up(table, f"staff_{k}")) for k in ("status", "versions")]
     return table
 

@@ -13,14 +13,14 @@ from croupier.staff import PinRefused, Staff
 from croupier_core.phrases import phrase
 from tests.audit.helpers import journal, sheet
 from tests.table.coups import TIE
-from tests.tabletop import SUPERVISOR, refusal
+from tests.tabletop import SUPERVISOR, WEB_CONSOLE, refusal
 
 NEW_PIN = "73915048"
 BOSS = SUPERVISOR["staff"]
 
 
-def change(table, kind, name, **fields):
-    return table.command(kind, name=name, **table.signature("relief") | fields)
+def change(table, kind, name, client=WEB_CONSOLE, **fields):
+    return table.command(kind, client, name=name, **table.signature("relief") | fields)
 
 
 def staff_of(table):
@@ -54,7 +54,7 @@ def test_each_change_is_made_and_journalled_with_who_whom_and_what(tabletop):
 def test_the_new_pin_is_in_no_message_log_or_journal_nor_in_a_digest(tabletop, caplog):
     table = tabletop()
     fields = {"id": "a", "type": "add_staff", "name": "Ann", **table.signature()}
-    assert table.command("add_staff", new_pin=NEW_PIN, **fields)["ok"]
+    assert table.command("add_staff", WEB_CONSOLE, new_pin=NEW_PIN, **fields)["ok"]
     assert refusal(change(table, "set_pin", "Ann", new_pin=NEW_PIN + "x")) == "invalid"
     assert refusal(change(table, "add_staff", 7, new_pin=NEW_PIN)) == "invalid"
 
@@ -78,6 +78,8 @@ def test_the_new_pin_is_in_no_message_log_or_journal_nor_in_a_digest(tabletop, c
         ("add_staff", "Bo", {"new_pin": "1234", "staff": "Ann", "pin": "1111"}, "not-a-supervisor"),
         ("add_staff", "Bo", {"new_pin": "1234", "client": "seat-1"}, "role"),
         ("add_staff", "Bo", {"new_pin": "1234", "client": "office", "pin": ""}, "role"),
+        ("add_staff", "Bo", {"new_pin": "1234", "client": "console"}, "new-pin"),
+        ("set_pin", "Ann", {"new_pin": "1234", "client": "console"}, "new-pin"),
         ("set_pin", "Nobody", {"new_pin": "1234"}, "not-on-staff"),
         ("set_pin", "seat-1", {"new_pin": "1234"}, "not-on-staff"),
         ("remove_staff", "seat-1", {}, "not-on-staff"),
@@ -116,7 +118,8 @@ def test_a_change_whose_commit_was_lost_is_journalled_once_and_its_repeat_succee
     assert recorded(table) == [("add_staff", BOSS, "Ann (dealer): relief")]
 
     del signed["pin"]  # a console keeps neither PIN for a repeat
-    assert table.command("add_staff", id="a", name="Ann", **signed)["staff_number"] == 2
+    repeat = table.command("add_staff", WEB_CONSOLE, id="a", name="Ann", **signed)
+    assert repeat["staff_number"] == 2
     table.power_cycle()
     assert len(recorded(table)) == 1
 
@@ -151,8 +154,8 @@ def test_a_busy_staff_file_decides_nothing(tabletop):
     with closing(sqlite3.connect(table.settings.staff_path)) as db:
         db.execute("BEGIN IMMEDIATE")
         table.loop._roster._patient._patience = 0
-        assert refusal(table.command("add_staff", **signed)) == "busy"
-    assert table.command("add_staff", **signed)["ok"]
+        assert refusal(table.command("add_staff", WEB_CONSOLE, **signed)) == "busy"
+    assert table.command("add_staff", WEB_CONSOLE, **signed)["ok"]
 
 
 def test_a_card_does_not_open_the_staff_file(tabletop):

@@ -97,9 +97,6 @@ class Desk:
         # A client that is both dealer and terminal stakes its own money unless it names a seat.
         own_money = "terminal" in fitting and getattr(command, "seat", "") is None
         role = "terminal" if own_money else fitting[0]
-        # One that is both dealer and office speaks as the office unless it gives a PIN.
-        if "office" in fitting and not order.pin:
-            role = "office"
         if role == "dealer" and isinstance(command, StaffCommand):
             return self._roster.change(batch, order, partial(self._signed, batch, order, command))
         if role == "dealer":

@@ -102,7 +102,10 @@ class StaffCommand(Ruling):
 
 @dataclass(frozen=True)
 class AddStaff(StaffCommand):
-    """Adds a dealer or a supervisor to this table's staff. The reply has the `staff_number`."""
+    """Adds a dealer or a supervisor to this table's staff. The reply has the `staff_number`.
+
+    Only the console's WebSocket takes it, so that no new PIN crosses a broker.
+    """
 
     type = "add_staff"
     role: Literal["dealer", "supervisor"] = "dealer"
@@ -110,7 +113,10 @@ class AddStaff(StaffCommand):
 
 @dataclass(frozen=True)
 class SetPin(StaffCommand):
-    """Gives a member a new PIN at this table, and signs them out."""
+    """Gives a member a new PIN at this table, and signs them out.
+
+    Only the console's WebSocket takes it, so that no new PIN crosses a broker.
+    """
 
     type = "set_pin"
 

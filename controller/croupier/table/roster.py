@@ -54,6 +54,8 @@ class Roster:
 
     def change(self, batch: Batch, order: Order, signed: Callable[[], Command]) -> Steps:
         """`signed` checks the supervisor's PIN, and gives the command. Raises `Refused`."""
+        sets_a_pin = not isinstance(order.command, RemoveStaff)
+        require(order.client.startswith(CONSOLE) or not sets_a_pin, "forbidden/new-pin")
         command_key = f"{batch.journal.id} {order.client} {order.digest}"
         try:
             # A repeat may follow a crash that kept the staff file's commit and lost the reply.

@@ -34,6 +34,10 @@ REFUSALS = {
     "forbidden/last-manager": "That is the last manager. Add another first.",
     "forbidden/last-supervisor": "That is the last supervisor. Add another first.",
     "forbidden/manager": "Only a manager may do that.",
+    "forbidden/new-pin": (
+        "Set a PIN at the table's own console or in the office. Choose another, as this one has "
+        "crossed the broker."
+    ),
     "forbidden/not-a-supervisor": "Only a supervisor may rule. Call one.",
     "forbidden/own-dealer": "A console names only its own dealer. Sign in first.",
     "forbidden/picture": "Only a supervisor may see the picture.",
