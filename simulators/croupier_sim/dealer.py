@@ -133,6 +133,10 @@ class Dealer(ABC):
         self._kept = None
         self._shoe.start(sparing)
 
+    def cuts_shoe_short(self) -> None:
+        """The cut card comes out next."""
+        self._shoe.stack.cut_short()
+
     def starts_afresh(self) -> None:
         """For a table that has forgotten everything: the next coup opens a new shoe."""
         self._forgets_play()

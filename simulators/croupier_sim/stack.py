@@ -45,6 +45,10 @@ class Stack:
         self._stacked = max(0, self._stacked - 1)
         return self._cards.pop(0)
 
+    def cut_short(self) -> None:
+        """Moves the cut card to the front, unless it is out."""
+        self._cut_depth = max(self._cut_depth, len(self._cards))
+
     def bury(self, cards: Iterable[Card]) -> None:
         """Moves these cards to the back, out of the way of a burn."""
         for card in cards:

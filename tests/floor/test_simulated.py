@@ -6,6 +6,7 @@ import signal
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urljoin
 
 import psutil
 import pytest
@@ -105,6 +106,12 @@ def test_a_console_signs_in_and_follows_play_over_tls(simulated, browser):
         assert {url.partition(":")[0] for url in sockets} == {"wss"}
 
 
+def shows(page, wanted):
+    page.reload()
+    expect(page.get_by_text("t3", exact=True).first).to_be_visible()
+    return wanted.is_visible()
+
+
 def test_the_demo_has_something_for_the_office_and_leaves_nothing(browser):
     with running("demo", "--tables", 3, "--json", "--speed", 50, "--seed", 1) as demo:
         directions = ""
@@ -129,6 +136,9 @@ def test_the_demo_has_something_for_the_office_and_leaves_nothing(browser):
             page = browser.new_context().new_page()
             page.goto(re.search(rf"{name} .*(http\S+)", directions)[1])
             expect(page.get_by_text("t3", exact=True).first).to_be_visible()
+            page.goto(urljoin(page.url, "/journals"))
+            anchor = page.get_by_text(re.compile(r"\d:[0-9a-f]{8}")).first
+            until(lambda page=page, anchor=anchor: shows(page, anchor), "an anchor", 120)
             page.close()
         assert json.loads(demo.stdout.readline())["type"] == "result"
         assert interrupt(demo) == ""

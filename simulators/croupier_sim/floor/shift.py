@@ -122,6 +122,8 @@ class Shift:
             for _ in range(chance.randint(*_BETWEEN_INCIDENTS if turn else _FIRST_INCIDENT)):
                 yield table.dealer.deals
             yield incidents[(place + turn) % len(incidents)]
+            if not turn:  # until a shoe has ended, an office has no anchor and no open timeline
+                yield table.dealer.cuts_shoe_short
 
     def _spoil_a_card(self) -> None:
         if self._table.options.camera:
