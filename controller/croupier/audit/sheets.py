@@ -132,18 +132,8 @@ def _calls(archive: Archive, span: Span) -> Iterator[Cells]:
 
 def _limits(archive: Archive, span: Span) -> Iterator[Cells]:
     """One row a wager, for each step that a change of its limits took."""
-    yield (
-        "at",
-        "table",
-        "shoe",
-        "wager",
-        "change",
-        "min",
-        "max",
-        "notice_seconds",
-        "staff",
-        "office",
-    )
+    of_change = ("wager", "change", "min", "max", "notice_seconds")
+    yield "at", "table", "shoe", *of_change, "staff", "office"
     for played in span.play(archive):
         for event, _, table in played.steps:
             if span.holds(table.shoe.number, played.entry.at):
