@@ -122,7 +122,8 @@ def utc(seconds: float) -> str:
 
 def body(fields: Any, **first: Any) -> str:
     """A dataclass or a mapping as a JSON object, after the fields given by keyword."""
-    return to_json(first | (fields if isinstance(fields, dict) else vars(fields))).decode()
+    whole = first | (fields if isinstance(fields, dict) else vars(fields))
+    return to_json(whole, inf_nan_mode="null").decode()
 
 
 def tagged(fields: Any, **first: Any) -> str:

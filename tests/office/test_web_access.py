@@ -119,6 +119,7 @@ def test_a_command_is_the_signed_in_managers_and_its_repeat_is_done_once(table, 
     assert manager.refusal("POST", COMMAND, FILL | {"staff": "Other"})[0] == 400
     assert manager.refusal("POST", COMMAND, FILL | {"type": "void"})[0] == 400
     assert [manager.ask("POST", COMMAND, FILL).status for _ in range(2)] == [200, 200]
+    assert manager.refusal("POST", f"{COMMAND}?journal=other", FILL | {"id": "lost"})[0] == 412
     assert manager.get("/api/tables/sim/period")["period"]["fills"] == 5000
     (found,) = until(lambda: manager.get("/api/review?ruling=chip_fill")["found"], "the ruling")
     assert (found["match"]["staff"], found["match"]["reason"]) == ("Mei", "low tray")

@@ -100,6 +100,51 @@ def test_signing_in_and_out(offices, visit):
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
 
 
+def test_an_open_page_follows_who_is_signed_in(offices, enter, visit):
+    office = offices(f"mqtt://127.0.0.1:{free_port()}")
+    page = enter(office, "surveillance")
+    staff_of(office).change_role("Mei", "manager")
+    expect(page.get_by_role("link", name="Staff")).to_be_visible()
+    staff_of(office).add("Lin", "manager", PIN)
+    sign_in(visit(office.addresses["office"] + "sign-in#pin="), "Lin")
+    expect(page.locator(".member b")).to_have_text("Lin")
+
+
+# What is typed, the currency's decimals, and the minor units as read in English and in French.
+TYPED = [
+    ("25,5", 2, 2550, 2550),
+    ("25.50", 2, 2550, 2550),
+    ("1\N{NARROW NO-BREAK SPACE}000,50", 2, 100_050, 100_050),
+    ("\N{FULLWIDTH DIGIT FIVE}00 ", 0, 500, 500),
+    ("25 50", 2, None, None),
+    ("1,000", 2, None, None),
+    ("1.000", 0, None, None),
+    ("1,500", 3, None, 1500),
+    ("1.500", 3, 1500, None),
+    ("0,500", 3, 500, 500),
+    ("1,5", 3, 1500, 1500),
+    ("-5", 2, None, None),
+    (" ", 2, None, None),
+]
+READ_TYPED = """async (cases) => {
+  const { amountInput } = await import("/static/office/inputs.js");
+  return cases.map(([text, digits]) => {
+    const { node, read } = amountInput({}, { minor_digits: digits });
+    node.value = text;
+    node.dispatchEvent(new Event("input"));
+    return node.checkValidity() ? (read() ?? "empty") : null;
+  });
+}"""
+
+
+def test_an_amount_is_read_as_it_was_meant_or_is_refused(offices, visit):
+    office = offices(f"mqtt://127.0.0.1:{free_port()}")
+    for place, language in enumerate(("en", "fr"), 2):
+        page = visit(f"{office.addresses['office']}sign-in?lang={language}")
+        expect(page.locator("form")).to_be_visible()
+        assert page.evaluate(READ_TYPED, TYPED) == [case[place] for case in TYPED]
+
+
 def test_a_manager_runs_a_table_from_the_pit(croupier_tables, offices, enter):
     table = croupier_tables(**ON_A_FLOOR)
     page = enter(offices(table.addresses["mqtt"]), "manager")
@@ -123,20 +168,31 @@ def test_a_manager_runs_a_table_from_the_pit(croupier_tables, offices, enter):
         route.fetch()
         route.abort()
 
-    page.route("**/command", lose_the_answer, times=1)
+    page.route("**/command?*", lose_the_answer, times=1)
     submit(page, "chips", "Record a fill", amount="500", reason="low tray")
     expect(outcome).to_contain_text("may or may not have been done")
     page.reload()
     expect(page.locator("form[name=chips] [name=amount]")).to_be_disabled()
-    with page.expect_request("**/command") as repeat:
+    with page.expect_request("**/command?*") as repeat:
         page.get_by_role("button", name="Send it again").click()
     expect(outcome).to_have_text("Done: Record a fill")
     assert [repeat.value.post_data_json] == sent
 
+    page.route("**/command?*", lose_the_answer, times=1)
+    submit(page, "chips", "Record a credit", amount="300", reason="full tray")
+    expect(outcome).to_contain_text("full tray")
+    for _ in range(3):  # the table now remembers no id from the first shoe
+        table.dealer.starts_shoe()
+    expect(figure(page, "shoe")).to_have_text(str(table.state["shoe"]))
+    page.get_by_role("button", name="Send it again").click()
+    expect(outcome).to_contain_text("two shoes since")
+    expect(outcome.get_by_role("button")).to_have_text(["I have checked the table"])
+    outcome.get_by_role("button").click()
+
     submit(page, "close", "Close the table", chips="9000", reason="end of shift")
     expect(outcome).to_contain_text("A closing count needs the period's `drop`")
     submit(page, "close", "Close the table", drop="2000")
-    expect(counts).to_contain_text(["500.00", "9,000.00", "2,000.00"])
+    expect(counts).to_contain_text(["500.00", "300.00", "9,000.00", "2,000.00"])
     expect(page.locator(".condition")).to_have_text("Closed")
     submit(page, "open", "Open the table", chips="8900", reason="new shift")
     expect(counts).to_contain_text(["8,900.00", f"{MINUS}100.00"])

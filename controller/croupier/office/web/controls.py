@@ -4,20 +4,30 @@ import dataclasses
 import time
 
 from aiohttp import web
+from pydantic import TypeAdapter
 from pydantic_core import from_json
 
-from croupier.display.floor import Fields
+from croupier.display.floor import Fields, TableFeed
 from croupier.office.tables import Tables
-from croupier.office.web.exchange import SIGNED_IN, answer, bad_request, not_found
+from croupier.office.web.exchange import (
+    SIGNED_IN,
+    Query,
+    answer,
+    bad_request,
+    not_found,
+    understood,
+)
 from croupier.web.json_bodies import read_fields, refusal
 from croupier_core.commands import ID_LENGTH_MAX, Management
 from croupier_core.deciding import Refused
+from croupier_core.public.period import PeriodView
 
 # The fields that a page may give. The signed-in name is never among them.
 COMMANDS = {
     kind.type: [field.name for field in dataclasses.fields(kind) if field.name != "staff"]
     for kind in Management.__subclasses__()
 }
+_PERIOD = TypeAdapter(PeriodView)
 
 
 def require_answering(tables: Tables, table: str) -> None:
@@ -40,11 +50,14 @@ def routes(tables: Tables) -> list[web.RouteDef]:
 
     async def show_period(request: web.Request) -> web.Response:
         require_answering(tables, table := request.match_info["table"])
-        return answer(period=(await tables.ask(table, "period")).get("period"))
+        reply = await tables.ask(table, "period")
+        return answer(period=understood(_PERIOD, reply.get("period")))
 
     async def command(request: web.Request) -> web.Response:
         kind, fields = await _read_command(request)
         require_answering(tables, table := request.match_info["table"])
+        if (feed := tables.feed(table)) and not _remembers(feed, Query(request, "journal", "shoe")):
+            raise refusal(web.HTTPPreconditionFailed, Refused("stale/forgotten"))
         await tables.ask(table, kind, **fields, staff=SIGNED_IN.get().name)
         return answer()
 
@@ -53,6 +66,14 @@ def routes(tables: Tables) -> list[web.RouteDef]:
         web.get("/api/tables/{table}/period", show_period),
         web.post("/api/tables/{table}/command", command),
     ]
+
+
+def _remembers(feed: TableFeed, given_in: Query) -> bool:
+    """Whether the table would know a repeat of a command first given in that journal and shoe."""
+    state, journal, shoe = feed.latest("state"), given_in.text("journal"), given_in.number("shoe")
+    if journal is not None and journal != state.get("journal"):
+        return False
+    return shoe is None or (state.get("shoe") or 0) in (shoe, shoe + 1)
 
 
 async def _read_command(request: web.Request) -> tuple[str, Fields]:

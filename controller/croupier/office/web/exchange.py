@@ -9,8 +9,9 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from aiohttp import web
-from pydantic_core import to_json
+from pydantic import TypeAdapter, ValidationError
 
+from croupier.messages import body
 from croupier.office.days import read_date, spelled
 from croupier.staff import Member
 from croupier.web.json_bodies import refusal
@@ -19,10 +20,19 @@ from croupier_core.deciding import Refused
 SIGNED_IN: ContextVar[Member] = ContextVar("signed_in")  # set for each request that is admitted
 YEARS = range(2000, 9000)
 _Choice = TypeVar("_Choice", bound=str)
+_Reply = TypeVar("_Reply")
 
 
 def answer(**fields: object) -> web.Response:
-    return web.Response(body=to_json(fields), content_type="application/json")
+    return web.Response(text=body(fields), content_type="application/json")
+
+
+def understood(shape: TypeAdapter[_Reply], reply: object) -> _Reply:
+    """A table may run another version, or be no controller at all."""
+    try:
+        return shape.validate_python(reply)
+    except ValidationError:
+        raise refusal(web.HTTPBadGateway, Refused("busy/not-understood")) from None
 
 
 def bad_request(key: str, **args: str | int) -> web.HTTPError:

@@ -5,12 +5,14 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
+from pydantic import TypeAdapter
 
 from croupier.errors import UserError
+from croupier.messages import Refusal, body
 from croupier.office.archive.database import ArchiveFault
 from croupier.office.tables import TableRefused, Unanswered
 from croupier.office.web.access import Access
-from croupier.office.web.exchange import SIGNED_IN
+from croupier.office.web.exchange import SIGNED_IN, understood
 from croupier.staff import ChangeRefused
 from croupier.web.json_bodies import refusal
 from croupier_core.deciding import Refused
@@ -20,6 +22,7 @@ log = logging.getLogger(__name__)
 PUBLIC = ("/static", "/languages", "/languages/{language}", "/healthz", "/sign-in", "/api/sign-in")
 SURVEILLANCE_MAY_CHANGE = ("/api/session", "/api/alarms/acknowledge")
 SURVEILLANCE_MAY_NOT_READ = ("/api/staff",)
+_REFUSAL = TypeAdapter(Refusal)
 
 
 def admitting(access: Access) -> Middleware:
@@ -50,7 +53,8 @@ async def explain(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
     except TableRefused as refused:
-        return web.json_response({"error": refused.error}, status=web.HTTPConflict.status_code)
+        error = body({"error": understood(_REFUSAL, refused.error)})
+        raise web.HTTPConflict(text=error, content_type="application/json") from None
     except Unanswered:
         raise refusal(web.HTTPGatewayTimeout, Refused("busy/no-answer")) from None
     except ChangeRefused as change:

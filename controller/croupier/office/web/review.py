@@ -1,14 +1,15 @@
 """Finds a coup in the archive, and asks its table for the timeline and the pictures."""
 
 import asyncio
-from base64 import b64decode
 from dataclasses import dataclass
 from typing import Any
 
 from aiohttp import web
+from pydantic import Base64Bytes, BaseModel, TypeAdapter
 from sqlalchemy import Connection
 
 from croupier.display.floor import Fields
+from croupier.history.replies import TimelineView
 from croupier.office import review
 from croupier.office.archive import lineages
 from croupier.office.archive.access import Archive
@@ -17,7 +18,7 @@ from croupier.office.days import Calendar
 from croupier.office.tables import Tables
 from croupier.office.web import queries
 from croupier.office.web.controls import require_answering
-from croupier.office.web.exchange import Query, answer, bad_request, not_found
+from croupier.office.web.exchange import Query, answer, bad_request, not_found, understood
 from croupier.office.web.views import record_view
 from croupier.web.json_bodies import refusal
 from croupier_core.commands import Management, Ruling
@@ -30,13 +31,20 @@ REST_SECONDS = 0.03  # keeps within a table's limit on commands
 NAMING = ("record", "table", "coup")
 
 
+class _DecodedPart(BaseModel):
+    jpeg: Base64Bytes
+    more: bool
+
+
+_TIMELINE, _PICTURE = TypeAdapter(TimelineView), TypeAdapter(_DecodedPart)
+
+
 @dataclass(frozen=True)
 class Subject:
-    """`journal` is the one in which `coup` means this coup. It is None if the table has lost it."""
+    """A coup, or a record that concerns none, with what the archive has of it."""
 
     table: str
     coup: int | None
-    journal: str | None
     records: list[Kept]
 
 
@@ -85,15 +93,22 @@ class Review:
 
     async def _timeline(self, request: web.Request) -> web.Response:
         query = Query(request, *NAMING, "skip")
-        return answer(**await self._ask(query, "timeline", skip=query.number("skip") or 0))
+        subject = await self._subject(query)
+        reply = await self._ask(subject, "timeline", skip=query.number("skip") or 0)
+        timeline = understood(_TIMELINE, reply)
+        if subject.records:
+            await self._require_still_journalled(subject.records[-1])
+        return answer(**vars(timeline))
 
     async def _picture(self, request: web.Request) -> web.Response:
+        """Its hash comes from a timeline, and can name no other coup's picture."""
         query = Query(request, *NAMING, "sha256")
-        jpeg, sha256 = b"", query.text("sha256") or ""
+        subject, sha256, jpeg = await self._subject(query), query.text("sha256") or "", b""
         for _ in range(PICTURE_PARTS_MAX):
-            reply = await self._ask(query, "picture", sha256=sha256, skip=len(jpeg))
-            jpeg += b64decode(reply["jpeg"])
-            if not reply.get("more"):
+            reply = await self._ask(subject, "picture", sha256=sha256, skip=len(jpeg))
+            part = understood(_PICTURE, reply)
+            jpeg += part.jpeg
+            if not part.more:
                 break
             await asyncio.sleep(REST_SECONDS)
         return web.Response(body=jpeg, content_type="image/jpeg")
@@ -111,26 +126,25 @@ class Review:
             raise not_found("invalid/no-table", table=table)
         journal = feed.latest("state").get("journal")
         records = await self._archive.read(queries.of_live_coup, table, journal, coup)
-        return Subject(table, coup, journal, records)
+        return Subject(table, coup, records)
 
-    async def _ask(self, query: Query, kind: str, **fields: Any) -> Fields:
-        """Coup ids are used again after a restore, so another journal's answer is another coup."""
-        subject = await self._subject(query)
+    async def _ask(self, subject: Subject, kind: str, **fields: Any) -> Fields:
         if subject.coup is None:
             raise not_found("invalid/no-such-coup")
-        if subject.journal is None:
+        if any(each.lost_in for each in subject.records):
             raise refusal(web.HTTPGone, Refused("stale/lost-coup"))
         require_answering(self._tables, subject.table)
-        reply = await self._tables.ask(subject.table, kind, coup=subject.coup, **fields)
-        if reply.get("journal") != subject.journal:
-            raise refusal(web.HTTPGone, Refused("stale/journal"))
-        return reply
+        return await self._tables.ask(subject.table, kind, coup=subject.coup, **fields)
+
+    async def _require_still_journalled(self, kept: Kept) -> None:
+        """A journal that goes back uses coup ids again, maybe before the archive has noticed."""
+        record = kept.record
+        page = await self._tables.ask(kept.table, "history", since=record.entry, at=record.at)
+        if page.get("follows") is not True:
+            raise refusal(web.HTTPGone, Refused("stale/lost-coup"))
 
 
 def _of_record(db: Connection, record_id: int) -> Subject | None:
     if (kept := review.record(db, record_id)) is None:
         return None
-    lineage = lineages.current(db, kept.table)
-    journal = lineage.journal if lineage and lineage.id == kept.lineage else None
-    records = review.of_coup(db, kept) or [kept]
-    return Subject(kept.table, kept.record.coup, None if kept.lost_in else journal, records)
+    return Subject(kept.table, kept.record.coup, review.of_coup(db, kept) or [kept])

@@ -10,7 +10,10 @@ function formatter(options) {
     hourCycle: "h23",
     ...options,
   });
-  return (/** @type {string | null} */ at) => (at ? format.format(new Date(at)) : "–");
+  return (/** @type {string | null} */ at) => {
+    const time = Date.parse(at ?? "");
+    return Number.isNaN(time) ? "–" : format.format(time);
+  };
 }
 
 export const dateAndTime = formatter({ dateStyle: "medium", timeStyle: "medium" });

@@ -2,7 +2,7 @@
 
 import { el } from "../shared/dom.js";
 import { readAmount } from "../shared/money.js";
-import { t } from "../shared/words.js";
+import { number, t } from "../shared/words.js";
 import { field } from "./parts.js";
 
 const REASON_LENGTH_MAX = 500;
@@ -13,14 +13,31 @@ const REASON_LENGTH_MAX = 500;
  * @param {Office.Currency} currency
  */
 export function amountInput(attributes, currency) {
-  const node = el("input", { inputmode: "decimal", ...attributes });
-  const typed = () => node.value.normalize("NFKC").replace(/\s/g, "").replaceAll(",", ".");
-  const complaint = () => {
-    const isFigure = /^[\d.]*\d[\d.]*$/.test(typed()) || node.value === "";
-    return isFigure ? readAmount(typed(), currency).complaint : t("Type the amount in digits.");
-  };
-  node.addEventListener("input", () => node.setCustomValidity(complaint() ?? ""));
-  return { node, read: () => (typed() ? readAmount(typed(), currency).amount : undefined) };
+  const node = el("input", { inputmode: "decimal", pattern: ".*\\S.*", ...attributes });
+  const reading = () => readTyped(node.value.normalize("NFKC").trim(), currency);
+  node.addEventListener("input", () => node.setCustomValidity(reading().complaint ?? ""));
+  return { node, read: () => reading().amount };
+}
+
+/**
+ * @param {string} text
+ * @param {Office.Currency} currency
+ * @returns {ReturnType<typeof readAmount>}
+ */
+function readTyped(text, currency) {
+  if (text === "") return {};
+  const figure = text.replace(/(?<=\d) (?=\d{3}(?!\d))/g, "");
+  if (!/^[\d.,]*\d[\d.,]*$/.test(figure)) return { complaint: t("Type the amount in digits.") };
+  // With three decimals, 1,500 may mean either amount. Only the page's own decimal sign decides.
+  const [, sign] = /^[1-9]\d{0,2}([.,])\d{3}$/.exec(figure) ?? [];
+  const decimal = number(0.5)[1];
+  if (sign && sign !== decimal && currency.minor_digits >= 3) {
+    const complaint = t("Type thousands with no separator, and “{decimal}” before a fraction.", {
+      decimal,
+    });
+    return { complaint };
+  }
+  return readAmount(figure.replaceAll(",", "."), currency);
 }
 
 /**
@@ -41,7 +58,7 @@ export function orderForm(orders, { name, above, fields, buttons }, read) {
   node.addEventListener("submit", (event) => {
     event.preventDefault();
     const type = event.submitter?.getAttribute("value") ?? buttons[0][0];
-    orders.give({ ...read(), type, reason: reason.value.trim() });
+    orders.give({ ...read(), type, reason: reason.value.trim() }, node);
   });
   return node;
 }

@@ -70,7 +70,9 @@ async function signOut() {
 }
 
 /** @param {Office.Session} latest */
-function showFloor({ alarms, unacknowledged, simulated, archive_trouble: trouble }) {
+function showFloor({ member, alarms, unacknowledged, simulated, archive_trouble: trouble }) {
+  // Another tab may have signed somebody else in, under whose name this page would then act.
+  if (member.name !== session.member.name || member.role !== session.member.role) location.reload();
   showSimulated(simulated);
   alarmCount.classList.toggle("fresh", unacknowledged > 0);
   paint(alarmCount, alarms, () => alarms > 0 && number(alarms));

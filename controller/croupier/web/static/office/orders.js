@@ -8,16 +8,15 @@ import { newId } from "../shared/table.js";
 import { t } from "../shared/words.js";
 import { rulingName } from "./names.js";
 import { fill, notice } from "./parts.js";
-import { Failure, send } from "./server.js";
+import { address, Failure, send } from "./server.js";
 import { session } from "./session.js";
 
 /** @typedef {{ type: string, reason: string } & Record<string, unknown>} Order */
-/** @typedef {{ command: Order & { id: string }, at: number }} Unanswered */
+/** @typedef {{ command: Order & { id: string }, givenIn: { journal: string, shoe: number } }} Unanswered */
 
 const TABLE_REFUSED = 409;
-const TABLE_SILENT = 504;
-// A table knows a repeat for two shoes, and none is dealt as fast as this.
-const REPEATABLE_MS = 20 * 60_000;
+const TABLE_WOULD_FORGET = 412;
+const TABLE_UNCLEAR = [502, 504];
 
 export class Orders {
   /** Tells how the last one ended. */
@@ -25,24 +24,34 @@ export class Orders {
   /** For the forms, which are locked until the last one's fate is known. */
   controls = el("fieldset.stack");
   #key;
+  /** @type {HTMLFormElement | undefined} */
+  #form;
 
   /**
    * @param {string} table
-   * @param {() => Wire.Status | null} status For its currency.
+   * @param {() => import("./pages/table.js").Known | undefined} known
    * @param {() => unknown} done
    */
-  constructor(table, status, done) {
+  constructor(table, known, done) {
     this.table = table;
-    this.status = status;
+    this.known = known;
     this.done = done;
     this.#key = `unanswered/${table}/${session.member.name}`;
     const left = /** @type {Unanswered | null} */ (recall(this.#key));
     if (left) this.#showDoubt(left);
   }
 
-  /** @param {Order} order */
-  give(order) {
-    this.#send({ command: { ...order, id: newId() }, at: Date.now() }, false);
+  /**
+   * @param {Order} order
+   * @param {HTMLFormElement} form It is emptied once the order is done.
+   */
+  give(order, form) {
+    const { journal = "", shoe } = this.known()?.state ?? {};
+    this.#form = form;
+    this.#send(
+      { command: { ...order, id: newId() }, givenIn: { journal, shoe: shoe ?? 0 } },
+      false,
+    );
   }
 
   /**
@@ -54,18 +63,19 @@ export class Orders {
     this.controls.disabled = true;
     fill(this.outcome, notice("caution", t("Waiting for the table…")));
     try {
-      await send(`/api/tables/${this.table}/command`, sent.command);
+      await send(address(`/api/tables/${this.table}/command`, sent.givenIn), sent.command);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const text = error.refusal ? sayRefusal(error.refusal, this.status()) : error.message;
+      const { refusal, status = 0 } = error;
+      const text = refusal ? sayRefusal(refusal, this.known()?.status) : error.message;
       // The office's own refusal of a repeat says nothing of the first try.
-      const neverSent = !isRepeat && error.refusal && error.status !== TABLE_SILENT;
-      if (neverSent || error.status === TABLE_REFUSED) this.#settle(notice("bad", text));
-      else this.#showDoubt(sent, text);
+      const neverSent = !isRepeat && refusal && !TABLE_UNCLEAR.includes(status);
+      if (neverSent || status === TABLE_REFUSED) this.#settle(notice("bad", text));
+      else this.#showDoubt(sent, text, status !== TABLE_WOULD_FORGET);
       return;
     }
     this.#settle(notice("good", t("Done: {ruling}", { ruling: rulingName(sent.command.type) })));
-    for (const form of this.controls.querySelectorAll("form")) form.reset();
+    this.#form?.reset();
     this.done();
   }
 
@@ -80,9 +90,8 @@ export class Orders {
    * @param {Unanswered} sent
    * @param {string} [cause]
    */
-  #showDoubt(sent, cause) {
-    const mayRepeat = () => Date.now() - sent.at < REPEATABLE_MS;
-    const repeat = () => (mayRepeat() ? this.#send(sent, true) : this.#showDoubt(sent));
+  #showDoubt(sent, cause, mayRepeat = true) {
+    const repeat = () => this.#send(sent, true);
     const ruling = rulingName(sent.command.type);
     this.controls.disabled = true;
     fill(
@@ -90,16 +99,16 @@ export class Orders {
       notice(
         "bad",
         el("b", t("This may or may not have been done: {ruling}", { ruling })),
+        [" · ", el("q", sent.command.reason)],
         el(
           "p",
           cause,
           " ",
-          mayRepeat() && t("It is safe to send it again, as the table does it only once."),
+          mayRepeat && t("It is safe to send it again, as the table does it only once."),
         ),
         el(
           ".tools",
-          mayRepeat() &&
-            el("button.primary", { type: "button", click: repeat }, t("Send it again")),
+          mayRepeat && el("button.primary", { type: "button", click: repeat }, t("Send it again")),
           el(
             "button",
             { type: "button", click: () => this.#settle(null) },

@@ -53,7 +53,7 @@ export function link(path, query) {
  * @param {Parameters} [query]
  */
 export async function get(path, query) {
-  return (await request(address(path, query), {})).json();
+  return request(address(path, query), {}, (response) => response.json());
 }
 
 /**
@@ -61,7 +61,7 @@ export async function get(path, query) {
  * @param {Parameters} query
  */
 export async function getFile(path, query) {
-  return (await request(address(path, query), {})).blob();
+  return request(address(path, query), {}, (response) => response.blob());
 }
 
 /**
@@ -70,17 +70,21 @@ export async function getFile(path, query) {
  */
 export async function send(path, fields, method = "POST") {
   const headers = { "Content-Type": "application/json" };
-  return (await request(path, { method, headers, body: JSON.stringify(fields) })).json();
+  const options = { method, headers, body: JSON.stringify(fields) };
+  return request(path, options, (response) => response.json());
 }
 
 /**
+ * @template Body
  * @param {string} url
  * @param {RequestInit} options
+ * @param {(response: Response) => Promise<Body>} read
  */
-async function request(url, options) {
+async function request(url, options, read) {
   const signal = AbortSignal.timeout(ANSWER_MS);
   const response = await fetch(url, { ...options, signal }).catch(() => null);
-  if (response?.ok) return response;
+  const body = response?.ok && (await read(response).catch(() => null));
+  if (body) return body;
   if (response?.status === 401) {
     document.body.hidden = true;
     location.replace(link("/sign-in", { next: location.pathname + location.search }));

@@ -7,12 +7,16 @@ import { amount, dateAndTime, instant, sum } from "../formats.js";
 import { grid } from "../grid.js";
 import { anchor, eventually, facts, heading, hint, notice, section } from "../parts.js";
 import { coupName, hands, outcome, revisionsIn, summary } from "../records.js";
-import { get, getFile, parameters } from "../server.js";
+import { get, getFile, link, parameters } from "../server.js";
 
 /** @returns {Promise<Dom.Child>} */
 export async function coupPage() {
+  const { skip = "0", ...asked } = parameters;
   /** @type {{ table: string, coup: number | null, records: Office.Kept[] }} */
-  const { table, coup, records } = await get("/api/coup", parameters);
+  const { table, coup, records } = await get("/api/coup", asked);
+  // A coup's id may mean another after a restore, and a record's never does.
+  const named = records.length > 0 ? { record: records[0].id } : asked;
+  history.replaceState(null, "", link("/coup", { ...named, skip: parameters.skip }));
   const revisions = revisionsIn(records);
   const [last] = revisions.slice(-1);
   const incidents = records.filter(({ type }) => type !== "coup");
@@ -33,7 +37,7 @@ export async function coupPage() {
     coup !== null && !last && notice("caution", t("The archive has no result for this coup yet.")),
     incidents.length > 0 && section("rulings", t("Holds and rulings"), incidentList(incidents)),
     revisions.toReversed().map((each) => revision(each, each === last)),
-    coup !== null && section("timeline", t("Timeline"), eventually(timeline())),
+    coup !== null && section("timeline", t("Timeline"), eventually(timeline(named, Number(skip)))),
   ];
 }
 
@@ -101,18 +105,20 @@ function bets(coup) {
   );
 }
 
-async function timeline() {
+/**
+ * @param {import("../server.js").Parameters} named
+ * @param {number} skip
+ */
+async function timeline(named, skip) {
   /** @type {Wire.ReplyTimeline} */
-  let page = await get("/api/coup/timeline", parameters);
-  const { sealed, pictures } = page;
-  const lines = [...page.lines];
-  while (page.more) {
-    page = await get("/api/coup/timeline", { ...parameters, skip: lines.length });
-    lines.push(...page.lines);
-  }
+  const { sealed, pictures, lines, more } = await get("/api/coup/timeline", { ...named, skip });
   return [
     sealed && notice("caution", t("Some of it is masked until its shoe has ended.")),
-    pictures.length > 0 && el(".pictures", pictures.map(picture)),
+    pictures.length > 0 &&
+      el(
+        ".pictures",
+        pictures.map((view) => picture(named, view)),
+      ),
     grid(
       [
         { name: "time", title: t("Time"), cell: (line) => instant(line.at) },
@@ -126,13 +132,18 @@ async function timeline() {
       ],
       lines,
     ),
+    more &&
+      el(".tools", anchor("/coup", { ...named, skip: skip + lines.length }, t("Later"), ".button")),
   ];
 }
 
-/** @param {Wire.PictureView} view */
-function picture({ at, sha256, withheld }) {
+/**
+ * @param {import("../server.js").Parameters} named
+ * @param {Wire.PictureView} view
+ */
+function picture(named, { at, sha256, withheld }) {
   const load = async () => {
-    const src = URL.createObjectURL(await getFile("/api/coup/picture", { ...parameters, sha256 }));
+    const src = URL.createObjectURL(await getFile("/api/coup/picture", { ...named, sha256 }));
     const alt = t("The felt at {time}", { time: instant(at) });
     return el("a", { href: src, target: "_blank" }, el("img", { src, alt }));
   };

@@ -135,6 +135,10 @@ function shown({ counts }, row, name) {
   return value !== null && counts.includes(name) ? number(value) : amount(value, row);
 }
 
+/** @type {(day: Office.Day, row: Office.Row, name: string) => Dom.Child} */
+const signed = (day, row, name) =>
+  el("span", { "data-sign": Math.sign(row.figures[name] ?? 0) }, shown(day, row, name));
+
 /**
  * @param {Office.Day} day
  * @param {Office.Row} total
@@ -143,7 +147,7 @@ function headlines(day, total) {
   const figures = HEADLINES.filter((name) => name in total.figures && isShown(name, [total])).map(
     (name) => {
       const unit = !day.counts.includes(name) && el("small", total.currency);
-      return figure(figureName(name), [shown(day, total, name), " ", unit], name);
+      return figure(figureName(name), [signed(day, total, name), " ", unit], name);
     },
   );
   return el(".headlines", { "data-currency": total.currency }, figures);
@@ -237,8 +241,7 @@ function rows(day) {
         title: figureName(name),
         numeric: true,
         key: (/** @type {Office.Row} */ row) => row.figures[name],
-        cell: (/** @type {Office.Row} */ row) =>
-          el("span", { "data-sign": Math.sign(row.figures[name] ?? 0) }, shown(day, row, name)),
+        cell: (/** @type {Office.Row} */ row) => signed(day, row, name),
       })),
     ],
     day.rows,

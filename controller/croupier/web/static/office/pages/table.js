@@ -28,7 +28,7 @@ export async function tablePage() {
   let panels = [];
   const orders = new Orders(
     id,
-    () => known?.status ?? null,
+    () => known,
     () => refresh().catch(() => null),
   );
 
@@ -54,7 +54,8 @@ export async function tablePage() {
     if (table.unreadable || !(status && state?.notices && board)) return;
     const latest = { id, status, state, board };
     known = latest;
-    paint(orders.controls, [Object.keys(board.wagers), board.betting, status.minor_digits], () => {
+    const layout = [Object.keys(board.wagers), board.betting, status.currency, status.minor_digits];
+    paint(orders.controls, layout, () => {
       panels = [limitsPanel(latest, orders), periodPanel(latest, orders)];
       return panels.map(({ node }) => node);
     });
