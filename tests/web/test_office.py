@@ -246,7 +246,7 @@ def test_surveillance_watches_reviews_and_acknowledges(croupier_tables, offices,
     page.goto(office.addresses["office"] + "staff")
     expect(page.locator("main .callout")).to_have_text("Only a manager may do that.")
     table.supervisor.rules("play_without_camera", enabled=True)
-    go(page, "Pit")
+    go(page, "Back")
     expect(page.locator("[data-condition=unverified]")).to_contain_text("without the camera")
     table.kill_controller()
     expect(page.locator("[data-condition=offline] .wait")).to_contain_text("Last heard")

@@ -103,5 +103,6 @@ keepDoing(() => get("/api/session").then(showFloor, showSilence));
 try {
   fill(main, await page?.show());
 } catch (error) {
-  fill(main, complaint(error), anchor(page?.tab ?? "/", {}, t("Back")));
+  const back = page && link(page.tab) !== location.href ? page.tab : "/";
+  fill(main, complaint(error), anchor(back, {}, t("Back")));
 }

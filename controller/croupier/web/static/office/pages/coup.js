@@ -119,6 +119,7 @@ async function timeline(named, skip) {
         ".pictures",
         pictures.map((view) => picture(named, view)),
       ),
+    hint(t("Amounts here are in the currency's smallest unit, such as cents.")),
     grid(
       [
         { name: "time", title: t("Time"), cell: (line) => instant(line.at) },
