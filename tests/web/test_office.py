@@ -91,7 +91,7 @@ def test_signing_in_and_out(offices, visit):
     page.goto(office.addresses["office"] + "day?day=soon&lang=fr")
     expect(page.locator("main .callout")).to_contain_text("`day` doit être une date")
     page.get_by_role("button", name="Déconnexion").click()
-    expect(page.get_by_role("button", name="Connexion")).to_be_visible()
+    expect(page.get_by_role("button", name="Connexion", exact=True)).to_be_visible()
 
     page.goto(office.addresses["office"] + "?lang=en")
     sign_in(page, "Mei")
