@@ -6,10 +6,12 @@ Arguments: the tables, each one's earlier coups, and its further coups.
 
 import heapq
 import json
+import re
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
@@ -18,6 +20,7 @@ from statistics import median
 import psutil
 import psycopg
 
+from croupier.office.days import now
 from tests.benchmarks.harness import CROUPIER, Bench, percentile
 from tests.benchmarks.recorded_table import BETS_A_COUP, COUP_SECONDS, OWN, Recording
 from tests.office.helpers import RunningOffice
@@ -42,11 +45,10 @@ class Replay:
                 self._publish(table, topic, payload)
 
     def idle_until(self, done):
-        beat = next(payload for _, topic, payload in self._recording.messages if "beat" in topic)
         due = time.monotonic()
         while not done():
             for table in self._tables:
-                self._publish(table, "heartbeat", beat)
+                self._publish(table, "heartbeat", self._recording.idle_beat)
                 due += 1 / len(self._tables)
                 self._bench.pause(due - time.monotonic())
 
@@ -55,12 +57,12 @@ class Replay:
         starts = {
             t: began + n * COUP_SECONDS / len(self._tables) for n, t in enumerate(self._tables)
         }
-        beat = next(each for each in messages if each[1] == "heartbeat")
+        beat = ("heartbeat", self._recording.idle_beat)
         scripts = {
-            table: iter([*((-n, *beat[1:]) for n in range(int(start - began), 0, -1)), *messages])
+            table: iter([*((-n, *beat) for n in range(int(start - began), 0, -1)), *messages])
             for table, start in starts.items()
         }
-        due = [(began, table, (-1, *beat[1:])) for table in self._tables]
+        due = [(began, table, (-1, *beat)) for table in self._tables]
         while due:
             at, table, (second, topic, payload) = heapq.heappop(due)
             self._bench.pause(at - time.monotonic())
@@ -80,6 +82,8 @@ class Replay:
     def _publish(self, table, topic, payload):
         for ours in ('"table":"t1"', '"table": "t1"'):
             payload = payload.replace(ours, f'"table":"{table}"')
+        if topic == "heartbeat":  # or the office would find the tables' clocks wrong
+            payload = re.sub('"at":".*?"', f'"at":"{now()}"', payload)
         retain = topic in self._recording.retained
         self._client.publish(f"croupier/v1/{table}/{topic}", payload.replace(OWN, table), 0, retain)
         self.sent += 1
@@ -116,7 +120,7 @@ def timed_report(office, by):
     began = time.monotonic()
     command = [*CROUPIER, "office", "report", office.file, "--by", by, "--json"]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
-    return time.monotonic() - began, [json.loads(line) for line in lines]
+    return time.monotonic() - began, lines
 
 
 def main(tables=TABLES, past=PAST, live=LIVE):
@@ -159,8 +163,11 @@ def main(tables=TABLES, past=PAST, live=LIVE):
 
         staked = tables * sum(bet["stake"] for e in recording.records for bet in e.get("bets", ()))
         for by in GROUPINGS:
-            runs = [timed_report(office, by) for _ in range(3)]
-            rows = runs[0][1]
+            with ThreadPoolExecutor(1) as thread:  # while the tables beat, and the office polls
+                reports = [thread.submit(timed_report, office, by) for _ in range(3)]
+                replay.idle_until(reports[-1].done)
+            runs = [each.result() for each in reports]
+            rows = [json.loads(line) for line in runs[0][1]]
             assert sum(row["staked"] for row in rows) == staked
             print(
                 f"`office report --by {by}`: {sum(row['bets'] for row in rows):,} bets in "
@@ -169,7 +176,8 @@ def main(tables=TABLES, past=PAST, live=LIVE):
         with closing(psycopg.connect(url)) as db:
             (size,) = db.execute("SELECT pg_database_size(current_database())").fetchone()
         print(f"The archive takes {size / 1e6:.0f} MB.")
-        assert "Traceback" not in office.log, office.log
+        assert " WARNING " not in office.log, office.log  # nor any alarm
+        assert " ERROR " not in office.log, office.log
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ class Recording(Tabletop):
         clients = {"dealers": ["console"], "terminals": SEATS}
         sections = {"clients": clients, "wagers": {name: {} for name in WAGERS}}
         super().__init__(folder, betting="terminals", money="cashier", sections=sections)
+        self.device("broker", "ok")
         self.buys_in(10**9, *SEATS)
         for coup in range(past + live):
             if coup % COUPS_A_DEALER == 0:
@@ -50,7 +51,9 @@ class Recording(Tabletop):
         for topic, payload in (*live, *stored):
             if topic in HEARD and second >= 0:
                 self.messages.append((second, topic, payload))
-            elif topic in HEARD and topic not in ("result", "heartbeat"):
+            elif topic == "heartbeat":
+                self.idle_beat = payload
+            elif topic in HEARD and topic != "result":
                 self.retained[topic] = payload
 
     def _play(self, number):
@@ -98,7 +101,9 @@ class Recording(Tabletop):
             case "anchor":
                 ended = [entry for entry in self._ends if command["after"] < entry < head]
                 entry = command.get("entry") or min(ended, default=None)
-                reply |= {"entry": entry, "hash": entry and self._hashes[entry]}
+                reply |= {"entry": entry, "hash": entry and self._hashes[entry], "altered": False}
+            case "staff_status":
+                reply |= {"ticket": "1", "position": "", "differences": []}
             case "snapshot":
                 latest = {t: p for at, t, p in self.messages if at <= second and t in self.retained}
                 reply |= {t: json.loads(p) for t, p in (self.retained | latest).items()}

@@ -1,5 +1,7 @@
 """`croupier office`"""
 
+import atexit
+import gc
 import sys
 from contextlib import closing
 from datetime import date, timedelta
@@ -24,6 +26,13 @@ class Grouping(StrEnum):
     seat = "seat"
     wager = "wager"
     hour = "hour"
+
+
+@office.callback()
+def collect_seldom() -> None:
+    # A page of history or a report is many small objects and no cycles.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # a last collection would only delay the end
 
 
 @office.command()

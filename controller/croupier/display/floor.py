@@ -1,7 +1,6 @@
 """What the display knows of each table. It all lives on the event loop."""
 
 import asyncio
-import json
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from difflib import get_close_matches
 from typing import Any, Protocol
 
 from croupier.display.pit import SILENCE_SECONDS, Pit, Tile
-from croupier.messages import HOUSE, RETAINED, Device, Message
+from croupier.messages import HOUSE, RETAINED, Device, Message, body
 from croupier.settings.values import NAME_LENGTH_MAX
 from croupier.web.hub import Hub
 from croupier.web.look import Look
@@ -22,6 +21,8 @@ LIKE_MAX = 3
 SHOWN = ("status", "state", "board", HOUSE)
 # Heartbeats in a row that lack a message's tag. One may only have overtaken its message.
 STALE_BEATS, FETCH_AGAIN_BEATS = 2, 10
+# Kept only as text: as objects, those of a large floor would stall each garbage collection.
+ROADS = ("results", "roads", "tableaux")
 Fields = dict[str, Any]
 
 
@@ -61,7 +62,7 @@ class TableFeed:
         return False
 
     def latest(self, kind: str) -> Fields:
-        """Its `status`, `state` or `board`, which is empty until it has been heard."""
+        """Its `status`, `state` or `board` less the roads. It is empty until it has been heard."""
         return self._latest.get(kind, {})
 
     def doubt(self) -> None:
@@ -81,8 +82,8 @@ class TableFeed:
         if kind in RETAINED:
             if self._is_older(kind, fields):
                 return
-            self._latest[kind] = fields
-        self.hub.send([Message(kind, json.dumps(fields))], [])
+            self._latest[kind] = {name: v for name, v in fields.items() if name not in ROADS}
+        self.hub.send([Message(kind, body(fields))], [])
         self._tile.hear(kind, fields)
         if kind == "heartbeat":
             self._check_tags(fields)

@@ -110,15 +110,13 @@ def _win(figures: Figures) -> int:
 def _rows(found: Totals) -> list[Row]:
     rows = []
     for key, figures in sorted(found.items()):
-        paced_ms = figures["paced_ms"]
+        hours = figures["paced_ms"] / 3_600_000
         derived = {
             "win": _win(figures),
             "theoretical_win": round(figures["theoretical"] / THEORETICAL_SCALE),
-            "coups_per_hour": round(figures["paced_coups"] * 3.6e6 / paced_ms)
-            if paced_ms
-            else None,
+            "coups_per_hour": round(figures["paced_coups"] / hours) if hours else None,
         }
-        shown = {name: derived.get(name, int(figures[name])) for name in COLUMNS[key.by]}
+        shown = {name: derived.get(name, int(figures.get(name, 0))) for name in COLUMNS[key.by]}
         if any(shown.values()):  # or all that it had was voided
             rows.append(Row(key.name or None, key.currency, key.minor_digits, shown))
     return rows

@@ -27,7 +27,7 @@ def add(db: Connection, new: Sequence[Kept], calendar: Calendar) -> None:
 def of_day(db: Connection, day: Day, by: By, calendar: Calendar) -> Totals:
     if not _has_totals(db, day):  # the floor file has moved the day's start
         return {key: each for key, each in count(db, day, calendar).items() if key.by == by}
-    rows = db.execute(select(totals).where(totals.c.day == day.name, totals.c.by == by))
+    rows = db.execute(select(totals).where(totals.c.day == day.name, totals.c.by == by)).all()
     return {Key(day, *row[1:5]): Counter(dict(zip(FIGURES, row[5:], strict=True))) for row in rows}
 
 
