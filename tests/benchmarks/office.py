@@ -38,6 +38,7 @@ class Replay:
         self._bench, self._recording = bench, recording
         self._tables = [f"table-{number}" for number in range(count)]
         self._seconds = dict.fromkeys(self._tables, 0.0)
+        self._beats = dict.fromkeys(self._tables, recording.idle_beat)
         self._client = bench.client(["croupier/v1/+/command/office"], self._answer)
         self.dealt_at, self.sent, self.late = {}, 0, 0.0
         for table in self._tables:
@@ -48,7 +49,7 @@ class Replay:
         due = time.monotonic()
         while not done():
             for table in self._tables:
-                self._publish(table, "heartbeat", self._recording.idle_beat)
+                self._publish(table, "heartbeat", self._beats[table])
                 due += 1 / len(self._tables)
                 self._bench.pause(due - time.monotonic())
 
@@ -58,10 +59,16 @@ class Replay:
             t: began + n * COUP_SECONDS / len(self._tables) for n, t in enumerate(self._tables)
         }
         beat = ("heartbeat", self._recording.idle_beat)
-        scripts = {
-            table: iter([*((-n, *beat) for n in range(int(start - began), 0, -1)), *messages])
-            for table, start in starts.items()
-        }
+        last = next(each for each in reversed(messages) if each[1] == "heartbeat")
+
+        def script(wait):
+            """It beats while it waits for its turn, and then until the last table has finished."""
+            yield from ((-n, *beat) for n in range(wait, 0, -1))
+            yield from messages
+            yield from ((last[0] + n, *last[1:]) for n in range(1, COUP_SECONDS - wait))
+
+        scripts = {table: script(int(start - began)) for table, start in starts.items()}
+        self._beats = dict.fromkeys(self._tables, last[2])
         due = [(began, table, (-1, *beat)) for table in self._tables]
         while due:
             at, table, (second, topic, payload) = heapq.heappop(due)

@@ -49,6 +49,7 @@ def run(
 
     settings = load_floor(floor)
     start_logging()
+    sys.setswitchinterval(0.001)  # or each query would wait 5 ms for any thread that is busy
     servers = ServerThread()
     running = Office(settings, servers.loop)
     try:

@@ -22,6 +22,7 @@ from croupier.office.following import Follower
 from croupier.office.tables import Tables
 
 LOOK_SECONDS = 1
+REST_SECONDS = 0.2
 READ_SECONDS = 1
 PRUNE_SECONDS = 3600
 NOTES_LAST = timedelta(days=30)
@@ -114,6 +115,8 @@ class Alarms:
             self._register.note(reading.notes)
             await self._register.saved()  # the next reading starts from these notes
             self._read_at, more = time.monotonic(), reading.more
+            if more:  # as after a rebuild, when the tables' new play must not wait for the old
+                await asyncio.sleep(REST_SECONDS)
 
     async def _keep_reading(self) -> None:
         while True:
