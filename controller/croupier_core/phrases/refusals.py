@@ -45,7 +45,7 @@ REFUSALS = {
     "forbidden/reader": (
         "This client may only read. Name it under [clients] in the table's settings."
     ),
-    "forbidden/role": "A {role} may not send {command}.",
+    "forbidden/role": "The role `{role}` may not send {command}.",
     "forbidden/sign-out": "Only a dealer or a supervisor may sign a terminal out.",
     "forbidden/terminal": (
         "A terminal needs the staff role `terminal` and its name in clients.terminals."
