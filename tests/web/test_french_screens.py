@@ -21,6 +21,7 @@ def shows_dues(page, *lines):
 
 
 @pytest.mark.croupier(game="chemin-de-fer", money="cashier", terminals=3, settings={"table": HOUSE})
+@pytest.mark.slow
 def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, visit):
     table, dealer = croupier_table, croupier_table.dealer
     for seat in ("seat-1", "seat-2"):
@@ -63,6 +64,7 @@ def test_a_seat_banks_passes_calls_banco_and_plays_the_ponte(croupier_table, vis
 
 
 @pytest.mark.croupier(game="banque", terminals=5, settings={"table": HOUSE})
+@pytest.mark.slow
 def test_a_croupier_runs_a_coup_of_banque_with_chips_from_the_keypad(croupier_table, visit):
     table, dealer = croupier_table, croupier_table.dealer
     dealer.starts_shoe()

@@ -22,6 +22,7 @@ NATURAL = ["9S", "3D", "KH", "4C"]
 
 
 @pytest.mark.croupier(protocol="manual")
+@pytest.mark.slow
 def test_cards_are_keyed_ahead_of_the_table_but_never_confirmed_unseen(croupier_table, visit):
     table = croupier_table
     page = console(table, visit)
@@ -97,6 +98,7 @@ def test_taps_wait_their_turn_and_a_double_tap_counts_once(croupier_table, visit
 
 
 @pytest.mark.croupier(protocol="results")
+@pytest.mark.slow
 def test_outcomes_keep_their_pairs_or_are_refused_whole(croupier_table, visit):
     table = croupier_table
     page = console(table, visit)
@@ -138,6 +140,7 @@ def test_outcomes_keep_their_pairs_or_are_refused_whole(croupier_table, visit):
 
 
 @pytest.mark.croupier(protocol="bee-tek", betting="terminals")
+@pytest.mark.slow
 def test_a_key_does_not_change_meaning_when_the_table_moves(croupier_table, visit):
     table = croupier_table
     supervisor = table.supervisor

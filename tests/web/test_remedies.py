@@ -44,6 +44,7 @@ def test_an_extra_card_is_burned_or_becomes_the_third_of_a_corrected_hand(croupi
 
 
 @pytest.mark.croupier(protocol="bee-tek", settings={"table": {"decks": 1}})
+@pytest.mark.slow
 def test_the_view_follows_findings_about_finished_coups_and_this_one(croupier_table, visit):
     table, dealer = croupier_table, croupier_table.dealer
     coups = ["2S KD 6H 7C", "4D 9H 5S KC", "3C 9D 2H KS"]

@@ -76,6 +76,7 @@ def display(tmp_path):
 
 
 @pytest.mark.croupier(protocol="bee-tek", deal="squeeze", broker="mosquitto", relay=False)
+@pytest.mark.slow
 def test_a_display_needs_no_retained_message_and_outlives_the_broker(
     croupier_table, display, visit
 ):

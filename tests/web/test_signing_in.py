@@ -143,6 +143,7 @@ def test_a_removed_dealer_loses_the_table_also_while_it_is_down(table):
     assert dealer(table) is None
 
 
+@pytest.mark.slow
 def test_a_second_dealer_takes_the_table_only_by_asking(table, visit):
     table.command("hand_over", dealer="Ann")
     page = visit(table.addresses["console"])
