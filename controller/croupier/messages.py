@@ -22,6 +22,7 @@ SIGN = "sign"
 # Its logo would hold up the cards on a WebSocket, so pages fetch the look for themselves.
 HOUSE = "house"
 RETAINED = ("status", "state", "board", SIGN, HOUSE)
+PUBLIC = ("status", "heartbeat", "state", "board", SIGN, HOUSE, "result", "event")
 # So that a search of messages for a leaked card never finds a tag.
 _NO_SUITS = str.maketrans("CDHS", "!*+~")
 

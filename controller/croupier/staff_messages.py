@@ -6,6 +6,7 @@ from typing import Literal
 
 from croupier.staff import HASH_BYTES, NAME_LENGTH_MAX, SALT_BYTES
 from croupier_core.deciding import Refused
+from croupier_core.deciding.draft import is_name
 
 NAMES_MAX = 100_000  # the dismissed included
 _NUMBERS = range(2**53)  # as many as JSON holds exactly
@@ -85,5 +86,5 @@ class StaffVersions:
 
 
 def _check_name(name: str) -> None:
-    if not (0 < len(name) <= NAME_LENGTH_MAX and name.isprintable() and name == name.strip()):
+    if not (is_name(name) and name == name.strip()):
         raise ValueError(f"a name is 1 to {NAME_LENGTH_MAX} printable characters, unpadded")

@@ -7,7 +7,7 @@ from croupier_core.wagers import Offer
 
 AMOUNT_MAX = 10**12
 NOTICE_SECONDS_MAX = 24 * 3600
-BANK = "bank"  # in a French game, the name under which a new bank's limits are set
+BANK = "bank"  # in a French game, the banker's money as a wager: in limits, and in reports
 
 
 @dataclass(frozen=True)

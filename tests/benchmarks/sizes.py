@@ -5,7 +5,7 @@ Usage: python -m tests.benchmarks.sizes
 
 from collections import Counter
 
-from croupier.mqtt.access import PUBLIC
+from croupier.messages import PUBLIC
 from croupier_sim import SimTable
 from tests.service.bare_client import Client
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from croupier.mqtt.access import CONTROLLER, PUBLIC
+from croupier.messages import PUBLIC
+from croupier.mqtt.access import CONTROLLER
 from croupier.settings import load_settings
 from croupier.staff import Staff
 from croupier_sim import SimTable

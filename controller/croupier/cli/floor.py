@@ -198,8 +198,8 @@ def _write(written: "Floor", folder: Path) -> None:
 
 
 def _say_how_to_run(register: "Register", folder: Path) -> None:
-    from croupier.floor.hosts import is_loopback
     from croupier.floor.units import USER, mosquitto_program
+    from croupier.settings.values import is_loopback
 
     is_local = register.simulated or is_loopback(register.host)
     tables = ["run", folder / "tables/t1/table.toml" if is_local else "t1/table.toml"]

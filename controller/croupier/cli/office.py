@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from croupier.cli.run import start_logging, write_ready_file
+from croupier.cli.run import say_running, start_logging
 from croupier.cli.stopping import StopRequest
 from croupier.errors import UserError
 
@@ -55,12 +55,7 @@ def run(
     try:
         servers.run(running.start())
         stop = StopRequest()
-        print("The office is running. Ctrl-C stops it.")
-        for name, address in running.addresses.items():
-            print(f"  {name:<11}{address}")
-        sys.stdout.flush()
-        if ready_file:
-            write_ready_file(ready_file, running.addresses)
+        say_running("The office", running.addresses, ready_file)
         stop.wait()
     finally:
         servers.wind_up(running.stop())

@@ -34,13 +34,17 @@ def run(
         gc.freeze()
         gc.enable()
         StopRequest(threading.Thread(target=service.stop).start)  # this thread may hold the inbox
-        print(f"Table {settings.table.id} is running. Ctrl-C stops it.")
-        for name, address in service.addresses.items():
-            print(f"  {name:<11}{address}")
-        sys.stdout.flush()
-        if ready_file:
-            write_ready_file(ready_file, service.addresses)
+        say_running(f"Table {settings.table.id}", service.addresses, ready_file)
         service.run()
+
+
+def say_running(what: str, addresses: dict[str, str], ready_file: Path | None) -> None:
+    print(f"{what} is running. Ctrl-C stops it.")
+    for name, address in addresses.items():
+        print(f"  {name:<11}{address}")
+    sys.stdout.flush()
+    if ready_file:
+        write_ready_file(ready_file, addresses)
 
 
 def start_logging() -> None:

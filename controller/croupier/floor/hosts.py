@@ -4,6 +4,8 @@ import ipaddress
 import re
 from contextlib import suppress
 
+from croupier.settings.values import is_loopback
+
 LOOPBACK = "127.0.0.1"
 _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _NAME = re.compile(rf"(?=.{{1,253}}$)(?:{_LABEL}\.)*(?!\d+$){_LABEL}")
@@ -32,11 +34,6 @@ def address_of(host: str) -> Address | None:
         return ipaddress.ip_address(host)
     except ValueError:
         return None
-
-
-def is_loopback(host: str) -> bool:
-    address = address_of(host)
-    return address.is_loopback if address else host == "localhost"
 
 
 def interface_for(host: str) -> str:

@@ -7,11 +7,11 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from croupier.floor.hosts import interface_for, is_loopback
+from croupier.floor.hosts import interface_for
 from croupier.floor.register import Register, Table
-from croupier.messages import ROOT
+from croupier.messages import PUBLIC, ROOT
+from croupier.settings.values import is_loopback
 
-PUBLIC = ("status", "heartbeat", "state", "board", "sign", "house", "result", "event")
 # As mosquitto_passwd. The passwords are long and random, so a fast hash guards them.
 _ROUNDS, _SALT_BYTES = 101, 12
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from croupier.errors import UserError
-from croupier.floor.hosts import LOOPBACK, is_loopback
+from croupier.floor.hosts import LOOPBACK
 from croupier.floor.register import Register, Table
 from croupier.passwords import new_password
 from croupier.settings.sections import KEYBOARD
+from croupier.settings.values import is_loopback
 from croupier.setup.table_id import new_id
 
 NUMBER = "{n}"

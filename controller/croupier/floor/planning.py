@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from croupier.errors import UserError
-from croupier.floor.hosts import LOOPBACK, check_host, is_loopback
+from croupier.floor.hosts import LOOPBACK, check_host
 from croupier.floor.placing import NUMBER, add_tables
 from croupier.floor.register import Register
 from croupier.floor.settings_files import check_playable
 from croupier.floor.zone import local_zone
 from croupier.office.settings import find_zone
+from croupier.settings.values import is_loopback
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from croupier.audit.archive import Played
 from croupier.history.records import (
-    BANK,
     AdjustmentRecord,
     ChipsRecord,
     CoupRecord,
@@ -34,6 +33,7 @@ from croupier_core.events.shoe import ShoeEnded, ShoeStarted
 from croupier_core.events.staff import StaffChanged
 from croupier_core.events.table import ControllerStarted, Forked, Held, PinRefused, Ruled
 from croupier_core.games.french import takings_of
+from croupier_core.limits import BANK
 from croupier_core.public.period import period_view
 from croupier_core.public.views import result_view
 from croupier_core.state import Finished, Result, Table

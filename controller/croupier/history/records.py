@@ -8,8 +8,6 @@ from croupier_core.limits import Limits
 from croupier_core.public.period import PeriodView
 from croupier_core.public.types import ResultView
 
-BANK = "bank"  # the wager under which a French banker's own money counts
-
 
 @dataclass(frozen=True)
 class Record:

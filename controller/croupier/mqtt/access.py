@@ -2,13 +2,12 @@
 
 import logging
 
-from croupier.messages import ROOT
+from croupier.messages import PUBLIC, ROOT
 from croupier.passwords import digest, matches, new_password
 from croupier.settings import Settings
 
 log = logging.getLogger(__name__)
 CONTROLLER = "(controller)"  # no client can have this name
-PUBLIC = ("status", "heartbeat", "state", "board", "sign", "house", "result", "event")
 
 
 class WrongPassword(Exception):

@@ -25,7 +25,6 @@ PAGES_AT_ONCE = 16  # on the whole floor, which bounds the memory that a rebuild
 CAUSE_LENGTH_MAX = 200
 SILENCES_MAX = 3
 NOWHERE = Point(-1, "")  # which costs a table nothing to answer
-UNLISTED = "forbidden"
 
 
 class Follower:
@@ -80,8 +79,7 @@ class Follower:
         except (ArchiveFault, Overtaken):
             self._lineage = None  # a commit that seemed to fail may have been made
         except TableRefused as refused:
-            unlisted = f'Add "{self._tables.name}" to clients.offices in its file, and restart it.'
-            self._note(unlisted if refused.code == UNLISTED else str(refused))
+            self._note(refused.explained_to(self._tables.name))
         except Exception as error:  # one table's nonsense must not stop the others
             self._lineage = None
             cause = " ".join(str(error).split())[:CAUSE_LENGTH_MAX]

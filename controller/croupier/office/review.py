@@ -145,8 +145,9 @@ def loss(db: Connection, break_id: int) -> Loss:
         elif isinstance(kept.record, CoupRecord | ReceiptRecord | RulingRecord):
             lost.more = len(lost.listed) == LISTED_MAX
             lost.listed += [kept] * (not lost.more)
-    for seat in {*lost.seats, *credit.seats} if credit else ():
-        lost.seats[seat].credit = credit.seats.get(seat, 0) if credit else None
+    if credit:
+        for seat in {*lost.seats, *credit.seats}:
+            lost.seats[seat].credit = credit.seats.get(seat, 0)
     lost.seats = dict(sorted(lost.seats.items()))
     return lost
 

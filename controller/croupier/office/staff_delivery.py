@@ -102,8 +102,7 @@ class Courier:
             if refused.code == "stale":  # the table restarted, or a reply was lost
                 self._missed = True
                 return
-            unlisted = f'Add "{self._tables.name}" to clients.offices in its file, and restart it.'
-            trouble = unlisted if refused.code == "forbidden" else str(refused)
+            trouble = refused.explained_to(self._tables.name)
         except UserError as error:
             trouble = str(error)
         except ValueError:  # its text would quote the reply

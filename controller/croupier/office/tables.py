@@ -29,6 +29,12 @@ class TableRefused(Exception):
         super().__init__(error.get("message"))
         self.error, self.code = error, error.get("code")
 
+    def explained_to(self, office: str) -> str:
+        """For a lookup, which only an office that the table does not list is forbidden."""
+        if self.code == "forbidden":
+            return f'Add "{office}" to clients.offices in its file, and restart it.'
+        return str(self)
+
 
 class Tables(Listener):
     """It all runs on the event loop, but for what `Listener` does on the connection's thread."""

@@ -1,11 +1,10 @@
 """Where signed calls may go, and the secret that signs them as Standard Webhooks."""
 
 import base64
-import ipaddress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from croupier.settings.values import secret
+from croupier.settings.values import is_loopback, secret
 
 SECRET_BYTES_MIN = 24
 
@@ -20,7 +19,7 @@ def check_url(url: str, hint: str, barred: str) -> str:
     malformed = parts.scheme not in ("http", "https") or not host or "@" in parts.netloc
     if malformed or any(each in url for each in barred):
         raise ValueError(hint)
-    if parts.scheme == "http" and not _is_loopback(host):
+    if parts.scheme == "http" and not is_loopback(host):
         raise ValueError("may use plain http only on this computer. Use https.")
     return url
 
@@ -43,10 +42,3 @@ def check_secret(given: str, advice: str) -> str:
             + advice
         )
     return given
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -1,5 +1,6 @@
 """The kinds of value that settings share, each with an error that says what to write."""
 
+import ipaddress
 import os
 import re
 import ssl
@@ -68,6 +69,13 @@ def split_address(listen: str) -> tuple[str, int]:
     if not (host and port.isascii() and port.isdigit() and int(port) <= 65535):
         raise ValueError('must be an address and a port, as "127.0.0.1:8080".')
     return host.strip("[]"), int(port)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _address(listen: str) -> str:

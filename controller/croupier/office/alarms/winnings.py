@@ -8,7 +8,6 @@ however they are hedged, and so is that of the factor 1 + share * (luck - 1).
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -17,8 +16,9 @@ from numpy.typing import NDArray
 
 from croupier.history.records import CoupRecord, PayTable
 from croupier.office.alarms.evidence import strength, weigh
+from croupier.office.odds import as_offer
 from croupier_core.odds import showdowns
-from croupier_core.wagers import WAGERS, Offer, Showdown, odds_paid
+from croupier_core.wagers import WAGERS, Showdown, odds_paid
 
 # From a slight edge that is kept up for days to a seat that cannot lose.
 SHARES = (0.03, 0.08, 0.2, 0.5, 0.95)
@@ -131,8 +131,7 @@ def _returns_of(pays: PayTable, decks: int) -> _Floats:
 @lru_cache(maxsize=1024)
 def _returns(rule: str, pays: tuple[tuple[str, str], ...], commission: str, decks: int) -> _Floats:
     """What one unit staked returns in each outcome."""
-    lines = {line: Fraction(odds) for line, odds in pays}
-    offer = Offer(rule, rule, lines, Fraction(commission), 1, 1, None)
+    offer = as_offer(rule, pays, commission)
     odds = np.array([float(odds_paid(offer, each)) for each in _outcomes(decks)[0]])
     return 1 + np.where(odds > 0, odds * float(1 - offer.commission / 100), odds)
 

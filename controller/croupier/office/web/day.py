@@ -1,16 +1,12 @@
 """The gaming day, for its page and for a spreadsheet."""
 
-from datetime import timedelta
-
 from aiohttp import web
 
 from croupier.office import reports, sheets
 from croupier.office.archive.access import Archive
-from croupier.office.days import Calendar, Day, now
+from croupier.office.days import DAY, Calendar, Day, now
 from croupier.office.tally import By
 from croupier.office.web.exchange import Query, answer
-
-DAY = timedelta(days=1)
 
 
 def routes(archive: Archive, calendar: Calendar) -> list[web.RouteDef]:
