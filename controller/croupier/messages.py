@@ -14,7 +14,7 @@ from pydantic_core import to_json
 
 from croupier_core.deciding import Refused
 from croupier_core.phrases import Args, Phrase
-from croupier_core.public.letters import BetView
+from croupier_core.public.seat_messages import BetView
 
 ROOT = "croupier/v1"
 # It has no room for the envelope, which every message on a WebSocket has, so only MQTT carries it.

@@ -14,7 +14,7 @@ from croupier_core.reports import (
     OverdrawKept,
     ShoeResult,
 )
-from croupier_core.standing import cards_complete, is_burning, next_step
+from croupier_core.situation import cards_complete, is_burning, next_step
 from croupier_core.state import Queued, Table
 
 Item = ShoeCard | Queued

@@ -11,7 +11,7 @@ from croupier_core.doubts import is_twinned
 from croupier_core.games import game_of
 from croupier_core.games.base import Complete, Draw, Reveal
 from croupier_core.ledger import DISCARDED, ShoeCard
-from croupier_core.standing import (
+from croupier_core.situation import (
     cards_complete,
     is_burning,
     layout,

@@ -8,7 +8,7 @@ from croupier_core.events.bank import BankPosted, Transferred
 from croupier_core.events.betting import BetCancelled, BetPlaced
 from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.events.table import Forked
-from croupier_core.standing import pays_in_chips
+from croupier_core.situation import pays_in_chips
 from croupier_sim.games.french_chips import Chips
 
 

@@ -27,7 +27,7 @@ from croupier_core.inputs import (
     TwinHeard,
 )
 from croupier_core.phrases import phrase
-from croupier_core.public import letters, news
+from croupier_core.public import announcements, seat_messages
 from croupier_core.public.views import inventory, state_view
 from croupier_core.rules import Rules
 from croupier_core.state import Table
@@ -419,5 +419,5 @@ class Walk:
 
 
 def _heard(steps):
-    said = [(news.announce(*step), *letters.letters(*step)) for step in steps]
+    said = [(announcements.announce(*step), *seat_messages.messages_of(*step)) for step in steps]
     return [pair for pair in said if any(pair)]

@@ -28,7 +28,7 @@ from croupier_core.inputs import (
 )
 from croupier_core.ledger import Ledger
 from croupier_core.phrases import phrase
-from croupier_core.public import letters, news
+from croupier_core.public import announcements, seat_messages
 from croupier_core.public.accounts import accounts
 from croupier_core.public.views import board_view, state_view
 from croupier_core.rules import Rules
@@ -121,8 +121,10 @@ class Controller:
                 except Refused as refused:
                     published.append(Refusal(refused.code))
                     continue
-                published += filter(None, (news.announce(*step) for step in steps))
-                published += (letter for step in steps for letter in letters.letters(*step))
+                published += filter(None, (announcements.announce(*step) for step in steps))
+                published += (
+                    letter for step in steps for letter in seat_messages.messages_of(*step)
+                )
                 published += (_REPLIES[type(e)](e) for e, _ in steps if type(e) in _REPLIES)
                 table = steps[-1][1] if steps else table
         return (self if table is self._table else Controller(self.house, table)), published

@@ -10,7 +10,7 @@ from croupier_core.deciding import wallet as answers
 from croupier_core.deciding.draft import Refused
 from croupier_core.events.table import Forked
 from croupier_core.events.wallet import CallQueued, Declined, Seeded
-from croupier_core.public import accounts, letters, news
+from croupier_core.public import accounts, announcements, seat_messages
 from tests.oracle import controller
 from tests.oracle.broken import Broken
 from tests.oracle.explorer import Explorer, report
@@ -60,7 +60,7 @@ def alters_letters(kind, **changes):
     def write(sound, *step):
         return (replace(each, **changes) if each.type == kind else each for each in sound(*step))
 
-    return plants(letters, "letters", write)
+    return plants(seat_messages, "messages_of", write)
 
 
 def shows_credit(owner, name, field):
@@ -151,7 +151,7 @@ CASES = {
         CREDIT, "bet", alters_letters("balance", change=0),
     ),
     "a seat was told the wrong credit": (
-        CREDIT, "bet", plants(letters, "letters", tells_no_balance),
+        CREDIT, "bet", plants(seat_messages, "messages_of", tells_no_balance),
     ),
     "a seat was told the wrong credit: the next player's": (
         CREDIT, "deal on; cash-out seat-1; needless void 1", skips(books.Books, "has_left"),
@@ -183,7 +183,7 @@ CASES = {
     "an alert names a seat or an amount": (
         CREDIT, OVERDRAWN, plants(bookkeeping, "phrase", names_the_overdrawn_seat),
     ),
-    "a message differs": (CREDIT, "deal on", shows_credit(news, "announce", "checked_by")),
+    "a message differs": (CREDIT, "deal on", shows_credit(announcements, "announce", "checked_by")),
     "the state differs": (CREDIT, "bet", shows_credit(controller, "state_view", "dealer")),
     "the board differs": (CREDIT, "deal on", shows_credit(controller, "board_view", "money")),
     "a debit is not what was asked for": (

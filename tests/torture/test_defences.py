@@ -6,7 +6,7 @@ import pytest
 
 from croupier.audit.verifying import Verifier
 from croupier.journal import mark
-from croupier.table import desk, health, loop, pace, queries
+from croupier.table import dispatcher, health, loop, pace, queries
 from croupier.table.replies import Replies
 from croupier_core import doubts
 from croupier_core.deciding import doubting, draws, starting
@@ -102,7 +102,7 @@ def shows_the_last_players_coups(patch):
 
 
 def gives_no_receipt(patch):
-    patch.setattr(desk, "_receipt", lambda _: {})
+    patch.setattr(dispatcher, "_receipt", lambda _: {})
 
 
 def tells_the_console_of_one_seat(patch):

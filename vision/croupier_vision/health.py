@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from croupier_core.phrases import Phrase, phrase
-from croupier_vision.bearings import Bearings
+from croupier_vision.alignment import Alignment
 from croupier_vision.sight import CameraHealth
 from croupier_vision.stillness import Box
 from croupier_vision.thumbnails import Image
@@ -30,8 +30,8 @@ class Monitor:
         self._drawn_at = math.inf
         self._dark_since = math.inf
         self._strange_since = math.inf
-        self._first_view: Bearings | None = None
-        self._new_view: Bearings | None = None
+        self._first_view: Alignment | None = None
+        self._new_view: Alignment | None = None
 
     def lost(self, cause: Phrase) -> None:
         if self.health is None or self.health.state != "down" or cause.code not in OUTAGES:
@@ -61,9 +61,9 @@ class Monitor:
     def learn_view(self, small: Image, cards: Sequence[Box], now: float) -> None:
         """Takes a resting picture and the cards read in it. A new view that works is accepted."""
         if self._first_view is None:
-            self._first_view = Bearings(small, cards)
+            self._first_view = Alignment(small, cards)
         elif cards and now - self._strange_since >= NEW_VIEW_SECONDS:
-            self._new_view = Bearings(small, cards)
+            self._new_view = Alignment(small, cards)
             self._strange_since = math.inf
 
     def _take_bearings(self, small: Image, now: float) -> None:

@@ -21,9 +21,9 @@ from croupier.table.orders import COMMANDS, OPEN_TO_ALL, AddStaff, SetPin
 from croupier.table.queries import CATCH_UP_MAX
 from croupier_core.books import Receipt
 from croupier_core.commands import ID_LENGTH_MAX, Command, Management, Ruling
-from croupier_core.public import letters
+from croupier_core.public import seat_messages
 from croupier_core.public.accounts import Accounts
-from croupier_core.public.news import News, ResultGiven
+from croupier_core.public.announcements import Announcement, ResultGiven
 from croupier_core.public.offers import FILLED_IN
 from croupier_core.public.period import PeriodView
 from croupier_core.public.previews import Preview
@@ -67,20 +67,20 @@ ROADS = record(
     ask={"type": "object", "additionalProperties": _STRING},
     cells={"type": "object", "additionalProperties": array(_CELL)},
 )
-_CONFIRMATIONS: dict[type[letters.Letter], str] = {
-    letters.BetAccepted: "The bet was taken.",
-    letters.BetCancelled: "The bet was taken back: refund its stake.",
-    letters.BankPosted: "The bank or the bid was taken.",
+_CONFIRMATIONS: dict[type[seat_messages.SeatMessage], str] = {
+    seat_messages.BetAccepted: "The bet was taken.",
+    seat_messages.BetCancelled: "The bet was taken back: refund its stake.",
+    seat_messages.BankPosted: "The bank or the bid was taken.",
 }
 
 
 def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
-    events = {f"event.{kind.type}": _typed(catalogue, kind, "seq") for kind in _kinds(News)}
+    events = {f"event.{kind.type}": _typed(catalogue, kind, "seq") for kind in _kinds(Announcement)}
     numbered = {
         f"client.{kind.type}": _typed(catalogue, kind, "client_seq")
-        for kind in _kinds(letters.Letter)
+        for kind in _kinds(seat_messages.SeatMessage)
     }
-    for kind in get_args(letters.Payment):
+    for kind in get_args(seat_messages.Payment):
         numbered[f"client.{kind.type}"]["properties"]["id"] = _PAYMENT_ID
     numbered |= {f"reply.{kind.type}": _confirmation(catalogue, kind) for kind in _CONFIRMATIONS}
     numbered |= {
@@ -164,9 +164,11 @@ def _reply(schema: Schema, *counters: str) -> Schema:
     return _sealed(reply, *counters)
 
 
-def _confirmation(catalogue: Catalogue, kind: type[letters.Letter]) -> Schema:
+def _confirmation(catalogue: Catalogue, kind: type[seat_messages.SeatMessage]) -> Schema:
     schema = catalogue.published(kind) | {"description": _CONFIRMATIONS[kind]}
-    return _reply(extended(schema, cancelled={"const": kind is letters.BetCancelled}), "client_seq")
+    return _reply(
+        extended(schema, cancelled={"const": kind is seat_messages.BetCancelled}), "client_seq"
+    )
 
 
 def _slip(description: str, *, cancelled: bool) -> Schema:

@@ -15,7 +15,7 @@ from croupier_core.events.bank import Transferred
 from croupier_core.events.betting import Settled
 from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.games import GAMES
-from croupier_core.public.letters import letters
+from croupier_core.public.seat_messages import messages_of
 from croupier_core.public.views import result_view
 from croupier_core.rules import Rules
 from croupier_core.state import Hands, Result, Table
@@ -111,7 +111,7 @@ def _letters_agree(played: Played) -> bool:
         (f"client/{written.client}", _gist(body(written)))
         for event, _, after in played.steps
         if isinstance(event, Settled | Transferred)
-        for written in letters(event, after)
+        for written in messages_of(event, after)
     }
     sent = {*_published(played, "settlement"), *_published(played, "transfer")}
     return due <= sent and {gist for _, gist in sent} == {gist for _, gist in due}

@@ -21,7 +21,7 @@ from croupier_core.games import game_of
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import IN_SHOE, WAITING, Claim, ShoeCard
 from croupier_core.public.views import result_view
-from croupier_core.standing import cards_complete, may_show_shoes_reading
+from croupier_core.situation import cards_complete, may_show_shoes_reading
 from croupier_core.state import Result, Table
 from croupier_core.verdicts import checks
 from croupier_drivers.describe import describe

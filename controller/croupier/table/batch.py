@@ -15,7 +15,7 @@ from croupier_core.events import Event, wallet
 from croupier_core.events.betting import BetCancelled, BetPlaced
 from croupier_core.events.books import Booked
 from croupier_core.phrases import Phrase
-from croupier_core.public import letters, news
+from croupier_core.public import announcements, seat_messages
 from croupier_core.public.types import BoardView, StateView
 from croupier_core.public.views import board_view, state_view
 from croupier_core.state import Reservation, Table
@@ -38,7 +38,7 @@ class Asked(NamedTuple):
 
 
 @dataclass
-class Standing:
+class Current:
     """The table and what has been said of it."""
 
     table: Table
@@ -50,7 +50,7 @@ class Standing:
 
 @dataclass
 class Batch:
-    now: Standing
+    now: Current
     journal: Journal
     wallets: tuple[str, ...]
     at: str
@@ -62,7 +62,7 @@ class Batch:
     _client_seqs: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.now = Standing(**vars(self.now))  # the caller's stands if the commit fails
+        self.now = Current(**vars(self.now))  # the caller's stands if the commit fails
         self.replies = Replies(self.journal)
 
     def record(
@@ -73,7 +73,7 @@ class Batch:
         table = self.now.table = steps[-1][1] if steps else before
         stored = []
         for event, after in steps:
-            if public := news.announce(event, after):
+            if public := announcements.announce(event, after):
                 stored.append(self._event(public))
         if table.bank or not all(isinstance(event, _PRIVATE) for event, _ in steps):
             stored += self._refresh(before, announced=bool(stored))
@@ -104,7 +104,7 @@ class Batch:
             yield from (each.body for each in reversed(entry.messages) if each.topic == topic)
         yield from self.journal.latest(topic, limit)
 
-    def _event(self, public: news.News) -> Stored:
+    def _event(self, public: announcements.Announcement) -> Stored:
         seq = self.now.seq = self.now.seq + 1
         return Stored("event", seq, body(public, type=public.type, at=self.at, seq=seq))
 
@@ -115,7 +115,7 @@ class Batch:
         board = board_view(now.table) if now.board is None or _redraws(before, now.table) else None
         redrawn = board is not None and board != now.board
         if state != now.state or redrawn:
-            stored.append(self._event(news.table_changed(state)))
+            stored.append(self._event(announcements.table_changed(state)))
         if stored or announced:
             now.state = state
             self.live.append(("state", self.stamp(state)))
@@ -130,18 +130,20 @@ class Batch:
         """The wallets get their copies first. A terminal's confirmations are its one reply."""
         debited = self._end_waits(steps)
         asked = Asked(debited.command, debited.slip) if debited else asked
-        written = [letter for step in steps for letter in letters.letters(*step)]
-        confirmed = [letter for letter in written if isinstance(letter, letters.Confirmation)]
+        written = [message for step in steps for message in seat_messages.messages_of(*step)]
+        confirmed = [
+            message for message in written if isinstance(message, seat_messages.Confirmation)
+        ]
         numbered = None
-        for letter in written:
-            fields: dict[str, Any] = {"type": letter.type}
-            if isinstance(letter, letters.Payment):
+        for message in written:
+            fields: dict[str, Any] = {"type": message.type}
+            if isinstance(message, seat_messages.Payment):
                 fields["id"] = uuid.uuid4().hex
-            copies = () if isinstance(letter, letters.Notice) else self.wallets
-            stored += [self._number(name, fields | vars(letter)) for name in copies]
-            if not isinstance(letter, letters.Confirmation):
-                stored.append(self._number(letter.client, fields | vars(letter)))
-            elif asked and letter is confirmed[-1]:
+            copies = () if isinstance(message, seat_messages.Notice) else self.wallets
+            stored += [self._number(name, fields | vars(message)) for name in copies]
+            if not isinstance(message, seat_messages.Confirmation):
+                stored.append(self._number(message.client, fields | vars(message)))
+            elif asked and message is confirmed[-1]:
                 stored.append(self._confirm(asked, confirmed))
                 numbered = stored[-1].body
         if debited and numbered:
@@ -162,12 +164,12 @@ class Batch:
                 self.live.append((f"client/{seat}", text))
         return debited
 
-    def _confirm(self, asked: Asked, confirmed: Sequence[letters.Confirmation]) -> Stored:
+    def _confirm(self, asked: Asked, confirmed: Sequence[seat_messages.Confirmation]) -> Stored:
         last = confirmed[-1]
-        cancelled = isinstance(last, letters.BetCancelled)
+        cancelled = isinstance(last, seat_messages.BetCancelled)
         fields = {"type": "reply", "id": asked.id, "ok": True, "cancelled": cancelled} | vars(last)
         if asked.slip:
-            bets = [vars(letter)["bet"] for letter in confirmed]
+            bets = [vars(message)["bet"] for message in confirmed]
             fields = {name: v for name, v in fields.items() if name != "bet"} | {"bets": bets}
             for bet in () if cancelled else bets:
                 self.replies.use_up(last.client, bet.id, self.now.table.shoe.number)

@@ -26,9 +26,9 @@ from croupier.messages import (
     utc,
 )
 from croupier.settings import Settings
-from croupier.table.batch import Batch, Standing
+from croupier.table.batch import Batch, Current
 from croupier.table.clock import Clock, Countdowns, Notices
-from croupier.table.desk import Desk, refusal
+from croupier.table.dispatcher import Dispatcher, refusal
 from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
 from croupier.table.orders import Order, Query
@@ -78,8 +78,8 @@ class TableLoop:
         self._roster = Roster(settings, new_journal=not journal.length)
         terminals, has_wallet = settings.clients.terminals, settings.money.source == "wallet"
         queries = Queries(terminals, self.envelope, lambda: self.status("online"))
-        self._desk = Desk(settings, self._roster, queries)
-        self._now = Standing(
+        self._dispatcher = Dispatcher(settings, self._roster, queries)
+        self._now = Current(
             journal.recover(), journal.last_seq("event"), journal.length - journal.last_checkpoint()
         )
         devices = ["shoe"] * bool(settings.shoe.port) + ["camera"] * bool(settings.camera)
@@ -195,7 +195,7 @@ class TableLoop:
                 self._take(batch, Signal("wallet", answer))
             self._roster.review(batch)  # the first has nothing to do until the table has started
             for order in orders:
-                self._desk.answer(batch, order)
+                self._dispatcher.answer(batch, order)
             if batch.entries or batch.replies.fresh or keep_time:
                 heard, replies = self._vitals.heard(last_frame), list(batch.replies.fresh.values())
                 self._journal.append(batch.entries, replies, heard, self.published())
@@ -272,7 +272,7 @@ class TableLoop:
         for order in orders:
             text = refusal(order, batch.at, busy)
             with suppress(JournalError):
-                text = self._desk.answer_unwritten(batch, order) or text
+                text = self._dispatcher.answer_unwritten(batch, order) or text
             self._send([(f"client/{order.client}", text)])
 
     def _tell_signs(self) -> None:

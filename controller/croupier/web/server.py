@@ -13,10 +13,10 @@ from croupier.settings.sections import KEYBOARD
 from croupier.table.loop import TableLoop
 from croupier.table.roster import CONSOLE
 from croupier.web import look
-from croupier.web.door import Door, place_of
 from croupier.web.hub import Hub, frame
 from croupier.web.json_bodies import read_fields, refusal
 from croupier.web.monitoring import Monitor
+from croupier.web.sign_in import SignIn, place_of
 from croupier.web.site import converse, html, new_app, open_site, watch
 from croupier_core.commands import Role
 from croupier_core.deciding import Refused
@@ -42,7 +42,7 @@ class WebServer:
         self._scanning = asyncio.Lock()
         self._hub = Hub(servers.loop)
         self._monitor = Monitor(settings.table.id, self._hub)
-        self._door = Door(settings, table.inbox)
+        self._sign_in = SignIn(settings, table.inbox)
         self.transports: list[Transport] = [self._hub, self._monitor]
         self.addresses: dict[str, str] = {}
 
@@ -55,7 +55,7 @@ class WebServer:
     async def _start(self) -> None:
         settings = self._settings.web
         self._runner, url = await open_site(self._app(), settings, DEFAULT_PORT, "web.listen")
-        self._patrol = asyncio.create_task(self._door.patrol())
+        self._patrol = asyncio.create_task(self._sign_in.patrol())
         self.addresses = {page: f"{url}/{page}" for page in PAGES}
 
     async def _stop(self) -> None:
@@ -64,7 +64,7 @@ class WebServer:
         await self._runner.cleanup()
 
     def _app(self) -> web.Application:
-        app, door = new_app(may_be_framed=self._settings.table.simulated), self._door
+        app, sign_in = new_app(may_be_framed=self._settings.table.simulated), self._sign_in
         house = look.Look.of(self._settings.house)
         place = "/{place:console|terminal}"
         app.add_routes(
@@ -74,9 +74,9 @@ class WebServer:
                 web.get("/{page:scoreboard|overlay}/socket", self._watch),
                 *look.routes("/house", lambda _: house),
                 web.get(f"{place}/socket", self._command),
-                web.get(f"{place}/session", door.describe),
-                web.post(f"{place}/session", door.sign_in),
-                web.delete(f"{place}/session", door.sign_out),
+                web.get(f"{place}/session", sign_in.describe),
+                web.post(f"{place}/session", sign_in.sign_in),
+                web.delete(f"{place}/session", sign_in.sign_out),
                 web.post("/console/scan", self._scan),
                 web.get("/console/picture", self._picture),
                 web.post("/console/picture", self._picture),
@@ -90,7 +90,7 @@ class WebServer:
         return await watch(request, self._hub)
 
     async def _command(self, request: web.Request) -> web.StreamResponse:
-        member = await self._door.admit(request)
+        member = await self._sign_in.admit(request)
         roles = self._roles(request)
         client = CONSOLE + member.name if "dealer" in roles else member.name
 
@@ -98,7 +98,7 @@ class WebServer:
             if refused := self._table.inbox.submit(client, roles, payload):
                 page.put(frame(self._table.refusal(refused)))
 
-        with self._hub.join(client) as page, self._door.escort(request, page):
+        with self._hub.join(client) as page, self._sign_in.escort(request, page):
             return await converse(request, page, hear)
 
     def _roles(self, request: web.Request) -> tuple[Role, ...]:
@@ -110,7 +110,7 @@ class WebServer:
         return ("terminal", "page") if browser and real else ("terminal",)
 
     async def _scan(self, request: web.Request) -> web.Response:
-        await self._door.admit(request)
+        await self._sign_in.admit(request)
         if self._settings.shoe.port != KEYBOARD:
             raise refusal(web.HTTPConflict, Refused("not-now/no-scans"))
         (code,) = await read_fields(request, code=(str,))
@@ -122,9 +122,9 @@ class WebServer:
 
     async def _picture(self, request: web.Request) -> web.Response:
         """The felt when the table was held. It may show a card that is not yet public."""
-        member = await self._door.admit(request)
+        member = await self._sign_in.admit(request)
         if request.method == "POST":
-            member = await self._door.check_pin(request)
+            member = await self._sign_in.check_pin(request)
         if member.role != "supervisor":
             raise refusal(web.HTTPForbidden, Refused("forbidden/picture"))
         photographer, state = self._table.photographer, self._hub.retained.get("state")

@@ -42,7 +42,7 @@ from croupier_core.inputs import (
     WalletSays,
 )
 from croupier_core.phrases import phrase
-from croupier_core.standing import awaits_camera, progress
+from croupier_core.situation import awaits_camera, progress
 from croupier_core.state import Table
 
 __all__ = ["HANDLERS", "Refused", "accepts", "decide", "timers"]

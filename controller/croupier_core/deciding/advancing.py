@@ -14,7 +14,7 @@ from croupier_core.deciding import (
 from croupier_core.deciding.draft import Draft
 from croupier_core.deciding.opening import close_betting, deal_kept_cards
 from croupier_core.events.coup import CoupTakenOver
-from croupier_core.standing import cards_complete, needs_confirming
+from croupier_core.situation import cards_complete, needs_confirming
 
 
 def advance(draft: Draft) -> None:

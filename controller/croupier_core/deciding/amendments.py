@@ -18,7 +18,7 @@ from croupier_core.games.french import CARD
 from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import DISCARDED, KEPT, SURPLUS, Cards, ShoeCard, in_hand
 from croupier_core.rules import Remedy
-from croupier_core.standing import layout, may_show_shoes_reading, next_step, now, opening_size
+from croupier_core.situation import layout, may_show_shoes_reading, next_step, now, opening_size
 from croupier_core.state import Finding, Table
 
 HAND_SIZE_MAX = 3

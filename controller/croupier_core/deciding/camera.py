@@ -10,7 +10,7 @@ from croupier_core.games import game_of
 from croupier_core.games.base import Reveal
 from croupier_core.ledger import Cards, ShoeCard
 from croupier_core.multiset import common, either, without
-from croupier_core.standing import camera_counts, cards_complete, next_step, now, opening_size
+from croupier_core.situation import camera_counts, cards_complete, next_step, now, opening_size
 from croupier_core.state import Hands, Table
 
 

@@ -30,7 +30,7 @@ from croupier_core.ledger import (
     ShoeCard,
     in_hand,
 )
-from croupier_core.standing import now
+from croupier_core.situation import now
 from croupier_core.state import Table
 
 

@@ -14,7 +14,7 @@ from croupier_core.games import game_of
 from croupier_core.inputs import Request
 from croupier_core.ledger import Cards
 from croupier_core.reports import CutCardOut
-from croupier_core.standing import (
+from croupier_core.situation import (
     awaits_camera,
     awaits_cut_card,
     cards_complete,

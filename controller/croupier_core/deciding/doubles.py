@@ -15,7 +15,7 @@ from croupier_core.events.coup import EntriesChanged
 from croupier_core.events.shoe import DealFollowed
 from croupier_core.ledger import DISCARDED, WAITING
 from croupier_core.reports import FaceGiven
-from croupier_core.standing import cards_complete
+from croupier_core.situation import cards_complete
 from croupier_core.state import Table
 
 

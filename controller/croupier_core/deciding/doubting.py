@@ -12,7 +12,7 @@ from croupier_core.deciding.opening import (
 from croupier_core.doubts import DOUBTS, doubt, new_cards_in_sight
 from croupier_core.events.table import DoubtLifted, DoubtRaised, FeltChanged
 from croupier_core.findings import reconcile
-from croupier_core.standing import opening_size
+from croupier_core.situation import opening_size
 from croupier_core.state import Doubt, Table
 
 

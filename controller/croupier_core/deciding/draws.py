@@ -33,7 +33,7 @@ from croupier_core.reports import (
     Unheard,
     Unreadable,
 )
-from croupier_core.standing import awaits_cut_card
+from croupier_core.situation import awaits_cut_card
 from croupier_core.state import Queued, Table
 
 BACKLOG_MAX = 2000  # about two whole shoes

@@ -17,7 +17,7 @@ from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.events.table import AlertRaised
 from croupier_core.games.french import takings_of
 from croupier_core.phrases import phrase
-from croupier_core.standing import pays_in_chips
+from croupier_core.situation import pays_in_chips
 from croupier_core.state import Result, Table
 
 # Far more than can fall due between two coups, unless a bank is passed round and round.

@@ -15,7 +15,7 @@ from croupier_core.games.base import Draw, Unread
 from croupier_core.inputs import Request
 from croupier_core.ledger import IN_SHOE, ShoeCard
 from croupier_core.roads import Mark
-from croupier_core.standing import is_burning, next_step, turn
+from croupier_core.situation import is_burning, next_step, turn
 from croupier_core.state import Finished, Keyed, Table
 
 

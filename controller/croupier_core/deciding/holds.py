@@ -14,7 +14,7 @@ from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import IN_SHOE, ShoeCard
 from croupier_core.phrases import phrase
 from croupier_core.rules import Remedy
-from croupier_core.standing import can_go_on_with, opening_size
+from croupier_core.situation import can_go_on_with, opening_size
 from croupier_core.state import Finding, Table
 
 

@@ -12,7 +12,7 @@ from croupier_core.deciding.opening import close_betting, open_coup
 from croupier_core.events.shoe import LapseChanged
 from croupier_core.phrases import phrase
 from croupier_core.reports import CardOut, Report, Unheard, Unreadable
-from croupier_core.standing import cards_complete, is_burning
+from croupier_core.situation import cards_complete, is_burning
 from croupier_core.state import Lapse, Table
 
 

@@ -30,7 +30,7 @@ from croupier_core.reports import (
     ShoeResult,
     Unheard,
 )
-from croupier_core.standing import cards_complete, now
+from croupier_core.situation import cards_complete, now
 from croupier_core.state import Queued, Table
 
 

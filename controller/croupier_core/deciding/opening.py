@@ -12,7 +12,7 @@ from croupier_core.games import game_of
 from croupier_core.ledger import DISCARDED, IN_SHOE, LEFT, Cards
 from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
-from croupier_core.standing import is_burning, is_free_hand
+from croupier_core.situation import is_burning, is_free_hand
 from croupier_core.state import Stage, Table
 
 RECALLED_COUPS = 10

@@ -18,7 +18,7 @@ from croupier_core.inputs import Request
 from croupier_core.ledger import Cards
 from croupier_core.limits import AMOUNT_MAX
 from croupier_core.phrases import phrase
-from croupier_core.standing import now
+from croupier_core.situation import now
 from croupier_core.state import Table
 
 

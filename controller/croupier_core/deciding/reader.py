@@ -13,7 +13,7 @@ from croupier_core.games.base import Choose, Draw
 from croupier_core.games.french import CARD, STAND
 from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Place, ShoeCard
 from croupier_core.phrases import phrase
-from croupier_core.standing import is_burning, layout, next_step
+from croupier_core.situation import is_burning, layout, next_step
 
 
 def take(draft: Draft, card: ShoeCard) -> None:

@@ -18,7 +18,7 @@ from croupier_core.games.french import takings_of
 from croupier_core.phrases import phrase
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
-from croupier_core.standing import (
+from croupier_core.situation import (
     camera_agrees,
     cards_complete,
     is_free_hand,

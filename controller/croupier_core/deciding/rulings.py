@@ -29,7 +29,7 @@ from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import Request
 from croupier_core.ledger import ShoeCard
 from croupier_core.roads import Mark
-from croupier_core.standing import cards_complete, is_burning
+from croupier_core.situation import cards_complete, is_burning
 from croupier_core.state import Finding, Finished, Hands, Table
 
 

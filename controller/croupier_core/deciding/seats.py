@@ -19,7 +19,7 @@ from croupier_core.events.bank import BankChanged, BankPosted, Chose
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
 from croupier_core.limits import AMOUNT_MAX, BANK
-from croupier_core.standing import bank_turn, next_step, pays_in_chips, player_of
+from croupier_core.situation import bank_turn, next_step, pays_in_chips, player_of
 from croupier_core.state import Bet, Table, by_wager
 
 

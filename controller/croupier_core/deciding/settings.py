@@ -10,7 +10,7 @@ from croupier_core.deciding.holds import note
 from croupier_core.deciding.opening import adopt, close_betting, leave_shoe
 from croupier_core.phrases import phrase
 from croupier_core.rules import Rules
-from croupier_core.standing import can_go_on_with
+from croupier_core.situation import can_go_on_with
 
 
 def follow(draft: Draft, rules: Rules) -> None:

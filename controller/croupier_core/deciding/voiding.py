@@ -10,7 +10,7 @@ from croupier_core.hold_kinds import KINDS
 from croupier_core.ledger import DISCARDED, KEPT, Cards
 from croupier_core.phrases import phrase
 from croupier_core.reports import OverdrawDiscarded
-from croupier_core.standing import cards_complete, now, opening_size
+from croupier_core.situation import cards_complete, now, opening_size
 from croupier_core.state import Table
 
 

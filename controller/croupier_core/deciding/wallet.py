@@ -13,7 +13,7 @@ from croupier_core.events.wallet import (
     Declined,
 )
 from croupier_core.inputs import WalletSays
-from croupier_core.standing import bank_turn
+from croupier_core.situation import bank_turn
 from croupier_core.state import Reservation, Table
 from croupier_core.wallet import Call
 

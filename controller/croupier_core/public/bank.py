@@ -11,7 +11,7 @@ from croupier_core.limits import BANK
 from croupier_core.public.places import places
 from croupier_core.public.types import BankView, StakeView, TableauView, WagerView
 from croupier_core.roads import Mark, counts, roads
-from croupier_core.standing import bank_turn
+from croupier_core.situation import bank_turn
 from croupier_core.state import Bet, Result, Table
 from croupier_core.tableau import is_natural, is_pair
 

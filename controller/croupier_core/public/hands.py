@@ -4,7 +4,7 @@ from croupier_core import verdicts
 from croupier_core.cards import Card, total
 from croupier_core.ledger import ShoeCard
 from croupier_core.public.types import HandView, Reading
-from croupier_core.standing import may_show_shoes_reading
+from croupier_core.situation import may_show_shoes_reading
 from croupier_core.state import Table
 
 

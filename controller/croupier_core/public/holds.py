@@ -9,7 +9,7 @@ from croupier_core.games.base import Draw
 from croupier_core.hold_kinds import KINDS
 from croupier_core.public.hands import hand_view, reading, readings
 from croupier_core.public.types import CameraRuling, Hold
-from croupier_core.standing import layout
+from croupier_core.situation import layout
 from croupier_core.state import Finding, Table
 
 

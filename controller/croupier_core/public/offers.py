@@ -15,7 +15,7 @@ from croupier_core.deciding.limits import in_force
 from croupier_core.games.base import Choose
 from croupier_core.inputs import Request
 from croupier_core.limits import BANK
-from croupier_core.standing import bank_turn, cards_complete, next_step, turn
+from croupier_core.situation import bank_turn, cards_complete, next_step, turn
 from croupier_core.state import Table
 
 FILLED_IN = ("coup", "hand", "turn", "join", "paused", "enabled", "remedy", "choice", "seat")

@@ -6,7 +6,7 @@ from croupier_core.deciding.banking import french_game
 from croupier_core.deciding.seats import check_post, least_post
 from croupier_core.games.banque import SIDES
 from croupier_core.public.types import PlaceView
-from croupier_core.standing import bank_turn
+from croupier_core.situation import bank_turn
 from croupier_core.state import Table
 
 

@@ -21,7 +21,7 @@ from croupier_core.ledger import DISCARDED, ShoeCard
 from croupier_core.public.hands import hand_view
 from croupier_core.public.types import HandView
 from croupier_core.rules import Remedy
-from croupier_core.standing import layout, public_faces
+from croupier_core.situation import layout, public_faces
 from croupier_core.state import Finished, Hands, Table
 
 Faces = Mapping[str, tuple[Card | None, ...]]

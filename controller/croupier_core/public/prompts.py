@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from croupier_core import standing, verdicts
+from croupier_core import situation, verdicts
 from croupier_core.bank import Bank
 from croupier_core.cards import total
 from croupier_core.deciding.opening import why_betting_cannot_open
@@ -65,7 +65,7 @@ def _shoe_prompt(table: Table) -> Prompt | None:
         return say(table, "burn", phrase("burn", count=shoe.burn_left))
     if shoe.stage == "absent" and table.rules.shoe_leads:  # it may be in mid-shoe
         return None
-    if standing.is_burning(table):
+    if situation.is_burning(table):
         count = table.rules.burn if shoe.stage == "absent" else None
         return say(
             table, "burn", phrase("burn", count=count) if count else phrase("turn-burn-card")
@@ -79,7 +79,7 @@ def _between_coups(table: Table) -> Prompt | None:
     no_betting = say(table, "wait", said, calls=[said]) if said else None
     if table.coup:
         return (no_betting if table.coup_is_empty else None) or _kept_card_prompt(table)
-    bank = None if standing.is_free_hand(table) else table.bank
+    bank = None if situation.is_free_hand(table) else table.bank
     if bank and (about_bank := _bank_prompt(table, bank)):
         return no_betting if cause == "twin" else about_bank
     if not (obstacle := why_betting_cannot_open(table)):
@@ -117,7 +117,7 @@ def _bank_prompt(table: Table, bank: Bank) -> Prompt | None:
 
 
 def _coup_prompt(table: Table) -> Prompt:
-    game, layout = game_of(table), standing.layout(table)
+    game, layout = game_of(table), situation.layout(table)
     calls = game.announce(layout)
     match game.next_step(layout):
         case Draw(hand) if len(layout.faces[hand]) < 2:
@@ -127,18 +127,18 @@ def _coup_prompt(table: Table) -> Prompt:
         case Reveal(hand):
             return say(table, "reveal", phrase("reveal", hand=hand), hand, calls)
         case Choose(hand, options):
-            order, seat = phrase(_QUESTIONS[options], hand=hand), standing.player_of(table, hand)
+            order, seat = phrase(_QUESTIONS[options], hand=hand), situation.player_of(table, hand)
             return say(table, "choose", order, hand, calls, seat, options)
         case Unread(hand) if not table.follows_shoe:
             return say(table, "enter", phrase("enter-card", hand=hand), hand)
-        case Unread() if not standing.awaits_camera(table):
+        case Unread() if not situation.awaits_camera(table):
             return say(table, "wait", phrase("follow-shoe"))
-        case _ if standing.awaits_camera(table):
+        case _ if situation.awaits_camera(table):
             return say(table, "wait", phrase("camera"))
-        case _ if not standing.cards_complete(table):
+        case _ if not situation.cards_complete(table):
             return say(table, "wait", phrase("press-result"), calls=calls)
     totals = {hand: total(verdicts.shown(table, hand)) for hand in game.hands}
     score: Args = {**({"hand": "player"} if "player" in totals else {"case": "tableaux"}), **totals}
-    if table.uses_camera and not standing.camera_agrees(table):
+    if table.uses_camera and not situation.camera_agrees(table):
         return say(table, "confirm", Phrase("confirm-by-eye", score))
     return say(table, "confirm", Phrase("confirm", score), calls=calls)

@@ -10,7 +10,7 @@ from typing import Any
 
 from croupier_core.books import Lock, OpenItem
 from croupier_core.public.accounts import available
-from croupier_core.public.letters import BetView, PaidView
+from croupier_core.public.seat_messages import BetView, PaidView
 from croupier_core.state import Status, Table, by_wager
 from croupier_core.wallet import Call
 

@@ -1,6 +1,6 @@
 """The table, the scoreboard and a result, as everybody may see them."""
 
-from croupier_core import standing
+from croupier_core import situation
 from croupier_core.cards import Card
 from croupier_core.deciding.bets import is_open
 from croupier_core.deciding.limits import in_force
@@ -48,7 +48,7 @@ def state_view(table: Table) -> StateView:
         burn_card=shoe.burn_card,
         cut_card=shoe.cut,
         last_hand=shoe.coups_left == 1 and shoe.stage == "playing",
-        free_hand=standing.is_free_hand(table),
+        free_hand=situation.is_free_hand(table),
         paused=table.paused,
         by_hand=table.keyed,
         without_camera=table.without_camera,
@@ -142,7 +142,7 @@ def _phase(table: Table) -> Phase:
 
 def _faces(table: Table, hand: str) -> tuple[Card | None, ...]:
     if table.cards:
-        return standing.public_faces(table, hand)
+        return situation.public_faces(table, hand)
     hands = game_of(table).hands
     return (None,) * len(table.kept[hands.index(hand) :: len(hands)])
 

@@ -12,7 +12,7 @@ from croupier_core.findings import contradiction, reconcile
 from croupier_core.games import game_of
 from croupier_core.ledger import IN_SHOE, Cards, ShoeCard
 from croupier_core.multiset import either, without
-from croupier_core.standing import progress
+from croupier_core.situation import progress
 from croupier_core.state import Finding, Lapse, Table
 
 

@@ -37,7 +37,7 @@ def refusal(order: Order, at: str, refused: Refused) -> str:
     return reply(order.id, at, Refusal.of(refused))
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, settings: Settings, roster: Roster, queries: Queries) -> None:
         self._staff = Staff(settings.staff_path)
         self._terminals = frozenset(settings.clients.terminals)

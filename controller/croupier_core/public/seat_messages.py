@@ -9,12 +9,12 @@ from croupier_core.events import Event, bank, betting, books, wallet
 from croupier_core.events.coup import CoupFinished, ResultRevised
 from croupier_core.games.french import takings_of
 from croupier_core.rules import MoneySource
-from croupier_core.standing import pays_in_chips, source_of
+from croupier_core.situation import pays_in_chips, source_of
 from croupier_core.state import Finished, Status, Table
 
 
 @dataclass(frozen=True)
-class Letter:
+class SeatMessage:
     type: ClassVar[str]
     client: str
 
@@ -32,7 +32,7 @@ class PaidView(BetView):
 
 
 @dataclass(frozen=True)
-class BetAccepted(Letter):
+class BetAccepted(SeatMessage):
     """For wallets: a terminal's bet was taken. The terminal itself gets its reply."""
 
     type = "bet_accepted"
@@ -41,7 +41,7 @@ class BetAccepted(Letter):
 
 
 @dataclass(frozen=True)
-class BetCancelled(Letter):
+class BetCancelled(SeatMessage):
     """For wallets: a terminal took a bet back. The terminal itself gets its reply."""
 
     type = "bet_cancelled"
@@ -50,7 +50,7 @@ class BetCancelled(Letter):
 
 
 @dataclass(frozen=True)
-class Settlement(Letter):
+class Settlement(SeatMessage):
     """What a terminal's bets on a coup return. Each revision is absolute, not a difference.
 
     Here and in the other payments, `paid_by` is null if the terminal's own wallet must move it.
@@ -67,7 +67,7 @@ class Settlement(Letter):
 
 
 @dataclass(frozen=True)
-class CommissionDue(Letter):
+class CommissionDue(SeatMessage):
     """Deferred commission to debit now. Negative after a correction: credit it."""
 
     type = "commission_due"
@@ -76,7 +76,7 @@ class CommissionDue(Letter):
 
 
 @dataclass(frozen=True)
-class BankPosted(Letter):
+class BankPosted(SeatMessage):
     """For wallets: a terminal's bank or bid was taken. The terminal itself gets its reply."""
 
     type = "bank_posted"
@@ -84,7 +84,7 @@ class BankPosted(Letter):
 
 
 @dataclass(frozen=True)
-class Transfer(Letter):
+class Transfer(SeatMessage):
     """Bank money to credit, or to debit if negative.
 
     Causes: uncovered, passed, outbid, ended, correction, adjustment.
@@ -98,7 +98,7 @@ class Transfer(Letter):
 
 
 @dataclass(frozen=True)
-class Unreconciled(Letter):
+class Unreconciled(SeatMessage):
     """What stood when the journal forked. The table will never settle it, and it moves no money.
 
     `banked` is the client's bank or bid.
@@ -112,7 +112,7 @@ class Unreconciled(Letter):
 
 
 @dataclass(frozen=True)
-class Balance(Letter):
+class Balance(SeatMessage):
     """The seat's credit is now `available`. It only tells: the money has already moved.
 
     `change` is what moved for that `cause`, or null if the wallet has only reported a new balance.
@@ -128,7 +128,7 @@ class Balance(Letter):
 
 
 @dataclass(frozen=True)
-class SeatLocked(Letter):
+class SeatLocked(SeatMessage):
     """The seat may not bet or bank or, if `lock` is null, it may again."""
 
     type = "seat_locked"
@@ -136,7 +136,7 @@ class SeatLocked(Letter):
 
 
 @dataclass(frozen=True)
-class BankResult(Letter):
+class BankResult(SeatMessage):
     """What a coup did to this seat's bank, with a source of money. It moves none.
 
     `staked` is what the bank covered, and `net` is its gain after the `cagnotte`, or its loss.
@@ -160,7 +160,7 @@ Notice = Balance | SeatLocked | BankResult
 Confirmation = BetAccepted | BetCancelled | BankPosted
 
 
-def letters(event: Event, after: Table) -> Iterator[Letter]:
+def messages_of(event: Event, after: Table) -> Iterator[SeatMessage]:
     match event:
         case books.Booked():
             yield from _balances(event, after)
@@ -199,12 +199,12 @@ def _bank_result(past: Finished | None) -> Iterator[BankResult]:
         yield BankResult(held.holder, *about, staked, taken.banker_gain, taken.cagnotte)
 
 
-def _in_chips(written: Letter, table: Table) -> bool:
+def _in_chips(written: SeatMessage, table: Table) -> bool:
     about = written.coup if isinstance(written, Settlement | Transfer) else None
     return pays_in_chips(table, about) and not isinstance(written, CommissionDue)
 
 
-def _write(event: Event, table: Table) -> Letter | None:
+def _write(event: Event, table: Table) -> SeatMessage | None:
     match event:
         case bank.BankPosted(seat, amount):
             return BankPosted(seat, amount)

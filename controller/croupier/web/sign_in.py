@@ -30,7 +30,7 @@ def place_of(request: web.Request) -> Place:
     return cast(Place, request.match_info.get("place", "console"))
 
 
-class Door:
+class SignIn:
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self._settings = settings
         self._inbox = inbox

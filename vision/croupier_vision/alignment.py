@@ -20,7 +20,7 @@ SHIFT_RESPONSE_MIN = 0.2
 SHIFT_MAX = 0.025  # of the frame
 
 
-class Bearings:
+class Alignment:
     """The landmarks of one view."""
 
     def __init__(self, small: Image, cards: Iterable[Box]) -> None:

@@ -23,12 +23,12 @@ from croupier_core.public.views import inventory, notice_view, result_view
 from croupier_core.state import Table
 
 
-class News:
+class Announcement:
     type: ClassVar[str]
 
 
 @dataclass(frozen=True)
-class ShoeStarted(News):
+class ShoeStarted(Announcement):
     """A new shoe, or one joined in play (`partial`)."""
 
     type = "shoe_started"
@@ -37,7 +37,7 @@ class ShoeStarted(News):
 
 
 @dataclass(frozen=True)
-class ShoeEnded(News):
+class ShoeEnded(Announcement):
     """The shoe is over; `cards` accounts for what left it."""
 
     type = "shoe_ended"
@@ -47,7 +47,7 @@ class ShoeEnded(News):
 
 
 @dataclass(frozen=True)
-class CutCard(News):
+class CutCard(Announcement):
     """The cut card is out. `coups_left` counts the coup in progress."""
 
     type = "cut_card"
@@ -55,7 +55,7 @@ class CutCard(News):
 
 
 @dataclass(frozen=True)
-class BettingOpened(News):
+class BettingOpened(Announcement):
     """Bets are taken for `seconds`; if that is 0, until the croupier closes them."""
 
     type = "betting_opened"
@@ -64,7 +64,7 @@ class BettingOpened(News):
 
 
 @dataclass(frozen=True)
-class BettingExtended(News):
+class BettingExtended(Announcement):
     """The countdown is `seconds` longer."""
 
     type = "betting_extended"
@@ -73,7 +73,7 @@ class BettingExtended(News):
 
 
 @dataclass(frozen=True)
-class BettingClosed(News):
+class BettingClosed(Announcement):
     """No more bets.
 
     Causes: time, dealer, card, hold, void, new-shoe, restart, shoe-down, card-pulled,
@@ -86,7 +86,7 @@ class BettingClosed(News):
 
 
 @dataclass(frozen=True)
-class CardDrawn(News):
+class CardDrawn(Announcement):
     """A card joined a hand. `card` is null if it is not shown."""
 
     type = "card_drawn"
@@ -97,7 +97,7 @@ class CardDrawn(News):
 
 
 @dataclass(frozen=True)
-class Chose(News):
+class Chose(Announcement):
     """A hand answered a `choose` prompt."""
 
     type = "chose"
@@ -107,7 +107,7 @@ class Chose(News):
 
 
 @dataclass(frozen=True)
-class Held(News):
+class Held(Announcement):
     """Play stops until a supervisor rules."""
 
     type = "held"
@@ -118,7 +118,7 @@ class Held(News):
 
 
 @dataclass(frozen=True)
-class Ruled(News):
+class Ruled(Announcement):
     """A supervisor ruled. Who, and why, stay in the journal."""
 
     type = "ruling"
@@ -127,7 +127,7 @@ class Ruled(News):
 
 
 @dataclass(frozen=True)
-class AlertRaised(News):
+class AlertRaised(Announcement):
     """Something that the dealer should know."""
 
     type = "alert"
@@ -137,14 +137,14 @@ class AlertRaised(News):
 
 
 @dataclass(frozen=True)
-class LimitsAnnounced(NoticeView, News):
+class LimitsAnnounced(NoticeView, Announcement):
     """Limits to come, from the first coup that opens after `seconds_left`."""
 
     type = "limits_announced"
 
 
 @dataclass(frozen=True)
-class LimitsChanged(News):
+class LimitsChanged(Announcement):
     """Limits that were announced are now in force."""
 
     type = "limits_changed"
@@ -152,21 +152,21 @@ class LimitsChanged(News):
 
 
 @dataclass(frozen=True)
-class TableClosed(News):
+class TableClosed(Announcement):
     """A period of play has ended."""
 
     type = "table_closed"
 
 
 @dataclass(frozen=True)
-class TableOpened(News):
+class TableOpened(Announcement):
     """A period of play has begun."""
 
     type = "table_opened"
 
 
 @dataclass(frozen=True)
-class JournalForked(News):
+class JournalForked(Announcement):
     """Events up to `parent_seq` are journal `parent`'s, whose later ones are lost.
 
     Causes: restored, rewound.
@@ -179,14 +179,14 @@ class JournalForked(News):
 
 
 @dataclass(frozen=True)
-class ResultGiven(ResultView, News):
+class ResultGiven(ResultView, Announcement):
     """The same as the `result` topic's message."""
 
     type = "result"
 
 
 @dataclass(frozen=True)
-class TableChanged(News):
+class TableChanged(Announcement):
     """Accompanies every new `state`, with the part of it that a timeline needs."""
 
     type = "table_changed"
@@ -201,7 +201,7 @@ def table_changed(state: StateView) -> TableChanged:
     return TableChanged(state.coup, state.phase, state.hands, state.readings, state.prompt)
 
 
-def announce(event: Event, after: Table) -> News | None:
+def announce(event: Event, after: Table) -> Announcement | None:
     match event:
         case cards.CardDealt(number):
             card = after.ledger[number]
