@@ -72,7 +72,7 @@ def messages_conform():
 
 @pytest.fixture(scope="session", autouse=True)
 def tables_on_mosquitto_skip_without_it():
-    from croupier_sim import brokers
+    from croupier_sim.network import brokers
     from tests.programs import program
 
     command = brokers._mosquitto
@@ -86,7 +86,7 @@ def tables_start_warm():
     from tests.simulators.forking import spawn_by_forking
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("croupier_sim.processes.spawn", spawn_by_forking)
+        patch.setattr("croupier_sim.processes.children.spawn", spawn_by_forking)
         yield
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from croupier_sim.ports import free_port
-from croupier_sim.processes import Child, Reaper
+from croupier_sim.network.ports import free_port
+from croupier_sim.processes.children import Child, Reaper
 from tests.end_to_end.floor import until
 from tests.programs import program
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import psutil
 
-from croupier_sim.ports import free_port
-from croupier_sim.processes import Child, Reaper
+from croupier_sim.network.ports import free_port
+from croupier_sim.processes.children import Child, Reaper
 from tests.end_to_end.floor import HOST, install, until
 from tests.programs import program
 

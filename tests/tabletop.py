@@ -25,7 +25,7 @@ from croupier_core.inputs import CameraSees, ShoeSays, WalletSays
 from croupier_core.phrases import phrase
 from croupier_drivers.frames import Frame
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
-from croupier_sim.rules import Coup
+from croupier_sim.rules.tableau import Coup
 from croupier_sim.shoes import make_shoe
 
 SUPERVISOR = {"staff": "Supervisor", "pin": "2468"}

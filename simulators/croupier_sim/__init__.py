@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from croupier_sim.errors import Discrepancy, Refusal, TableHeld
+from croupier_sim.common.errors import Discrepancy, Refusal, TableHeld
 
 if TYPE_CHECKING:
-    from croupier_sim.table import SimTable
+    from croupier_sim.scenarios.sim_table import SimTable
     from croupier_sim.wallet.server import SimWallet
 
 __all__ = ["Discrepancy", "Refusal", "SimTable", "SimWallet", "TableHeld"]
@@ -14,7 +14,7 @@ __all__ = ["Discrepancy", "Refusal", "SimTable", "SimWallet", "TableHeld"]
 def __getattr__(name: str) -> Any:
     # pytest imports this package in every run, whether or not a test wants a table.
     if name == "SimTable":
-        from croupier_sim.table import SimTable
+        from croupier_sim.scenarios.sim_table import SimTable
 
         return SimTable
     if name == "SimWallet":

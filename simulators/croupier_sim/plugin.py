@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from croupier_sim.table import SimTable
+    from croupier_sim.scenarios.sim_table import SimTable
 
 Factory = Callable[..., "SimTable"]
 
@@ -19,7 +19,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def croupier_tables(request: pytest.FixtureRequest) -> Iterator[Factory]:
     """Starts simulated baccarat tables, each with the options given, and stops them afterwards."""
-    from croupier_sim.table import SimTable
+    from croupier_sim.scenarios.sim_table import SimTable
 
     marked: dict[str, Any] = {}
     for marker in request.node.iter_markers("croupier"):

@@ -24,7 +24,7 @@ import cv2
 
 from croupier_core.cards import DECK
 from croupier_sim.camera import Felt, SimCamera
-from croupier_sim.decks import DECKS
+from croupier_sim.common.decks import DECKS
 from croupier_vision.camera import Camera
 from croupier_vision.reader import CardReader
 from croupier_vision.watcher import Watcher

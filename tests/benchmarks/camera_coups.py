@@ -39,8 +39,8 @@ from pathlib import Path
 
 from croupier_core.cards import RANKS, Card
 from croupier_sim.camera import Felt
-from croupier_sim.rules import burn_count, play_coup
-from croupier_sim.stack import Stack
+from croupier_sim.rules.tableau import burn_count, play_coup
+from croupier_sim.shoes.stack import Stack
 from tests.benchmarks.camera_table import FPS, FilmedTable
 from tests.tabletop import quick_pin_hash
 

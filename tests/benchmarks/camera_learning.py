@@ -19,8 +19,8 @@ from croupier.calibration.lesson import Lesson
 from croupier_drivers.frames import Frame
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
 from croupier_sim.camera import Felt
+from croupier_sim.people.teaching import deal_deck
 from croupier_sim.shoes import make_shoe
-from croupier_sim.teaching import deal_deck
 from croupier_vision.house import SUFFIX
 from croupier_vision.learning import LOOKS_NEEDED, learn
 from croupier_vision.reader import CardReader

@@ -16,10 +16,10 @@ from pathlib import Path
 
 import paho.mqtt.client as paho
 
-from croupier_sim.outlet import PtyOutlet
-from croupier_sim.rules import Coup, burn_count
+from croupier_sim.network.serial_ports import PtyOutlet
+from croupier_sim.rules.tableau import Coup, burn_count
 from croupier_sim.shoes import make_shoe
-from croupier_sim.stack import Stack
+from croupier_sim.shoes.stack import Stack
 
 CROUPIER = [sys.executable, "-m", "croupier"]
 LOOPBACK_CONF = Path(__file__).parents[2] / "config/mosquitto/loopback.conf"

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from croupier_sim import SimTable
-from croupier_sim.terminals import Bet
+from croupier_sim.people.terminals import Bet
 from tests.benchmarks.harness import CROUPIER
 
 OPTIONS = {"broker": "mosquitto", "betting": "terminals", "terminals": 3, "timeout": 60}

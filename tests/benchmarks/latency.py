@@ -7,7 +7,7 @@ import time
 from statistics import median
 
 from croupier.staff import Staff
-from croupier_sim.outlet import PtyOutlet
+from croupier_sim.network.serial_ports import PtyOutlet
 from tests.benchmarks import bare_loop
 from tests.benchmarks.harness import CROUPIER, Bench, Table, ms, percentile
 

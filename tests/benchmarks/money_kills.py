@@ -10,8 +10,8 @@ import time
 from collections import Counter
 
 from croupier_sim import SimTable
-from croupier_sim.rules import play_coup
-from croupier_sim.stack import Stack
+from croupier_sim.rules.tableau import play_coup
+from croupier_sim.shoes.stack import Stack
 from tests.benchmarks.harness import CROUPIER
 
 JITTER_SECONDS = {"cashier": 0.008, "wallet": 0.04}

@@ -8,8 +8,8 @@ from datetime import datetime
 
 from croupier.history.lookups import Lookups
 from croupier.history.paging import LINES_MAX
-from croupier_sim.rules import Coup, burn_count
-from croupier_sim.stack import Stack
+from croupier_sim.rules.tableau import Coup, burn_count
+from croupier_sim.shoes.stack import Stack
 from tests.office.helpers import look_up
 from tests.tabletop import Tabletop
 

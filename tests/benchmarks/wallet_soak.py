@@ -22,8 +22,8 @@ from croupier_core.events.betting import BetPlaced, BettingClosed, BettingOpened
 from croupier_core.events.coup import CoupFinished
 from croupier_core.events.wallet import Debited, Declined, Reserved
 from croupier_sim import SimTable
-from croupier_sim.rules import play_coup
-from croupier_sim.verbs import in_shoe_order
+from croupier_sim.rules.tableau import play_coup
+from croupier_sim.scenarios.verbs import in_shoe_order
 from croupier_sim.wallet.server import OPENING
 from tests.simulators.helpers import BRISK
 

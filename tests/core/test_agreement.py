@@ -7,9 +7,9 @@ from croupier_core.inputs import ShoeSays
 from croupier_core.public.prompts import prompt
 from croupier_core.state import Table
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
-from croupier_sim.rules import Coup, burn_count
+from croupier_sim.rules.tableau import Coup, burn_count
 from croupier_sim.shoes import make_shoe
-from croupier_sim.stack import Stack
+from croupier_sim.shoes.stack import Stack
 
 
 class Listener:

@@ -6,9 +6,9 @@ from typer.testing import CliRunner
 from croupier_drivers.codes import PRESETS
 from croupier_drivers.frames import Frame
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
-from croupier_sim.rules import play_coup
+from croupier_sim.rules.tableau import play_coup
 from croupier_sim.shoes import make_shoe
-from croupier_sim.stack import Stack
+from croupier_sim.shoes.stack import Stack
 
 # Each simulated shoe: its protocol, and what else `make_shoe` needs.
 SHOES = {

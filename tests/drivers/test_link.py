@@ -10,7 +10,7 @@ from serial.rfc2217 import PortManager
 from croupier_core.phrases import Phrase
 from croupier_drivers.connection import PortError, connect
 from croupier_drivers.link import check_port
-from croupier_sim.outlet import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
 from tests.drivers.helpers import deal, decoder_for, wait_for
 
 SENT = deal("angel-eye", 2)[0]

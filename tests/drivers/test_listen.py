@@ -13,7 +13,7 @@ from croupier_core.cards import DECK
 from croupier_drivers.codes import load_codes
 from croupier_drivers.guess import Guess, guess_protocol
 from croupier_drivers.probe import Probe, probe
-from croupier_sim.outlet import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
 from tests.drivers.helpers import SHOES, deal, run, wait_for
 
 

@@ -12,7 +12,7 @@ from serial.tools.list_ports_common import ListPortInfo
 from croupier.cli.ports import ports
 from croupier_drivers.connection import PortError, connect
 from croupier_drivers.ports import list_ports, stable_name
-from croupier_sim.outlet import PtyOutlet
+from croupier_sim.network.serial_ports import PtyOutlet
 from tests.drivers.helpers import run, wait_for
 from tests.programs import program
 

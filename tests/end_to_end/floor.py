@@ -16,8 +16,8 @@ from pathlib import Path
 import paho.mqtt.client as paho
 
 from croupier_sim import SimTable
-from croupier_sim.ports import free_port
-from croupier_sim.processes import Child, Reaper
+from croupier_sim.network.ports import free_port
+from croupier_sim.processes.children import Child, Reaper
 from tests.programs import nats_server, program
 
 ROOT = Path(__file__).resolve().parents[2]

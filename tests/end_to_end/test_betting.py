@@ -4,7 +4,7 @@ import random
 import paho.mqtt.publish
 import pytest
 
-from croupier_sim.terminals import Bet
+from croupier_sim.people.terminals import Bet
 
 pytestmark = pytest.mark.croupier(betting="terminals", broker="mosquitto", terminals=3)
 WAGERS = ("player", "banker", "tie", "player-pair", "big", "dragon-bonus-banker")

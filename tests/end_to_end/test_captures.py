@@ -3,8 +3,8 @@ import csv
 import pytest
 
 from croupier_core.cards import parse_cards
-from croupier_sim.bench import Bench
-from croupier_sim.rules import total
+from croupier_sim.rules.tableau import total
+from croupier_sim.table.bench import Bench
 from tests.simulators.helpers import hands
 
 pytestmark = pytest.mark.croupier(line="pty", broker="mosquitto", relay=False)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import aiohttp
 import pytest
 
-from croupier_sim.processes import Child
+from croupier_sim.processes.children import Child
 from tests.end_to_end.floor import Example, FloorTable, Nats, password, until
 
 BANKER_WINS = "2S 8D 3H KC"

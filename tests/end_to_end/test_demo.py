@@ -9,9 +9,9 @@ from contextlib import closing
 import psutil
 import pytest
 
-from croupier_sim.brokers import Address
-from croupier_sim.client import Client
-from croupier_sim.terminals import Terminal
+from croupier_sim.network.brokers import Address
+from croupier_sim.network.client import Client
+from croupier_sim.people.terminals import Terminal
 from tests.simulators.helpers import running, survivors
 
 

@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier_core.cards import parse_cards
-from croupier_sim.outlet import PtyOutlet
+from croupier_sim.network.serial_ports import PtyOutlet
 from croupier_sim.shoes import make_shoe
 from tests.end_to_end.floor import until
 from tests.floor.helpers import free_ports_options, pins, succeeds

@@ -5,7 +5,7 @@ import pytest
 
 from croupier_core.cards import parse_cards
 from croupier_sim.camera import Felt
-from croupier_sim.rules import play_coup
+from croupier_sim.rules.tableau import play_coup
 from tests.simulators.helpers import hands
 
 PICTURED, ONE_DIFFERS = "AD 7D 5D 5H AS", "AD 7D 5D 5H AC"

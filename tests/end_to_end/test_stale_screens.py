@@ -8,8 +8,8 @@ from urllib.request import urlopen
 import pytest
 
 from croupier.messages import RETAINED
-from croupier_sim.brokers import Address
-from croupier_sim.relay import Relay
+from croupier_sim.network.brokers import Address
+from croupier_sim.network.relay import Relay
 from tests.end_to_end.floor import FloorTable, Mosquitto, Nats, Probe, until
 from tests.service.bare_client import Client
 from tests.web.screens import running_display

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from croupier_sim import Refusal
-from croupier_sim.brokers import BrokerProcess
-from croupier_sim.client import Client
-from croupier_sim.processes import Reaper
+from croupier_sim.network.brokers import BrokerProcess
+from croupier_sim.network.client import Client
+from croupier_sim.processes.children import Reaper
 
 PLAYER_WINS = "9S 3D KH 4C"
 

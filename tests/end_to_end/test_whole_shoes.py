@@ -2,7 +2,7 @@
 
 import pytest
 
-from croupier_sim.bench import Bench
+from croupier_sim.table.bench import Bench
 from tests.simulators.helpers import BRISK, hands
 
 TABLES = {

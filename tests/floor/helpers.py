@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from croupier.floor.placing import SHOE_PORTS_FROM
 from croupier.settings import load_settings
-from croupier_sim.ports import HOST, free_port
-from croupier_sim.processes import Child
+from croupier_sim.network.ports import HOST, free_port
+from croupier_sim.processes.children import Child
 from tests.audit.helpers import croupier
 from tests.end_to_end.floor import until
 from tests.programs import program

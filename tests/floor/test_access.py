@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from croupier_sim.processes import Reaper
+from croupier_sim.processes.children import Reaper
 from tests.end_to_end.floor import Probe, until
 from tests.floor.helpers import (
     free_ports_options,

@@ -18,7 +18,7 @@ from croupier.errors import UserError
 from croupier.floor.authority import Authority, key_as_pem, new_key
 from croupier.setup.computer import check_pages
 from croupier.web.site import new_app, open_site
-from croupier_sim.ports import free_port
+from croupier_sim.network.ports import free_port
 from tests.audit.helpers import refused
 from tests.floor.helpers import contents, succeeds, table
 from tests.simulators.helpers import running

@@ -12,10 +12,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from croupier_sim.brokers import Address
-from croupier_sim.client import Client
-from croupier_sim.errors import Refusal
-from croupier_sim.processes import Reaper
+from croupier_sim.common.errors import Refusal
+from croupier_sim.network.brokers import Address
+from croupier_sim.network.client import Client
+from croupier_sim.processes.children import Reaper
 from tests.audit.helpers import croupier, refused
 from tests.end_to_end.floor import until
 from tests.floor.helpers import (

@@ -11,11 +11,11 @@ from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.archive.rows import Kept
 from croupier_core.public.types import HandView, ResultView
 from croupier_core.wagers import offer
+from croupier_sim.common.options import Options
 from croupier_sim.games import pays
-from croupier_sim.ledger import Bet
-from croupier_sim.options import Options
-from croupier_sim.rules import burn_count, play_coup
-from croupier_sim.stack import Stack
+from croupier_sim.rules.ledger import Bet
+from croupier_sim.rules.tableau import burn_count, play_coup
+from croupier_sim.shoes.stack import Stack
 
 OPTIONS = Options()
 SIDE_BETS = ("tie", "dragon-7", "panda-8", "perfect-pair", "tiger-pair", "dragon-bonus-player")

@@ -19,7 +19,7 @@ from croupier.office.following import Follower
 from croupier.office.settings import FloorSettings
 from croupier.office.tables import TableRefused
 from croupier.table.orders import read_order
-from croupier_sim.processes import CROUPIER, Child, Reaper
+from croupier_sim.processes.children import CROUPIER, Child, Reaper
 from tests.audit.helpers import croupier
 from tests.end_to_end.floor import until
 

@@ -14,7 +14,7 @@ from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.alarms.wrong_pins import WrongPins
 from croupier.office.archive.rows import Kept
 from croupier_core.cards import parse_cards
-from croupier_sim.rules import play_coup
+from croupier_sim.rules.tableau import play_coup
 from tests.office.fair_play import (
     CHEATS,
     FAIR,

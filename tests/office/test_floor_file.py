@@ -15,7 +15,7 @@ from croupier.office.archive.database import VERSION_TABLE
 from croupier.office.archive.schema import metadata
 from croupier.office.days import Calendar
 from croupier.office.settings import load_floor
-from croupier_sim.ports import free_port
+from croupier_sim.network.ports import free_port
 from tests.audit.helpers import an_evening, croupier, refused, row, tamper
 from tests.office.helpers import Bookkeeper
 

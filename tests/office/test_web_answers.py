@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from croupier.office.review import FOUND_MAX
-from croupier_sim.ports import free_port
+from croupier_sim.network.ports import free_port
 from tests.end_to_end.floor import until
 from tests.office.helpers import LISTED, Bookkeeper
 from tests.office.visiting import Visitor

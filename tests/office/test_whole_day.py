@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from croupier_sim.brokers import BrokerProcess
-from croupier_sim.processes import Reaper
+from croupier_sim.network.brokers import BrokerProcess
+from croupier_sim.processes.children import Reaper
 from tests.audit.helpers import croupier
 from tests.office.helpers import LISTED, eventually, figures
 

@@ -15,7 +15,7 @@ from croupier.table.photographer import Photographer
 from croupier_core.deciding import Refused
 from croupier_core.phrases.refusals import REFUSALS
 from croupier_sim import SimTable
-from croupier_sim.client import Message
+from croupier_sim.network.client import Message
 from tests.audit.helpers import croupier
 from tests.conformance import conformance
 from tests.office.helpers import look_up

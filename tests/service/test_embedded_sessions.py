@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from croupier_sim.brokers import BrokerProcess
-from croupier_sim.processes import Reaper
+from croupier_sim.network.brokers import BrokerProcess
+from croupier_sim.processes.children import Reaper
 from tests.service.wire import (
     DISCONNECT,
     PING,

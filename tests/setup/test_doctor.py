@@ -11,7 +11,7 @@ from croupier.staff import Staff
 from croupier.table.inbox import Signal
 from croupier_sim import SimTable
 from croupier_sim.camera import Felt, SimCamera
-from croupier_sim.outlet import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
 from tests.audit.helpers import croupier
 from tests.setup.helpers import doctor, drawing, repeating
 

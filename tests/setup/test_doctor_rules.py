@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from croupier_sim.ports import free_port
-from croupier_sim.processes import Child, Reaper
+from croupier_sim.network.ports import free_port
+from croupier_sim.processes.children import Child, Reaper
 from tests.end_to_end.floor import HOST, until
 from tests.programs import program
 from tests.setup.helpers import doctor

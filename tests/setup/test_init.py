@@ -9,7 +9,7 @@ from croupier.settings import load_settings
 from croupier.settings.loading import parse_settings
 from croupier.staff import Staff
 from croupier_drivers.ports import SerialPort
-from croupier_sim.outlet import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
 from tests.audit.helpers import croupier, refused
 from tests.setup.helpers import SECRET, drawing
 

@@ -20,7 +20,7 @@ from croupier.listening import ServerThread
 from croupier.settings import load_settings
 from croupier_core.cards import DECK, Card
 from croupier_sim.camera import Felt, SimCamera
-from croupier_sim.outlet import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
 from croupier_sim.shoes import make_shoe
 from croupier_vision.house import CUTTINGS_A_CARD, HouseDeck
 from croupier_vision.learning import Marks, Outcome

@@ -12,7 +12,7 @@ from croupier_core.cards import DECK, Card, parse_cards
 from croupier_core.reports import Drawn
 from croupier_sim.camera import faces
 from croupier_sim.camera.paint import lay
-from croupier_sim.decks import DECKS
+from croupier_sim.common.decks import DECKS
 from croupier_vision.likeness import WINDOWS, unlikeness
 from croupier_vision.reader import CardReader
 

@@ -7,12 +7,12 @@ import random
 from collections import Counter
 from types import SimpleNamespace
 
-from croupier_sim.errors import Discrepancy, Refusal
+from croupier_sim.common.errors import Discrepancy, Refusal
+from croupier_sim.common.options import Options
 from croupier_sim.games import dealer_of
 from croupier_sim.games.french_rules import Play, endings
-from croupier_sim.options import Options
-from croupier_sim.screen import Screen
-from croupier_sim.supervisor import Supervisor
+from croupier_sim.people.screen import Screen
+from croupier_sim.people.supervisor import Supervisor
 from tests.tabletop import SEATS, Tabletop
 
 RECALLED = 8  # fewer than a new shoe lets the table correct

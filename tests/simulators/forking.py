@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 
-from croupier_sim.processes import CROUPIER, spawn
+from croupier_sim.processes.children import CROUPIER, spawn
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["croupier.cli", "croupier.service", "croupier.mqtt.embedded"])

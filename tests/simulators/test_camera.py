@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from croupier_core.cards import DECK, Card
-from croupier_sim.bench import Bench
 from croupier_sim.camera import Felt, SimCamera
 from croupier_sim.camera.faces import face
-from croupier_sim.decks import DECKS
-from croupier_sim.scenario import Scenario
+from croupier_sim.common.decks import DECKS
+from croupier_sim.scenarios.scenario import Scenario
+from croupier_sim.table.bench import Bench
 
 
 def changed_columns(before, after):

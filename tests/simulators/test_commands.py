@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 import pytest
 import serial
 
-from croupier_sim.brokers import Address, BrokerProcess
 from croupier_sim.camera import Felt
-from croupier_sim.client import Client
-from croupier_sim.processes import Reaper
+from croupier_sim.network.brokers import Address, BrokerProcess
+from croupier_sim.network.client import Client
+from croupier_sim.processes.children import Reaper
 from tests.audit.helpers import croupier as in_process
 from tests.simulators.helpers import croupier, hands, json_lines, running
 

@@ -5,11 +5,11 @@ import pytest
 from croupier_core.cards import Card
 from croupier_core.games.french import banker_options
 from croupier_sim import Discrepancy
-from croupier_sim.bench import Bench
+from croupier_sim.common.options import Options
 from croupier_sim.games import DEALERS
 from croupier_sim.games.french_rules import Play
-from croupier_sim.options import Options
-from croupier_sim.scenario import Scenario
+from croupier_sim.scenarios.scenario import Scenario
+from croupier_sim.table.bench import Bench
 from tests.simulators.helpers import BRISK, SCENARIOS, hands
 
 GAMES = ("chemin-de-fer", "banque")

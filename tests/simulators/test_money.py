@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from croupier_sim import Discrepancy, SimTable, SimWallet
-from croupier_sim.players import play
+from croupier_sim.games.players import play
 from tests.benchmarks.wallet_soak import soak
 from tests.simulators.helpers import BRISK, ROOT, SCENARIOS
 

@@ -3,8 +3,8 @@
 import pytest
 
 from croupier_sim import Discrepancy, SimTable
-from croupier_sim.bench import Bench
-from croupier_sim.scenario import Scenario
+from croupier_sim.scenarios.scenario import Scenario
+from croupier_sim.table.bench import Bench
 from tests.simulators.helpers import SCENARIOS
 
 

@@ -5,7 +5,7 @@ import pytest
 import serial
 
 from croupier_drivers.connection import connect
-from croupier_sim.outlet import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
 from tests.drivers.helpers import wait_for
 
 pytestmark = pytest.mark.parametrize("kind", [SocketOutlet, PtyOutlet])

@@ -4,10 +4,10 @@ import pytest
 
 from croupier_core import wagers
 from croupier_core.cards import DECK, parse_cards
+from croupier_sim.common.options import Options
 from croupier_sim.games.pays import WAGERS, payout
-from croupier_sim.ledger import Bet
-from croupier_sim.options import Options
-from croupier_sim.rules import play_coup
+from croupier_sim.rules.ledger import Bet
+from croupier_sim.rules.tableau import play_coup
 
 BANKER_6, DRAGON_7, TIE = "KS 6D 5H KC KD", "KS 2D 6H KC 5D", "8S 8D KH KC"
 

@@ -23,7 +23,8 @@ def test_loading_the_plugin_imports_none_of_the_simulators():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert [name for name in loaded if name.startswith(("croupier", "paho", "cv2"))] == [
         "croupier_sim",
-        "croupier_sim.errors",
+        "croupier_sim.common",
+        "croupier_sim.common.errors",
         "croupier_sim.plugin",
     ]
 

@@ -2,11 +2,11 @@ import socket
 import subprocess
 import sys
 
-from croupier_sim import ports
+from croupier_sim.network import ports
 
 RIVAL = """
 import sys
-from croupier_sim import ports
+from croupier_sim.network import ports
 ports._PORTS, ports._TRIES = [int(sys.argv[1])], 1
 ports.free_port()
 """

@@ -2,7 +2,7 @@ import pytest
 
 from croupier.cli.replay import scenario_lines
 from croupier.errors import UserError
-from croupier_sim.bench import Bench
+from croupier_sim.table.bench import Bench
 from tests.audit.helpers import croupier as in_process
 from tests.simulators.helpers import croupier, hands, json_lines
 

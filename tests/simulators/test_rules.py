@@ -5,8 +5,8 @@ import pytest
 
 from croupier_core import tableau
 from croupier_core.cards import DECK, Card, parse_cards
-from croupier_sim.rules import Coup, burn_count, play_coup
-from croupier_sim.stack import Stack
+from croupier_sim.rules.tableau import Coup, burn_count, play_coup
+from croupier_sim.shoes.stack import Stack
 
 VALUES = [Card(rank + "S") for rank in "KA23456789"]
 

@@ -1,11 +1,11 @@
 import pytest
 
 from croupier_sim import Discrepancy, SimTable
-from croupier_sim.bench import Bench
 from croupier_sim.games import pays
 from croupier_sim.games.punto_banco import PuntoBancoDealer
-from croupier_sim.rules import Coup
-from croupier_sim.scenario import Scenario
+from croupier_sim.rules.tableau import Coup
+from croupier_sim.scenarios.scenario import Scenario
+from croupier_sim.table.bench import Bench
 from tests.simulators.helpers import BRISK, SCENARIOS, hands
 
 PLAIN = (

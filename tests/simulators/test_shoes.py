@@ -2,7 +2,7 @@ import pytest
 
 from croupier_core import reports as r
 from croupier_core.cards import DECK, Card, parse_cards
-from croupier_sim.rules import play_coup
+from croupier_sim.rules.tableau import play_coup
 from croupier_sim.shoes import make_shoe
 from tests.drivers.helpers import SHOES, reports_of, shoe_for
 

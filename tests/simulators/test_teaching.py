@@ -10,11 +10,11 @@ from croupier_core.reports import Drawn, FaceGiven
 from croupier_drivers.frames import Frame
 from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
 from croupier_sim import SimTable
-from croupier_sim.bench import Bench
 from croupier_sim.camera import Felt
-from croupier_sim.scenario import read_verb
+from croupier_sim.people.teaching import deal_deck
+from croupier_sim.scenarios.scenario import read_verb
 from croupier_sim.shoes import make_shoe
-from croupier_sim.teaching import deal_deck
+from croupier_sim.table.bench import Bench
 
 
 class NotingFelt(Felt):
@@ -56,7 +56,7 @@ def test_the_verb_deals_onto_the_cameras_felt_at_a_real_pace(monkeypatch):
     with Bench(protocol="bee-tek", camera=True, deck="greek", speed=1000) as bench:
         moments = []
         clock = SimpleNamespace(sleep=lambda s: moments.append((s, bench.camera.felt.jpeg())))
-        monkeypatch.setattr("croupier_sim.dealer.time", clock)
+        monkeypatch.setattr("croupier_sim.people.dealer.time", clock)
         dealt = read_verb(["deal", "deck", "ks"], bench.options, at_a_table=False)(bench)
 
     assert dealt == faces_in(bench.line.sent, "bee-tek") == ["KS"]

@@ -13,9 +13,9 @@ import pytest
 from standardwebhooks import Webhook
 
 from croupier_sim import Discrepancy, SimWallet
+from croupier_sim.scenarios.wallet_verbs import read_verb
 from croupier_sim.wallet.requests import REQUESTS
 from croupier_sim.wallet.server import new_secret
-from croupier_sim.wallet.verbs import read_verb
 from tests.simulators.helpers import ROOT, croupier, json_lines, running
 
 

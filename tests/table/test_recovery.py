@@ -7,7 +7,7 @@ import pytest
 from croupier.journal.records import JournalError
 from croupier.journal.writing import Journal
 from croupier_core.cards import parse_cards
-from croupier_sim.rules import play_coup
+from croupier_sim.rules.tableau import play_coup
 from croupier_sim.shoes import make_shoe
 from tests.table.coups import BANKER_NATURAL, BOTH_DRAW, PLAYER_NATURAL, TIE
 from tests.tabletop import layout, refusal

@@ -8,8 +8,8 @@ import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from croupier_sim.ports import HOST, free_port
-from croupier_sim.processes import Child, Reaper
+from croupier_sim.network.ports import HOST, free_port
+from croupier_sim.processes.children import Child, Reaper
 from tests.end_to_end.floor import until
 from tests.programs import program
 

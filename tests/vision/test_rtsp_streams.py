@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from croupier_sim.camera import Felt, SimCamera
-from croupier_sim.ports import HOST, free_port
+from croupier_sim.network.ports import HOST, free_port
 from croupier_vision import video
 from croupier_vision.camera import Camera
 from croupier_vision.frame import SourceError

@@ -6,7 +6,7 @@ import pytest
 from croupier_core.cards import Card
 from croupier_sim.camera.faces import back, face
 from croupier_sim.camera.paint import lay
-from croupier_sim.decks import DECKS
+from croupier_sim.common.decks import DECKS
 from croupier_vision.reader import CardReader
 
 # Puts a card's lower pip on the upper pip of the card beneath.

@@ -5,7 +5,7 @@ from itertools import repeat
 
 from playwright.sync_api import expect
 
-from croupier_sim.rules import Coup
+from croupier_sim.rules.tableau import Coup
 from tests.web.helpers import KEYPAD, READY, hire
 
 RANK_KEYS = dict(zip("A23456789TJQK", "1234567890/*-", strict=True))

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier_sim import TableHeld
-from croupier_sim.rules import Coup
+from croupier_sim.rules.tableau import Coup
 from tests.web.helpers import press, shows_cards
 from tests.web.keying import (
     MARK_KEYS,

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from croupier_sim.ports import free_port
+from croupier_sim.network.ports import free_port
 from tests.audit.helpers import BANKER_WINS, PLAYER_WINS, corrects, journal, plays
 from tests.audit.test_forks import restored
 from tests.office.helpers import LISTED, Bookkeeper, RunningOffice

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
-from croupier_sim.processes import CROUPIER, Child, Reaper
+from croupier_sim.processes.children import CROUPIER, Child, Reaper
 from tests.floor.helpers import free_ports_options, init, pins, start_mosquitto, succeeds
 from tests.web.helpers import VIEWPORT, figure, until
 from tests.web.test_office import go, sign_in, submit

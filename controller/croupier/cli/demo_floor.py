@@ -16,13 +16,13 @@ from croupier.floor.zone import local_zone
 from croupier.office.settings import CLIENT, load_floor
 from croupier.office.staff_file import OfficeStaffFile
 from croupier.staff import StaffRole
-from croupier_sim.brokers import BrokerProcess
 from croupier_sim.floor.office import start_office
 from croupier_sim.floor.play import FloorPlay
 from croupier_sim.floor.shift import RULING_SECONDS
 from croupier_sim.floor.table import Cast, FloorTable
-from croupier_sim.ports import HOST, free_port
-from croupier_sim.processes import Reaper
+from croupier_sim.network.brokers import BrokerProcess
+from croupier_sim.network.ports import HOST, free_port
+from croupier_sim.processes.children import Reaper
 
 _DEALERS = ("Mei", "Jonas", "Amara", "Luis", "Soo-jin", "Priya", "Tomas", "Noor")
 _PLAYERS = ("Ana", "Bo", "Cyril", "Dara", "Emre", "Fay", "Goro", "Hana", "Ivo", "Jun", "Kit")

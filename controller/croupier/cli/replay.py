@@ -24,7 +24,7 @@ from croupier_drivers.describe import describe
 from croupier_drivers.frames import DecoderOptions, Frame
 from croupier_drivers.guess import Guess, guess_protocol
 from croupier_drivers.protocols import PROTOCOLS
-from croupier_sim.verbs import in_shoe_order
+from croupier_sim.scenarios.verbs import in_shoe_order
 
 _SQLITE = b"SQLite format 3\0"
 _HOUSE_RULES = ("decks", "deal", "confirm", "last_hand", "surplus_card", "wrong_hand", "two_cards")

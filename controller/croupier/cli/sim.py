@@ -19,8 +19,8 @@ from croupier.cli.stopping import StopRequest
 from croupier.errors import UserError
 
 if TYPE_CHECKING:
-    from croupier_sim.bench import Bench
-    from croupier_sim.scenario import Scenario, Step
+    from croupier_sim.scenarios.scenario import Scenario, Step
+    from croupier_sim.table.bench import Bench
 
 sim = typer.Typer(help="Simulated equipment, to test any software against.", no_args_is_help=True)
 
@@ -126,7 +126,7 @@ def table(
 ) -> None:
     """A whole table around the real controller. It takes verbs until standard input ends."""
     from croupier_sim import SimTable
-    from croupier_sim.options import DEALER, WALLET
+    from croupier_sim.common.options import DEALER, WALLET
 
     with simulating():
         script = _script(
@@ -175,9 +175,9 @@ def terminals(
 ) -> None:
     """Players who bet at a running table. Prints their replies and settlements."""
     from croupier.settings.values import check_name
-    from croupier_sim.brokers import Address
-    from croupier_sim.players import play
-    from croupier_sim.terminals import Terminal
+    from croupier_sim.games.players import play
+    from croupier_sim.network.brokers import Address
+    from croupier_sim.people.terminals import Terminal
 
     with simulating(), ExitStack() as connections:
         for name in (table_id, *names):
@@ -206,7 +206,7 @@ def wallet(
 ) -> None:
     """The casino's wallet. It takes verbs until standard input ends or, with none, serves on."""
     from croupier_sim import SimWallet
-    from croupier_sim.wallet.verbs import read_verb
+    from croupier_sim.scenarios.wallet_verbs import read_verb
 
     with simulating():
         secret = _secret_in(secret_file) if secret_file else None
@@ -277,7 +277,7 @@ def _authority(url: str, ca_file: Path | None) -> str | None:
 def _work_bench(
     scenario: Path | None, coups: int | None, verbs: bool, ready_file: Path | None, **options: Any
 ) -> None:
-    from croupier_sim.bench import Bench
+    from croupier_sim.table.bench import Bench
 
     with simulating():
         script = _script(scenario, **options)
@@ -308,7 +308,7 @@ def _await_host(bench: "Bench") -> None:
 
 
 def _script(path: Path | None, **options: Any) -> "Scenario":
-    from croupier_sim.scenario import Scenario
+    from croupier_sim.scenarios.scenario import Scenario
 
     given = {k: v for k, v in options.items() if v is not None and v is not False}
     return Scenario.read(path, **given) if path else Scenario("", **given)
@@ -325,7 +325,7 @@ def _deal(stage: "Bench", coups: int | None) -> None:
 
 
 def _obey(stage: "Bench", *, at_a_table: bool) -> None:
-    from croupier_sim.scenario import read_verb
+    from croupier_sim.scenarios.scenario import read_verb
 
     def obey(words: list[str]) -> Any:
         action = read_verb([word.lower() for word in words], stage.options, at_a_table)
@@ -336,7 +336,7 @@ def _obey(stage: "Bench", *, at_a_table: bool) -> None:
 
 def _answer(lines: Iterable[bytes], obey: Callable[[list[str]], Any]) -> bool:
     """Says whether there was any verb."""
-    from croupier_sim.remote import answer
+    from croupier_sim.scenarios.remote import answer
 
     answered = False
     for line in filter(bytes.strip, (line for each in lines for line in each.splitlines())):

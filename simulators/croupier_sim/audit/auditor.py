@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from croupier_sim import disk
 from croupier_sim.audit import balances
-from croupier_sim.audit.record import Record
-from croupier_sim.client import Body, Client
-from croupier_sim.dealer import Dealer
-from croupier_sim.errors import Discrepancy
-from croupier_sim.terminals import Terminal
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.network.client import Body, Client
+from croupier_sim.people.dealer import Dealer
+from croupier_sim.people.seat_record import Record
+from croupier_sim.people.terminals import Terminal
+from croupier_sim.processes import disk
 
 if TYPE_CHECKING:
     from croupier_sim.wallet.server import SimWallet

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from croupier_sim.audit.record import Record
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
-from croupier_sim.ledger import Ledger
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.network.client import Body
+from croupier_sim.people.seat_record import Record
+from croupier_sim.rules.ledger import Ledger
 
 if TYPE_CHECKING:
     from croupier_sim.wallet.server import SimWallet

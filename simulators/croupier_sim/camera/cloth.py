@@ -8,7 +8,7 @@ import numpy as np
 from croupier_core.cards import Card
 from croupier_sim.camera.faces import PAPER, face
 from croupier_sim.camera.paint import Colour, Image, lay, lettering, rounded_box, stamp
-from croupier_sim.decks import DECKS
+from croupier_sim.common.decks import DECKS
 
 WIDTH, HEIGHT = 1280, 720
 GOLD: Colour = (112, 190, 220)

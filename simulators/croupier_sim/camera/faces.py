@@ -9,7 +9,7 @@ import numpy as np
 from croupier_core.cards import Card
 from croupier_sim.camera.paint import Colour, Image, fill, lettering, plain, rounded_box, stamp
 from croupier_sim.camera.strokes import written
-from croupier_sim.decks import HEIGHT, WIDTH, Design
+from croupier_sim.common.decks import HEIGHT, WIDTH, Design
 
 # Cards are drawn three times their size and shrunk, which smooths every edge.
 SHRINK = 3

@@ -17,8 +17,8 @@ from croupier_sim.camera.cloth import HEIGHT, WIDTH, cloth, slot
 from croupier_sim.camera.faces import SHRINK
 from croupier_sim.camera.paint import Image, Point
 from croupier_sim.camera.scene import Laid, Scene
-from croupier_sim.decks import DECKS
-from croupier_sim.options import check_choice
+from croupier_sim.common.decks import DECKS
+from croupier_sim.common.options import check_choice
 
 JPEG_QUALITY = 88
 SIDE_PX_MIN, SIDE_PX_MAX = 16, 8192

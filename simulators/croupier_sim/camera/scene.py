@@ -10,7 +10,7 @@ import numpy as np
 from croupier_core.cards import Card
 from croupier_sim.camera import faces
 from croupier_sim.camera.paint import Image, Point, fill, lay, stamp
-from croupier_sim.decks import Design
+from croupier_sim.common.decks import Design
 
 # Noise, shaking and squeezes repeat after this many frames, so each is drawn and encoded once.
 LOOP_FRAMES = 8

@@ -8,7 +8,7 @@ import time
 from typing import Self
 
 from croupier_sim.camera.felt import Felt
-from croupier_sim.ports import free_port
+from croupier_sim.network.ports import free_port
 
 RESPONSE = (
     b"HTTP/1.0 200 OK\r\n"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from croupier_sim.camera.paint import Image
-from croupier_sim.decks import Pen
+from croupier_sim.common.decks import Pen
 
 # Points are x,y in a box 100 each way. Bars part the strokes, and ~ curves one through its points.
 _OVAL = "~ 50,0 85,14 100,50 85,86 50,100 15,86 0,50 15,14 50,0"

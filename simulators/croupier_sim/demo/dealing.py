@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy, TableHeld
-from croupier_sim.table import SimTable
+from croupier_sim.common.errors import Discrepancy, TableHeld
+from croupier_sim.network.client import Body
+from croupier_sim.scenarios.sim_table import SimTable
 
 _FOR_EVER = 1e9
 _PATIENCE_SECONDS = 6

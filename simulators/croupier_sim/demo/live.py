@@ -8,8 +8,8 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from croupier_sim.client import Body, Client
-from croupier_sim.terminals import Terminal
+from croupier_sim.network.client import Body, Client
+from croupier_sim.people.terminals import Terminal
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _COLOURS = {"banker": "red", "tie": "green"}

@@ -8,10 +8,10 @@ from typing import Protocol, Self
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
-from croupier_sim.ports import HOST
-from croupier_sim.serving import Server
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.network.client import Body
+from croupier_sim.network.http_server import Server
+from croupier_sim.network.ports import HOST
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {

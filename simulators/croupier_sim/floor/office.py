@@ -4,7 +4,7 @@ import json
 import time
 from pathlib import Path
 
-from croupier_sim.processes import CROUPIER, Child, Reaper
+from croupier_sim.processes.children import CROUPIER, Child, Reaper
 
 _START_SECONDS = 60
 

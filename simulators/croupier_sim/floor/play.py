@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Self
 
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
+from croupier_sim.common.errors import Discrepancy
 from croupier_sim.floor.shift import Shift
 from croupier_sim.floor.table import FloorTable, Stopped
+from croupier_sim.network.client import Body
 
 RESULTS_WAITING_MAX = 1000
 _GLANCE_SECONDS = 0.1

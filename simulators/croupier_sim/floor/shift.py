@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
 
-from croupier_sim.client import Body
+from croupier_sim.common.errors import Discrepancy, Refusal, TableHeld
 from croupier_sim.demo.dealing import follow_new_shoe, was_ended
-from croupier_sim.errors import Discrepancy, Refusal, TableHeld
 from croupier_sim.floor.table import FloorTable
+from croupier_sim.network.client import Body
 
 COUPS_A_TURN = 12  # and then the next dealer takes over
 RULING_SECONDS = 40  # a hold waits this long for a visitor, at a real pace

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from croupier_sim.controller import Controller
-from croupier_sim.options import DEALER, Options
-from croupier_sim.rig import C
-from croupier_sim.supervisor import Supervisor
-from croupier_sim.table import SimTable
+from croupier_sim.common.options import DEALER, Options
+from croupier_sim.people.supervisor import Supervisor
+from croupier_sim.processes.controller import Controller
+from croupier_sim.scenarios.sim_table import SimTable
+from croupier_sim.table.rig import C
 
 
 class Stopped(Exception):

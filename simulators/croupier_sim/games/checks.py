@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from croupier_core.cards import Card
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
-from croupier_sim.screen import Screen
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.network.client import Body
+from croupier_sim.people.screen import Screen
 
 Hands = Mapping[str, Sequence[Card]]
 

@@ -8,15 +8,15 @@ from itertools import takewhile
 from typing import Any, ClassVar
 
 from croupier_core.cards import Card, parse_cards
-from croupier_sim.client import Body
-from croupier_sim.dealer import RESULT_SECONDS, TRIES_MAX, Dealer
-from croupier_sim.errors import Discrepancy
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.common.options import Options
 from croupier_sim.games import checks, french_players
 from croupier_sim.games.french_ledger import BankLedger
 from croupier_sim.games.french_rules import Move, Moves, Play, endings
 from croupier_sim.games.french_seats import Seats
-from croupier_sim.options import Options
-from croupier_sim.rules import total
+from croupier_sim.network.client import Body
+from croupier_sim.people.dealer import RESULT_SECONDS, TRIES_MAX, Dealer
+from croupier_sim.rules.tableau import total
 
 THINKING_SECONDS = 1.2
 _BEFORE_A_COUP = (

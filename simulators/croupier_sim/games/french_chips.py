@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
+from croupier_sim.common.errors import Discrepancy
 from croupier_sim.games.french_ledger import BankLedger
+from croupier_sim.network.client import Body
 
 
 class Chips:

@@ -8,7 +8,7 @@ from croupier_sim.games import french_rules
 from croupier_sim.games.french import FrenchDealer
 from croupier_sim.games.french_ledger import BanqueLedger, CheminDeFerLedger
 from croupier_sim.games.french_rules import SIDES, Play
-from croupier_sim.rules import total
+from croupier_sim.rules.tableau import total
 
 _VERBS = {"wins": "win", "loses": "lose", "ties": "tie"}
 

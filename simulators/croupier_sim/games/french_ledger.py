@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from croupier_sim.client import Body
-from croupier_sim.errors import Discrepancy
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.common.options import Options
 from croupier_sim.games.french_rules import SIDES
-from croupier_sim.ledger import Bet, Ledger, Payout
-from croupier_sim.options import Options
+from croupier_sim.network.client import Body
+from croupier_sim.rules.ledger import Bet, Ledger, Payout
 
 Outcomes = Mapping[str, str]
 _SIGNS = {"win": 1, "lose": -1}

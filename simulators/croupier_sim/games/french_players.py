@@ -2,8 +2,8 @@
 
 import random
 
-from croupier_sim.client import Body
 from croupier_sim.games.french_rules import SIDES
+from croupier_sim.network.client import Body
 
 _BANCO_CHANCE, _SUIVI_CHANCE, _TAKES_CHANCE, _PASSES_CHANCE = 0.12, 0.5, 0.7, 0.15
 _BANK_UNITS, _STAKE_UNITS = (50, 100, 150, 200), (10, 20, 25, 50)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from croupier_core.cards import Card
-from croupier_sim.rules import total
+from croupier_sim.rules.tableau import total
 
 CARD, STAND, NATURAL, NO_NATURAL = "card", "stand", "natural", "no-natural"
 ANSWERS = (CARD, STAND, NATURAL, NO_NATURAL)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from croupier_sim.client import Body, accepted
-from croupier_sim.funds import Funds
+from croupier_sim.common.options import Options
 from croupier_sim.games import french_players
 from croupier_sim.games.french_chips import Chips
-from croupier_sim.options import Options
-from croupier_sim.screen import Screen
-from croupier_sim.terminals import Terminal
+from croupier_sim.network.client import Body, accepted
+from croupier_sim.people.funds import Funds
+from croupier_sim.people.screen import Screen
+from croupier_sim.people.terminals import Terminal
 
 
 class Seats:

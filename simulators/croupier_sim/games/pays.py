@@ -7,10 +7,10 @@ from fractions import Fraction
 from math import ceil
 from typing import Any, NamedTuple
 
-from croupier_sim.client import Body
-from croupier_sim.ledger import Bet, Payout
-from croupier_sim.options import Options
-from croupier_sim.rules import Coup, total
+from croupier_sim.common.options import Options
+from croupier_sim.network.client import Body
+from croupier_sim.rules.ledger import Bet, Payout
+from croupier_sim.rules.tableau import Coup, total
 
 Test = Callable[[Coup], bool]
 LOSE, PUSH = Fraction(-1), Fraction(0)

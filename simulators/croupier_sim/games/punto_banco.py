@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from croupier_core.cards import Card, parse_cards
-from croupier_sim.client import Body
-from croupier_sim.dealer import RESULT_SECONDS, TRIES_MAX, Dealer
+from croupier_sim.common.options import Options
 from croupier_sim.games import checks, pays
-from croupier_sim.options import Options
-from croupier_sim.rules import Coup, play_coup
+from croupier_sim.network.client import Body
+from croupier_sim.people.dealer import RESULT_SECONDS, TRIES_MAX, Dealer
+from croupier_sim.rules.tableau import Coup, play_coup
 
 DRAGON_TAIL_COUPS = 9  # three more than the big road has rows
 

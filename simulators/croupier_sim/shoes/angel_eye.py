@@ -1,7 +1,7 @@
 """A simulated Angel Eye shoe."""
 
 from croupier_core.cards import Card
-from croupier_sim.rules import Coup
+from croupier_sim.rules.tableau import Coup
 from croupier_sim.shoes.base import Shoe, Write
 
 _NO_FACE = 0x80

@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
-from croupier_sim.options import check_choice
+from croupier_sim.common.options import check_choice
 
 _MOVES = ("debit", "credit", "rollback")
 # A table asks for balances in its own time, so they would use up "the next call" by chance.

@@ -14,9 +14,9 @@ from aiohttp import web
 from pydantic import ValidationError
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from croupier_sim.errors import Discrepancy
-from croupier_sim.ports import HOST
-from croupier_sim.serving import Server
+from croupier_sim.common.errors import Discrepancy
+from croupier_sim.network.http_server import Server
+from croupier_sim.network.ports import HOST
 from croupier_sim.wallet.accounts import NOT_TAKEN, Accounts, Answer, Objection
 from croupier_sim.wallet.faults import TOO_SLOW_SECONDS, Fault, Faults, check_seconds
 from croupier_sim.wallet.requests import REQUESTS, Debit, Request, Transaction

@@ -1,0 +1,1 @@
+"""The scenario language, its verbs, and `SimTable`, the table that plays them."""
