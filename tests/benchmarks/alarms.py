@@ -14,7 +14,7 @@ from pathlib import Path
 
 from sqlalchemy import insert
 
-from croupier.office.alarms.settings import AlarmsSection
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.archive import lineages
 from croupier.office.archive.schema import records
 from tests.office import fair_play

@@ -13,10 +13,10 @@ from standardwebhooks import Webhook
 
 from croupier.display import floor as feeds
 from croupier.messages import Device, utc
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms import conditions
 from croupier.office.alarms.register import Register
 from croupier.office.alarms.service import Alarms
-from croupier.office.alarms.settings import AlarmsSection
 from croupier_core.phrases import phrase
 from tests.end_to_end.floor import until
 

@@ -6,8 +6,8 @@ from collections import Counter
 
 from croupier.history.records import CoupRecord, HoldRecord, PayTable, SettledBet
 from croupier.messages import utc
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms.incidents import Rules
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.archive.rows import Kept
 from croupier_core.public.types import HandView, ResultView
 from croupier_core.wagers import offer

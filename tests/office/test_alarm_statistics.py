@@ -8,9 +8,9 @@ import pytest
 
 from croupier.history.records import HoldRecord, RulingRecord
 from croupier.messages import utc
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms import dealer_errors, winnings
 from croupier.office.alarms.incidents import Rules
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.alarms.wrong_pins import WrongPins
 from croupier.office.archive.rows import Kept
 from croupier_core.cards import parse_cards

@@ -8,8 +8,8 @@ import pytest
 from pydantic import ValidationError
 from sqlalchemy import func, select
 
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms import register, store, webhook
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.archive import schema
 from croupier.office.days import now
 from tests.audit.helpers import (

@@ -18,8 +18,8 @@ from croupier.floor.register import Register, Table
 from croupier.floor.settings_files import floor_file, table_file
 from croupier.passwords import new_password
 from croupier.settings.values import read_secret
+from croupier.tls import hosts_of
 from croupier.troubles import explained
-from croupier.web.tls import hosts_of
 
 REGISTER, AUTHORITY_KEY = "authority/register.json", "authority/ca.key"
 HASHES, RULES = "broker/passwords", "broker/floor.acl"

@@ -12,8 +12,8 @@ from croupier.office.archive import lineages, totals
 from croupier.office.archive.rows import Kept, storable
 from croupier.office.archive.schema import IS_CREDIT, records
 from croupier.office.archive.schema import lineages as lineages_table
+from croupier.office.archive.tally import THEORETICAL_SCALE, By, Figures, Key, Totals, win_of
 from croupier.office.days import Calendar, Day, moment, now, seconds_between, spelled
-from croupier.office.tally import THEORETICAL_SCALE, By, Figures, Key, Totals, win_of
 
 BEHIND_SECONDS = 180
 RETIRED = timedelta(days=30)  # a table that has been silent so long is no longer awaited

@@ -17,8 +17,8 @@ from croupier.history.records import (
 from croupier.office.archive.anchors import Anchor
 from croupier.office.archive.rows import Kept, storable
 from croupier.office.archive.schema import anchors, breaks, records
+from croupier.office.archive.tally import win_of
 from croupier.office.archive.totals import ROWS_AT_A_TIME
-from croupier.office.tally import win_of
 
 FOUND_MAX = 100
 LISTED_MAX = 500

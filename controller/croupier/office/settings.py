@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from croupier.office.alarms.settings import AlarmsSection
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.days import Calendar
 from croupier.settings.loading import load_file
 from croupier.settings.sections import MqttSection, PathSection, WebSection

@@ -31,7 +31,7 @@ from croupier_drivers.link import check_port
 from croupier_drivers.protocols import PROTOCOLS
 
 if TYPE_CHECKING:
-    from croupier.web.tls import Certificate
+    from croupier.tls import Certificate
 
 KEYBOARD = "keyboard"
 _NO_READER: dict[str, Source] = {"manual": "manual", "results": "results"}
@@ -226,7 +226,7 @@ class WebSection(Section):
         """Reads the files. Raises `UserError`."""
         if not (self.cert_file and self.key_file):
             return None
-        from croupier.web.tls import load_certificate  # to spare plain pages its weight
+        from croupier.tls import load_certificate  # to spare plain pages its weight
 
         return load_certificate(self.cert_file, self.key_file)
 

@@ -8,9 +8,9 @@ import time
 import uuid
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from croupier_sim.common.options import check_choice
-from croupier_sim.network.client import Body
 
 WAL_FAULTS = ("delete", "empty", "cut", "damage")
 _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
@@ -59,9 +59,9 @@ def journal_id(journal: Path) -> str:
         return str(db.execute("SELECT id FROM journal").fetchone()[0])
 
 
-def letters(journal: Path) -> dict[str, list[Body]]:
+def letters(journal: Path) -> dict[str, list[dict[str, Any]]]:
     """Each seat's numbered messages, in order, without the copies that went to wallets."""
-    found: dict[str, list[Body]] = {}
+    found: dict[str, list[dict[str, Any]]] = {}
     with _reading(journal) as db:
         for topic, text in db.execute(f"SELECT topic, body {_TO_CLIENTS} ORDER BY topic, seq"):
             letter = json.loads(text)

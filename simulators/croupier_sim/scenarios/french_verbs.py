@@ -1,6 +1,6 @@
 """The verbs of a scenario that only the French games have."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from croupier_sim.common.errors import Discrepancy
 from croupier_sim.common.options import Options
@@ -8,9 +8,7 @@ from croupier_sim.games import dealer_of
 from croupier_sim.games.french import FrenchDealer
 from croupier_sim.games.french_rules import ANSWERS
 from croupier_sim.scenarios.words import Action, Reader, amount_of, at_most, one_of, plain
-
-if TYPE_CHECKING:
-    from croupier_sim.scenarios.sim_table import SimTable
+from croupier_sim.table.fault_rig import FaultRig
 
 _CALLS = {
     "chemin-de-fer": ("banco", "banco-suivi", "banco-avec-la-table"),
@@ -62,7 +60,7 @@ def _choose(words: list[str], _: Options) -> Action:
 
 
 def _expecting(**wanted: object) -> Action:
-    def expect(table: "SimTable") -> None:
+    def expect(table: FaultRig) -> None:
         for name, value in wanted.items():
             if (found := table.seats.bank[name]) != value:
                 raise Discrepancy(f"The bank's {name} is {found}, not {value}.")
@@ -79,7 +77,7 @@ def _expect_outcome(words: list[str], options: Options) -> Action:
     hand = one_of("hand", named, dealer_of(options.game).hands[:-1])
     outcome = one_of("outcome", words[1:], ("win", "lose", "tie"))
 
-    def expect(table: "SimTable") -> None:
+    def expect(table: FaultRig) -> None:
         found = (table.state["last_result"] or {}).get("outcomes", {}).get(hand)
         if found != outcome:
             raise Discrepancy(f"The last outcome for {hand} is {found}, not {outcome}.")

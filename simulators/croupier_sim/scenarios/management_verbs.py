@@ -1,13 +1,9 @@
 """The verbs of a scenario that are about limits, closing and the tray's chips."""
 
-from typing import TYPE_CHECKING
-
 from croupier_sim.common.errors import Discrepancy
 from croupier_sim.common.options import Options
 from croupier_sim.scenarios.words import Action, Reader, amount_of
-
-if TYPE_CHECKING:
-    from croupier_sim.scenarios.sim_table import SimTable
+from croupier_sim.table.fault_rig import FaultRig
 
 
 def _limits(words: list[str]) -> tuple[str, dict[str, int]]:
@@ -26,7 +22,7 @@ def _set_limits(words: list[str], _: Options) -> Action:
 def _expect_limits(words: list[str], _: Options) -> Action:
     wager, limits = _limits(words)
 
-    def in_force(table: "SimTable") -> bool:
+    def in_force(table: FaultRig) -> bool:
         return bool(limits.items() <= table.watcher.board["wagers"].get(wager, {}).items())
 
     return lambda table: table.wait(lambda: in_force(table), f"limits of {' '.join(words)}")
@@ -57,7 +53,7 @@ def _credit(words: list[str], _: Options) -> Action:
 def _expect_win(words: list[str], _: Options) -> Action:
     amount = amount_of(words, signed=True)
 
-    def expect(table: "SimTable") -> None:
+    def expect(table: FaultRig) -> None:
         if (win := table.supervisor.period["win"]) != amount:
             raise Discrepancy(f"The chip win is {'unknown' if win is None else win}, not {amount}.")
 

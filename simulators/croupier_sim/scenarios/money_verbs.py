@@ -1,16 +1,13 @@
 """The verbs of a scenario that are about a seat's money."""
 
 import time
-from typing import TYPE_CHECKING
 
 from croupier_sim.common.errors import Discrepancy
 from croupier_sim.common.options import Options
 from croupier_sim.network.client import Body, accepted
 from croupier_sim.scenarios import wallet_verbs
 from croupier_sim.scenarios.words import Action, Reader, amount_of, at_most, one_of
-
-if TYPE_CHECKING:
-    from croupier_sim.scenarios.sim_table import SimTable
+from croupier_sim.table.fault_rig import FaultRig
 
 _LOOK_SECONDS = 0.05
 
@@ -76,7 +73,7 @@ def _cancel(words: list[str], options: Options) -> Action:
     at_most(2, words)
     seat, wagers = options.seats.index(_seat(words, options)), words[1:]
 
-    def cancel(table: "SimTable") -> Body:
+    def cancel(table: FaultRig) -> Body:
         terminal, coup = table.terminals[seat], table.state["coup"]
         standing = {id: bet for id, bet in terminal.bets.items() if bet.coup == coup}
         ids = [id for id, bet in standing.items() if bet.wager in wagers or not wagers]
@@ -91,7 +88,7 @@ def _expect_credit(words: list[str], options: Options) -> Action:
     _needs(options, "cashier", "wallet")
     seat, amount = _seat(words, options), amount_of(words[1:], signed=True)
 
-    def expect(table: "SimTable") -> None:
+    def expect(table: FaultRig) -> None:
         terminal = table.terminals[options.seats.index(seat)]
         deadline = time.monotonic() + _patience(options)
         while (found := terminal.available) != amount:
@@ -107,7 +104,7 @@ def _expect_item(words: list[str], options: Options) -> Action:
     if not (cause := "-".join(words)):
         raise ValueError("Name the item's cause, as `expect item credit-refused`.")
 
-    def expect(table: "SimTable") -> Body:
+    def expect(table: FaultRig) -> Body:
         deadline = time.monotonic() + _patience(options)
         while True:
             items: list[Body] = table.command("accounts")["items"]

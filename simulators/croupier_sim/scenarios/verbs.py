@@ -3,7 +3,7 @@
 import math
 import time
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from croupier_sim.common.errors import Discrepancy
 from croupier_sim.common.options import Options, did_you_mean
@@ -18,9 +18,7 @@ from croupier_sim.scenarios.money_verbs import MONEY_VERBS
 from croupier_sim.scenarios.words import Action, Reader, at_most, cards_of, count_of, one_of, plain
 from croupier_sim.shoes.angel_eye import PULLS
 from croupier_sim.table.bench import DEVICES
-
-if TYPE_CHECKING:
-    from croupier_sim.scenarios.sim_table import SimTable
+from croupier_sim.table.fault_rig import FaultRig
 
 
 class Verb(NamedTuple):
@@ -156,7 +154,7 @@ def _press(words: list[str], _: Options) -> Action:
         raise ValueError("Name the command, as `press confirm` or `press dispose_card keep`.")
     name, values = words[0].replace("-", "_"), {*words[1:]}
 
-    def press(table: "SimTable") -> Body:
+    def press(table: FaultRig) -> Body:
         def offered() -> Body | None:
             offers = (offer for offer in table.state["offers"] if offer["type"] == name)
             return next((o for o in offers if values <= {str(v).lower() for v in o.values()}), None)
@@ -171,7 +169,7 @@ def _press(words: list[str], _: Options) -> Action:
 
 
 def _expect_hold(words: list[str], _: Options) -> Action:
-    def expect(table: "SimTable") -> Body:
+    def expect(table: FaultRig) -> Body:
         hold: Body = table.wait_state(phase="held")["hold"]
         if words and hold["code"] != "-".join(words):
             raise Discrepancy(f"The table is held for {hold['code']}, not {'-'.join(words)}.")
@@ -184,7 +182,7 @@ def _expect_winner(words: list[str], _: Options) -> Action:
     winner = one_of("winner", words, ("player", "ponte", "banker", "tie"))
     winner = winner.replace("ponte", "player")
 
-    def expect(table: "SimTable") -> None:
+    def expect(table: FaultRig) -> None:
         last = table.state["last_result"] or {}
         if last.get("winner") != winner:
             raise Discrepancy(f"The last coup's winner is {last.get('winner')}, not {winner}.")

@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from croupier_core.cards import Card, parse_cards
 from croupier_sim.common.options import Options, check_choice
 from croupier_sim.games import dealer_of
+from croupier_sim.table.fault_rig import FaultRig
 
-if TYPE_CHECKING:
-    from croupier_sim.scenarios.sim_table import SimTable
-
-Action = Callable[["SimTable"], Any]
+Action = Callable[[FaultRig], Any]
 Reader = Callable[[list[str], Options], Action]
 COUNT_MAX = 1_000_000
 _DIGITS_MAX = 12

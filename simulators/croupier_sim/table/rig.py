@@ -173,6 +173,18 @@ class Rig(Bench):
         """One more recording client, subscribed when this returns if the broker is up."""
         return self._connect(Client, name)
 
+    def buy_in(self, seat: str, amount: int) -> Body:
+        """Gives the receipt."""
+        return self.dealer.funds.buy_in(seat, amount)
+
+    def cash_out(self, seat: str) -> Body:
+        """Gives the receipt."""
+        return self.dealer.funds.cash_out(seat)
+
+    def credit(self, seat: str) -> int | None:
+        """What the dealer's console says that the seat can bet."""
+        return self.dealer.funds.credit(seat)
+
     # What the table says
 
     @property

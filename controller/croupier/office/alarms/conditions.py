@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from croupier.display.floor import Fields, Floor, TableFeed
 from croupier.display.pit import SILENCE_SECONDS
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms.alarm import Alarm, Finding
 from croupier.office.alarms.register import Register
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.days import moment, now, seconds_between, spelled
 from croupier.office.following import Follower
 from croupier.table.health import WORKING

@@ -20,10 +20,10 @@ from croupier.history.records import (
     RulingRecord,
     WrongPinRecord,
 )
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms import dealer_errors, store, winnings
 from croupier.office.alarms.alarm import Finding
 from croupier.office.alarms.conditions import waiting_hold
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.alarms.wrong_pins import WrongPins
 from croupier.office.archive.rows import Kept, storable
 from croupier.office.archive.schema import breaks, records

@@ -9,11 +9,11 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms import incidents, store
 from croupier.office.alarms.alarm import Alarm
 from croupier.office.alarms.conditions import DUTIES, Conditions
 from croupier.office.alarms.register import Register
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.alarms.webhook import Webhook, WebhookState
 from croupier.office.archive.access import Archive
 from croupier.office.archive.database import ArchiveFault

@@ -14,9 +14,9 @@ import aiohttp
 from pydantic_core import to_json
 from standardwebhooks import Webhook as Signer
 
+from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms.alarm import Alarm, Change
 from croupier.office.alarms.register import Register
-from croupier.office.alarms.settings import AlarmsSection
 from croupier.office.days import now, seconds_between
 from croupier_core.phrases import Args, Phrase, phrase
 

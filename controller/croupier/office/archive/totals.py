@@ -9,8 +9,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from croupier.office.archive.rows import Kept
 from croupier.office.archive.schema import FIGURES, days, records, totals
+from croupier.office.archive.tally import By, Key, Totals, tally
 from croupier.office.days import Calendar, Day
-from croupier.office.tally import By, Key, Totals, tally
 
 ROWS_AT_A_TIME = 1000
 

@@ -4,8 +4,8 @@ from aiohttp import web
 
 from croupier.office import reports, sheets
 from croupier.office.archive.access import Archive
+from croupier.office.archive.tally import By
 from croupier.office.days import DAY, Calendar, Day, now
-from croupier.office.tally import By
 from croupier.office.web.exchange import Query, answer
 
 

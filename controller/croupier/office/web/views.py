@@ -3,7 +3,7 @@
 from croupier.display.floor import Fields
 from croupier.history.records import CoupRecord
 from croupier.office.archive.rows import Kept
-from croupier.office.tally import win_of
+from croupier.office.archive.tally import win_of
 
 
 def record_view(kept: Kept, *, bets: bool = False) -> Fields:
