@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.audit.wording import tell
 from croupier.settings import load_settings
 from croupier.table import batch
@@ -175,8 +175,8 @@ def test_every_event_of_money_has_words_of_its_own(on_credit, with_a_bank, with_
     with_a_wallet.crash()
     worded = set()
     for table in (on_credit, with_a_bank, with_a_wallet):
-        with Archive(table.settings.journal_path) as archive:
-            steps = [step for played in archive.play() for step in played.steps]
+        with JournalView(table.settings.journal_path) as view:
+            steps = [step for played in view.play() for step in played.steps]
         worded |= {type(step.event) for step in steps if tell(step, sealed=True).kind != "event"}
     modules = (books.__name__, wallet.__name__)
     assert {kind for kind in Event.__subclasses__() if kind.__module__ in modules} <= worded
@@ -184,8 +184,8 @@ def test_every_event_of_money_has_words_of_its_own(on_credit, with_a_bank, with_
 
 def test_no_tool_shows_the_secret_the_seed_or_a_concealed_card(with_a_wallet, tmp_path):
     table, copy = with_a_wallet, tmp_path / "copy.db"
-    with Archive(table.settings.journal_path) as archive:
-        seed = archive.table.wallet.seed
+    with JournalView(table.settings.journal_path) as view:
+        seed = view.table.wallet.seed
     asked = [("show",), ("verify",), ("backup", copy), ("export", "--coup", 1)]
     asked += [("show", option, n) for option, n in (("--coup", 1), ("--shoe", 1), ("--shoe", 2))]
     asked += [("export", "--sheet", name) for name in SHEETS]

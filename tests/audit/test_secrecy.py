@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from croupier.audit.archive import Step
 from croupier.audit.wording import tell
+from croupier.journal.records import Step
 from croupier.table.inbox import Signal
 from croupier_core.cards import Card
 from croupier_core.events import Event

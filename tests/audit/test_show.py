@@ -1,6 +1,6 @@
 import pytest
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.audit.timeline import timeline
 from tests.audit.helpers import (
     BANKER_WINS,
@@ -129,10 +129,10 @@ def test_a_late_coup_is_found_without_reading_the_early_shoes(tabletop):
 def test_a_reader_keeps_its_snapshot_while_the_table_plays_on(tabletop):
     table = tabletop()
     table.draws("9S 3D")
-    with Archive(table.settings.journal_path) as archive:
+    with JournalView(table.settings.journal_path) as view:
         table.deals("KH 4C")
         assert table.winners == ["player"]
-        assert timeline(archive, 1).results == []
+        assert timeline(view, 1).results == []
 
 
 def test_a_reason_cannot_move_the_cursor_or_forge_a_line(tabletop):

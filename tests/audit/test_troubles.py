@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from croupier import files
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.journal.records import JournalError
 from croupier.journal.writing import Journal
 from croupier.staff import Staff
@@ -142,8 +142,8 @@ def test_a_reading_without_locks_is_void_if_the_table_starts_meanwhile(stopped):
 
     def read():
         with with_mode(0o400, path):
-            archive = Archive(path)
-        with pytest.raises(JournalError, match="changed while it was being read"), archive:
+            view = JournalView(path)
+        with pytest.raises(JournalError, match="changed while it was being read"), view:
             stopped.start()
 
     unprivileged(read)
@@ -273,7 +273,7 @@ def test_a_failed_read_is_not_taken_for_damage(tabletop, monkeypatch):
     reply = table.command("catch_up", since=0)
     assert (refusal(reply), table.alerts) == ("busy", [])
     names("Check its disk", reply["error"]["message"])
-    monkeypatch.setattr(Archive, "rows", failed_read)
+    monkeypatch.setattr(JournalView, "rows", failed_read)
     names("Check its disk", refused("journal", "verify", table.settings.journal_path))
 
 

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier.history import paging
 from croupier.history.lookups import Lookups
 from croupier.journal.evidence import EvidenceStore

@@ -15,7 +15,7 @@ from operator import xor
 from typing import NamedTuple
 
 from croupier.audit import copies
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.audit.verifying import Verifier
 from croupier.messages import body
 from croupier_core.inputs import WalletSays
@@ -101,8 +101,8 @@ class Wire(Tabletop):
         expected = _by_reader(_copied(self.expected))
         same(expected, _by_reader(self._from_the_start()), "the journal differs")
         self._check_paid_out(paid_out)
-        with Archive(self.settings.journal_path) as archive:
-            if fault := next(Verifier(archive).faults(), None):
+        with JournalView(self.settings.journal_path) as view:
+            if fault := next(Verifier(view).faults(), None):
                 raise Broken(DURABLE, "the journal does not verify", fault)
 
     def _follow_the_fork(self):
@@ -187,8 +187,8 @@ class Wire(Tabletop):
     def _save(self, cause):
         if cause == "restored":
             (backup := self.folder / "backup.db").unlink(missing_ok=True)
-            with Archive(self.settings.journal_path) as archive:
-                copies.back_up(archive, backup, [])
+            with JournalView(self.settings.journal_path) as view:
+                copies.back_up(view, backup, [])
             go_back = partial(self._restore, backup)
         else:
             (losing := ExitStack()).enter_context(self.losing_its_log())
@@ -202,8 +202,8 @@ class Wire(Tabletop):
         if self.rng.random() < 0.5:
             shutil.copyfile(backup, self.settings.journal_path)
         else:
-            with Archive(backup) as archive:
-                _, aside = copies.restore(archive, self.settings.journal_path, replace=True)
+            with JournalView(backup) as view:
+                _, aside = copies.restore(view, self.settings.journal_path, replace=True)
             aside.unlink()
         self.start()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from croupier.audit.archive import BEGINNING, Archive, Played
+from croupier.audit.journal_view import BEGINNING, JournalView, Played
 from croupier.audit.times import shoes_between
 from croupier.journal.records import Step
 from croupier_core.events import Event
@@ -35,29 +35,29 @@ class Span:
         return in_period and self.shoe in (None, max(shoe, 1))
 
     def play(
-        self, archive: Archive, and_while: Callable[[], bool] = lambda: False
+        self, journal: JournalView, and_while: Callable[[], bool] = lambda: False
     ) -> Iterator[Played]:
         """From a checkpoint before the span until none of its coups can be corrected."""
-        if (shoes := self._shoes(archive)) is None:
+        if (shoes := self._shoes(journal)) is None:
             return
         first, last = shoes
-        start = archive.before_shoe(first) if first > 1 else BEGINNING
-        beyond = (each.number for each in archive.checkpoints if each.shoe > last + 1)
-        total = next(beyond, archive.length) - start.number
-        for played in archive.play(start):
-            archive.progress(played.number - start.number, total)
+        start = journal.before_shoe(first) if first > 1 else BEGINNING
+        beyond = (each.number for each in journal.checkpoints if each.shoe > last + 1)
+        total = next(beyond, journal.length) - start.number
+        for played in journal.play(start):
+            journal.progress(played.number - start.number, total)
             yield played
             table = played.after
             oldest = table.history[0].result.shoe if table.history else table.shoe.number
             if oldest > last and not and_while():
                 return
 
-    def _shoes(self, archive: Archive) -> tuple[int, int] | None:
+    def _shoes(self, journal: JournalView) -> tuple[int, int] | None:
         if self.shoe is not None:
             return self.shoe, self.shoe
         if self.since or self.until:
-            return shoes_between(archive, self.since, self.until)
-        return 0, archive.checkpoints[-1].shoe
+            return shoes_between(journal, self.since, self.until)
+        return 0, journal.checkpoints[-1].shoe
 
 
 class Revision(NamedTuple):
@@ -152,10 +152,10 @@ class Accounts:
             self._coups[target].bets, self._coups[source].bets = self._coups[source].bets, {}
 
 
-def coups(archive: Archive, span: Span) -> Iterator[CoupRecord]:
+def coups(journal: JournalView, span: Span) -> Iterator[CoupRecord]:
     def every() -> Iterator[CoupRecord]:
         accounts = Accounts()
-        for played in span.play(archive):
+        for played in span.play(journal):
             yield from accounts.read(played)
         yield from accounts.rest()
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from croupier.audit import table_files
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.errors import UserError
 from croupier.files import new_file, open_database, sync_name
 from croupier.journal import forks, mark
@@ -31,11 +31,11 @@ def stamped(path: Path, label: str) -> Path:
     return free
 
 
-def back_up(archive: Archive, copy: Path, files: Sequence[table_files.Saved]) -> None:
+def back_up(journal: JournalView, copy: Path, files: Sequence[table_files.Saved]) -> None:
     taken = UserError(f"{copy} already exists, and a backup never overwrites. Give another name.")
     if _in_use(copy):
         raise taken
-    with _draft_of(archive, copy) as draft:
+    with _draft_of(journal, copy) as draft:
         with closing(open_database(draft)) as db, db:
             forks.note_as_copy(db)
             table_files.store(db, files)
@@ -44,7 +44,7 @@ def back_up(archive: Archive, copy: Path, files: Sequence[table_files.Saved]) ->
         _put_in_place(draft, copy)
 
 
-def restore(backup: Archive, journal: Path, *, replace: bool) -> tuple[str, Path | None]:
+def restore(backup: JournalView, journal: Path, *, replace: bool) -> tuple[str, Path | None]:
     """Gives the journal's new id, and where the one that it replaces was moved to."""
     journal, aside = journal.resolve(), None
     if journal == backup.path.resolve():
@@ -109,14 +109,14 @@ def _move_aside(journal: Path) -> Path:
 
 
 @contextmanager
-def _draft_of(archive: Archive, target: Path) -> Iterator[Path]:
+def _draft_of(journal: JournalView, target: Path) -> Iterator[Path]:
     """A copy under another name, so that a crash cannot leave half a journal."""
     draft = target.with_name(f"{target.name}-{uuid.uuid4().hex[:8]}.partial")
     with explained(target):
         draft.touch(mode=0o600, exist_ok=False)
         try:
             with closing(open_database(draft)) as db:
-                _copy(archive, db)
+                _copy(journal, db)
                 db.execute("PRAGMA journal_mode = DELETE")  # one file, readable on any medium
             yield draft
         finally:
@@ -124,18 +124,18 @@ def _draft_of(archive: Archive, target: Path) -> Iterator[Path]:
                 Path(f"{draft}{suffix}").unlink(missing_ok=True)
 
 
-def _copy(archive: Archive, db: sqlite3.Connection) -> None:
+def _copy(journal: JournalView, db: sqlite3.Connection) -> None:
     try:
-        archive.db.backup(
+        journal.db.backup(
             db,
             pages=PAGES_PER_STEP,
-            progress=lambda _, left, total: archive.progress(total - left, total),
+            progress=lambda _, left, total: journal.progress(total - left, total),
         )
     except sqlite3.Error as error:
         if error.sqlite_errorcode in _OF_THE_ORIGINAL:
-            raise fault_of(error, archive.path, writing=False) from None
+            raise fault_of(error, journal.path, writing=False) from None
         raise
-    archive.require_undisturbed()
+    journal.require_undisturbed()
 
 
 def _put_in_place(draft: Path, target: Path) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from croupier.audit import wording
-from croupier.audit.archive import Archive, Checkpoint
 from croupier.audit.books.reports import at_a_fork, keeps_books
+from croupier.audit.journal_view import Checkpoint, JournalView
 from croupier.journal.forks import Fork, pending_fork
 from croupier.journal.replaying import events_of_kind
 from croupier_core.deciding.starting import left_open
@@ -25,12 +25,12 @@ _NOTE_FIRST = (
 )
 
 
-def forks(archive: Archive) -> Iterator[str]:
+def forks(journal: JournalView) -> Iterator[str]:
     """Those on record, and the one that the table will record when it starts."""
-    yield from _recorded(archive)
-    if fork := _pending(archive):
-        table = archive.table
-        yield from _told(archive, fork, table, left_open(table))
+    yield from _recorded(journal)
+    if fork := _pending(journal):
+        table = journal.table
+        yield from _told(journal, fork, table, left_open(table))
         yield from at_a_fork(table.books, table.reserved.values(), table.wallet.outbox.values())
         if table.rules.money or any(table.books.credits()):
             yield _WILL_LOCK
@@ -38,17 +38,17 @@ def forks(archive: Archive) -> Iterator[str]:
             yield _NOTE_FIRST
 
 
-def _recorded(archive: Archive) -> Iterator[str]:
-    with archive.reading():
+def _recorded(journal: JournalView) -> Iterator[str]:
+    with journal.reading():
         # A fork starts a shoe, so its entry has a checkpoint.
-        recorded = archive.db.execute(
+        recorded = journal.db.execute(
             "SELECT id, shoe, at, events FROM entries INDEXED BY checkpoints"
             " WHERE checkpoint IS NOT NULL AND source = 'controller' ORDER BY id"
         ).fetchall()
         for *checkpoint, events in recorded:
             for forked in events_of_kind(Forked, events):
-                table = archive.table_at(Checkpoint(*checkpoint))
-                yield from _told(archive, forked, table, events_of_kind(Unreconciled, events))
+                table = journal.table_at(Checkpoint(*checkpoint))
+                yield from _told(journal, forked, table, events_of_kind(Unreconciled, events))
                 if keeps_books(table):
                     yield from _books_then(table, events)
 
@@ -62,18 +62,18 @@ def _books_then(table: Table, events: str) -> Iterator[str]:
     return at_a_fork(books, undecided, table.wallet.outbox.values())
 
 
-def _pending(archive: Archive) -> Fork | None:
-    with archive.reading():
-        noted = pending_fork(archive.db)
+def _pending(journal: JournalView) -> Fork | None:
+    with journal.reading():
+        noted = pending_fork(journal.db)
     if noted:
         return None if noted.is_copy else noted
-    if archive.mark and archive.mark.is_past(archive.id, archive.length):
-        return Fork(archive.id, archive.length, "rewound", is_copy=False)
+    if journal.mark and journal.mark.is_past(journal.id, journal.length):
+        return Fork(journal.id, journal.length, "rewound", is_copy=False)
     return None
 
 
 def _told(
-    archive: Archive, fork: Fork | Forked, table: Table, left: Iterable[Unreconciled]
+    journal: JournalView, fork: Fork | Forked, table: Table, left: Iterable[Unreconciled]
 ) -> Iterator[str]:
     on_credit = table.rules.money == "cashier"
     records = (
@@ -82,7 +82,7 @@ def _told(
     yield ""
     yield (
         f"It was {fork.cause} to entry {fork.entry} of journal {fork.parent}, at "
-        f"{archive.time_of(fork.entry)}. Reconcile that journal's later play with {records}."
+        f"{journal.time_of(fork.entry)}. Reconcile that journal's later play with {records}."
     )
     if lines := [f"  {wording.unreconciled(each)}" for each in left]:
         yield "The table settles none of this, as it may have been paid already:"

@@ -48,7 +48,7 @@ def has_backlog(table: Table) -> bool:
     return bool(table.waiting or table.queue)
 
 
-class Archive(JournalReader):
+class JournalView(JournalReader):
     """What a running table commits after this is opened stays out of sight."""
 
     def __init__(self, path: Path, progress: Progress = lambda done, total: None) -> None:

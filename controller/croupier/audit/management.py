@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier.journal.records import Step
 from croupier_core.events.bank import BankPosted
 from croupier_core.events.betting import BetPlaced
@@ -41,7 +41,7 @@ def of_management(step: Step) -> tuple[str, str] | None:
     return None
 
 
-def management_standing(table: Table) -> Iterator[str]:
+def management_summary(table: Table) -> Iterator[str]:
     period = table.period
     if period != Period():
         yield f"Period {period.number}: {'closed' if period.closed else 'open'}{_tray(period)}"

@@ -4,7 +4,7 @@ from base64 import b64encode
 from html import escape
 
 from croupier.audit import wording
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.audit.reports import SEALED
 from croupier.audit.timeline import Line, Picture, Timeline
 from croupier.journal.evidence import find_picture
@@ -37,19 +37,19 @@ tr.ruling, tr.correction, tr.result { background: #fff6d6; font-weight: 600; }
 """
 
 
-def dispute_page(archive: Archive, story: Timeline) -> str:
+def dispute_page(journal: JournalView, story: Timeline) -> str:
     results = "".join(_result(each, each is story.results[-1]) for each in story.results)
-    pictures = "".join(_picture(archive, story.coup, each) for each in story.pictures)
+    pictures = "".join(_picture(journal, story.coup, each) for each in story.pictures)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Table {_text(archive.table_id)}. {_text(story.title)}</title>
+<title>Table {_text(journal.table_id)}. {_text(story.title)}</title>
 <style>{_STYLE}</style>
 <h1>{_text(story.title)}</h1>
-<p class="note">Table {_text(archive.table_id)}, journal {_text(archive.id)}, as of
-{_text(archive.time_of(archive.length))}. Times are UTC and money is in minor units.
+<p class="note">Table {_text(journal.table_id)}, journal {_text(journal.id)}, as of
+{_text(journal.time_of(journal.length))}. Times are UTC and money is in minor units.
 {_text(SEALED) if story.sealed else ""}</p>
 <h2>Result</h2>
 {results or "<p>The coup has no result.</p>"}
@@ -83,10 +83,10 @@ def _card(card: Card | None) -> str:
     return f'<span class="face {suit}">{rank}{_SUITS[suit]}</span>'
 
 
-def _picture(archive: Archive, coup: int, picture: Picture) -> str:
+def _picture(journal: JournalView, coup: int, picture: Picture) -> str:
     if picture.withheld:
         shown = "<p>Withheld until the shoe has ended: a concealed card was on the table.</p>"
-    elif jpeg := find_picture(archive.path, coup, picture.sha256):
+    elif jpeg := find_picture(journal.path, coup, picture.sha256):
         source = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
         shown = f'<img alt="The felt, from the camera" src="{source}">'
     else:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier_core import wagers
 from croupier_core.events.bank import BankPosted, StakesCarried, Transferred
 from croupier_core.events.betting import BetCancelled, BetPlaced, CoupFreed, Paid, Settled

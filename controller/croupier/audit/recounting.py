@@ -6,7 +6,7 @@ It shares the tableau and the pay tables with the table, but none of the code th
 import json
 from collections.abc import Iterator
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier.audit.payments import check_payments, faces
 from croupier.journal.records import Step
 from croupier.messages import body

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from croupier.audit import wording
 from croupier.audit.accounts import Accounts, CoupRecord, Span, transfer
-from croupier.audit.archive import Archive
-from croupier.audit.books.reports import ShoeBooks, standing
+from croupier.audit.books.reports import ShoeBooks, books_summary
 from croupier.audit.columns import columns
 from croupier.audit.forks import forks
-from croupier.audit.management import management_standing, of_management
+from croupier.audit.journal_view import JournalView
+from croupier.audit.management import management_summary, of_management
 from croupier.audit.payments import cagnotte_of
 from croupier.audit.secrecy import unsealed_through
 from croupier.audit.timeline import Timeline
@@ -30,22 +30,22 @@ SHOES_LISTED = 10
 STAFF_CHANGES_LISTED = 10
 
 
-def summary(archive: Archive) -> Iterator[str]:
-    table = archive.table
-    yield f"Table {archive.table_id}, journal {archive.id}"
-    if not archive.length:
+def summary(journal: JournalView) -> Iterator[str]:
+    table = journal.table
+    yield f"Table {journal.table_id}, journal {journal.id}"
+    if not journal.length:
         yield "It is empty: the table has not run yet."
         return
     yield (
-        f"Entries: {archive.length}, from {archive.time_of(1)} to {archive.time_of(archive.length)}"
+        f"Entries: {journal.length}, from {journal.time_of(1)} to {journal.time_of(journal.length)}"
     )
     yield f"Shoes: {table.shoe.number}. Coups: {table.coups_opened}."
     held = f". {KINDS[table.hold.code].text}" if table.hold else ""
     yield f"Last state: {state_view(table).phase}{held}"
-    yield from management_standing(table)
-    yield from standing(table)
-    yield from forks(archive)
-    starts = {each.shoe: each.at for each in reversed(archive.checkpoints) if each.shoe}
+    yield from management_summary(table)
+    yield from books_summary(table)
+    yield from forks(journal)
+    starts = {each.shoe: each.at for each in reversed(journal.checkpoints) if each.shoe}
     if starts:
         yield ""
         yield from columns([("Shoe", "Started"), *sorted(starts.items())[-SHOES_LISTED:]])
@@ -54,15 +54,15 @@ def summary(archive: Archive) -> Iterator[str]:
         rows = [(r.coup, r.shoe, r.number, wording.outcome(r), wording.hands(r)) for r in results]
         yield ""
         yield from columns([("Coup", "Shoe", "Number", "Result", "Hands"), *rows])
-    yield from _staff_changes(archive)
+    yield from _staff_changes(journal)
     yield ""
     yield "Add --shoe N for a shoe's report, or --coup ID for a coup's timeline."
 
 
-def _staff_changes(archive: Archive) -> Iterator[str]:
+def _staff_changes(journal: JournalView) -> Iterator[str]:
     """The latest of this shoe and the one before."""
     lines: deque[str] = deque(maxlen=STAFF_CHANGES_LISTED)
-    for played in archive.play(archive.checkpoints[-2:][0]) if archive.table.staff_stamp else ():
+    for played in journal.play(journal.checkpoints[-2:][0]) if journal.table.staff_stamp else ():
         changes = (step for step in played.steps if isinstance(step.event, StaffChanged))
         lines += (f"{played.entry.at}  {wording.tell(step, sealed=True).text}" for step in changes)
     if lines:
@@ -83,16 +83,16 @@ def coup_report(story: Timeline) -> Iterator[str]:
         yield SEALED
 
 
-def require_shoe(archive: Archive, shoe: int) -> None:
-    last = archive.table.shoe.number
+def require_shoe(journal: JournalView, shoe: int) -> None:
+    last = journal.table.shoe.number
     if not 1 <= shoe <= last:
         known = f"Its shoes are 1 to {last}" if last else "None has been started yet"
-        raise UserError(f"{archive.path} has no shoe {shoe}. {known}.")
+        raise UserError(f"{journal.path} has no shoe {shoe}. {known}.")
 
 
-def shoe_report(archive: Archive, shoe: int) -> Iterator[str]:
-    require_shoe(archive, shoe)
-    report = _ShoeReport(archive, shoe)
+def shoe_report(journal: JournalView, shoe: int) -> Iterator[str]:
+    require_shoe(journal, shoe)
+    report = _ShoeReport(journal, shoe)
     yield from report.heading()
     books = report.books.sections()
     for section in (report.results(), report.cards(), report.money(), *books, report.rulings):
@@ -102,9 +102,9 @@ def shoe_report(archive: Archive, shoe: int) -> Iterator[str]:
 
 
 class _ShoeReport:
-    def __init__(self, archive: Archive, shoe: int) -> None:
+    def __init__(self, journal: JournalView, shoe: int) -> None:
         self._shoe = shoe
-        self._unsealed = unsealed_through(archive)
+        self._unsealed = unsealed_through(journal)
         self._times: list[str] = []
         self._last_touched: dict[int, int] = {}  # the entry, by card
         self._table = Table()
@@ -115,7 +115,7 @@ class _ShoeReport:
         self.books = ShoeBooks(shoe)
         accounts, records = Accounts(), []
         span, forgotten = Span(shoe), False
-        for played in span.play(archive):
+        for played in span.play(journal):
             records += accounts.read(played)
             self.books.read(played)
             for step in played.steps:

@@ -1,22 +1,22 @@
 """Which entries may be shown whole. The rest are sealed: only what the room saw is shown."""
 
-from croupier.audit.archive import Archive, Checkpoint, Played, has_backlog
+from croupier.audit.journal_view import Checkpoint, JournalView, Played, has_backlog
 from croupier_core.events.shoe import ShoeEnded
 from croupier_core.ledger import BURNED, IN_SHOE, LEFT
 from croupier_core.state import Table
 
 
-def unsealed_through(archive: Archive) -> int:
+def unsealed_through(journal: JournalView) -> int:
     """The last entry up to which every byte and card belongs to a shoe that has ended.
 
     That can be well before the end of the shoe, as the next one's cards may have been waiting.
     A shoe that is dealt from after its end is in play again, and so is sealed again.
     """
-    last_ended = _last_ended(archive)
+    last_ended = _last_ended(journal)
     if last_ended < 1:
         return 0
-    for start in reversed(archive.checkpoints):
-        if start.shoe <= last_ended and (found := _last_clear_entry(archive, start, last_ended)):
+    for start in reversed(journal.checkpoints):
+        if start.shoe <= last_ended and (found := _last_clear_entry(journal, start, last_ended)):
             return found
     return 0
 
@@ -31,21 +31,21 @@ def conceals(table: Table) -> bool:
     return any(not card.exposed for card in table.kept + table.surplus)
 
 
-def _last_ended(archive: Archive) -> int:
+def _last_ended(journal: JournalView) -> int:
     """A shoe that was joined in play may be the one before it, under a new number."""
-    shoe = archive.table.shoe
+    shoe = journal.table.shoe
     if shoe.stage == "ended":
         return shoe.number
     in_play = shoe.number
-    while in_play > 1 and archive.table_at(archive.start_of_shoe(in_play)).shoe.partial:
+    while in_play > 1 and journal.table_at(journal.start_of_shoe(in_play)).shoe.partial:
         in_play -= 1
     return in_play - 1
 
 
-def _last_clear_entry(archive: Archive, start: Checkpoint, shoe: int) -> int:
+def _last_clear_entry(journal: JournalView, start: Checkpoint, shoe: int) -> int:
     found = clear = 0
     noisy = False  # bytes that the table made nothing of may be the next shoe's
-    for played in archive.play(start):
+    for played in journal.play(start):
         if played.entry.raw:
             noisy = played.entry.source != "shoe" or played.before.by_hand
         if _ends_and_no_more(played, shoe) and not noisy:

@@ -7,9 +7,9 @@ from unicodedata import normalize
 
 from croupier.audit import wording
 from croupier.audit.accounts import Span, coups, transfer
-from croupier.audit.archive import Archive, Played
 from croupier.audit.books.calls import calls
-from croupier.audit.books.movements import movements_of, papers_of, shoe_of
+from croupier.audit.books.movements import authority_of, movements_of, shoe_of
+from croupier.audit.journal_view import JournalView, Played
 from croupier_core.events import Event
 from croupier_core.events.limits import LimitsApplied, LimitsLapsed, NoticeGiven, NoticeWithdrawn
 from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
@@ -20,9 +20,9 @@ from croupier_core.public.views import result_view
 Cells = Sequence[str | int | None]
 
 
-def write_sheet(archive: Archive, name: str, span: Span, file: StreamWriter) -> None:
+def write_sheet(journal: JournalView, name: str, span: Span, file: StreamWriter) -> None:
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    for row in _SHEETS[name](archive, span):
+    for row in _SHEETS[name](journal, span):
         writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
 
 
@@ -33,18 +33,18 @@ def as_text(cell: str) -> str:
     return f"'{text}" if formula or not cell[:1].isprintable() else text
 
 
-def _results(archive: Archive, span: Span) -> Iterator[Cells]:
+def _results(journal: JournalView, span: Span) -> Iterator[Cells]:
     """One row a revision: a correction never erases."""
     yield (
         "at", "table", "coup", "shoe", "number", "revision", "latest", "status", "winner",
         "outcome", "hands", "player_pair", "banker_pair", "natural", "checked_by", "free_hand",
         "without_camera", "dealer",
     )  # fmt: skip
-    for record in coups(archive, span):
+    for record in coups(journal, span):
         for at, result in record.revisions:
             view, latest = result_view(result), result is record.revisions[-1].result
             yield (
-                at, archive.table_id, view.coup, view.shoe, view.number, view.revision,
+                at, journal.table_id, view.coup, view.shoe, view.number, view.revision,
                 _yes(latest), view.status, view.winner, wording.outcome(result),
                 wording.hands(result), _yes(view.player_pair), _yes(view.banker_pair),
                 _yes(view.natural), " ".join(view.checked_by), _yes(view.free_hand),
@@ -52,24 +52,24 @@ def _results(archive: Archive, span: Span) -> Iterator[Cells]:
             )  # fmt: skip
 
 
-def _bets(archive: Archive, span: Span) -> Iterator[Cells]:
+def _bets(journal: JournalView, span: Span) -> Iterator[Cells]:
     """One row a bet, as last settled, so that the columns can be summed."""
     yield (
         "at", "table", "coup", "shoe", "number", "client", "bet", "wager", "status", "revision",
         "stake", "returned", "commission", "deferred", "net",
     )  # fmt: skip
-    for record in coups(archive, span):
+    for record in coups(journal, span):
         for bet in record.bets.values():
             yield (
-                bet.at, archive.table_id, record.id, record.shoe, record.number, bet.client,
+                bet.at, journal.table_id, record.id, record.shoe, record.number, bet.client,
                 bet.id, bet.wager, bet.status, bet.revision, bet.stake, bet.returned,
                 bet.commission, bet.deferred, bet.net,
             )  # fmt: skip
 
 
-def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
+def _rulings(journal: JournalView, span: Span) -> Iterator[Cells]:
     yield "at", "table", "coup", "shoe", "hold", "ruling", "staff", "reason", "dealer"
-    for played in span.play(archive):
+    for played in span.play(journal):
         at = played.entry.at
         for event, table, _ in played.steps:
             match event:
@@ -84,60 +84,60 @@ def _rulings(archive: Archive, span: Span) -> Iterator[Cells]:
                     continue
             if span.holds(table.shoe.number, at):
                 hold = table.hold.code if table.hold else None
-                yield at, archive.table_id, coup, table.shoe.number, hold, *what, table.dealer
+                yield at, journal.table_id, coup, table.shoe.number, hold, *what, table.dealer
 
 
-def _transfers(archive: Archive, span: Span) -> Iterator[Cells]:
+def _transfers(journal: JournalView, span: Span) -> Iterator[Cells]:
     """Money that moves outside a bet. An amount goes to the client, or from it if negative."""
     yield "at", "table", "coup", "shoe", "client", "cause", "amount"
-    for played in span.play(archive):
+    for played in span.play(journal):
         for event, _, table in played.steps:
             if (moved := transfer(event)) and span.holds(table.shoe.number, played.entry.at):
                 coup = getattr(event, "coup", None)
-                yield played.entry.at, archive.table_id, coup, table.shoe.number, *moved
+                yield played.entry.at, journal.table_id, coup, table.shoe.number, *moved
 
 
-def _movements(archive: Archive, span: Span) -> Iterator[Cells]:
+def _movements(journal: JournalView, span: Span) -> Iterator[Cells]:
     """All of the books, so that any account's balance is what came to it less what left."""
     yield (
         "at", "table", "coup", "shoe", "seat", "from", "to", "amount", "cause", "revision",
         "credit", "receipt", "dealer", "supervisor", "reason",
     )  # fmt: skip
-    for played in span.play(archive):
+    for played in span.play(journal):
         at, shoe = played.entry.at, shoe_of(played)
         if span.holds(shoe, at) and (moved := list(movements_of(played))):
-            receipt, ruling = papers_of(played)
+            receipt, ruling = authority_of(played)
             signed = (ruling.staff, ruling.reason) if ruling else (None, None)
             for each, _, credit in moved:
                 yield (
-                    at, archive.table_id, each.coup, shoe, each.seat, each.source, each.target,
+                    at, journal.table_id, each.coup, shoe, each.seat, each.source, each.target,
                     each.amount, each.cause, each.revision, credit,
                     receipt.number if receipt else None, played.before.dealer, *signed,
                 )  # fmt: skip
 
 
-def _calls(archive: Archive, span: Span) -> Iterator[Cells]:
+def _calls(journal: JournalView, span: Span) -> Iterator[Cells]:
     yield (
         "at", "table", "coup", "shoe", "seat", "call", "transaction", "amount", "cause",
         "revision", "debits", "outcome", "ended", "net", "item",
     )  # fmt: skip
-    for record in calls(archive, span):
+    for record in calls(journal, span):
         call = record.call
         yield (
-            record.at, archive.table_id, call.coup, record.shoe, call.seat, call.kind,
+            record.at, journal.table_id, call.coup, record.shoe, call.seat, call.kind,
             call.transaction, call.amount, call.cause, call.revision,
             " ".join(call.debits) or None, record.outcome, record.ended, record.net, record.item,
         )  # fmt: skip
 
 
-def _limits(archive: Archive, span: Span) -> Iterator[Cells]:
+def _limits(journal: JournalView, span: Span) -> Iterator[Cells]:
     """One row a wager, for each step that a change of its limits took."""
     of_change = ("wager", "change", "min", "max", "notice_seconds")
     yield "at", "table", "shoe", *of_change, "staff", "office"
-    for played in span.play(archive):
+    for played in span.play(journal):
         for event, _, table in played.steps:
             if span.holds(table.shoe.number, played.entry.at):
-                where = (played.entry.at, archive.table_id, table.shoe.number)
+                where = (played.entry.at, journal.table_id, table.shoe.number)
                 for cells in _changes_of_limits(event):
                     ordered = isinstance(event, NoticeGiven | NoticeWithdrawn)
                     yield *where, *cells, *(_signed(played) if ordered else (None, None))
@@ -156,11 +156,11 @@ def _changes_of_limits(event: Event) -> Iterator[Cells]:
             yield from ((name, change, None, None, None) for name in names)
 
 
-def _periods(archive: Archive, span: Span) -> Iterator[Cells]:
+def _periods(journal: JournalView, span: Span) -> Iterator[Cells]:
     """Each amount stands on one row, so that the columns can be summed."""
     amounts = ("opening", "difference", "fill", "credit", "closing", "drop", "chip_win")
     yield "at", "table", "shoe", "period", "event", *amounts, "staff", "office", "dealer"
-    for played in span.play(archive):
+    for played in span.play(journal):
         for event, _, table in played.steps:
             period = table.period
             own: dict[str, int | None]
@@ -175,13 +175,13 @@ def _periods(archive: Archive, span: Span) -> Iterator[Cells]:
                     continue
             if span.holds(table.shoe.number, played.entry.at):
                 yield (
-                    played.entry.at, archive.table_id, table.shoe.number, period.number, kind,
+                    played.entry.at, journal.table_id, table.shoe.number, period.number, kind,
                     *map(own.get, amounts), *_signed(played), table.dealer,
                 )  # fmt: skip
 
 
 def _signed(played: Played) -> Cells:
-    _, ruling = papers_of(played)
+    _, ruling = authority_of(played)
     return (ruling.staff, ruling.office) if ruling else (None, None)
 
 
@@ -189,7 +189,7 @@ def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
 
-_SHEETS: Mapping[str, Callable[[Archive, Span], Iterator[Cells]]] = {
+_SHEETS: Mapping[str, Callable[[JournalView, Span], Iterator[Cells]]] = {
     "results": _results,
     "bets": _bets,
     "rulings": _rulings,

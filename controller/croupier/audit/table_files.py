@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.errors import UserError
 from croupier.files import new_file
 from croupier.settings import load_settings
@@ -72,7 +72,7 @@ def store(db: sqlite3.Connection, files: Sequence[Saved]) -> None:
         db.executemany("INSERT INTO files VALUES (?, ?, ?)", files)
 
 
-def saved_in(backup: Archive) -> list[Saved]:
+def saved_in(backup: JournalView) -> list[Saved]:
     with backup.reading():
         if not backup.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'files'").fetchone():
             return []

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Checkpoint, Played
 from croupier.audit.books.movements import with_credit
 from croupier.audit.books.wording import moved
+from croupier.audit.journal_view import Checkpoint, JournalView, Played
 from croupier.audit.secrecy import conceals, unsealed_through
 from croupier.audit.times import entries_at
 from croupier.audit.wording import MASK, Told, tell
@@ -77,23 +77,23 @@ class Timeline:
         return f"Coup {self.coup}: shoe {self.shoe}, {place}"
 
 
-def timeline(archive: Archive, coup: int) -> Timeline:
-    last = archive.table.coups_opened
+def timeline(journal: JournalView, coup: int) -> Timeline:
+    last = journal.table.coups_opened
     if not 1 <= coup <= last:
         known = f"Its coups are 1 to {last}" if last else "None has been dealt yet"
-        raise UserError(f"{archive.path} has no coup {coup}. {known}.")
-    teller = _Teller(coup, unsealed_through(archive))
-    for played in _bearing_on(archive, coup):
-        teller.read(played)
-    return teller.finish()
+        raise UserError(f"{journal.path} has no coup {coup}. {known}.")
+    builder = _TimelineBuilder(coup, unsealed_through(journal))
+    for played in _bearing_on(journal, coup):
+        builder.read(played)
+    return builder.finish()
 
 
-def coup_numbered(archive: Archive, shoe: int, number: int) -> int:
+def coup_numbered(journal: JournalView, shoe: int, number: int) -> int:
     """The latest with that number, as an outcome that is taken back gives its number up."""
-    now, found = archive.table, None
+    now, found = journal.table, None
     if now.coup and (now.shoe.number, now.shoe.coups + 1) == (shoe, number):
         return now.coup.id
-    for played in archive.play(archive.before_shoe(shoe)):
+    for played in journal.play(journal.before_shoe(shoe)):
         for step in played.steps:
             match step.event:
                 case CoupFinished(result) if (result.shoe, result.number) == (shoe, number):
@@ -107,13 +107,13 @@ def coup_numbered(archive: Archive, shoe: int, number: int) -> int:
     return found
 
 
-def coup_at(archive: Archive, at: str) -> int:
+def coup_at(journal: JournalView, at: str) -> int:
     """The coup in progress at that time, or else the last one before it."""
-    coups = sorted({archive.table_after(n).coups_opened for n in entries_at(archive, at)} - {0})
+    coups = sorted({journal.table_after(n).coups_opened for n in entries_at(journal, at)} - {0})
     if not coups:
         raise UserError(f"No coup had begun by {at}. Times are UTC unless they carry an offset.")
     if len(coups) > 1:
-        titles = ". ".join(timeline(archive, coup).title for coup in coups)
+        titles = ". ".join(timeline(journal, coup).title for coup in coups)
         options = " or ".join(f"--coup {coup}" for coup in coups)
         raise UserError(
             f"The table's clock was set back, so {at} names {len(coups)} coups, in this order. "
@@ -122,9 +122,9 @@ def coup_at(archive: Archive, at: str) -> int:
     return coups[0]
 
 
-def _bearing_on(archive: Archive, coup: int) -> Iterator[Played]:
+def _bearing_on(journal: JournalView, coup: int) -> Iterator[Played]:
     """Its money may stay open for months, so the shoes in which that only waited are skipped."""
-    entries = archive.play(archive.before_coup(coup))
+    entries = journal.play(journal.before_coup(coup))
     while played := next(entries, None):
         yield played
         if not _beyond_correction(played.after, coup):
@@ -132,15 +132,15 @@ def _bearing_on(archive: Archive, coup: int) -> Iterator[Played]:
         if not _money_open(played.after, coup):
             return
         if played.entry.checkpoint:
-            entries = archive.play(_last_alike(archive, played, coup))
+            entries = journal.play(_last_alike(journal, played, coup))
 
 
-def _last_alike(archive: Archive, played: Played, coup: int) -> Checkpoint:
+def _last_alike(journal: JournalView, played: Played, coup: int) -> Checkpoint:
     """The last checkpoint, from this entry's on, at which the coup has the same money open."""
-    later = [each for each in archive.checkpoints if each.number >= played.number]
+    later = [each for each in journal.checkpoints if each.number >= played.number]
     waiting = _money_open(played.after, coup)
     changed = bisect_left(
-        later, True, lo=1, key=lambda each: _money_open(archive.table_at(each), coup) != waiting
+        later, True, lo=1, key=lambda each: _money_open(journal.table_at(each), coup) != waiting
     )
     return later[changed - 1]
 
@@ -206,7 +206,7 @@ def _card_of(step: Step) -> tuple[ShoeCard | None, ShoeCard | None]:
 
 
 def _goes_without_saying(played: Played, step: Step) -> bool:
-    """Every card and report joins a queue, but that is news only if it has to wait there."""
+    """Every card and report joins a queue, but that is worth a line only if it has to wait."""
     match step.event:
         case EyeChanged() | EntriesChanged() | CameraMuddled() | Answered() | NoticeCounted():
             return True
@@ -228,7 +228,7 @@ def _still_waits(card: ShoeCard, played: Played) -> bool:
     return any(each.id == card.id for each in played.after.ledger.at(card.place))
 
 
-class _Teller:
+class _TimelineBuilder:
     def __init__(self, coup: int, unsealed: int) -> None:
         self._story = Timeline(coup)
         self._unsealed = unsealed

@@ -7,7 +7,7 @@ That can happen between any two entries, so each search reads the time of every 
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 
 SLACK = timedelta(seconds=1)  # between the two clocks, before one counts as having been set
 
@@ -46,22 +46,24 @@ class _Interval(NamedTuple):
         return (before or after) and (set_back or self.spans(moment))
 
 
-def entries_at(archive: Archive, at: str) -> list[int]:
+def entries_at(journal: JournalView, at: str) -> list[int]:
     """The latest entry at each moment when the clock showed that time, in order.
 
     If it was skipped, or passed while the table was off, it is the entry before the last such gap.
     """
     moment = datetime.fromisoformat(at)
-    with archive.reading():
-        rows = archive.db.execute(_AROUND_OR_SET, {"at": at, "slack": SLACK.seconds * 1000})
+    with journal.reading():
+        rows = journal.db.execute(_AROUND_OR_SET, {"at": at, "slack": SLACK.seconds * 1000})
         intervals = [_Interval.of(*row) for row in rows]
         shown = [each.entry for each in intervals if each.may_have_shown(moment)]
         return shown or [each.entry for each in intervals if each.spans(moment)][-1:]
 
 
-def shoes_between(archive: Archive, since: str | None, until: str | None) -> tuple[int, int] | None:
+def shoes_between(
+    journal: JournalView, since: str | None, until: str | None
+) -> tuple[int, int] | None:
     """The first and the last that an entry in the period may have touched."""
     query = "SELECT min(shoe), max(shoe) FROM entries WHERE at >= ? AND coalesce(at < ?, 1)"
-    with archive.reading():
-        first, last = archive.db.execute(query, (since or "", until)).fetchone()
+    with journal.reading():
+        first, last = journal.db.execute(query, (since or "", until)).fetchone()
     return None if first is None else (first - 1, last)  # an entry has the shoe that it led to

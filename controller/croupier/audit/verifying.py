@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Played
 from croupier.audit.books.balancing import Balancer
+from croupier.audit.journal_view import JournalView, Played
 from croupier.audit.management import management_faults
 from croupier.audit.recounting import recount
 from croupier.journal.forks import pending_fork
-from croupier.journal.format1.checkpoints import gist
+from croupier.journal.format1.checkpoints import comparable
 from croupier.journal.reading import NONSENSE, Row, fault_of, rule_out_the_disk
 from croupier.journal.records import UPGRADE
 from croupier.journal.replaying import Replay
@@ -30,8 +30,8 @@ class Anchor(NamedTuple):
 
 
 class Verifier:
-    def __init__(self, archive: Archive, anchor: Anchor | None = None) -> None:
-        self._archive = archive
+    def __init__(self, journal: JournalView, anchor: Anchor | None = None) -> None:
+        self._journal = journal
         self._anchor = anchor
         self._replay: Replay | None = None  # None from a fault until the next sound checkpoint
         self.results = self.settlements = 0
@@ -44,29 +44,29 @@ class Verifier:
             yield from self._messages()
             yield from self._anchored()
             yield from self._marked()
-            if self._archive.db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-                rule_out_the_disk(self._archive.path)
+            if self._journal.db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                rule_out_the_disk(self._journal.path)
                 yield "The file is damaged: SQLite's integrity check fails."
         except sqlite3.Error as error:
             if not is_damage(error):
-                raise fault_of(error, self._archive.path, writing=False) from None
-            rule_out_the_disk(self._archive.path)
+                raise fault_of(error, self._journal.path, writing=False) from None
+            rule_out_the_disk(self._journal.path)
             yield f"The file is damaged: {error}."
         except TypeError:
             yield "A row was changed: it has text where a number belongs."
 
     def _entries(self) -> Iterator[str]:
-        archive = self._archive
+        journal = self._journal
         # If only a hash was changed, the next entry follows from the one that was due.
         last, stored, due = 0, "", ""
-        self._replay = archive.replay_from(0)
-        for (stray,) in archive.db.execute("SELECT id FROM entries WHERE id < 1"):
+        self._replay = journal.replay_from(0)
+        for (stray,) in journal.db.execute("SELECT id FROM entries WHERE id < 1"):
             yield f"Entry {stray} was added."
-        for row in archive.rows():
-            archive.progress(row.number, archive.length)
+        for row in journal.rows():
+            journal.progress(row.number, journal.length)
             digest = _hash(row, stored)
-            if row.number > archive.length:
-                yield f"Entry {row.number} was added after the head, entry {archive.length}."
+            if row.number > journal.length:
+                yield f"Entry {row.number} was added after the head, entry {journal.length}."
             elif row.number != last + 1:
                 yield f"{_rows('Entry', last + 1, row.number - 1)} removed."
                 self._replay = None
@@ -76,22 +76,24 @@ class Verifier:
             else:
                 yield from (f"Entry {row.number}: {fault}" for fault in self._check(row))
                 digest = row.hash
-                if row.number == archive.length and row.hash != archive.head_hash:
+                if row.number == journal.length and row.hash != journal.head_hash:
                     yield f"Entry {row.number} is not the one that the journal's head names."
             last, stored, due = row.number, row.hash, digest
-        if last < archive.length:
-            yield f"{_rows('Entry', last + 1, archive.length)} cut from the end."
+        if last < journal.length:
+            yield f"{_rows('Entry', last + 1, journal.length)} cut from the end."
 
     def _check(self, row: Row) -> list[str]:
         replay, self._replay, entry = self._replay, None, row.entry
         try:
             if replay is None:
-                self._replay = self._archive.replay_from(row.number) if entry.checkpoint else None
+                self._replay = self._journal.replay_from(row.number) if entry.checkpoint else None
                 return []
             played = Played.of(row, replay)
             faults = [*recount(played), *management_faults(played), *self.books.faults(played)]
             # Replay goes on from an upgrade's checkpoint, so that is held to the table before it.
-            altered = entry.source == UPGRADE and gist(played.after) != gist(played.before)
+            altered = entry.source == UPGRADE and comparable(played.after) != comparable(
+                played.before
+            )
             if altered or (entry.checkpoint and not replay.agrees_with(entry.checkpoint)):
                 faults.append("its checkpoint is not the table that replay gives.")
         except (*NONSENSE, ArithmeticError):
@@ -106,16 +108,16 @@ class Verifier:
 
     def _messages(self) -> Iterator[str]:
         """The chain covers what each message says. This covers where it stands."""
-        archive = self._archive
+        journal = self._journal
         last, last_entry = 0, 1
         seqs: Counter[str] = Counter()
-        total = archive.db.execute("SELECT max(id) FROM messages").fetchone()[0]
+        total = journal.db.execute("SELECT max(id) FROM messages").fetchone()[0]
         query = "SELECT id, entry, topic, seq FROM messages ORDER BY id"
-        for number, entry, topic, seq in archive.db.execute(query):
-            archive.progress(number, total)
+        for number, entry, topic, seq in journal.db.execute(query):
+            journal.progress(number, total)
             if number > last + 1:
                 yield f"{_rows('Message', last + 1, number - 1)} removed or moved."
-            if number < 1 or not 1 <= entry <= archive.length:
+            if number < 1 or not 1 <= entry <= journal.length:
                 yield f"Message {number} belongs to no entry."
                 last = max(last, number)
                 continue
@@ -128,17 +130,17 @@ class Verifier:
 
     def _anchored(self) -> Iterator[str]:
         anchor = self._anchor
-        if anchor and self._archive.hash_of(anchor.entry) != anchor.hash:
+        if anchor and self._journal.hash_of(anchor.entry) != anchor.hash:
             yield (
                 f"Entry {anchor.entry} does not have the anchor's hash: the journal was "
                 "rewritten or cut short, or the anchor is another journal's."
             )
 
     def _marked(self) -> Iterator[str]:
-        archive, mark = self._archive, self._archive.mark
-        if mark and mark.is_past(archive.id, archive.length) and not pending_fork(archive.db):
+        journal, mark = self._journal, self._journal.mark
+        if mark and mark.is_past(journal.id, journal.length) and not pending_fork(journal.db):
             yield (
-                f"It ends at entry {archive.length}, but the table has published up to entry "
+                f"It ends at entry {journal.length}, but the table has published up to entry "
                 f"{mark.entry} of journal {mark.journal}. Its -wal file was lost or damaged, "
                 "or an older copy was put in its place."
             )

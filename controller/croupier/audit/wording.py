@@ -142,8 +142,8 @@ def _of_cards(step: Step, sealed: bool) -> Told | None:
             text = f"From the shoe: {describe(result, faces=turned or not sealed)}"
         case shoe.BurnSet(stage, left, turned):
             count = "An unknown number" if stage == "unread" else left
-            news = turned and turned != before.shoe.burn_card
-            text = f"Burn card {turned}. " * bool(news) + f"{count} more to burn"
+            is_new = turned and turned != before.shoe.burn_card
+            text = f"Burn card {turned}. " * bool(is_new) + f"{count} more to burn"
         case shoe.ReportQueued(queued):
             text = f"Waits its turn: {describe(queued.report, faces=not sealed)}"
         case shoe.ReportTaken():

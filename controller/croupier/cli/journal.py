@@ -19,7 +19,7 @@ from croupier.errors import UserError
 from croupier.files import new_file
 
 if TYPE_CHECKING:
-    from croupier.audit.archive import Archive
+    from croupier.audit.journal_view import JournalView
     from croupier.audit.verifying import Anchor
 
 FAULTS_SHOWN_MAX = 50
@@ -66,14 +66,14 @@ def show(
     from croupier.audit import reports
     from croupier.audit.timeline import timeline
 
-    with _open(path) as archive:
-        chosen = _choose_coup(archive, coup, shoe, number, at)
+    with _open(path) as view:
+        chosen = _choose_coup(view, coup, shoe, number, at)
         if chosen is not None:
-            lines = list(reports.coup_report(timeline(archive, chosen)))
+            lines = list(reports.coup_report(timeline(view, chosen)))
         elif shoe is not None:
-            lines = list(reports.shoe_report(archive, shoe))
+            lines = list(reports.shoe_report(view, shoe))
         else:
-            lines = list(reports.summary(archive))
+            lines = list(reports.summary(view))
     _say(lines)
 
 
@@ -114,13 +114,13 @@ def export(
 
     span = Span(shoe, *(None if text is None else _parse_time(text) for text in (since, until)))
     suffix = output.suffix.lower() if output else ""
-    with _open(path, "Exporting" if output or not sys.stdout.isatty() else None) as archive:
-        chosen = _choose_coup(archive, coup, shoe, number, at)
+    with _open(path, "Exporting" if output or not sys.stdout.isatty() else None) as view:
+        chosen = _choose_coup(view, coup, shoe, number, at)
         if chosen is not None:
             if sheet or since or until or suffix == ".csv":
                 raise UserError("One coup is exported as HTML. For CSV, choose a --shoe or times.")
-            page = dispute_page(archive, timeline(archive, chosen))
-            archive.require_undisturbed()
+            page = dispute_page(view, timeline(view, chosen))
+            view.require_undisturbed()
             with _destination(output, "utf-8") as file:
                 file.write(page)
             return
@@ -129,11 +129,11 @@ def export(
                 "An HTML page is of one coup. Add --coup, --shoe and --number, or --at."
             )
         if shoe is not None:
-            require_shoe(archive, shoe)
+            require_shoe(view, shoe)
         # Without the mark, Excel takes UTF-8 for the local code page.
         with _destination(output, "utf-8-sig") as file:
-            write_sheet(archive, sheet or Sheet.results, span, file)
-            archive.require_undisturbed()  # while the file can still be taken back
+            write_sheet(view, sheet or Sheet.results, span, file)
+            view.require_undisturbed()  # while the file can still be taken back
 
 
 @journal.command()
@@ -149,14 +149,14 @@ def backup(
     from croupier.audit.copies import back_up, copy_pictures, stamped
 
     _require_folder(to)
-    with _open(path, "Copying") as archive:
-        source = archive.path
+    with _open(path, "Copying") as view:
+        source = view.path
         target = Path(to or source.parent)
         copy = stamped(target / source.name, "backup") if target.is_dir() else target
         table_file = path if _is_table_file(path) else table_files.table_file_of(source)
         files, troubles = table_files.gather(table_file) if table_file else ([], [])
-        back_up(archive, copy, files)
-        names = [file.name for file in files or table_files.saved_in(archive)]
+        back_up(view, copy, files)
+        names = [file.name for file in files or table_files.saved_in(view)]
     print(f"Wrote {copy}. It holds concealed cards and secrets, so only its owner can read it.")
     print(f"Pictures copied: {copy_pictures(source, copy) if pictures else 'none, as asked'}.")
     if names:
@@ -195,8 +195,8 @@ def restore(
 
     if _is_table_file(backup):
         raise UserError(f"{backup} is a table file. Give the backup first, then the table file.")
-    with _open(backup) as archive:
-        files, table_id, source = table_files.saved_in(archive), archive.table_id, archive.path
+    with _open(backup) as view:
+        files, table_id, source = table_files.saved_in(view), view.table_id, view.path
     _require_folder(place)
     to = Path(place or "")
     if to.is_dir():
@@ -209,15 +209,15 @@ def restore(
         _say([f"Restored {path}.{advice}"])
     target = _journal_of(to)
     table_files.make_folder_for(target, to)
-    with _open(backup, "Copying") as archive:
-        new_id, aside = copies.restore(archive, target, replace=replace)
+    with _open(backup, "Copying") as view:
+        new_id, aside = copies.restore(view, target, replace=replace)
     if aside:
         print(f"The journal that was there is now {aside}, with its pictures.")
     print(
         f"Restored {target} as journal {new_id}. Pictures: {copies.copy_pictures(source, target)}."
     )
-    with _open(target) as archive:
-        _say(list(forks(archive)))
+    with _open(target) as view:
+        _say(list(forks(view)))
 
 
 def _require_folder(path: str | None) -> None:
@@ -240,29 +240,29 @@ def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> 
     from croupier.audit.verifying import Anchor, Verifier
     from croupier.journal.mark import mark_path
 
-    with _open(path, "Verifying") as archive:
-        verifier = Verifier(archive, anchor)
+    with _open(path, "Verifying") as view:
+        verifier = Verifier(view, anchor)
         faults = list(islice(verifier.faults(), FAULTS_SHOWN_MAX + 1))
         if faults:
             more = ["There are more faults."] * (len(faults) > FAULTS_SHOWN_MAX)
             advice = if_broken or "Keep it as it is, and compare it with a backup."
-            lines = [*faults[:FAULTS_SHOWN_MAX], *more, f"{archive.path} is broken. {advice}"]
+            lines = [*faults[:FAULTS_SHOWN_MAX], *more, f"{view.path} is broken. {advice}"]
         else:
             lines = [
-                f"{archive.path} is sound. Entries: {archive.length}. "
+                f"{view.path} is sound. Entries: {view.length}. "
                 f"Results: {verifier.results}. Settlements: {verifier.settlements}.",
             ]
-            if (books := verifier.books).movements or keeps_books(archive.table):
+            if (books := verifier.books).movements or keeps_books(view.table):
                 lines += [
                     f"The books balance after every entry. Movements: {books.movements}. "
                     f"Receipts: {books.receipts}. Wallet calls: {books.transactions.count}.",
-                    f"Accounts: {trial_balance(archive.table.books)}",
+                    f"Accounts: {trial_balance(view.table.books)}",
                 ]
-            if archive.mark is None and os.access(mark := mark_path(archive.path), os.F_OK):
+            if view.mark is None and os.access(mark := mark_path(view.path), os.F_OK):
                 lines.append(f"{mark} cannot be read, so a rewind would not have shown.")
             # Later hashes cover concealed cards, which trial and error could find.
-            if ended := unsealed_through(archive):
-                lines.append(f"Anchor: {Anchor(ended, archive.hash_of(ended))}")
+            if ended := unsealed_through(view):
+                lines.append(f"Anchor: {Anchor(ended, view.hash_of(ended))}")
     _say(lines)
     if faults:
         raise typer.Exit(1)
@@ -279,12 +279,12 @@ def _is_table_file(path: Path) -> bool:
 
 
 @contextmanager
-def _open(path: Path, doing: str | None = None) -> Iterator["Archive"]:
+def _open(path: Path, doing: str | None = None) -> Iterator["JournalView"]:
     """Shows progress on a terminal, if told what is being done."""
     from rich.console import Console
     from rich.progress import Progress
 
-    from croupier.audit.archive import Archive
+    from croupier.audit.journal_view import JournalView
 
     console = Console(stderr=True)
     quiet = doing is None or not console.is_terminal
@@ -297,12 +297,12 @@ def _open(path: Path, doing: str | None = None) -> Iterator["Archive"]:
             drawn = time.monotonic()
             bar.update(task, completed=done, total=total)
 
-    with Archive(_journal_of(path), advance) as archive, bar:
-        yield archive
+    with JournalView(_journal_of(path), advance) as view, bar:
+        yield view
 
 
 def _choose_coup(
-    archive: "Archive", coup: int | None, shoe: int | None, number: int | None, at: str | None
+    view: "JournalView", coup: int | None, shoe: int | None, number: int | None, at: str | None
 ) -> int | None:
     from croupier.audit.reports import require_shoe
     from croupier.audit.timeline import coup_at, coup_numbered
@@ -312,9 +312,9 @@ def _choose_coup(
     if number is not None:
         if shoe is None:
             raise UserError("--number is a coup's number in its shoe. Add --shoe.")
-        require_shoe(archive, shoe)
-        return coup_numbered(archive, shoe, number)
-    return coup if at is None else coup_at(archive, _parse_time(at))
+        require_shoe(view, shoe)
+        return coup_numbered(view, shoe, number)
+    return coup if at is None else coup_at(view, _parse_time(at))
 
 
 def _parse_time(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from croupier.audit.archive import Archive, Played, has_backlog
+from croupier.audit.journal_view import JournalView, Played, has_backlog
 from croupier.cli.decode import protocol_named
 from croupier.errors import UserError
 from croupier.journal.records import Entry, Step
@@ -98,10 +98,10 @@ def _sent(data: bytes, guess: Guess, lines: list[str]) -> Iterator[Report]:
 
 
 def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
-    with Archive(file) as archive, archive.reading():
-        now = archive.recover()
-        entries = [row.entry for row in archive.rows()]
-        open_from = _first_secret_shoe(now, archive)
+    with JournalView(file) as journal, journal.reading():
+        now = journal.recover()
+        entries = [row.entry for row in journal.rows()]
+        open_from = _first_secret_shoe(now, journal)
         # Before the first shoe, frames may belong to a coup of it whose start went unheard.
         told = [e for e in entries if max(e.shoe, 1) < open_from]
         guess = guess_protocol(b"".join(e.raw for e in told if e.source == "shoe"))
@@ -111,7 +111,7 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
             yield from _shoe_lines(guess or Guess(str(protocol)))
         yield from _rule_lines(now.rules)
         exact = len(told) if guess else 0
-        for played in islice(archive.play(), exact):
+        for played in islice(journal.play(), exact):
             yield from _exactly(played, now.rules)
     for number, rest in groupby(entries[exact:], key=lambda entry: entry.shoe):
         if number:
@@ -122,12 +122,12 @@ def _from_journal(file: Path, protocol: str | None) -> Iterator[str]:
             yield from lines
 
 
-def _first_secret_shoe(now: Table, archive: Archive) -> int:
+def _first_secret_shoe(now: Table, journal: JournalView) -> int:
     """The bytes of this shoe and later ones could give away a card that is still to be exposed."""
     number = now.shoe.number
     if now.shoe.stage == "ended" and not (has_backlog(now) or now.cards):
         return number + 1
-    since = archive.play(archive.before_shoe(number))
+    since = journal.play(journal.before_shoe(number))
     opening = next((played for played in since if played.entry.shoe == number), None)
     # A shoe whose first cards waited for a ruling has its bytes among those of the shoe before.
     return number - bool(opening and has_backlog(opening.before))

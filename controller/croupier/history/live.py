@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.journal.reading import JournalReader
 
 
-class LiveJournal(Archive):
+class LiveJournal(JournalView):
     """It stays open, as a path that is opened again may no longer be the table's file."""
 
     def __init__(self, path: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
 
-from croupier.audit.archive import Archive, Played
+from croupier.audit.journal_view import JournalView, Played
 from croupier.history.recording import records_of
 from croupier.history.records import CoupRecord, CreditRecord, DamageRecord, Record
 from croupier.journal.records import JournalDamage
@@ -23,7 +23,7 @@ class Page(NamedTuple):
 
 
 class Pager:
-    def __init__(self, journal: Archive) -> None:
+    def __init__(self, journal: JournalView) -> None:
         self._journal = journal
         self._bookmarks: dict[int, Replay] = {}  # by the last entry played
 

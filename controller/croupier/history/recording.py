@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier.history.records import (
     AdjustmentRecord,
     ChipsRecord,

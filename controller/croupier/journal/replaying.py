@@ -60,7 +60,7 @@ class Replay:
     def agrees_with(self, checkpoint: str) -> bool:
         saved = Replay(checkpoint, format_1=self.in_format_1).table
         if self.in_format_1:
-            return checkpoints.gist(saved) == checkpoints.gist(self.table)
+            return checkpoints.comparable(saved) == checkpoints.comparable(self.table)
         return saved == self.table
 
     def table_to_go_on_from(self) -> Table:

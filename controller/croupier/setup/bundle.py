@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.audit.wording import printable, tell
 from croupier.journal.records import JournalError
 from croupier.settings import Settings
@@ -53,8 +53,8 @@ def _settings(settings: Settings) -> dict[str, Any]:
 def _events(journal: Path) -> Iterable[str]:
     lines: deque[str] = deque(maxlen=EVENTS_MAX)
     try:
-        with Archive(journal) as archive:
-            for played in archive.play(archive.checkpoints[-CHECKPOINTS_READ:][0]):
+        with JournalView(journal) as view:
+            for played in view.play(view.checkpoints[-CHECKPOINTS_READ:][0]):
                 told = (tell(s, sealed=True) for s in played.steps if isinstance(s.event, _TOLD))
                 lines.extend(f"{played.entry.at}  {kind}  {text}" for kind, text in told)
     except JournalError as error:

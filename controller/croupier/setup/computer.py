@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.files import sync
 from croupier.journal.writing import require_writable
 from croupier.messages import utc
@@ -51,12 +51,12 @@ def check_journal(settings: Settings) -> Diagnosis:
     require_writable(path)
     if not path.exists():
         return Diagnosis("ok", f"None yet. The first run makes {path}.")
-    with Archive(path) as archive:
-        if archive.table_id != settings.table.id:
+    with JournalView(path) as journal:
+        if journal.table_id != settings.table.id:
             return Diagnosis(
-                "fault", f"{path} is table {archive.table_id}'s. Set another journal.path."
+                "fault", f"{path} is table {journal.table_id}'s. Set another journal.path."
             )
-        table = archive.recover()
+        table = journal.recover()
     if os.name == "posix" and path.stat().st_mode & 0o077:
         return Diagnosis("warning", f"Others can read the cards in {path}. Run chmod 600 on it.")
     return Diagnosis("ok", f"{path} opens, at shoe {table.shoe.number}, coup {table.coups_opened}.")

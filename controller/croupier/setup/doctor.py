@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.errors import UserError
 from croupier.journal.records import JournalError
 from croupier.settings import Settings
@@ -59,8 +59,8 @@ class Doctor:
         return devices.try_camera(self._settings.camera, deck)
 
     def _last_entry_at(self) -> str:
-        with suppress(JournalError, OSError), Archive(self._settings.journal_path) as archive:
-            return archive.time_of(archive.length)
+        with suppress(JournalError, OSError), JournalView(self._settings.journal_path) as journal:
+            return journal.time_of(journal.length)
         return ""
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from croupier.audit.archive import Archive
+from croupier.audit.journal_view import JournalView
 from croupier.journal.replaying import events_of_kind
 from croupier.setup.diagnosis import Diagnosis
 from croupier_core.events.table import DeviceChanged
@@ -24,8 +24,8 @@ class Recent:
     def of(cls, journal: Path) -> Self:
         recent = cls()
         query = "SELECT at, source, length(raw), events FROM entries ORDER BY id DESC LIMIT ?"
-        with Archive(journal) as archive, archive.reading():
-            for at, source, size, events in archive.db.execute(query, (ENTRIES_MAX,)):
+        with JournalView(journal) as view, view.reading():
+            for at, source, size, events in view.db.execute(query, (ENTRIES_MAX,)):
                 if source == "controller":
                     break
                 if source == "shoe-noise":

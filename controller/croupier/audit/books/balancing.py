@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 
-from croupier.audit.archive import Played
 from croupier.audit.books import conduct
 from croupier.audit.books.movements import with_credit
-from croupier.audit.books.postings import Postings, Why
+from croupier.audit.books.postings import Postings, Purpose
 from croupier.audit.books.wallet import TransactionIds, check_wallet
+from croupier.audit.journal_view import Played
 from croupier_core.books import BANK, STAKES, SUSPENSE, Movement
 from croupier_core.events import Event, books, wallet
 from croupier_core.events.coup import ResultRevised
@@ -60,11 +60,11 @@ def _money_of(table: Table) -> object:
 
 
 def _against_postings(moved: list[Movement], due: Postings) -> Iterator[str]:
-    booked: Counter[tuple[str, Why]] = Counter()
+    booked: Counter[tuple[str, Purpose]] = Counter()
     for each in moved:
-        why = Why(each.seat, each.cause, each.coup)
-        booked[each.source, why] -= each.amount
-        booked[each.target, why] += each.amount
+        purpose = Purpose(each.seat, each.cause, each.coup)
+        booked[each.source, purpose] -= each.amount
+        booked[each.target, purpose] += each.amount
     if any(each.amount < 0 or each.source == each.target for each in moved):
         yield "one of its movements is negative, or goes nowhere."
     if booked == due.accounts:
@@ -77,7 +77,7 @@ def _against_postings(moved: list[Movement], due: Postings) -> Iterator[str]:
         yield "a movement names the wrong seat, cause or coup."
 
 
-def _by_account(postings: Counter[tuple[str, Why]]) -> Counter[str]:
+def _by_account(postings: Counter[tuple[str, Purpose]]) -> Counter[str]:
     changes: Counter[str] = Counter()
     for (account, _), amount in postings.items():
         changes[account] += amount
@@ -103,20 +103,20 @@ def _differences(table: Table) -> dict[str, int]:
     return {name: table.books.balances.get(name, 0) - amount for name, amount in held.items()}
 
 
-def _listed(played: Played) -> Counter[Why]:
+def _listed(played: Played) -> Counter[Purpose]:
     """An item that is listed again, or offset, counts by its difference."""
-    listed: Counter[Why] = Counter()
+    listed: Counter[Purpose] = Counter()
     for event, before, _ in played.steps:
         match event:
             case books.ItemListed(item):
-                listed[Why(item.seat, item.cause, item.coup)] += item.amount
+                listed[Purpose(item.seat, item.cause, item.coup)] += item.amount
                 replaced = [old for old in before.books.items if old.id == item.id]
             case books.ItemCleared(item, "offset"):
                 replaced = [item]
             case _:
                 continue
         for old in replaced:
-            listed[Why(old.seat, old.cause, old.coup)] -= old.amount
+            listed[Purpose(old.seat, old.cause, old.coup)] -= old.amount
     return listed
 
 

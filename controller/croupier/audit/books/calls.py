@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from croupier.audit.accounts import Span
-from croupier.audit.archive import Archive, Played
 from croupier.audit.books.movements import shoe_of
 from croupier.audit.books.wallet import REFUSED
+from croupier.audit.journal_view import JournalView, Played
 from croupier_core.events.books import ItemListed
 from croupier_core.events.wallet import CallEnded, CallQueued, Debited, Declined, Reserved
 from croupier_core.wallet import Call
@@ -32,10 +32,10 @@ class CallRecord:
         return -self.call.amount if self.call.kind == "debit" else self.call.amount
 
 
-def calls(archive: Archive, span: Span) -> Iterator[CallRecord]:
+def calls(journal: JournalView, span: Span) -> Iterator[CallRecord]:
     """Those that began in the span, in the order that they ended, however much later."""
     waiting: dict[str, CallRecord] = {}
-    for played in span.play(archive, and_while=lambda: bool(waiting)):
+    for played in span.play(journal, and_while=lambda: bool(waiting)):
         at, shoe = played.entry.at, shoe_of(played)
         for event, _, _ in played.steps:
             if isinstance(event, Reserved | CallQueued):

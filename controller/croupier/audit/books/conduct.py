@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier_core.books import CAGE, HOUSE, Receipt
 from croupier_core.events.bank import BankPosted
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled

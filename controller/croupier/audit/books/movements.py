@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier_core.books import Movement, Receipt, account_of
 from croupier_core.events.books import Booked, ReceiptIssued
 from croupier_core.events.table import Ruled
@@ -18,7 +18,7 @@ class Moved(NamedTuple):
     credit: int | None
 
 
-class Papers(NamedTuple):
+class Authority(NamedTuple):
     receipt: Receipt | None
     ruling: Ruled | None
 
@@ -49,10 +49,10 @@ def movements_of(played: Played) -> Iterator[Moved]:
             yield from with_credit(event, before)
 
 
-def papers_of(played: Played) -> Papers:
+def authority_of(played: Played) -> Authority:
     """An entry is one command, so all that it moves comes under the same ones."""
     events = [step.event for step in played.steps]
-    return Papers(
+    return Authority(
         next((event.receipt for event in events if isinstance(event, ReceiptIssued)), None),
         next((event for event in events if isinstance(event, Ruled)), None),
     )

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from croupier.audit.archive import Played
+from croupier.audit.journal_view import Played
 from croupier.audit.payments import cagnotte_of, settlements_of
 from croupier.journal.records import Step
 from croupier_core.books import BANK, CAGE, CAGNOTTE, HOUSE, STAKES, SUSPENSE, OpenItem, account_of
@@ -18,7 +18,7 @@ from croupier_core.state import Bet, Finished, Table
 from croupier_core.wallet import Call
 
 
-class Why(NamedTuple):
+class Purpose(NamedTuple):
     seat: str | None
     cause: str
     coup: int | None = None
@@ -28,10 +28,10 @@ class Postings:
     """Each is a change, so an amount that is taken back is negative."""
 
     def __init__(self, played: Played) -> None:
-        self.accounts: Counter[tuple[str, Why]] = Counter()
-        self.listed: Counter[Why] = Counter()  # by the item's cause, before any is cleared
-        self.credits: Counter[Why] = Counter()  # due to the wallet
-        self.settles: dict[Why, set[str | None]] = defaultdict(set)  # the debits behind bets
+        self.accounts: Counter[tuple[str, Purpose]] = Counter()
+        self.listed: Counter[Purpose] = Counter()  # by the item's cause, before any is cleared
+        self.credits: Counter[Purpose] = Counter()  # due to the wallet
+        self.settles: dict[Purpose, set[str | None]] = defaultdict(set)  # the debits behind bets
         self._start = played.before
         self._forks = any(isinstance(step.event, Forked) for step in played.steps)
         for step in played.steps:
@@ -50,24 +50,24 @@ class Postings:
             case _ if source is None:
                 pass
             case BetPlaced(_, bet):
-                why = Why(bet.client, "bet", coup)
-                self._move(account_of(bet.client, source), STAKES, bet.stake, why)
+                purpose = Purpose(bet.client, "bet", coup)
+                self._move(account_of(bet.client, source), STAKES, bet.stake, purpose)
             case BankPosted(seat, amount):
-                self._move(account_of(seat, source), BANK, amount, Why(seat, "posted"))
+                self._move(account_of(seat, source), BANK, amount, Purpose(seat, "posted"))
             case BetCancelled(_, bet):
-                self._pay(source, STAKES, bet.stake, Why(bet.client, "cancel", coup), (bet,))
+                self._pay(source, STAKES, bet.stake, Purpose(bet.client, "cancel", coup), (bet,))
             case Settled():
                 self._settle(source, event, then)
             case CommissionCalled(seat, amount, None) if source == "wallet":
                 owing = table.owing.get(seat, ())
                 for owed in owing:
-                    self._pay(source, HOUSE, -owed.amount, Why(seat, "commission", owed.coup))
+                    self._pay(source, HOUSE, -owed.amount, Purpose(seat, "commission", owed.coup))
                 if rest := amount - sum(owed.amount for owed in owing):
-                    self._pay(source, HOUSE, -rest, Why(seat, "commission"))
+                    self._pay(source, HOUSE, -rest, Purpose(seat, "commission"))
             case CommissionCalled(seat, amount):
-                self._pay(source, HOUSE, -amount, Why(seat, "commission", coup))
+                self._pay(source, HOUSE, -amount, Purpose(seat, "commission", coup))
             case Transferred(seat, amount, cause):
-                self._pay(source, BANK, amount, Why(seat, cause, coup))
+                self._pay(source, BANK, amount, Purpose(seat, cause, coup))
             case Forked():
                 self._set_aside(table)
 
@@ -76,13 +76,13 @@ class Postings:
             case ReceiptIssued(receipt):
                 seat, credit = receipt.seat, account_of(receipt.seat, "cashier")
                 paid_in = receipt.amount if receipt.kind == "buy-in" else -receipt.amount
-                self._move(CAGE, credit, paid_in, Why(seat, receipt.kind))
-                self._list(credit, -receipt.owes, Why(seat, "overdrawn"))
+                self._move(CAGE, credit, paid_in, Purpose(seat, receipt.kind))
+                self._list(credit, -receipt.owes, Purpose(seat, "overdrawn"))
             case CreditAdjusted(seat, amount, against, cause):
-                self._move(against, account_of(seat, "cashier"), amount, Why(seat, cause))
+                self._move(against, account_of(seat, "cashier"), amount, Purpose(seat, cause))
             case ItemCleared(item, outcome) if outcome != "offset":
-                why = Why(item.seat, outcome, item.coup)
-                self._move(SUSPENSE, _answerable_for(item, outcome), item.amount, why)
+                purpose = Purpose(item.seat, outcome, item.coup)
+                self._move(SUSPENSE, _answerable_for(item, outcome), item.amount, purpose)
 
     def _of_wallet(self, step: Step) -> None:
         match step.event:
@@ -98,11 +98,11 @@ class Postings:
         returned = sum(bet.returned for bet in event.bets)
         earlier = self._returned_before(seat, coup)
         if earlier is None:
-            why = Why(seat, "settlement", coup)
-            self._move(STAKES, banker, sum(bet.stake for bet in event.bets), why)
-            self._pay(source, banker, returned, why, bets)
+            purpose = Purpose(seat, "settlement", coup)
+            self._move(STAKES, banker, sum(bet.stake for bet in event.bets), purpose)
+            self._pay(source, banker, returned, purpose, bets)
         elif returned != earlier:
-            self._pay(source, banker, returned - earlier, Why(seat, "resettlement", coup), bets)
+            self._pay(source, banker, returned - earlier, Purpose(seat, "resettlement", coup), bets)
 
     def _returned_before(self, seat: str, coup: int) -> int | None:
         """None if the bets still stood, as they do after a tie that leaves them up."""
@@ -116,28 +116,37 @@ class Postings:
     def _cagnotte(self, old: Finished | None, new: Finished | None) -> None:
         if new and new.rules.money:
             change = cagnotte_of(new) - (cagnotte_of(old) if old else 0)
-            self._move(BANK, CAGNOTTE, change, Why(None, "cagnotte", new.result.coup))
+            self._move(BANK, CAGNOTTE, change, Purpose(None, "cagnotte", new.result.coup))
 
     def _set_aside(self, table: Table) -> None:
         for bet in table.coup.all_bets() if table.coup else ():
-            self._list(STAKES, bet.stake, Why(bet.client, "unsettled-bets", table.coup_id))
+            self._list(STAKES, bet.stake, Purpose(bet.client, "unsettled-bets", table.coup_id))
         for seat, amount in table.bank.funds.items() if table.bank else ():
-            self._list(BANK, amount, Why(seat, "unsettled-bank"))
+            self._list(BANK, amount, Purpose(seat, "unsettled-bank"))
         for seat, amount in table.debts.items():
-            self._list(HOUSE, -amount, Why(seat, "unsettled-commission"))
+            self._list(HOUSE, -amount, Purpose(seat, "unsettled-commission"))
 
     def _pay(
-        self, source: MoneySource, payer: str, amount: int, why: Why, bets: tuple[Bet, ...] = ()
+        self,
+        source: MoneySource,
+        payer: str,
+        amount: int,
+        purpose: Purpose,
+        bets: tuple[Bet, ...] = (),
     ) -> None:
-        assert why.seat
-        if source == "cashier" and why.coup and self._played_and_left(why.seat, why.coup):
-            self._list(payer, amount, why._replace(cause="closed-account"))
+        assert purpose.seat
+        if (
+            source == "cashier"
+            and purpose.coup
+            and self._played_and_left(purpose.seat, purpose.coup)
+        ):
+            self._list(payer, amount, purpose._replace(cause="closed-account"))
             return
-        self._move(payer, account_of(why.seat, source), amount, why)
+        self._move(payer, account_of(purpose.seat, source), amount, purpose)
         if source == "wallet":
-            self.credits[why] += amount
+            self.credits[purpose] += amount
             for bet in bets:
-                self.settles[why].add(bet.debit)
+                self.settles[purpose].add(bet.debit)
 
     def _played_and_left(self, seat: str, coup: int) -> bool:
         """A correction may also hand back a bank that the seat's next player has posted since."""
@@ -146,15 +155,17 @@ class Postings:
         return bool(played) and coup <= self._start.books.closed.get(seat, 0)
 
     def _list_call(self, call: Call, cause: str) -> None:
-        self._list(account_of(call.seat, "wallet"), call.amount, Why(call.seat, cause, call.coup))
+        self._list(
+            account_of(call.seat, "wallet"), call.amount, Purpose(call.seat, cause, call.coup)
+        )
 
-    def _list(self, payer: str, amount: int, why: Why) -> None:
-        self._move(payer, SUSPENSE, amount, why)
-        self.listed[why] += amount
+    def _list(self, payer: str, amount: int, purpose: Purpose) -> None:
+        self._move(payer, SUSPENSE, amount, purpose)
+        self.listed[purpose] += amount
 
-    def _move(self, payer: str, payee: str, amount: int, why: Why) -> None:
-        self.accounts[payer, why] -= amount
-        self.accounts[payee, why] += amount
+    def _move(self, payer: str, payee: str, amount: int, purpose: Purpose) -> None:
+        self.accounts[payer, purpose] -= amount
+        self.accounts[payee, purpose] += amount
 
 
 def _answerable_for(item: OpenItem, outcome: str) -> str:

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from croupier.audit.archive import Played
 from croupier.audit.books import wording
 from croupier.audit.books.movements import movements_of, shoe_of
 from croupier.audit.columns import columns
+from croupier.audit.journal_view import Played
 from croupier_core.books import BANK, CAGE, CAGNOTTE, HOUSE, STAKES, SUSPENSE, Books
 from croupier_core.events.books import ItemCleared, ItemListed, ReceiptIssued
 from croupier_core.state import Reservation, Table
@@ -37,8 +37,7 @@ def trial_balance(books: Books) -> str:
     return "; ".join(held) or "every account is at 0"
 
 
-def standing(table: Table) -> Iterator[str]:
-    """For the summary."""
+def books_summary(table: Table) -> Iterator[str]:
     books = table.books
     if table.rules.money == "cashier" or any(books.credits()):
         yield f"Credit outstanding: {_outstanding(books)}"

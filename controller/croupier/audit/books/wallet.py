@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from croupier.audit.archive import Played
 from croupier.audit.books.conduct import is_betting
-from croupier.audit.books.postings import Postings, Why
+from croupier.audit.books.postings import Postings, Purpose
+from croupier.audit.journal_view import Played
 from croupier.errors import UserError
 from croupier_core.events import Event
 from croupier_core.events.bank import BankPosted
@@ -119,13 +119,13 @@ def _debits(played: Played) -> Iterator[str]:
 
 
 def _credits(calls: list[Call], due: Postings) -> Iterator[str]:
-    amounts: Counter[Why] = Counter()
-    settles: dict[Why, set[str | None]] = defaultdict(set)
+    amounts: Counter[Purpose] = Counter()
+    settles: dict[Purpose, set[str | None]] = defaultdict(set)
     for call in calls:
-        why = Why(call.seat, call.cause, call.coup)
-        amounts[why] += call.amount
+        purpose = Purpose(call.seat, call.cause, call.coup)
+        amounts[purpose] += call.amount
         if call.cause in _OF_BETS:
-            settles[why].update(call.debits)
+            settles[purpose].update(call.debits)
         elif not call.debits:
             yield f"credit {call.transaction} names no debit."
     if amounts != due.credits:

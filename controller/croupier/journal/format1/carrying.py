@@ -76,8 +76,8 @@ def _with_rulings(table: Table) -> Table:
     over |= {"unreadable-card", "cards-waiting"}
     found = reconcile(table)
     ruled += [each for each in found if each.cards and each.code in over]
-    if standing := table.hold and _latest(found, table.hold.code, table.coup_id):
-        ruled = [each for each in ruled if each != standing]
+    if announced := table.hold and _latest(found, table.hold.code, table.coup_id):
+        ruled = [each for each in ruled if each != announced]
     return table.with_(ruled=tuple(dict.fromkeys((*table.ruled, *ruled))))
 
 

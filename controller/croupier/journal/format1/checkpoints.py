@@ -54,7 +54,7 @@ def read(checkpoint: str) -> tuple[Table, Flags]:
     return table, flags
 
 
-def gist(table: Table) -> object:
+def comparable(table: Table) -> object:
     """All that both formats say of a table. It does not depend on how the cards are numbered."""
     history = [
         replace(past, result=replace(past.result, cards=()), numbered=0) for past in table.history
