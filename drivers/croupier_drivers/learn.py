@@ -6,7 +6,7 @@ from pathlib import Path
 
 from croupier_core.cards import DECK, Card
 from croupier_drivers.codes import CODE_CHARS_MAX, BadCodeTable, Meaning, load_codes
-from croupier_drivers.words import is_failed_read
+from croupier_drivers.prose import is_failed_read
 
 _HEADINGS = b"code,card"
 

@@ -9,9 +9,9 @@ from croupier.devices import Eye
 from croupier_sim.camera.scene import LOOP_FRAMES
 from croupier_vision.capture import Arrival
 from croupier_vision.frame import Frame
+from croupier_vision.messages import Sight
 from croupier_vision.reader import CardReader
 from croupier_vision.recogniser import Recogniser
-from croupier_vision.sight import Sight
 from tests.tabletop import Tabletop
 
 FPS = 10

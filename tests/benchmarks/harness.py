@@ -16,7 +16,7 @@ from pathlib import Path
 
 import paho.mqtt.client as paho
 
-from croupier_sim.network.serial_ports import PtyOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal
 from croupier_sim.rules.tableau import Coup, burn_count
 from croupier_sim.shoes import make_shoe
 from croupier_sim.shoes.stack import Stack
@@ -84,7 +84,7 @@ class Table:
 
     def __init__(self, bench, name, table="", more=""):
         self.bench, self.name, self.prefix = bench, name, f"croupier/v1/{name}/"
-        self.outlet = bench.enter_context(PtyOutlet())
+        self.outlet = bench.enter_context(PseudoTerminal())
         self.file = bench.folder / f"{name}.toml"
         self.file.write_text(
             f'[table]\nid = "{name}"\n{table}\n[shoe]\nprotocol = "angel-eye"\n'

@@ -7,7 +7,7 @@ import time
 from statistics import median
 
 from croupier.staff import Staff
-from croupier_sim.network.serial_ports import PtyOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal
 from tests.benchmarks import bare_loop
 from tests.benchmarks.harness import CROUPIER, Bench, Table, ms, percentile
 
@@ -16,7 +16,7 @@ REST_SECONDS = 0.01
 
 
 def measure(bench, table):
-    line, heard = bench.enter_context(PtyOutlet()), []
+    line, heard = bench.enter_context(PseudoTerminal()), []
     bench.client(["bare"], lambda *_: heard.append(time.perf_counter()))
     bench.spawn(
         [sys.executable, bare_loop.__file__, line.port, bench.folder / "b", str(bench.port)]

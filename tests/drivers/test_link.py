@@ -10,41 +10,41 @@ from serial.rfc2217 import PortManager
 from croupier_core.phrases import Phrase
 from croupier_drivers.connection import PortError, connect
 from croupier_drivers.link import check_port
-from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer
 from tests.drivers.helpers import deal, decoder_for, wait_for
 
 SENT = deal("angel-eye", 2)[0]
 FRAMES = decoder_for("angel-eye").feed(b"".join(SENT))
 
 
-@pytest.fixture(params=[SocketOutlet, PtyOutlet])
-def outlet(request):
-    with request.param() as outlet:
-        yield outlet
+@pytest.fixture(params=[SerialServer, PseudoTerminal])
+def far_end(request):
+    with request.param() as far_end:
+        yield far_end
 
 
-def test_the_shoe_may_start_late_die_and_come_back(outlet, link_to):
-    outlet.unplug()
-    seen = link_to(outlet.port)
+def test_the_shoe_may_start_late_die_and_come_back(far_end, link_to):
+    far_end.unplug()
+    seen = link_to(far_end.port)
     wait_for(lambda: seen.health)
-    code = "server-refused" if "://" in outlet.port else "port-missing"
-    assert seen.health[0].fault == Phrase(code, {"port": outlet.port})
+    code = "server-refused" if "://" in far_end.port else "port-missing"
+    assert seen.health[0].fault == Phrase(code, {"port": far_end.port})
     for copies, frames in ((SENT[:9], 3), (SENT[9:], len(FRAMES))):
-        outlet.plug()
-        assert outlet.wait_connected()
-        outlet.write(b"".join(copies))
+        far_end.plug()
+        assert far_end.wait_connected()
+        far_end.write(b"".join(copies))
         wait_for(lambda frames=frames: len(seen.frames) == frames)
         assert seen.states()[-1] == "ok"
-        outlet.unplug()
+        far_end.unplug()
         wait_for(lambda: seen.states()[-1] == "down")
     assert seen.frames == FRAMES
-    assert not outlet.host_transmitted
+    assert not far_end.host_transmitted
 
 
-def test_a_wrong_baud_rate_is_named_once_until_a_good_frame(outlet, link_to):
-    seen = link_to(outlet.port)
-    assert outlet.wait_connected()
-    outlet.write(b"\xff\xfc" + SENT[0] + b"\x98\xe6" * 200 + SENT[3])
+def test_a_wrong_baud_rate_is_named_once_until_a_good_frame(far_end, link_to):
+    seen = link_to(far_end.port)
+    assert far_end.wait_connected()
+    far_end.write(b"\xff\xfc" + SENT[0] + b"\x98\xe6" * 200 + SENT[3])
     wait_for(lambda: len(seen.frames) == 2)
     assert seen.states() == ["ok", "garbled", "ok"]
     said = seen.health[1].fault.english("fault")
@@ -53,22 +53,22 @@ def test_a_wrong_baud_rate_is_named_once_until_a_good_frame(outlet, link_to):
 
 
 def test_a_busy_port_is_named_and_taken_when_free(link_to):
-    with PtyOutlet() as outlet:
-        with serial.Serial(outlet.port, exclusive=True):
-            seen = link_to(outlet.port)
+    with PseudoTerminal() as far_end:
+        with serial.Serial(far_end.port, exclusive=True):
+            seen = link_to(far_end.port)
             wait_for(lambda: seen.health)
             assert "is busy" in seen.health[0].fault.english("fault")
         wait_for(lambda: seen.states() == ["down", "ok"])
         seen.link.stop()
-        assert not outlet.connected
+        assert not far_end.connected
 
 
 def test_a_password_in_a_servers_address_is_never_repeated(link_to):
-    with SocketOutlet() as outlet:
-        outlet.unplug()
-        seen = link_to(outlet.port.replace("://", "://admin:s3cret@"))
+    with SerialServer() as far_end:
+        far_end.unplug()
+        seen = link_to(far_end.port.replace("://", "://admin:s3cret@"))
         wait_for(lambda: seen.health)
-    assert seen.health[0].fault == Phrase("server-refused", {"port": outlet.port})
+    assert seen.health[0].fault == Phrase("server-refused", {"port": far_end.port})
     with pytest.raises(ValueError, match=r"'socket://127\.0\.0\.1' is not"):
         check_port("socket://admin:s3cret@127.0.0.1")
 
@@ -91,10 +91,10 @@ def test_no_permission_names_the_group(monkeypatch, tmp_path):
 
 
 def test_opening_keeps_waiting_bytes():
-    with PtyOutlet() as outlet, serial.Serial(outlet.port) as idle:
-        outlet.write(SENT[0])
+    with PseudoTerminal() as far_end, serial.Serial(far_end.port) as idle:
+        far_end.write(SENT[0])
         wait_for(lambda: idle.in_waiting == len(SENT[0]))
-        with closing(connect(outlet.port, 4800)) as connection:
+        with closing(connect(far_end.port, 4800)) as connection:
             assert connection.read() == SENT[0]
 
 

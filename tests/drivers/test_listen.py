@@ -13,17 +13,17 @@ from croupier_core.cards import DECK
 from croupier_drivers.codes import load_codes
 from croupier_drivers.guess import Guess, guess_protocol
 from croupier_drivers.probe import Probe, probe
-from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer
 from tests.drivers.helpers import SHOES, deal, run, wait_for
 
 
 @contextmanager
 def serving(data):
     """A serial server that sends `data` to its first client and stays connected."""
-    with SocketOutlet() as outlet:
-        thread = threading.Thread(target=lambda: outlet.wait_connected() and outlet.write(data))
+    with SerialServer() as far_end:
+        thread = threading.Thread(target=lambda: far_end.wait_connected() and far_end.write(data))
         thread.start()
-        yield outlet.port
+        yield far_end.port
         thread.join()
 
 
@@ -79,16 +79,16 @@ def test_a_missing_port(tmp_path):
 
 
 def test_the_baud_rate_is_found():
-    with PtyOutlet() as outlet, closing(Probe(outlet.port)) as line:
+    with PseudoTerminal() as far_end, closing(Probe(far_end.port)) as line:
         line.step()
-        watcher, tried = os.open(outlet.port, os.O_RDONLY | os.O_NOCTTY), set()
+        watcher, tried = os.open(far_end.port, os.O_RDONLY | os.O_NOCTTY), set()
 
         def draw():
             # A pty has no baud rate, so garble as a line would unless the host has set 19200.
             rate = termios.tcgetattr(watcher)[4]
             if rate not in tried:
                 tried.add(rate)
-                outlet.write(b"*0D21D7\r\n" if rate == termios.B19200 else b"\x98\xe6" * 70)
+                far_end.write(b"*0D21D7\r\n" if rate == termios.B19200 else b"\x98\xe6" * 70)
             return line.step().stage == "frames"
 
         wait_for(draw)
@@ -119,10 +119,10 @@ def test_a_saved_capture_is_private_decodes_and_is_never_overwritten(capsys, tmp
 
 
 def test_a_silent_line_says_so_when_time_is_up():
-    with SocketOutlet() as outlet, pytest.raises(UserError, match="open but silent"):
-        run(listen, outlet.port, "--seconds", 0)
-    with SocketOutlet() as outlet:
-        assert probe(outlet.port, 0).stage == "open"
+    with SerialServer() as far_end, pytest.raises(UserError, match="open but silent"):
+        run(listen, far_end.port, "--seconds", 0)
+    with SerialServer() as far_end:
+        assert probe(far_end.port, 0).stage == "open"
 
 
 def test_learning_survives_repeats_mistakes_and_an_interruption(capsys, tmp_path):

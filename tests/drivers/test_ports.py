@@ -12,7 +12,7 @@ from serial.tools.list_ports_common import ListPortInfo
 from croupier.cli.ports import ports
 from croupier_drivers.connection import PortError, connect
 from croupier_drivers.ports import list_ports, stable_name
-from croupier_sim.network.serial_ports import PtyOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal
 from tests.drivers.helpers import run, wait_for
 from tests.programs import program
 
@@ -21,7 +21,7 @@ NOBODY = 65534
 
 @pytest.fixture
 def shoe():
-    with PtyOutlet() as shoe:
+    with PseudoTerminal() as shoe:
         Path(shoe.port).chmod(0o666)
         yield shoe
 

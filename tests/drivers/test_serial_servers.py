@@ -14,7 +14,7 @@ from croupier_drivers.codes import PRESETS, CodeTable
 from croupier_drivers.connection import PortError, connect
 from croupier_drivers.connection.greeting import WithoutGreeting
 from croupier_drivers.probe import Probe, probe
-from croupier_sim.network.serial_ports import PtyOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal
 from tests.drivers.helpers import deal, reports_of, wait_for
 from tests.ser2net import DEBIAN_BANNER, Ser2net
 
@@ -23,7 +23,7 @@ BOTH = pytest.mark.parametrize("mode", ["socket", "rfc2217"])
 
 @pytest.fixture
 def shoe():
-    with PtyOutlet() as shoe:
+    with PseudoTerminal() as shoe:
         yield shoe
 
 

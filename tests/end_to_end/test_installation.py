@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier_core.cards import parse_cards
-from croupier_sim.network.serial_ports import PtyOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal
 from croupier_sim.shoes import make_shoe
 from tests.end_to_end.floor import until
 from tests.floor.helpers import free_ports_options, pins, succeeds
@@ -98,7 +98,7 @@ def test_the_page_installs_the_files_that_a_floor_has(tmp_path):
 
 
 def test_from_init_to_a_coup_on_the_scoreboard(tmp_path, browser):
-    with PtyOutlet() as line:
+    with PseudoTerminal() as line:
         init = from_the_page(r"CROUPIER_PIN=\d+ croupier init")
         init[init.index("--port") + 1] = line.port
         with drawing(line, "angel-eye"):

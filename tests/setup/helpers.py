@@ -27,8 +27,8 @@ def repeating(action):
         thread.join()
 
 
-def drawing(outlet, protocol):
-    shoe = make_shoe(protocol, outlet.write, faces_at_draw=True)
+def drawing(far_end, protocol):
+    shoe = make_shoe(protocol, far_end.write, faces_at_draw=True)
     return repeating(lambda: shoe.draw(Card("9S"), "player", 0))
 
 

@@ -11,7 +11,7 @@ from croupier.staff import Staff
 from croupier.table.inbox import Signal
 from croupier_sim import SimTable
 from croupier_sim.camera import Felt, SimCamera
-from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer
 from tests.audit.helpers import croupier
 from tests.setup.helpers import doctor, drawing, repeating
 
@@ -36,7 +36,7 @@ def closed_port():
 
 def test_it_tells_an_open_port_from_bytes_from_frames():
     assert doctor(angel_eye(Path("absent").absolute()))["Shoe"].startswith("fault: Port not open")
-    with PtyOutlet() as line:
+    with PseudoTerminal() as line:
         file = angel_eye(line.port)
         assert doctor(file, "--seconds", 0.2)["Shoe"].startswith("warning: Port open, no bytes")
         with repeating(lambda: line.write(b"\xf8\x80\x00")):
@@ -50,7 +50,7 @@ def test_it_tells_an_open_port_from_bytes_from_frames():
 
 def test_a_running_tables_shoe_is_judged_by_its_journal_and_never_opened(tabletop):
     table = tabletop(camera=True)
-    with SocketOutlet() as line, pytest.MonkeyPatch.context() as patch:
+    with SerialServer() as line, pytest.MonkeyPatch.context() as patch:
         patch.setattr("croupier.setup.devices.probe", lambda *_: pytest.fail("it was opened"))
         file = angel_eye(line.port, more="camera.source = 'absent.jpg'", folder=table.folder)
         assert "no bytes yet" in doctor(file)["Shoe"]

@@ -9,7 +9,7 @@ from croupier.settings import load_settings
 from croupier.settings.loading import parse_settings
 from croupier.staff import Staff
 from croupier_drivers.ports import SerialPort
-from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer
 from tests.audit.helpers import croupier, refused
 from tests.setup.helpers import SECRET, drawing
 
@@ -23,8 +23,8 @@ def init(*arguments):
     return load_settings(Path("t4.toml"))
 
 
-def lists(monkeypatch, *outlets):
-    ports = [SerialPort(outlet.port, outlet.port, "USB serial") for outlet in outlets]
+def lists(monkeypatch, *far_ends):
+    ports = [SerialPort(each.port, each.port, "USB serial") for each in far_ends]
     monkeypatch.setattr("croupier.setup.interview.list_ports", lambda: ports)
 
 
@@ -52,7 +52,7 @@ def test_flags_alone_give_a_table_and_its_supervisor():
 
 @pytest.mark.parametrize("protocol", ["angel-eye", "bee-tek", "bee-tek-star", "lines"])
 def test_the_shoe_is_found_among_the_listed_ports(monkeypatch, protocol):
-    with PtyOutlet() as silent, PtyOutlet() as shoe, drawing(shoe, protocol):
+    with PseudoTerminal() as silent, PseudoTerminal() as shoe, drawing(shoe, protocol):
         lists(monkeypatch, silent, shoe)
         settings = init()
         assert (settings.shoe.protocol, settings.shoe.port) == (protocol, shoe.port)
@@ -62,7 +62,7 @@ def test_the_shoe_is_found_among_the_listed_ports(monkeypatch, protocol):
 
 
 def test_a_named_port_is_the_only_one_opened(monkeypatch):
-    with SocketOutlet() as other, SocketOutlet() as shoe, drawing(shoe, "angel-eye"):
+    with SerialServer() as other, SerialServer() as shoe, drawing(shoe, "angel-eye"):
         monkeypatch.setattr("croupier.setup.interview.list_ports", pytest.fail)
         assert init("--port", shoe.port).shoe.protocol == "angel-eye"
         assert "is open but silent" in refused("init", "--port", other.port, "--seconds", 0.2)
@@ -70,7 +70,7 @@ def test_a_named_port_is_the_only_one_opened(monkeypatch):
 
 
 def test_a_person_is_asked_and_may_mend_a_wrong_answer(monkeypatch):
-    with PtyOutlet() as shoe, drawing(shoe, "bee-tek"):
+    with PseudoTerminal() as shoe, drawing(shoe, "bee-tek"):
         lists(monkeypatch, shoe)
         answers = ["table/1", "vip", "", "1", "", "some", "7", "", "y"]
         keyboard = types(monkeypatch, *answers, "Mei", "12", "12", "2468", "2468")
@@ -84,7 +84,7 @@ def test_a_person_is_asked_and_may_mend_a_wrong_answer(monkeypatch):
 
 def test_a_person_can_go_on_with_a_shoe_that_is_silent(monkeypatch):
     Staff(Path("staff.db")).add("Mei", "supervisor", "2468")
-    with PtyOutlet() as shoe:
+    with PseudoTerminal() as shoe:
         types(monkeypatch, "", "", shoe.port, "n", "angel-eye", "", "", "n")
         assert init("--seconds", 0).shoe.protocol == "angel-eye"
 

@@ -20,7 +20,7 @@ from croupier.listening import ServerThread
 from croupier.settings import load_settings
 from croupier_core.cards import DECK, Card
 from croupier_sim.camera import Felt, SimCamera
-from croupier_sim.network.serial_ports import PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer
 from croupier_sim.shoes import make_shoe
 from croupier_vision.house import CUTTINGS_A_CARD, HouseDeck
 from croupier_vision.learning import Marks, Outcome
@@ -123,7 +123,7 @@ def outcome(deck=None, refusal=None, suspects=()):
 @pytest.mark.slow
 def test_a_dealer_replaces_a_damaged_deck(room, browser):
     Path("t1.deck").write_text("damaged")
-    room = room(SocketOutlet(), more="deck = 't1.deck'")
+    room = room(SerialServer(), more="deck = 't1.deck'")
     page, errors = browser.new_page(viewport={"width": 1400, "height": 800}), []
     page.on("pageerror", errors.append)
     page.goto(room.url)
@@ -159,7 +159,7 @@ def test_a_dealer_replaces_a_damaged_deck(room, browser):
 
 
 def test_the_table_and_learning_never_run_together(room):
-    room = room(SocketOutlet())
+    room = room(SerialServer())
     with closing(lock(Path("t1.db"))):
         assert "Stop the table" in room.ask("POST")
         assert not room.line.connected
@@ -172,7 +172,7 @@ def test_the_table_and_learning_never_run_together(room):
 
 
 def test_a_tables_very_first_start_ends_learning(room):
-    room = room(SocketOutlet())
+    room = room(SerialServer())
     room.starts()
     with closing(lock(Path("other.db"))):
         Path("t1.db.lock").symlink_to("other.db.lock")  # so that it is held from the first
@@ -183,7 +183,7 @@ def test_a_tables_very_first_start_ends_learning(room):
 
 @pytest.mark.slow
 def test_the_page_tells_of_the_devices_and_never_of_a_card_left_face_down(room):
-    room = room(PtyOutlet(), "bee-tek-star")
+    room = room(PseudoTerminal(), "bee-tek-star")
     room.starts()
     room.shoe.draw(Card("9H"), "player", 0)
     room.felt.place("player", "9H", face_up=False)
@@ -217,7 +217,7 @@ def test_suspects_are_dealt_again_and_a_deck_outlasts_a_failed_write(room, verdi
 def test_a_refusal_changes_nothing(room, verdicts):
     verdicts.append(outcome(refusal="It is worse."))
     Path("t1.deck").write_bytes(BLANK.to_bytes())
-    room = room(SocketOutlet(), more="deck = 't1.deck'")
+    room = room(SerialServer(), more="deck = 't1.deck'")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     room.starts()
     room.deals_until(lambda status: status["stage"] == "failed")

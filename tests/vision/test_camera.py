@@ -17,8 +17,8 @@ from croupier_sim.camera import Felt, SimCamera
 from croupier_vision.camera import Camera, CameraHealth, Sight
 from croupier_vision.capture import Arrival
 from croupier_vision.frame import Frame
+from croupier_vision.messages import NO_CARDS_OUT, Setup
 from croupier_vision.recogniser import Recogniser
-from croupier_vision.sight import NO_CARDS_OUT, Setup
 
 PATIENCE_SECONDS = 30
 EMPTY = {"player": (), "banker": ()}

@@ -56,8 +56,10 @@ def test_one_look_reads_a_known_deck_with_no_card_wrong_or_doubled(read, deck):
 )
 def test_no_card_of_a_foreign_deck_is_misread(read, deck, familiar):
     found = whole_deck(read, deck)
-    witnessed = any(each.is_witness for _, each in found)
-    reported = [(card, each.card) for card, each in found if witnessed or not each.needs_witness]
+    is_french = any(each.proves_french_deck for _, each in found)
+    reported = [
+        (card, each.card) for card, each in found if is_french or not each.needs_french_deck
+    ]
 
     assert [(card, taken_for) for card, taken_for in reported if card != taken_for] == []
     assert {card for card in DECK if card.rank in familiar} <= {card for card, _ in reported}

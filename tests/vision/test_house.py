@@ -57,7 +57,7 @@ def test_a_learned_deck_is_read_from_its_file(deck, tmp_path):
     for picture, cards in dealt(deck, seed=2):
         readings = reader.read(picture, lengths(deck))
         assert [reading.card for reading in readings] == cards
-        assert not any(reading.needs_witness for reading in readings)
+        assert not any(reading.needs_french_deck for reading in readings)
 
 
 @pytest.mark.slow

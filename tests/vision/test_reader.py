@@ -82,8 +82,8 @@ def test_reads_french_and_german_letters_as_english_ranks(reader, four_corners):
     laid = [Laid(c, complex(90 + n % 4 * 150, 150 + n // 4 * 190)) for n, c in enumerate(printed)]
     readings = reader.read(table(laid, four_corners=four_corners))
     assert cards_in(readings) == sorted(["AS", "JH", "QD", "KC", "JS", "8H", "TD", "JC"])
-    assert [each.card for each in readings if each.needs_witness] == ["JH"]
-    assert {each.card for each in readings if each.is_witness} == {"AS", "QD", "KC"}
+    assert [each.card for each in readings if each.needs_french_deck] == ["JH"]
+    assert {each.card for each in readings if each.proves_french_deck} == {"AS", "QD", "KC"}
 
 
 @pytest.mark.parametrize(("beside", "read"), [("HS", []), ("BS", ["JS"])])

@@ -170,7 +170,7 @@ def test_a_crowded_table_has_not_moved():
 
 
 def test_a_v_is_reported_only_once_the_deck_has_shown_itself_french():
-    lying = [Reading(Card("JS"), 0.99, (0.2, 0.35), 45, needs_witness=True)]
+    lying = [Reading(Card("JS"), 0.99, (0.2, 0.35), 45, needs_french_deck=True)]
 
     def read(image, index_px):
         scale, turned = VIEWS[(rig.looks - 1) % len(VIEWS)]
@@ -179,7 +179,7 @@ def test_a_v_is_reported_only_once_the_deck_has_shown_itself_french():
 
     rig = Rig(read)
     assert rig.wait(1) == ["|"]
-    lying.append(Reading(Card("KH"), 0.99, (0.7, 0.35), 45, is_witness=True))
+    lying.append(Reading(Card("KH"), 0.99, (0.7, 0.35), 45, proves_french_deck=True))
     rig.felt.place("banker", "KH")
     assert rig.wait(1) == ["JS|KH"]
     lying.pop()

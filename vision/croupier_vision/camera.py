@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 from croupier_core.phrases import phrase
-from croupier_vision.sight import (
+from croupier_vision.messages import (
     CARDS_OUT,
     DRAWN,
     NO_CARDS_OUT,
@@ -88,13 +88,13 @@ class Camera:
     def expect_change(self) -> None:
         """Says that a card was just drawn, so a picture that stays the same is frozen."""
         if recogniser := self._recogniser:
-            recogniser.news.put(DRAWN)
+            recogniser.signals.put(DRAWN)
 
     def cards_out(self, out: bool) -> None:
         """Says whether a coup's cards are out. Only while none are is the felt's print learned."""
         with self._telling:
             if out != self._cards_out and (recogniser := self._recogniser):
-                recogniser.news.put(CARDS_OUT if out else NO_CARDS_OUT)
+                recogniser.signals.put(CARDS_OUT if out else NO_CARDS_OUT)
             self._cards_out = out
 
     def picture(self) -> bytes | None:
@@ -125,7 +125,7 @@ class Camera:
         recogniser = _Recogniser(self._setup)
         with self._telling:
             self._recogniser = recogniser
-            recogniser.news.put(CARDS_OUT if self._cards_out else NO_CARDS_OUT)
+            recogniser.signals.put(CARDS_OUT if self._cards_out else NO_CARDS_OUT)
         try:
             while not self._stopping.is_set() and (message := recogniser.receive()):
                 self._deliver(message)
@@ -159,7 +159,7 @@ class _Recogniser:
     """One run of the process. It ends when its input closes, however the controller ends."""
 
     def __init__(self, setup: Setup) -> None:
-        self.news: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.signals: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "croupier_vision.recogniser"],
             stdin=subprocess.PIPE,
@@ -200,6 +200,6 @@ class _Recogniser:
             while self._process.poll() is None:
                 self._input.flush()
                 with contextlib.suppress(queue.Empty):
-                    self._input.write(self.news.get(timeout=0.25))
+                    self._input.write(self.signals.get(timeout=0.25))
                 if (deadline := self._deadline) and time.monotonic() > deadline:
                     self.kill()

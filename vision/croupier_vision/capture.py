@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from croupier_core.phrases import Phrase
 from croupier_vision.frame import Frame, SignInRefused, SourceError
-from croupier_vision.sight import Refusal
+from croupier_vision.messages import Refusal
 from croupier_vision.sources import frames, is_recording
 
 RETRY_SECONDS = 0.5

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from croupier_core.phrases import Phrase, phrase
 from croupier_vision.alignment import Alignment
-from croupier_vision.sight import CameraHealth
+from croupier_vision.messages import CameraHealth
 from croupier_vision.stillness import Box
 from croupier_vision.thumbnails import Image
 
 FAULT_SECONDS = 1  # A sleeve across the lens is not a fault.
 FROZEN_SECONDS = 2.8  # reported within three
-EARLY_CHANGE_SECONDS = 1  # The picture can be ahead of the news of a draw.
+EARLY_CHANGE_SECONDS = 1  # The picture can be ahead of the report of a draw.
 NEW_VIEW_SECONDS = 4
 
 OK = CameraHealth("ok")
@@ -52,7 +52,7 @@ class Monitor:
                 self.health = DARK
             return
         if changed or self.health not in (OK, MOVED, FROZEN):
-            self._take_bearings(small, now)
+            self._check_alignment(small, now)
         if now - self._drawn_at >= FROZEN_SECONDS:
             self.health = FROZEN
         else:
@@ -66,7 +66,7 @@ class Monitor:
             self._new_view = Alignment(small, cards)
             self._strange_since = math.inf
 
-    def _take_bearings(self, small: Image, now: float) -> None:
+    def _check_alignment(self, small: Image, now: float) -> None:
         if self._first_view is None or self._first_view.match(small):
             self.shift, self._strange_since = (0, 0), math.inf
             return

@@ -33,8 +33,8 @@ class Reading:
     confidence: float
     centre: tuple[float, float]  # of the card, in pixels; it decides the card's zone
     index_px: float  # length of the corner index, from the top of the rank to the foot of the suit
-    needs_witness: bool = False  # it is this card only if the deck is French
-    is_witness: bool = False  # it shows that the deck is French
+    needs_french_deck: bool = False  # it is this card only if the deck is French
+    proves_french_deck: bool = False  # it shows that the deck is French
     style: Style = Style.CLASSIC
 
     @property
@@ -85,8 +85,8 @@ class CardReader:
 
 def _readings(cards: list[list[Corner]]) -> list[Reading]:
     sure = [each for each in map(_reading, cards) if each.confidence >= SURE]
-    if any(map(_could_be_dutch, cards)) and not any(each.is_witness for each in sure):
-        sure = [each for each in sure if not each.needs_witness]
+    if any(map(_could_be_dutch, cards)) and not any(each.proves_french_deck for each in sure):
+        sure = [each for each in sure if not each.needs_french_deck]
     return sorted(sure, key=lambda reading: reading.centre)
 
 
@@ -101,8 +101,8 @@ def _reading(corners: list[Corner]) -> Reading:
         card,
         confidence,
         *_place(corners),
-        needs_witness=glyph == "V",
-        is_witness=glyph is not None and glyph in FRENCH_ONLY,
+        needs_french_deck=glyph == "V",
+        proves_french_deck=glyph is not None and glyph in FRENCH_ONLY,
         style=corners[0].style,
     )
 

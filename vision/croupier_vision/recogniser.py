@@ -1,6 +1,6 @@
 """The recogniser process: carries frames to a watcher, and its findings to the controller.
 
-Standard input brings a pickled `Setup`, then a byte for each piece of news from the table. Standard
+Standard input brings a pickled `Setup`, then a byte for each signal from the table. Standard
 output carries pickled messages.
 """
 
@@ -18,8 +18,8 @@ from croupier_vision.capture import Capture
 from croupier_vision.felt_file import FeltFile
 from croupier_vision.frame import Frame
 from croupier_vision.house import BadDeck, HouseDeck
+from croupier_vision.messages import CARDS_OUT, DRAWN, CameraHealth, Message, Pulse, Setup, Sight
 from croupier_vision.reader import CardReader
-from croupier_vision.sight import CARDS_OUT, DRAWN, CameraHealth, Message, Pulse, Setup, Sight
 from croupier_vision.sources import is_recording, is_still
 from croupier_vision.watcher import Watcher
 
@@ -31,12 +31,12 @@ WARM_UP_SECONDS = 1  # A camera's first pictures can be junk, which must not be 
 QUIET_SHARE = 0.09
 QUIET_PAUSE_SECONDS_MAX = 0.1
 
-News = deque[tuple[bytes, float]]  # each with the time at which it was heard
+Signals = deque[tuple[bytes, float]]  # each with the time at which it was heard
 
 
 class Recogniser:
-    def __init__(self, setup: Setup, news: News, output: IO[bytes]) -> None:
-        self._news = news
+    def __init__(self, setup: Setup, signals: Signals, output: IO[bytes]) -> None:
+        self._signals = signals
         self._output = output
         # A still picture never shows its felt bare, and its cards would pass for print.
         self._is_live = not is_still(setup.source)
@@ -76,7 +76,7 @@ class Recogniser:
 
     def _watch_next_frame(self) -> bool:
         arrival = self._capture.take(timeout=0.1)
-        self._pass_on_news()
+        self._pass_on_signals()
         if arrival is None or (pixels := arrival.frame.pixels) is None:
             return False
         self._warm_at = min(self._warm_at, arrival.at + self._warm_up_seconds)
@@ -93,13 +93,13 @@ class Recogniser:
         self._felt_file.keep(self._watcher.bare_felt)
         return True
 
-    def _pass_on_news(self) -> None:
-        while self._news:
-            news, at = self._news.popleft()
-            if news == DRAWN:
+    def _pass_on_signals(self) -> None:
+        while self._signals:
+            signal, at = self._signals.popleft()
+            if signal == DRAWN:
                 self._watcher.expect_change(at)
             elif self._is_live:
-                self._watcher.cards_out(news == CARDS_OUT)
+                self._watcher.cards_out(signal == CARDS_OUT)
 
     def _lose(self, cause: Phrase) -> None:
         self._frame = None
@@ -128,9 +128,9 @@ class Recogniser:
         self._output.flush()
 
 
-def _listen(news: News) -> None:
+def _listen(signals: Signals) -> None:
     while byte := sys.stdin.buffer.read(1):
-        news.append((byte, time.monotonic()))
+        signals.append((byte, time.monotonic()))
     os._exit(0)  # The controller is gone. Other threads may be blocked in a driver.
 
 
@@ -145,10 +145,10 @@ def main() -> None:
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not land among the messages.
     setup: Setup = pickle.load(sys.stdin.buffer)
-    news: News = deque()
-    threading.Thread(target=_listen, args=(news,), daemon=True).start()
+    signals: Signals = deque()
+    threading.Thread(target=_listen, args=(signals,), daemon=True).start()
     try:
-        Recogniser(setup, news, output).run()
+        Recogniser(setup, signals, output).run()
     except Exception as error:
         pickle.dump(CameraHealth("down", _fault(error)), output)
         output.flush()

@@ -10,15 +10,15 @@ from collections.abc import Mapping
 from croupier_core.phrases import Phrase
 from croupier_vision.felt_memory import FeltMemory
 from croupier_vision.felt_picture import View
+from croupier_vision.french_deck import FrenchDeckCheck
 from croupier_vision.health import MOVED, OK, Monitor
 from croupier_vision.index_gauge import IndexGauge, Range, Size
+from croupier_vision.messages import CameraHealth, Layout, Zone
 from croupier_vision.quality import DARK_LEVEL, brightness, is_blank
 from croupier_vision.reader import Reading
-from croupier_vision.sight import CameraHealth, Layout, Zone
 from croupier_vision.stillness import Box, Stillness
 from croupier_vision.survey import Read, Survey
 from croupier_vision.thumbnails import Image, thumbnail
-from croupier_vision.witness import Witness
 from croupier_vision.zones import CARD_REACH, reading_box, zone_at
 
 # A hand passing over a card does not take it out of the layout unless it stays this long.
@@ -41,7 +41,7 @@ class Watcher:
         self._rest_seconds = rest_seconds
         self._gauge = IndexGauge(index_px, frame_px)
         self._memory = FeltMemory(bare_felt)
-        self._witness = Witness()
+        self._french_deck = FrenchDeckCheck()
         self._monitor = Monitor()
         self._frame: Image | None = None
         self._small: Image
@@ -82,7 +82,7 @@ class Watcher:
         self._monitor.expect_change(now)
 
     def see(self, frame: Image, now: float) -> Layout | None:
-        """Takes the next BGR frame, and returns the cards in each zone if they are news."""
+        """Takes the next BGR frame, and returns the cards in each zone if they have changed."""
         changed = frame is not self._frame and self._take(frame, now)
         self._monitor.see(self._small, now, changed=changed, dark=self._dark)
         if self._dark or self.health not in (OK, MOVED):
@@ -99,9 +99,9 @@ class Watcher:
                 self._small, [_box(each, width, height) for each in cards], now
             )
         placed = [(zone, each) for each in cards if (zone := self._zone(each, width, height))]
-        trusted = self._witness.trusted([each for _, each in placed])
+        trusted = self._french_deck.trusted([each for _, each in placed])
         placed = [(zone, each) for zone, each in placed if each in trusted]
-        if not self._is_news(placed, survey, now):
+        if not self._should_report(placed, survey, now):
             if survey.finished and self._memory.review(frame):
                 survey.recount()
             return None
@@ -151,7 +151,7 @@ class Watcher:
         shift_x, shift_y = self._monitor.shift
         return zone if zone_at(self._zones, x - shift_x, y - shift_y) in (zone, None) else None
 
-    def _is_news(self, placed: list[tuple[str, Reading]], survey: Survey, now: float) -> bool:
+    def _should_report(self, placed: list[tuple[str, Reading]], survey: Survey, now: float) -> bool:
         if self._reported is None:
             return bool(placed) or survey.mostly_read
         before = Counter((zone, each.card) for zone, each in self._reported)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from croupier_vision.sight import Zone
+from croupier_vision.messages import Zone
 
 # A card's far corner is at most this many index lengths from its centre.
 CARD_REACH = 3.5

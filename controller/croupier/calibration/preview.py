@@ -14,9 +14,9 @@ from croupier.settings import Settings
 from croupier.setup.house_deck import house_deck
 from croupier_vision.capture import Arrival, Capture
 from croupier_vision.house import Face, HouseDeck
+from croupier_vision.messages import Zone
 from croupier_vision.quality import picture_quality
 from croupier_vision.reader import CardReader, Reading
-from croupier_vision.sight import Zone
 from croupier_vision.zones import zone_at
 
 WAITING = "Waiting for a picture from the camera."

@@ -12,7 +12,7 @@ from croupier.settings import load_settings
 from croupier.settings.editing import change
 from croupier_vision.house import SUFFIX
 from croupier_vision.index_gauge import range_around
-from croupier_vision.sight import Zone
+from croupier_vision.messages import Zone
 
 
 @dataclass(frozen=True)

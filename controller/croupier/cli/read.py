@@ -16,9 +16,9 @@ from rich.text import Text
 from croupier.errors import UserError
 
 if TYPE_CHECKING:
+    from croupier_vision.french_deck import FrenchDeckCheck
     from croupier_vision.reader import CardReader, Reading
     from croupier_vision.scoring import Score
-    from croupier_vision.witness import Witness
 
 
 def read(
@@ -46,12 +46,12 @@ def read(
 
 def _list_cards(images: list[str], as_json: bool) -> bool:
     """Returns whether every image could be opened."""
+    from croupier_vision.french_deck import FrenchDeckCheck
     from croupier_vision.reader import CardReader
-    from croupier_vision.witness import Witness
 
-    reader, witness, whole = CardReader(), Witness(), True
+    reader, deck_check, whole = CardReader(), FrenchDeckCheck(), True
     for image in images:
-        readings = _read_file(reader, witness, image)
+        readings = _read_file(reader, deck_check, image)
         if readings is None:
             whole = False
         elif as_json:
@@ -65,9 +65,9 @@ def _list_cards(images: list[str], as_json: bool) -> bool:
 
 def _score(path: Path, as_json: bool) -> bool:
     """Returns whether every image could be opened. The others are left out of the figures."""
+    from croupier_vision.french_deck import FrenchDeckCheck
     from croupier_vision.reader import CardReader
     from croupier_vision.scoring import BadLabels, Score, load_labels
-    from croupier_vision.witness import Witness
 
     try:
         labels = load_labels(path)
@@ -75,10 +75,10 @@ def _score(path: Path, as_json: bool) -> bool:
         raise UserError(_printable(str(error))) from None
     reader, total, misread = CardReader(), Score(), []
     sources: dict[str, Score] = defaultdict(Score)
-    witnesses: dict[str, Witness] = defaultdict(Witness)
+    deck_checks: dict[str, FrenchDeckCheck] = defaultdict(FrenchDeckCheck)
     errors = Console(stderr=True)
     for label in track(labels, "Reading", console=errors, disable=not errors.is_terminal):
-        readings = _read_file(reader, witnesses[label.source], str(label.image))
+        readings = _read_file(reader, deck_checks[label.source], str(label.image))
         if readings is None:
             continue
         cards = sorted(reading.card for reading in readings)
@@ -103,11 +103,13 @@ def _score(path: Path, as_json: bool) -> bool:
     return total.frames == len(labels)
 
 
-def _read_file(reader: "CardReader", witness: "Witness", image: str) -> "list[Reading] | None":
+def _read_file(
+    reader: "CardReader", deck_check: "FrenchDeckCheck", image: str
+) -> "list[Reading] | None":
     from croupier_vision.images import BadImage, load_image
 
     try:
-        return witness.trusted(reader.read(load_image(image)))
+        return deck_check.trusted(reader.read(load_image(image)))
     except BadImage as error:
         print(_printable(str(error)), file=sys.stderr)
         return None

@@ -20,7 +20,7 @@ from croupier_drivers.capture.readings import (
 from croupier_drivers.codes import CodeTable
 from croupier_drivers.frames import DecoderOptions
 from croupier_drivers.guess import count_valid_frames, guess_protocol
-from croupier_drivers.words import is_words
+from croupier_drivers.prose import is_words
 
 CAPTURE_BYTES_MAX = 16_000_000
 # With no sample to guess from, the first encoding that fits is taken. Latin-1 fits anything.

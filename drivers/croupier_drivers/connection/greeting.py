@@ -7,7 +7,7 @@ from croupier_core.phrases import phrase
 from croupier_drivers.codes import CodeTable
 from croupier_drivers.connection.base import Connection, PortError
 from croupier_drivers.connection.server import HungUp
-from croupier_drivers.words import is_text, is_words
+from croupier_drivers.prose import is_text, is_words
 
 # Long enough for a slow network, and for a reader that restarts when its port is opened.
 GREETING_SECONDS = 3.0

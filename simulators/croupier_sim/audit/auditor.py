@@ -9,7 +9,7 @@ from croupier_sim.audit import balances
 from croupier_sim.common.errors import Discrepancy
 from croupier_sim.network.client import Body, Client
 from croupier_sim.people.dealer import Dealer
-from croupier_sim.people.seat_record import Record
+from croupier_sim.people.seat_record import SeatRecord
 from croupier_sim.people.terminals import Terminal
 from croupier_sim.processes import disk
 
@@ -47,17 +47,17 @@ class Auditor:
         return _once_it_holds(lambda: self._check(watcher), patience)
 
     def _check(self, watcher: Client) -> int:
-        letters, accounts = self._at_rest(watcher)
+        messages, accounts = self._at_rest(watcher)
         ledger = self._dealer.ledger
         watcher.catch_up()
         ended = {each["coup"]: each["at"] for each in watcher.results if each["revision"] == 1}
-        seats = dict.fromkeys([*(each["seat"] for each in accounts["seats"]), *letters])
-        records = [Record(seat, letters.get(seat, ()), self._since, ended) for seat in seats]
+        seats = dict.fromkeys([*(each["seat"] for each in accounts["seats"]), *messages])
+        records = [SeatRecord(seat, messages.get(seat, ()), self._since, ended) for seat in seats]
         settled = sum(record.check(ledger) for record in records)
         balances.check_stakes(records, accounts, ledger)
         if accounts["source"] == "cashier":
             balances.check_credit(records, accounts, ledger)
-            balances.check_receipts((each for own in letters.values() for each in own), accounts)
+            balances.check_receipts((each for own in messages.values() for each in own), accounts)
         if self._wallet:
             balances.check_wallet(records, accounts, self._wallet, self._earlier)
         return settled
@@ -66,11 +66,11 @@ class Auditor:
         """The seats' messages and the accounts of one moment, with the wallet paid up."""
         deadline = time.monotonic() + self._dealer.options.timeout
         while True:
-            count, accounts = disk.count_letters(self._journal), watcher.command("accounts")
+            count, accounts = disk.count_client_messages(self._journal), watcher.command("accounts")
             if not (waiting := self._wallet and accounts["unanswered"]):
-                letters = disk.letters(self._journal)
-                if disk.count_letters(self._journal) == count:
-                    return letters, accounts
+                messages = disk.seat_messages(self._journal)
+                if disk.count_client_messages(self._journal) == count:
+                    return messages, accounts
             elif self._wallet and not self._wallet.is_up:
                 raise ValueError("The wallet is down, with calls waiting. Bring it up first.")
             if time.monotonic() > deadline:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from croupier_sim.common.errors import Discrepancy
 from croupier_sim.network.client import Body
-from croupier_sim.people.seat_record import Record
+from croupier_sim.people.seat_record import SeatRecord
 from croupier_sim.rules.ledger import Ledger
 
 if TYPE_CHECKING:
     from croupier_sim.wallet.server import SimWallet
 
 
-def check_stakes(records: Sequence[Record], accounts: Body, ledger: Ledger) -> None:
+def check_stakes(records: Sequence[SeatRecord], accounts: Body, ledger: Ledger) -> None:
     """And the commission that is still owed, with any source of money or none."""
     seats = {each["seat"]: each for each in accounts["seats"]}
     for record in records:
@@ -23,7 +23,7 @@ def check_stakes(records: Sequence[Record], accounts: Body, ledger: Ledger) -> N
         _expect(f"{record.seat}'s debt", owed - record.commission, shown.get("commission_owed", 0))
 
 
-def check_credit(records: Sequence[Record], accounts: Body, ledger: Ledger) -> None:
+def check_credit(records: Sequence[SeatRecord], accounts: Body, ledger: Ledger) -> None:
     credits = {each["seat"]: each["available"] for each in accounts["seats"]}
     for record in records:
         _expect(f"{record.seat}'s credit", record.credit, credits.get(record.seat, 0))
@@ -48,9 +48,9 @@ def check_credit(records: Sequence[Record], accounts: Body, ledger: Ledger) -> N
         raise Discrepancy(f"{money_in} came in, but {sum(where.values())} is found, as {where}.")
 
 
-def check_receipts(letters: Iterable[Body], accounts: Body) -> None:
+def check_receipts(messages: Iterable[Body], accounts: Body) -> None:
     """Each of the latest must have moved its seat's credit by its amount."""
-    moves = (each for each in letters if each["type"] == "balance")
+    moves = (each for each in messages if each["type"] == "balance")
     moved = Counter((each["client"], each["cause"], abs(each["change"] or 0)) for each in moves)
     issued = Counter((each["seat"], each["kind"], each["amount"]) for each in accounts["receipts"])
     for seat, kind, amount in issued - moved:
@@ -58,7 +58,7 @@ def check_receipts(letters: Iterable[Body], accounts: Body) -> None:
 
 
 def check_wallet(
-    records: Sequence[Record], accounts: Body, wallet: "SimWallet", earlier: Collection[str]
+    records: Sequence[SeatRecord], accounts: Body, wallet: "SimWallet", earlier: Collection[str]
 ) -> None:
     """`earlier` are the transactions from before a fork, which are for a person to reconcile."""
     wallet.check()

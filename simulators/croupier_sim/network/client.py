@@ -129,7 +129,7 @@ class Client:
     def letters(self) -> list[Body]:
         """This client's accepted bets, cancellations and settlements, each once and in order."""
         with self._lock:
-            return list(self._letters.items)
+            return list(self._own.items)
 
     def wait(
         self, condition: Callable[[], T | None], what: str = "a condition", timeout: float = 0
@@ -174,7 +174,7 @@ class Client:
         return next(self._ids)
 
     def catch_up(self) -> None:
-        """Returns once it has every event and letter that the table has made so far."""
+        """Returns once it has every event and message of its own that the table has made so far."""
         while True:
             journal = self._journal
             if (
@@ -208,7 +208,7 @@ class Client:
 
     def _position(self) -> Body:
         since = {"since": self._events.last} if "event" in self._topics else {}
-        return {**since, "client_since": self._letters.last}
+        return {**since, "client_since": self._own.last}
 
     # On paho's thread
 
@@ -301,13 +301,13 @@ class Client:
         if body["seq"] >= getattr(self, topic).get("seq", 0):
             setattr(self, topic, body)
 
-    def _file(self, events: list[Body], letters: list[Body]) -> None:
+    def _file(self, events: list[Body], own: list[Body]) -> None:
         for event in events:
             in_order = self._events.add(event["seq"], event)
             self._results += [each for each in in_order if each["type"] == "result"]
-        for letter in letters:
-            self._letters.add(letter["client_seq"], letter)
-        if self._events.early or self._letters.early:
+        for message in own:
+            self._own.add(message["client_seq"], message)
+        if self._events.early or self._own.early:
             self._ask_for_gap()
 
     def _keep_up(self, seq: int) -> None:
@@ -331,7 +331,7 @@ class Client:
 
     def _start_journal(self, journal: str | None) -> None:
         self._journal = journal
-        self._events, self._letters = Feed(), Feed()
+        self._events, self._own = Feed(), Feed()
         self._results: deque[Body] = deque(maxlen=REMEMBERED_MAX)
         self.state: Body = {}
         self.board: Body = {}

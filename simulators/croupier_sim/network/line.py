@@ -1,11 +1,11 @@
-"""The cable between a simulated shoe and its outlet, and what can go wrong on it."""
+"""The cable between a simulated shoe and its port, and what can go wrong on it."""
 
 import time
 from collections import deque
 from pathlib import Path
 
 from croupier_sim.common.options import Options, check_choice
-from croupier_sim.network.serial_ports import Outlet, PtyOutlet, SocketOutlet
+from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer, SimPort
 from croupier_sim.shoes import make_shoe
 
 FAULTS = ("split", "corrupt", "repeat", "lose")
@@ -20,7 +20,7 @@ class Line:
             options.protocol, self._carry, faces_at_draw=options.faces_at_draw, codes=options.codes
         )
         baudrate = self.shoe.baudrate if options.paced else None
-        self.outlet = _outlet(options, baudrate)
+        self.outlet = _open_port(options, baudrate)
         self.sent = bytearray()
         self.spoilt = 0  # frames that cannot have arrived whole
         self._faults: deque[str | None] = deque()
@@ -74,8 +74,8 @@ class Line:
                 self.write(frame)
 
 
-def _outlet(options: Options, baudrate: int | None) -> Outlet:
+def _open_port(options: Options, baudrate: int | None) -> SimPort:
     at = options.line_at
     if options.line == "pty":
-        return PtyOutlet(Path(str(at)) if at else None, baudrate=baudrate)
-    return SocketOutlet(int(str(at or 0)), baudrate=baudrate)
+        return PseudoTerminal(Path(str(at)) if at else None, baudrate=baudrate)
+    return SerialServer(int(str(at or 0)), baudrate=baudrate)

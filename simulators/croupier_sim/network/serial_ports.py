@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.005
 _STALL_SECONDS = 5.0  # A host that reads nothing for this long loses the bytes.
 
 
-class Outlet(ABC):
+class SimPort(ABC):
     """With a `baudrate`, `write` takes as long as the line would. Safe to share among threads."""
 
     port: str
@@ -106,7 +106,7 @@ class Outlet(ABC):
     def _send(self, data: bytes) -> None: ...
 
 
-class SocketOutlet(Outlet):
+class SerialServer(SimPort):
     """A raw TCP serial server on loopback. It serves one host and hangs up on any other."""
 
     def __init__(self, tcp_port: int = 0, *, baudrate: int | None = None) -> None:
@@ -162,7 +162,7 @@ class SocketOutlet(Outlet):
             self._host.sendall(data)
 
 
-class PtyOutlet(Outlet):
+class PseudoTerminal(SimPort):
     """A raw pseudo-terminal behind a symbolic link, which stays the same as by-id names do."""
 
     def __init__(self, link: Path | None = None, *, baudrate: int | None = None) -> None:

@@ -10,7 +10,7 @@ from croupier_sim.rules.ledger import Bet, Ledger
 _BY_STAFF = ("buy-in", "cash-out", "overdrawn", "adjusted", "reconciled")
 
 
-class Record:
+class SeatRecord:
     """Whoever sent the seat's commands. Only what came at or after `since`, a fork, is booked.
 
     `ended` has the time of each coup's first result, which tells whose coup it was.
@@ -19,7 +19,7 @@ class Record:
     def __init__(
         self,
         seat: str,
-        letters: Iterable[Body],
+        messages: Iterable[Body],
         since: str = "",
         ended: Mapping[int, str] | None = None,
     ) -> None:
@@ -38,13 +38,13 @@ class Record:
         self._ended = ended or {}
         self._left_at = ""
         self._listed_at = ""
-        for letter in letters:
-            if letter["type"] == "balance":
-                self.last_told = letter["available"]
-            if letter["at"] >= since:
-                self._book(letter)
-            elif letter["type"] == "balance":
-                self.opening = letter["available"]
+        for message in messages:
+            if message["type"] == "balance":
+                self.last_told = message["available"]
+            if message["at"] >= since:
+                self._book(message)
+            elif message["type"] == "balance":
+                self.opening = message["available"]
 
     @property
     def staked(self) -> int:
@@ -93,29 +93,29 @@ class Record:
             if (taken := self.accepted.get(id)) != bet:
                 raise Discrepancy(f"{self.seat} placed {bet} as {id}, but the table has {taken}.")
 
-    def _book(self, letter: Body) -> None:
-        match letter["type"]:
-            case "reply" if "amount" in letter:
-                self.banked -= letter["amount"]
-                self.played -= letter["amount"]
+    def _book(self, message: Body) -> None:
+        match message["type"]:
+            case "reply" if "amount" in message:
+                self.banked -= message["amount"]
+                self.played -= message["amount"]
             case "reply":
-                for bet in letter.get("bets") or [letter["bet"]]:
-                    (self._cancel if letter["cancelled"] else self._accept)(letter["coup"], bet)
+                for bet in message.get("bets") or [message["bet"]]:
+                    (self._cancel if message["cancelled"] else self._accept)(message["coup"], bet)
             case "settlement":
-                self.settlements.append(letter)
-                for bet in letter["bets"]:
-                    self._pay(letter, bet["returned"] - self._returned.get(bet["id"], 0))
+                self.settlements.append(message)
+                for bet in message["bets"]:
+                    self._pay(message, bet["returned"] - self._returned.get(bet["id"], 0))
                     self._returned[bet["id"]] = bet["returned"]
             case "transfer":
-                self.banked += letter["amount"]
-                self._pay(letter, letter["amount"])
+                self.banked += message["amount"]
+                self._pay(message, message["amount"])
             case "commission_due":
-                self.commission += letter["amount"]
-                self._pay(letter, -letter["amount"])
-            case "balance" if letter["cause"] in _BY_STAFF:
-                self.by_staff.append(letter)
-                if letter["cause"] == "cash-out":
-                    self._left_at = letter["at"]
+                self.commission += message["amount"]
+                self._pay(message, -message["amount"])
+            case "balance" if message["cause"] in _BY_STAFF:
+                self.by_staff.append(message)
+                if message["cause"] == "cash-out":
+                    self._left_at = message["at"]
 
     def _accept(self, coup: int, bet: Body) -> None:
         if (id := bet["id"]) in self.bets:
@@ -128,15 +128,15 @@ class Record:
             raise Discrepancy(f"{self.seat} was given back {bet}, which it had not staked.")
         self.played += bet["stake"]
 
-    def _pay(self, letter: Body, amount: int) -> None:
+    def _pay(self, message: Body, amount: int) -> None:
         self.played += amount
-        if letter["type"] == "commission_due":  # it names no coup, but follows its correction
-            for_leaver = letter["at"] == self._listed_at
-        elif letter["type"] == "transfer" and letter["cause"] != "adjustment":
+        if message["type"] == "commission_due":  # it names no coup, but follows its correction
+            for_leaver = message["at"] == self._listed_at
+        elif message["type"] == "transfer" and message["cause"] != "adjustment":
             for_leaver = False
         else:
-            for_leaver = "" < self._ended.get(letter["coup"], "") <= self._left_at
-        self._listed_at = letter["at"] if for_leaver else ""
+            for_leaver = "" < self._ended.get(message["coup"], "") <= self._left_at
+        self._listed_at = message["at"] if for_leaver else ""
         self.listed += amount if for_leaver else 0
 
 

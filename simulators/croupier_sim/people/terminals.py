@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from croupier_sim.network.client import Body, Client
-from croupier_sim.people.seat_record import Record
+from croupier_sim.people.seat_record import SeatRecord
 from croupier_sim.rules.ledger import Bet, Ledger
 
 
@@ -58,7 +58,7 @@ class Terminal(Client):
 
     @property
     def settlements(self) -> list[Body]:
-        return [letter for letter in self.letters if letter["type"] == "settlement"]
+        return [message for message in self.letters if message["type"] == "settlement"]
 
     @property
     def banked(self) -> int:
@@ -93,7 +93,7 @@ class Terminal(Client):
         Since a fork, nothing else may have been settled.
         """
         self.catch_up()
-        record = Record(self.name, self.letters, since or self._forked_at)
+        record = SeatRecord(self.name, self.letters, since or self._forked_at)
         record.check_asked(self.bets)
         return record.check(ledger)
 
@@ -102,9 +102,9 @@ class Terminal(Client):
 
     @property
     def _history(self) -> list[Body]:
-        """Its letters from this journal and its parents, each once. A repeat keeps its time."""
+        """Its messages from this journal and its parents, each once. A repeat keeps its time."""
         with self._lock:
-            own = {(letter["at"], letter["client_seq"]): letter for letter in self.letters}
+            own = {(message["at"], message["client_seq"]): message for message in self.letters}
             return list((self._earlier | own).values())
 
     def _start_journal(self, journal: str | None) -> None:
@@ -113,14 +113,14 @@ class Terminal(Client):
         super()._start_journal(journal)
 
 
-def _latest(letters: Sequence[Body]) -> list[Body]:
+def _latest(messages: Sequence[Body]) -> list[Body]:
     """The highest revision of each settlement. A fork may use a coup's id again, for other bets."""
-    settlements = [letter for letter in letters if letter["type"] == "settlement"]
+    settlements = [message for message in messages if message["type"] == "settlement"]
     settlements.sort(key=lambda each: each["revision"])
     by_bets = {(s["coup"], *sorted(bet["id"] for bet in s["bets"])): s for s in settlements}
     return list(by_bets.values())
 
 
-def _banked(letters: Sequence[Body]) -> int:
-    moves = (letter for letter in letters if letter["type"] in ("transfer", "reply"))
+def _banked(messages: Sequence[Body]) -> int:
+    moves = (message for message in messages if message["type"] in ("transfer", "reply"))
     return sum(m.get("amount", 0) * (1 if m["type"] == "transfer" else -1) for m in moves)

@@ -59,18 +59,18 @@ def journal_id(journal: Path) -> str:
         return str(db.execute("SELECT id FROM journal").fetchone()[0])
 
 
-def letters(journal: Path) -> dict[str, list[dict[str, Any]]]:
+def seat_messages(journal: Path) -> dict[str, list[dict[str, Any]]]:
     """Each seat's numbered messages, in order, without the copies that went to wallets."""
     found: dict[str, list[dict[str, Any]]] = {}
     with _reading(journal) as db:
         for topic, text in db.execute(f"SELECT topic, body {_TO_CLIENTS} ORDER BY topic, seq"):
-            letter = json.loads(text)
-            if topic == f"client/{letter['client']}":
-                found.setdefault(letter["client"], []).append(letter)
+            message = json.loads(text)
+            if topic == f"client/{message['client']}":
+                found.setdefault(message["client"], []).append(message)
     return found
 
 
-def count_letters(journal: Path) -> int:
+def count_client_messages(journal: Path) -> int:
     with _reading(journal) as db:
         return int(db.execute(f"SELECT count(*) {_TO_CLIENTS}").fetchone()[0])
 

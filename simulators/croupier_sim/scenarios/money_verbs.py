@@ -75,8 +75,8 @@ def _cancel(words: list[str], options: Options) -> Action:
 
     def cancel(table: FaultRig) -> Body:
         terminal, coup = table.terminals[seat], table.state["coup"]
-        standing = {id: bet for id, bet in terminal.bets.items() if bet.coup == coup}
-        ids = [id for id, bet in standing.items() if bet.wager in wagers or not wagers]
+        placed = {id: bet for id, bet in terminal.bets.items() if bet.coup == coup}
+        ids = [id for id, bet in placed.items() if bet.wager in wagers or not wagers]
         if not ids:
             raise ValueError(f"{terminal.name} has no such bet on this coup.")
         return accepted("cancel_bets", terminal.cancel(*ids))
