@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier_sim.common.errors import Refusal
+from croupier_sim.floor.office import start_office
 from croupier_sim.network.brokers import Address
 from croupier_sim.network.client import Client
 from croupier_sim.processes.children import Reaper
@@ -91,6 +92,20 @@ def test_play_waits_for_a_closed_table_and_goes_on_after_a_stop(simulated, game)
         assert (floor.returncode, complaints) == (0, "")
         assert json_lines(said)[-1]["status"] == "final"
     succeeds("journal", "verify", broker.folder / "tables/t1/table.toml")
+
+
+def test_the_office_has_the_last_coup_of_the_shortest_run(simulated):
+    folder = simulated().folder
+
+    def coups():
+        rows = json_lines(succeeds("office", "report", folder / "floor.toml", "--json"))
+        return sum(row["coups"] for row in rows)
+
+    with closing(Reaper()) as reaper:
+        start_office(folder / "floor.toml", reaper)
+        with running("sim", "floor", folder, "--speed", 10_000, "--seed", 1, "--coups", 1) as floor:
+            assert floor.communicate(timeout=120)[1] == ""
+        assert until(coups, "the office to store the coup") == 1
 
 
 def test_a_console_signs_in_and_follows_play_over_tls(simulated, browser):

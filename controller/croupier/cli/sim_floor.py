@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 TABLES_MAX = 50  # each is a process, and a thread for each of its seats
 BROKER_SECONDS = 10
-OFFICE_SECONDS = 2  # for an office to read the last coups, before their tables stop
 SUPERVISOR = "Simulated supervisor"
 
 
@@ -60,7 +59,6 @@ def floor(
             print(json.dumps({"seed": seed, "tables": up}), flush=True)
             for result in play.results():
                 print(json.dumps(result), flush=True)
-            time.sleep(OFFICE_SECONDS)
 
 
 def table_seed(seed: int, place: int) -> int:
