@@ -23,8 +23,8 @@ from croupier.table.pace import Pace
 from croupier_core.cards import Card, parse_cards
 from croupier_core.inputs import CameraSees, ShoeSays, WalletSays
 from croupier_core.phrases import phrase
-from croupier_drivers.frames import Frame
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.frames import DecoderOptions, Frame
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_sim.rules.tableau import Coup
 from croupier_sim.shoes import make_shoe
 

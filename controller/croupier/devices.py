@@ -12,9 +12,9 @@ from croupier.table.pace import Pace
 from croupier_core.games import GAMES
 from croupier_core.inputs import CameraSees, ShoeSays
 from croupier_core.state import Table
-from croupier_drivers.frames import Frame, Noise
+from croupier_drivers.frames import DecoderOptions, Frame, Noise
 from croupier_drivers.link import LinkHealth, ShoeLink
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_vision.camera import Camera, CameraHealth, Sight
 
 log = logging.getLogger(__name__)

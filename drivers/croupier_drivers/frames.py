@@ -1,4 +1,4 @@
-"""What every decoder takes and gives."""
+"""What a protocol declares, and what its decoder takes and gives."""
 
 import time
 from collections.abc import Callable
@@ -59,3 +59,21 @@ class DecoderOptions:
     @property
     def code_table(self) -> CodeTable:
         return self.codes or PRESETS[DEFAULT_PRESET]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ShoeProtocol:
+    name: str
+    """The value for `shoe.protocol`."""
+
+    device: str
+    """What speaks it, in a few words for the command line's help."""
+
+    baudrate: int
+    decoder: Callable[[DecoderOptions], Decoder]
+
+    leads: bool = False
+    """The shoe sends positions, the burn and the result itself."""
+
+    card_mark: bytes | None = None
+    """Only for speed, where messages look like sentences: a line that holds this is a frame."""

@@ -9,7 +9,7 @@ from typing import Literal
 from croupier_core.phrases import Phrase, phrase
 from croupier_drivers.connection import Connection, PortError, check_port, connect, without_login
 from croupier_drivers.frames import NOISE_RUN_BYTES, Decoder, Frame, Noise
-from croupier_drivers.lines import LinesDecoder
+from croupier_drivers.protocols.lines import LinesDecoder
 
 __all__ = ["LinkHealth", "ShoeLink", "check_port"]
 

@@ -9,6 +9,7 @@ from croupier_drivers.codes import CodeTable
 from croupier_drivers.frames import DecoderOptions, Frame
 from croupier_drivers.protocols import PROTOCOLS
 
+_CARD_MARKS = [each.card_mark for each in PROTOCOLS.values() if each.card_mark]
 _FAILED_READ = re.compile(
     r"\b(not?|bad|failed|unknown|invalid)[ _-]?(read|(bar)?code|card|tag|data)\b|\bunread"
     r"|\b(read|decode|scan)[ _-]?(error|fail|time)|^(NR|\?+|err|error|fail|failed)$",
@@ -33,6 +34,8 @@ def is_text(data: bytes) -> bool:
 
 def is_words(line: bytes, codes: CodeTable | None) -> bool:
     """`codes` is None for a shoe that sends messages, and so no codes."""
+    if any(mark in line for mark in _CARD_MARKS):  # or the table would wait for two decodings
+        return False
     text = line.decode("utf-8-sig", "replace").strip()
     is_noise = "\N{REPLACEMENT CHARACTER}" in text and not re.search("[a-z]{4}", text)
     if is_noise or not is_text(line + b"\n"):

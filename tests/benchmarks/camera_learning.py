@@ -16,8 +16,8 @@ import time
 from pathlib import Path
 
 from croupier.calibration.lesson import Lesson
-from croupier_drivers.frames import Frame
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.frames import DecoderOptions, Frame
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_sim.camera import Felt
 from croupier_sim.people.teaching import deal_deck
 from croupier_sim.shoes import make_shoe

@@ -6,7 +6,8 @@ from croupier_core.deciding import decide
 from croupier_core.inputs import ShoeSays
 from croupier_core.public.prompts import prompt
 from croupier_core.state import Table
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.frames import DecoderOptions
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_sim.rules.tableau import Coup, burn_count
 from croupier_sim.shoes import make_shoe
 from croupier_sim.shoes.stack import Stack

@@ -4,20 +4,19 @@ import typer
 from typer.testing import CliRunner
 
 from croupier_drivers.codes import PRESETS
-from croupier_drivers.frames import Frame
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.frames import DecoderOptions, Frame
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_sim.rules.tableau import play_coup
 from croupier_sim.shoes import make_shoe
 from croupier_sim.shoes.stack import Stack
 
 # Each simulated shoe: its protocol, and what else `make_shoe` needs.
 SHOES = {
-    "angel-eye": ("angel-eye", {}),
+    **{name: (name, {}) for name in PROTOCOLS if name != "lines"},
     "angel-eye-faces": ("angel-eye", {"faces_at_draw": True}),
-    "bee-tek": ("bee-tek", {}),
-    "bee-tek-star": ("bee-tek-star", {}),
     **{preset: ("lines", {"codes": preset}) for preset in PRESETS},
 }
+READERS = [name for name, (protocol, _) in SHOES.items() if not PROTOCOLS[protocol].leads]
 
 
 def shoe_for(name, write):

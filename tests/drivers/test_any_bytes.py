@@ -10,9 +10,15 @@ from hypothesis import strategies as st
 
 from croupier_core.cards import DECK, Card
 from croupier_core.reports import Drawn, Unreadable
-from tests.drivers.helpers import SHOES, deal, decoder_for, reports_in, reports_of, shoe_for
-
-READERS = [name for name, (protocol, _) in SHOES.items() if protocol != "angel-eye"]
+from tests.drivers.helpers import (
+    READERS,
+    SHOES,
+    deal,
+    decoder_for,
+    reports_in,
+    reports_of,
+    shoe_for,
+)
 
 
 def streams(name):

@@ -9,6 +9,7 @@ from croupier.settings import load_settings
 from croupier.settings.loading import parse_settings
 from croupier.staff import Staff
 from croupier_drivers.ports import SerialPort
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_sim.network.serial_ports import PseudoTerminal, SerialServer
 from tests.audit.helpers import croupier, refused
 from tests.setup.helpers import SECRET, drawing
@@ -50,7 +51,7 @@ def test_flags_alone_give_a_table_and_its_supervisor():
     assert "2468" not in Path("t4.toml").read_text()
 
 
-@pytest.mark.parametrize("protocol", ["angel-eye", "bee-tek", "bee-tek-star", "lines"])
+@pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_the_shoe_is_found_among_the_listed_ports(monkeypatch, protocol):
     with PseudoTerminal() as silent, PseudoTerminal() as shoe, drawing(shoe, protocol):
         lists(monkeypatch, silent, shoe)

@@ -4,9 +4,7 @@ from croupier_core import reports as r
 from croupier_core.cards import DECK, Card, parse_cards
 from croupier_sim.rules.tableau import play_coup
 from croupier_sim.shoes import make_shoe
-from tests.drivers.helpers import SHOES, reports_of, shoe_for
-
-READERS = [name for name, (protocol, _) in SHOES.items() if protocol != "angel-eye"]
+from tests.drivers.helpers import READERS, reports_of, shoe_for
 
 
 def play(shoe, cards):

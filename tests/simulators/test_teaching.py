@@ -7,8 +7,8 @@ import pytest
 
 from croupier_core.cards import DECK, parse_cards
 from croupier_core.reports import Drawn, FaceGiven
-from croupier_drivers.frames import Frame
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.frames import DecoderOptions, Frame
+from croupier_drivers.protocols import PROTOCOLS
 from croupier_sim import SimTable
 from croupier_sim.camera import Felt
 from croupier_sim.people.teaching import deal_deck

@@ -6,9 +6,9 @@ import time
 from croupier.errors import UserError
 from croupier.settings.sections import KEYBOARD, ShoeSection
 from croupier_core.reports import Report, Unheard
-from croupier_drivers.frames import Frame
+from croupier_drivers.frames import DecoderOptions, Frame
 from croupier_drivers.link import LinkHealth, ShoeLink
-from croupier_drivers.protocols import PROTOCOLS, DecoderOptions
+from croupier_drivers.protocols import PROTOCOLS
 
 Heard = tuple[tuple[Report, ...], float]  # and when
 

@@ -16,7 +16,8 @@ from croupier_drivers.frames import DecoderOptions, Frame, Noise
 from croupier_drivers.guess import Guess, guess_protocol
 from croupier_drivers.protocols import PROTOCOLS
 
-PROTOCOL_HELP = f"One of {', '.join(PROTOCOLS)}."
+_PROTOCOLS = ", ".join(f"{each.name} ({each.device})" for each in PROTOCOLS.values())
+PROTOCOL_HELP = f"One of {_PROTOCOLS}."
 CODES_HELP = f"For lines: a CSV code table, or one of {', '.join(PRESETS)}."
 
 
@@ -88,7 +89,8 @@ def _settings(
             codes=options.codes or shoe.code_table, repeat_seconds=shoe.repeat_seconds
         )
     if not protocol:
-        raise UserError(f"Give --table with a table file, or --protocol. {PROTOCOL_HELP}")
+        names = ", ".join(PROTOCOLS)
+        raise UserError(f"Give --table with a table file, or --protocol. One of {names}.")
     return protocol_named(protocol), options
 
 

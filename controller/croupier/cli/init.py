@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from croupier.cli.decode import PROTOCOL_HELP
 from croupier.errors import UserError
 from croupier.files import new_file
 from croupier.staff import Staff
@@ -25,7 +26,7 @@ def init(
         str | None, typer.Option(help="The shoe's port. By default, each serial port is tried.")
     ] = None,
     protocol: Annotated[
-        str | None, typer.Option(help="The shoe's, or manual or results. By default, a guess.")
+        str | None, typer.Option(help=f"{PROTOCOL_HELP} Or manual or results. By default, a guess.")
     ] = None,
     baudrate: Annotated[int | None, typer.Option(min=50, max=4_000_000)] = None,
     codes: Annotated[str | None, typer.Option(help="A scanner's preset or CSV file.")] = None,

@@ -19,10 +19,10 @@ from croupier_drivers.connection import PortError
 from croupier_drivers.describe import describe
 from croupier_drivers.frames import DecoderOptions, Frame, Noise
 from croupier_drivers.learn import Learner
-from croupier_drivers.lines import code_in
 from croupier_drivers.ports import list_ports
 from croupier_drivers.probe import Probe
 from croupier_drivers.protocols import PROTOCOLS
+from croupier_drivers.protocols.lines import code_in
 
 _PATIENCE_BYTES = 64
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from croupier.tls import Certificate
 
 KEYBOARD = "keyboard"
-_NO_READER: dict[str, Source] = {"manual": "manual", "results": "results"}
+NO_READER: dict[str, Source] = {"manual": "manual", "results": "results"}
 _BURNS = ("by-value", "by-decks", "none")
 
 
@@ -108,8 +108,8 @@ class ShoeSection(Section):
     @field_validator("protocol")
     @classmethod
     def _known_protocol(cls, protocol: str) -> str:
-        if protocol not in PROTOCOLS and protocol not in _NO_READER:
-            raise ValueError(one_of(protocol, (*PROTOCOLS, *_NO_READER)))
+        if protocol not in PROTOCOLS and protocol not in NO_READER:
+            raise ValueError(one_of(protocol, (*PROTOCOLS, *NO_READER)))
         return protocol
 
     @field_validator("port")
@@ -123,7 +123,7 @@ class ShoeSection(Section):
 
     @model_validator(mode="after")
     def _fits_the_protocol(self, info: ValidationInfo) -> Self:
-        if self.protocol in _NO_READER and self.port is not None:
+        if self.protocol in NO_READER and self.port is not None:
             raise ValueError(f'has a port, but "{self.protocol}" has no reader. Remove shoe.port.')
         if self.protocol in PROTOCOLS and self.port is None:
             raise ValueError("needs shoe.port. `croupier ports` lists this computer's.")
@@ -142,8 +142,8 @@ class ShoeSection(Section):
 
     @property
     def source(self) -> Source:
-        if self.protocol in _NO_READER:
-            return _NO_READER[self.protocol]
+        if self.protocol in NO_READER:
+            return NO_READER[self.protocol]
         return "leading-shoe" if PROTOCOLS[self.protocol].leads else "reader"
 
 

@@ -9,7 +9,7 @@ import typer
 
 from croupier.errors import UserError
 from croupier.settings.money import check_wallet_url
-from croupier.settings.sections import KEYBOARD
+from croupier.settings.sections import KEYBOARD, NO_READER
 from croupier.settings.values import check_name
 from croupier.setup.finding import find_shoe
 from croupier.setup.table_file import OPEN_ADDRESS, MoneyChoice, ShoeChoice
@@ -23,7 +23,6 @@ from croupier_drivers.link import check_port
 from croupier_drivers.ports import list_ports, stable_name
 from croupier_drivers.protocols import PROTOCOLS
 
-NO_READER = ("manual", "results")
 SEARCH = "search"
 TERMINALS_MAX = 1000
 MONEY_SOURCES = ("cashier", "wallet", "none")

@@ -10,9 +10,9 @@ from croupier_core.reports import Drawn, Unheard, Unreadable
 from croupier_drivers.capture import Capture
 from croupier_drivers.codes import PRESETS, CodeTable
 from croupier_drivers.frames import DecoderOptions, Frame, Noise
-from croupier_drivers.lines import code_in
 from croupier_drivers.prose import foreign_characters, is_failed_read
 from croupier_drivers.protocols import PROTOCOLS
+from croupier_drivers.protocols.lines import code_in
 
 _DAY_SECONDS = 86_400
 # With eight decks, one card in 59 is the twin of the card before it.

@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from croupier_sim.common.decks import DECKS
+from croupier_sim.shoes import SHOES
 
 DEALER, WALLET = "dealer", "cashier"
-PROTOCOLS = ("angel-eye", "bee-tek", "bee-tek-star", "lines", "manual", "results")
+PROTOCOLS = (*SHOES, "manual", "results")
 BROKERS = ("embedded", "standalone", "mosquitto")
 TERMINALS_MAX = 1000
 
@@ -88,7 +89,7 @@ class Options:
 
     @property
     def has_reader(self) -> bool:
-        return self.protocol not in ("manual", "results")
+        return self.protocol in SHOES
 
     @property
     def checks_timing(self) -> bool:

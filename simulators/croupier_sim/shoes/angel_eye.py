@@ -28,8 +28,8 @@ class AngelEyeShoe(Shoe):
     leads = True
     reports_cut_card = True
 
-    def __init__(self, write: Write, *, faces_at_draw: bool = False) -> None:
-        self._write = write
+    def __init__(self, write: Write, *, faces_at_draw: bool = False, **_: object) -> None:
+        super().__init__(write)
         self._faces_at_draw = faces_at_draw
         self._digit = 0
         self._coup = Coup()

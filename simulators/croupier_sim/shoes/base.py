@@ -13,7 +13,7 @@ class Shoe(ABC):
     """A shoe sends nothing for an action that its protocol has no message for."""
 
     protocol: str
-    """The value for `shoe.protocol`."""
+    """The value for `shoe.protocol`. Setting it makes the class that protocol's simulator."""
 
     baudrate = 9600
 
@@ -25,6 +25,10 @@ class Shoe(ABC):
 
     reports_cut_card = False
     """If not, the dealer tells the controller."""
+
+    def __init__(self, write: Write, **_: object) -> None:
+        """Each kind takes those of the table's options that apply to it."""
+        self._write = write
 
     @property
     def in_coup(self) -> bool:

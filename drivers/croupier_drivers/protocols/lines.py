@@ -6,7 +6,7 @@ import re
 from croupier_core.cards import Card
 from croupier_core.reports import CutCardOut, Drawn, Report, Unreadable
 from croupier_drivers.codes import CODE_CHARS_MAX, Meaning
-from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise
+from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise, ShoeProtocol
 
 _PADDING = b" \x02"  # Many tag readers open a line with STX.
 _UNPRINTABLE = re.compile(rb"[^ -~]")
@@ -117,3 +117,11 @@ class LinesDecoder:
 
 def _report(meaning: Meaning) -> Report:
     return Drawn(meaning) if isinstance(meaning, Card) else CutCardOut()
+
+
+PROTOCOL = ShoeProtocol(
+    name="lines",
+    device="barcode scanner or RFID reader",
+    baudrate=9600,
+    decoder=LinesDecoder,
+)

@@ -25,7 +25,7 @@ from croupier_core.reports import (
     ShoeNotice,
     ShoeResult,
 )
-from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise
+from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise, ShoeProtocol
 
 _ENQ, _ETX = 0x05, 0x03
 _FRAME = re.compile(rb"\x05(\d[^\x03]+\x03)([0-9A-F]{2})")
@@ -153,3 +153,12 @@ def _card_report(kind: str, position: int, card: Card | None) -> Report:
         case "i":
             return OverdrawDiscarded(card)
     return _UNKNOWN
+
+
+PROTOCOL = ShoeProtocol(
+    name="angel-eye",
+    device="Angel Eye shoe",
+    baudrate=4800,
+    decoder=AngelEyeDecoder,
+    leads=True,
+)

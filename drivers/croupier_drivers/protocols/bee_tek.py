@@ -5,7 +5,7 @@ import re
 
 from croupier_core.cards import Card
 from croupier_core.reports import Drawn, Report, ShoeNotice, Unreadable
-from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise
+from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise, ShoeProtocol
 
 _FACE = rb"(?i:(?:10|[A2-9TJQK])[SHDC])"
 _MESSAGE = re.compile(rb"(?P<mode>\[[\w ]{1,30}\] ?)?<(?P<body>[ -;=?-~]{1,60})>\Z")
@@ -95,3 +95,12 @@ def _skipped(raw: bytes) -> list[Frame | Noise]:
     if _CUT_SHORT.search(raw):
         return [Frame(raw, (Unreadable(),))]
     return [Noise(raw, "bytes outside a message")] if raw.strip() else []
+
+
+PROTOCOL = ShoeProtocol(
+    name="bee-tek",
+    device="Bee-Tek shoe, bracket text",
+    baudrate=9600,
+    decoder=BeeTekDecoder,
+    card_mark=b"<Card:",
+)

@@ -4,7 +4,7 @@ import re
 
 from croupier_core.cards import RANKS, Card
 from croupier_core.reports import Drawn, Report, ShoeNotice, Unreadable
-from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise
+from croupier_drivers.frames import NOISE_RUN_BYTES, DecoderOptions, Frame, Noise, ShoeProtocol
 
 _HEAD = b"*0D"
 _MESSAGE = re.compile(rb"\*([ -~]{4})([0-9A-F]{2})")
@@ -62,3 +62,11 @@ def _report(raw: bytes) -> Report:
     if raw[2:3] == b"D":
         return Unreadable()
     return ShoeNotice("unknown-message")
+
+
+PROTOCOL = ShoeProtocol(
+    name="bee-tek-star",
+    device="Bee-Tek shoe, star lines",
+    baudrate=9600,
+    decoder=BeeTekStarDecoder,
+)
