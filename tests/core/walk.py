@@ -6,11 +6,19 @@ from itertools import chain
 
 from croupier.journal import codec
 from croupier.table.orders import COMMANDS
-from croupier_core import commands, reports
+from croupier_core import reports
 from croupier_core.cards import DECK
+from croupier_core.commands import CardAt
 from croupier_core.deciding import Refused, decide, timers
 from croupier_core.deciding.banking import same_bank
-from croupier_core.deciding.limits import limited
+from croupier_core.deciding.bets import CancelBet, PlaceBet
+from croupier_core.deciding.dealer import CallSupervisor
+from croupier_core.deciding.declaring import Ruling
+from croupier_core.deciding.entry import EnterCard, EnterResult
+from croupier_core.deciding.limits import NewLimits, SetLimits, limited
+from croupier_core.deciding.periods import CloseTable, OpenTable
+from croupier_core.deciding.rulings import Correct, Resume, Void
+from croupier_core.deciding.seats import PostBank
 from croupier_core.doubts import doubt
 from croupier_core.events import bank, betting, coup, replay
 from croupier_core.events.limits import LimitsApplied
@@ -127,7 +135,7 @@ class Walk:
         prompt, rng = self.view.prompt, self.rng
         if prompt.code == "closed":
             if rng.random() < 0.3:
-                assert self.ask(commands.OpenTable(**SIGNED)) is None
+                assert self.ask(OpenTable(**SIGNED)) is None
             else:
                 rng.choice([self.fault, self.take_offer])()
         elif prompt.code == "betting" and rng.random() < 0.7:
@@ -173,14 +181,14 @@ class Walk:
         whole_bank = table.bank and wager in game.calls
         stake = table.bank.amount if whole_bank else rng.randint(100, 900)
         if (own := table.coup.bets.get(seat)) and rng.random() < 0.2:
-            self.as_seat(commands.CancelBet(table.coup.id, own[0].id, seat))
+            self.as_seat(CancelBet(table.coup.id, own[0].id, seat))
         elif not whole_bank or rng.random() < 0.3:
-            self.as_seat(commands.PlaceBet(table.coup.id, wager, stake, seat))
+            self.as_seat(PlaceBet(table.coup.id, wager, stake, seat))
 
     def bid(self):
         view = self.view.bank
         amount = view.asking or self.rng.choice([500, 1000, 1001])
-        self.as_seat(commands.PostBank(view.turn, amount, view.asked or self.rng.choice(SEATS)))
+        self.as_seat(PostBank(view.turn, amount, view.asked or self.rng.choice(SEATS)))
 
     def as_seat(self, command):
         if self.table.rules.betting == "chips":
@@ -194,16 +202,16 @@ class Walk:
             return
         fields = dict(self.rng.choice(among or self.view.offers))
         kind = COMMANDS[fields.pop("type")]
-        if with_money := {commands.PlaceBet: self.bet, commands.PostBank: self.bid}.get(kind):
+        if with_money := {PlaceBet: self.bet, PostBank: self.bid}.get(kind):
             with_money()
             return
         causes = [c for c in CAUSES if c != "face-up-card" or not self.table.waiting]
-        fields |= SIGNED if issubclass(kind, commands.Ruling) else {}
+        fields |= SIGNED if issubclass(kind, Ruling) else {}
         fields |= {
-            commands.EnterCard: {"card": self.card()},
-            commands.EnterResult: {"winner": "banker"},
-            commands.CallSupervisor: {"cause": self.rng.choice(causes)},
-            commands.Void: {"discard_waiting": self.rng.random() < 0.7},
+            EnterCard: {"card": self.card()},
+            EnterResult: {"winner": "banker"},
+            CallSupervisor: {"cause": self.rng.choice(causes)},
+            Void: {"discard_waiting": self.rng.random() < 0.7},
         }.get(kind, {})
         refusal = self.ask(kind(**fields))
         assert refusal is None, (kind, fields, refusal)
@@ -265,17 +273,17 @@ class Walk:
         rng, table = self.rng, self.table
         hands = game_of(table).hands
         if table.hold and rng.random() < 0.5:
-            ruled = commands.CardAt(rng.choice(hands), rng.randrange(3), self.card())
-            self.ask(commands.Resume(table.current.id, (ruled,), **SIGNED))
+            ruled = CardAt(rng.choice(hands), rng.randrange(3), self.card())
+            self.ask(Resume(table.current.id, (ruled,), **SIGNED))
         elif table.history:
             past = rng.choice([table.history[-1], rng.choice(table.history)]).result
             if rng.random() < 0.3:
-                self.ask(commands.Void(past.coup, past.revision, **SIGNED))
+                self.ask(Void(past.coup, past.revision, **SIGNED))
                 return
             following = [card.face for card in table.ledger.cards[-6:] if card.face]
             for _ in range(30):  # most are not a coup
                 cards = {hand: self.changed(past.hands.get(hand, ()), following) for hand in hands}
-                if not self.ask(commands.Correct(past.coup, past.revision, cards, **SIGNED)):
+                if not self.ask(Correct(past.coup, past.revision, cards, **SIGNED)):
                     return
 
     def changed(self, hand, following):
@@ -289,11 +297,11 @@ class Walk:
         if table.notices and rng.random() < 0.5:
             self.give(NoticeRan(rng.choice(table.notices).id, rng.choice([0, 0, 10])))
         elif rng.random() < 0.5:
-            limits = commands.NewLimits(rng.choice([None, 100, 300]), rng.choice([None, 700, 5000]))
+            limits = NewLimits(rng.choice([None, 100, 300]), rng.choice([None, 700, 5000]))
             wagers = {rng.choice(list(limited(table.rules))): limits}
-            self.ask(commands.SetLimits(wagers, rng.choice([0, 30]), **SIGNED))
+            self.ask(SetLimits(wagers, rng.choice([0, 30]), **SIGNED))
         else:
-            self.ask(commands.CloseTable(**SIGNED))
+            self.ask(CloseTable(**SIGNED))
 
     def restart(self):
         self.check_replay()

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 import pytest
 
-from croupier_core import commands
+from croupier_core.deciding.adjustments import Reconcile
+from croupier_core.deciding.cashier import BuyIn, CashOut
+from croupier_core.deciding.items import ClearItem
 from croupier_core.events import books, wallet
 from croupier_core.inputs import Start, WalletSays
 from croupier_core.public.accounts import accounts
@@ -49,14 +51,14 @@ class MoneyWalk(Walk):
 
     def work_the_cage(self):
         rng, shown = self.rng, accounts(self.table, TERMINALS)
-        self.ask(commands.Reconcile(**SIGNED))
+        self.ask(Reconcile(**SIGNED))
         for seat in shown.seats:
             if rng.random() < 0.2:
-                self.ask(commands.CashOut(seat.seat))
+                self.ask(CashOut(seat.seat))
             elif "buy_in" in seat.may and seat.available < 1100:
-                self.ask(commands.BuyIn(seat.seat, 2000))
+                self.ask(BuyIn(seat.seat, 2000))
         for item in shown.items[:2]:
-            self.ask(commands.ClearItem(item.id, rng.choice(item.outcomes), **SIGNED))
+            self.ask(ClearItem(item.id, rng.choice(item.outcomes), **SIGNED))
 
     def book(self, event, table):
         super().book(event, table)

@@ -10,9 +10,12 @@ import pickle
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from croupier_core import commands, reports
+from croupier_core import reports
 from croupier_core.cards import Card
-from croupier_core.deciding import HANDLERS, Refused, decide, timers
+from croupier_core.commands import CardAt
+from croupier_core.deciding import TABLE_COMMANDS, Refused, decide, timers
+from croupier_core.deciding.bets import SlipBet
+from croupier_core.deciding.declaring import Ruling
 from croupier_core.events.books import ReceiptIssued
 from croupier_core.events.table import Forked
 from croupier_core.events.wallet import CallQueued, Debited, Declined, Reserved
@@ -36,7 +39,6 @@ from croupier_core.state import Table
 from croupier_core.wagers import offer
 from tests.oracle.house import SEATS
 
-COMMANDS = {command.type: command for command in HANDLERS}
 SIGNATURE = {"staff": "Supervisor", "reason": "as seen"}
 BETTING_SECONDS = 3000
 OVERDRAW = reports.ShoeFault("overdraw")
@@ -239,14 +241,14 @@ def _command(type, **fields):
     if fields.get("card"):
         fields["card"] = _card(fields["card"])
     if "cards" in fields:
-        ruled = (commands.CardAt(c["hand"], c["index"], _card(c["card"])) for c in fields["cards"])
+        ruled = (CardAt(c["hand"], c["index"], _card(c["card"])) for c in fields["cards"])
         fields["cards"] = tuple(ruled)
     if "hands" in fields:
         fields["hands"] = {hand: tuple(map(_card, own)) for hand, own in fields["hands"].items()}
     if type == "place_bets":
-        fields["bets"] = tuple(commands.SlipBet(**bet) for bet in fields["bets"])
-    command = COMMANDS[type]
-    return command(**fields, **(SIGNATURE if issubclass(command, commands.Ruling) else {}))
+        fields["bets"] = tuple(SlipBet(**bet) for bet in fields["bets"])
+    command = TABLE_COMMANDS[type]
+    return command(**fields, **(SIGNATURE if issubclass(command, Ruling) else {}))
 
 
 @cache

@@ -5,7 +5,16 @@ from dataclasses import replace
 import pytest
 
 from croupier_core import books
-from croupier_core.deciding import banking, bookkeeping, cashier, funding, items, payments, seats
+from croupier_core.deciding import (
+    adjustments,
+    banking,
+    bookkeeping,
+    cashier,
+    funding,
+    items,
+    payments,
+    seats,
+)
 from croupier_core.deciding import wallet as answers
 from croupier_core.deciding.draft import Refused
 from croupier_core.events.table import Forked
@@ -135,7 +144,7 @@ CASES = {
         CREDIT, "bet; slip of bets seat-1", only_for_slips(refuses("seat-locked/staff")),
     ),
     "neither a correction nor commission overdrew it": (
-        CREDIT, "adjustment of -1 to seat-1", skips(cashier, "require"),
+        CREDIT, "adjustment of -1 to seat-1", skips(adjustments, "require"),
     ),
     "a cancellation is of no bet": (
         CREDIT, "bet; cancellation by seat-1", alters_letters("bet_cancelled", coup=9),

@@ -17,14 +17,16 @@ from croupier.history.records import RECORDS
 from croupier.history.replies import AnchorView, HistoryPage, PicturePart, TimelineView
 from croupier.messages import Heartbeat, House, OpenBet, Refusal, Status
 from croupier.staff_messages import StaffStatus, StaffVersions
-from croupier.table.orders import COMMANDS, OPEN_TO_ALL, AddStaff, SetPin
+from croupier.table.orders import COMMANDS
 from croupier.table.queries import CATCH_UP_MAX
+from croupier.table.service_commands import OpenQuery, StaffCommand
 from croupier_core.books import Receipt
-from croupier_core.commands import ID_LENGTH_MAX, Command, Management, Ruling
+from croupier_core.commands import ID_LENGTH_MAX, Command, Signed
+from croupier_core.deciding import TABLE_COMMANDS
+from croupier_core.deciding.declaring import Management
 from croupier_core.public import seat_messages
 from croupier_core.public.accounts import Accounts
 from croupier_core.public.announcements import Announcement, ResultGiven
-from croupier_core.public.offers import FILLED_IN
 from croupier_core.public.period import PeriodView
 from croupier_core.public.previews import Preview
 from croupier_core.public.recall import PastCoup
@@ -110,7 +112,7 @@ def payloads(catalogue: Catalogue) -> dict[str, Payloads]:
 def roles(name: str) -> list[str]:
     """Who may send the command of that message name."""
     kind = COMMANDS[name.removeprefix("command.")]
-    return ["any"] if kind in OPEN_TO_ALL else list(kind.roles)
+    return ["any"] if issubclass(kind, OpenQuery) else list(kind.roles)
 
 
 def _kinds(base: type) -> list[Any]:
@@ -131,9 +133,9 @@ def _result(catalogue: Catalogue) -> Schema:
 
 def _command(catalogue: Catalogue, kind: type[Command]) -> Schema:
     schema = catalogue.accepted(kind)
-    if issubclass(kind, Ruling):
+    if issubclass(kind, Signed):
         schema = extended(schema, pin=described("string", "The PIN of `staff`, a supervisor."))
-    if kind in (AddStaff, SetPin):
+    if issubclass(kind, StaffCommand) and kind.sets_a_pin:
         schema = extended(schema, new_pin=described("string", "The PIN for `name`."))
     if issubclass(kind, Management):
         schema["required"].remove("pin")
@@ -141,7 +143,9 @@ def _command(catalogue: Catalogue, kind: type[Command]) -> Schema:
 
 
 def _offer(commands: Payloads) -> Schema:
-    fields: dict[str, list[Schema]] = {name: [] for name in (*FILLED_IN, "revision")}
+    fields: dict[str, list[Schema]] = {
+        name: [] for kind in TABLE_COMMANDS.values() for name in kind.filled
+    }
     for command in commands.values():
         for name, schema in command["properties"].items():
             if name in fields and (bare := _without_default(schema)) not in fields[name]:

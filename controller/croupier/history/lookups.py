@@ -21,7 +21,7 @@ from croupier.journal.evidence import find_picture
 from croupier.journal.records import JournalDamage, JournalFault
 from croupier.messages import Refusal, utc
 from croupier.settings import Settings
-from croupier.table import orders
+from croupier.table import service_commands
 from croupier.table.floor_staff import StaffUpdates
 from croupier.table.orders import Order, contained
 from croupier.table.replies import reply
@@ -58,10 +58,10 @@ class Lookups:
 
     def answer(self, order: Order) -> str:
         at, asked = utc(self._wall()), order.command  # a page has all that was done before `at`
-        assert isinstance(asked, orders.Lookup)
+        assert isinstance(asked, service_commands.Lookup)
         try:
             with contained(asked):
-                if isinstance(asked, orders.StaffLookup):
+                if isinstance(asked, service_commands.StaffLookup):
                     return reply(order.id, at, **vars(self._staff.answer(order.client, asked)))
                 if isinstance(found := self._read(asked), HistoryPage):
                     self._given[order.client] = (time.monotonic(), found.through)
@@ -69,7 +69,7 @@ class Lookups:
         except Refused as refused:
             return reply(order.id, at, Refusal.of(refused))
 
-    def _read(self, asked: orders.Lookup) -> object:
+    def _read(self, asked: service_commands.Lookup) -> object:
         try:
             with self._journal.as_it_stands():
                 return self._find(asked)
@@ -78,15 +78,15 @@ class Lookups:
         except JournalFault as fault:
             raise Refused("busy/journal", fault=fault.phrase.code, **fault.phrase.args) from None
 
-    def _find(self, asked: orders.Lookup) -> object:
+    def _find(self, asked: service_commands.Lookup) -> object:
         match asked:
-            case orders.History(since, at):
+            case service_commands.History(since, at):
                 return self._history(since, at)
-            case orders.Anchor(after, entry):
+            case service_commands.Anchor(after, entry):
                 return self._anchor(after, entry)
-            case orders.Timeline(coup, skip):
+            case service_commands.Timeline(coup, skip):
                 return _view(self._timeline(coup), max(skip, 0))
-            case orders.Picture(coup, sha256, skip):
+            case service_commands.Picture(coup, sha256, skip):
                 return self._picture(coup, sha256, max(skip, 0))
         raise NotImplementedError(asked.type)
 

@@ -11,13 +11,16 @@ from croupier.messages import Refusal
 from croupier.settings import Settings
 from croupier.staff import PinRefused, Staff
 from croupier.table.batch import Asked, Batch, Steps
-from croupier.table.orders import Order, Query, StaffCommand, contained
+from croupier.table.orders import Order, contained
 from croupier.table.queries import Queries
 from croupier.table.replies import AWAITED, reply
 from croupier.table.roster import Roster
-from croupier_core import commands
-from croupier_core.commands import Command, HandOver, Ruling
+from croupier.table.service_commands import Query, StaffCommand
+from croupier_core.commands import Command, Signed
 from croupier_core.deciding import Refused, decide
+from croupier_core.deciding.bets import PlaceBets
+from croupier_core.deciding.cashier import BuyIn, SeatCommand
+from croupier_core.deciding.dealer import HandOver
 from croupier_core.deciding.draft import require
 from croupier_core.events import table as table_events
 from croupier_core.events.books import ReceiptIssued
@@ -25,12 +28,6 @@ from croupier_core.events.wallet import Reserved
 from croupier_core.inputs import Request
 
 log = logging.getLogger(__name__)
-_STAKING = (commands.PlaceBet, commands.PlaceBets, commands.PostBank)
-_SLIPS = (commands.PlaceBets, commands.CancelBets)
-_ABOUT_A_SEAT = (
-    commands.BuyIn, commands.CashOut, commands.AdjustCredit, commands.LockSeat,
-    commands.VacateSeat,
-)  # fmt: skip
 
 
 def refusal(order: Order, at: str, refused: Refused) -> str:
@@ -81,7 +78,7 @@ class Dispatcher:
             if refused.code in ("busy", "rate-limited"):  # undecided, so not remembered
                 return text
         else:
-            asked = Asked(order.id, slip=isinstance(order.command, _SLIPS))
+            asked = Asked(order.id, slip=isinstance(order.command, Command) and order.command.slip)
             numbered = batch.record(f"client/{order.client}", steps, asked=asked)
             awaited = any(isinstance(event, Reserved) for event, _ in steps)
             more = _receipt(steps) | self._roster.number_given(order.command)
@@ -110,12 +107,12 @@ class Dispatcher:
     def _check_money(self, batch: Batch, order: Order, command: Command) -> None:
         """What the core cannot know: the table file's terminals, and the ids already used."""
         table = batch.now.table
-        if isinstance(command, _STAKING) and "page" in order.roles:
+        if command.stakes and "page" in order.roles:
             require(table.rules.money, "not-offered/no-money")
-        if isinstance(command, _ABOUT_A_SEAT) and command.seat not in self._terminals:
-            dropped = table.books.credit(command.seat) and not isinstance(command, commands.BuyIn)
+        if isinstance(command, SeatCommand) and command.seat not in self._terminals:
+            dropped = table.books.credit(command.seat) and not isinstance(command, BuyIn)
             require(dropped, "wrong-seat/unknown")
-        if isinstance(command, commands.PlaceBets):
+        if isinstance(command, PlaceBets):
             shoe = table.shoe.number
             used = (batch.replies.earlier(order.client, bet.id, shoe) for bet in command.bets)
             require(not any(used), "id-reused/slip")
@@ -125,12 +122,12 @@ class Dispatcher:
         try:
             if isinstance(command, HandOver):
                 return self._roster.checked(order.client, command, batch.now.table.dealer)
-            return self._signed(batch, order, command) if isinstance(command, Ruling) else command
+            return self._signed(batch, order, command) if isinstance(command, Signed) else command
         except UserError as error:
             log.error("%s", error)
             raise Refused("busy/staff-file") from None
 
-    def _signed(self, batch: Batch, order: Order, ruling: Ruling) -> Command:
+    def _signed(self, batch: Batch, order: Order, ruling: Signed) -> Command:
         if not order.pin:
             raise Refused("invalid/missing", command=ruling.type, field="pin")
         now, source = batch.mono_ms / 1000, insider(order.client)

@@ -25,7 +25,7 @@ from croupier.staff_messages import (
     StaffVersion,
     StaffVersions,
 )
-from croupier.table import orders
+from croupier.table import service_commands
 from croupier_core.deciding import Refused
 from croupier_core.deciding.draft import require
 
@@ -127,7 +127,9 @@ class StaffUpdates:
         self._tickets: dict[str, str] = {}  # by office
         self._trouble = ""
 
-    def answer(self, client: str, asked: orders.StaffLookup) -> StaffStatus | StaffVersions:
+    def answer(
+        self, client: str, asked: service_commands.StaffLookup
+    ) -> StaffStatus | StaffVersions:
         """Raises `Refused`."""
         try:
             answer = self._answer(client, asked)
@@ -139,11 +141,13 @@ class StaffUpdates:
         self._trouble = ""
         return answer
 
-    def _answer(self, client: str, asked: orders.StaffLookup) -> StaffStatus | StaffVersions:
+    def _answer(
+        self, client: str, asked: service_commands.StaffLookup
+    ) -> StaffStatus | StaffVersions:
         match asked:
-            case orders.ListStaffVersions(after):
+            case service_commands.ListStaffVersions(after):
                 return StaffVersions(self._file.versions(after))
-            case orders.UpdateStaff():
+            case service_commands.UpdateStaff():
                 # A file that was lost remembers no dismissal, so only this stops an old command.
                 require(asked.ticket == self._tickets.get(client), "stale/ticket")
                 self._file.take(asked.entries, asked.old_position, asked.position, client)

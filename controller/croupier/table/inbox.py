@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from croupier.messages import Device
-from croupier.table.orders import Lookup, Order, guess_id, read_order
+from croupier.table.orders import Order, guess_id, read_order
+from croupier.table.service_commands import Lookup
 from croupier_core.commands import Role
 from croupier_core.deciding import Refused
 from croupier_core.events import Event

@@ -31,10 +31,11 @@ from croupier.table.clock import Clock, Countdowns, Notices
 from croupier.table.dispatcher import Dispatcher, refusal
 from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
-from croupier.table.orders import Order, Query
+from croupier.table.orders import Order
 from croupier.table.photographer import Photographer
 from croupier.table.queries import Queries
 from croupier.table.roster import Roster
+from croupier.table.service_commands import Query
 from croupier_core.deciding import Refused, decide
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, Forked

@@ -5,214 +5,25 @@ import json
 import logging
 import re
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from croupier.staff_messages import StaffEntry
+from croupier.table import service_commands
 from croupier.wording import closest
-from croupier_core.cards import Card
-from croupier_core.commands import ID_LENGTH_MAX, Command, Role, Ruling
-from croupier_core.deciding import HANDLERS, Refused
+from croupier_core.commands import ID_LENGTH_MAX, Command, Role, declared_in
+from croupier_core.deciding import TABLE_COMMANDS, Refused
 
 log = logging.getLogger(__name__)
 COMMAND_BYTES_MAX = 64 * 1024
 PINS = ("pin", "new_pin")
 _ID = re.compile(rb'"id"\s*:\s*"([ !#-\[\]-~]{1,128})"')
-
-
-class Query(Command):
-    pass
-
-
-@dataclass(frozen=True)
-class Snapshot(Query):
-    """Asks for `status`, `state`, `board`, and the caller's bets and credit. Any client may."""
-
-    type = "snapshot"
-
-
-@dataclass(frozen=True)
-class CatchUp(Query):
-    """Asks for the events after `since` and the caller's messages after `client_since`.
-
-    Leave either out to get none of that kind. Any client may.
-    """
-
-    type = "catch_up"
-    since: int | None = None
-    client_since: int | None = None
-
-
-@dataclass(frozen=True)
-class Recall(Query):
-    """Asks for the finished coups that can still be changed. Any client may."""
-
-    type = "recall"
-
-
-@dataclass(frozen=True)
-class Accounts(Query):
-    """Asks for every seat's credit and stakes, the staff's list and the latest receipts."""
-
-    type = "accounts"
-
-
-@dataclass(frozen=True)
-class Period(Query):
-    """Asks for the period of play: its counts of chips, its fills and credits, and its win."""
-
-    type = "period"
-    roles = ("dealer", "office")
-
-
-@dataclass(frozen=True)
-class Statement(Query):
-    """Asks for the caller's credit, its bets, and its last ten coups."""
-
-    type = "statement"
-    roles = ("terminal",)
-
-
-@dataclass(frozen=True)
-class TryCards(Query):
-    """Asks what would follow if a coup had these `hands`. It changes nothing, and needs no PIN.
-
-    Given a `revision`, it tries `correct` on a finished coup. Otherwise it tries `resume` on the
-    coup that is held, where a null leaves that card as it is.
-    """
-
-    type = "preview"
-    coup: int
-    hands: Mapping[str, tuple[Card | None, ...]]
-    revision: int | None = None
-
-
-@dataclass(frozen=True)
-class StaffCommand(Ruling):
-    """It changes the staff file, of which the core knows nothing."""
-
-    name: str
-
-
-@dataclass(frozen=True)
-class AddStaff(StaffCommand):
-    """Adds a dealer or a supervisor to this table's staff. The reply has the `staff_number`.
-
-    Only the console's WebSocket takes it, so that no new PIN crosses a broker.
-    """
-
-    type = "add_staff"
-    role: Literal["dealer", "supervisor"] = "dealer"
-
-
-@dataclass(frozen=True)
-class SetPin(StaffCommand):
-    """Gives a member a new PIN at this table, and signs them out.
-
-    Only the console's WebSocket takes it, so that no new PIN crosses a broker.
-    """
-
-    type = "set_pin"
-
-
-@dataclass(frozen=True)
-class RemoveStaff(StaffCommand):
-    """Removes a member from this table's staff, unless that is its last supervisor."""
-
-    type = "remove_staff"
-
-
-class Lookup(Query):
-    """An office's. It is answered by a thread that no card waits for."""
-
-    roles = ("office",)
-
-
-@dataclass(frozen=True)
-class History(Lookup):
-    """Asks for the records of the entries after `since`. `at` is that entry's time, to be sure."""
-
-    type = "history"
-    since: int = 0
-    at: str | None = None
-
-
-@dataclass(frozen=True)
-class Anchor(Lookup):
-    """Asks for the hash of `entry`, worked out again from that of entry `after`.
-
-    With no `entry`, the table chooses the latest that it may. Only ended shoes have anchors.
-    """
-
-    type = "anchor"
-    after: int = 0
-    entry: int | None = None
-
-
-@dataclass(frozen=True)
-class Timeline(Lookup):
-    """Asks for a coup's timeline, but for its first `skip` lines."""
-
-    type = "timeline"
-    coup: int
-    skip: int = 0
-
-
-@dataclass(frozen=True)
-class Picture(Lookup):
-    """Asks for one of the pictures that a timeline lists, but for its first `skip` bytes."""
-
-    type = "picture"
-    coup: int
-    sha256: str
-    skip: int = 0
-
-
-class StaffLookup(Lookup):
-    """It is answered from the staff file, and nothing of it is kept with the journal's replies."""
-
-
-@dataclass(frozen=True)
-class AskStaffStatus(StaffLookup):
-    """Asks how far the staff file has followed the office, and for a ticket to update it."""
-
-    type = "staff_status"
-
-
-@dataclass(frozen=True)
-class ListStaffVersions(StaffLookup):
-    """Asks for the versions that an office has sent, of the names `after` one. It gives no PIN."""
-
-    type = "staff_versions"
-    after: str = ""
-
-
-@dataclass(frozen=True)
-class UpdateStaff(StaffLookup):
-    """Takes each of the `entries` that is later than the table's version of its name.
-
-    It does so only if the staff file is still at `old_position`, and leaves it at `position`.
-    """
-
-    type = "update_staff"
-    ticket: str
-    old_position: str
-    position: str
-    entries: tuple[StaffEntry, ...]
-
-
-OPEN_TO_ALL = (Snapshot, CatchUp, Recall)
-_KINDS: tuple[type[Command], ...] = (
-    *HANDLERS, *OPEN_TO_ALL, Accounts, Period, Statement, TryCards, History, Anchor, Timeline,
-    Picture, *StaffLookup.__subclasses__(), *StaffCommand.__subclasses__(),
-)  # fmt: skip
-COMMANDS = {kind.type: kind for kind in _KINDS}
+COMMANDS = {**TABLE_COMMANDS, **declared_in(Command, service_commands)}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from croupier.journal.records import JournalDamage, JournalFault
 from croupier.messages import Envelope, OpenBet, Refusal
-from croupier.table import orders
+from croupier.table import service_commands
 from croupier.table.batch import Batch
 from croupier.table.orders import Order, contained
 from croupier_core.deciding import Refused
@@ -38,9 +38,9 @@ class Queries:
         self._envelope = envelope
         self._status = status
 
-    def answer(self, batch: Batch, order: Order, asked: orders.Query) -> Fields:
+    def answer(self, batch: Batch, order: Order, asked: service_commands.Query) -> Fields:
         """Raises `Refused`."""
-        if not isinstance(asked, orders.OPEN_TO_ALL):
+        if not isinstance(asked, service_commands.OpenQuery):
             require(order.roles, "forbidden/reader")
             allowed = {*order.roles} & {*asked.roles}
             require(allowed, "forbidden/role", role=order.roles[0], command=asked.type)
@@ -51,24 +51,24 @@ class Queries:
         except JournalFault as fault:
             raise Refused("busy/journal", fault=fault.phrase.code, **fault.phrase.args) from None
 
-    def _fields(self, batch: Batch, order: Order, asked: orders.Query) -> Fields:
+    def _fields(self, batch: Batch, order: Order, asked: service_commands.Query) -> Fields:
         table = batch.now.table
         match asked:
-            case orders.Snapshot():
+            case service_commands.Snapshot():
                 return self._snapshot(batch, order)
-            case orders.CatchUp():
+            case service_commands.CatchUp():
                 return self._catch_up(batch, order, asked)
-            case orders.Accounts():
+            case service_commands.Accounts():
                 return vars(accounts(table, self._terminals))
-            case orders.Period():
+            case service_commands.Period():
                 waits = why_it_must_wait(table)
                 objection = waits and Refusal.saying(phrase(waits))
                 return {"period": period_view(table), "objection": objection}
-            case orders.Statement():
+            case service_commands.Statement():
                 own = batch.latest(f"client/{order.client}", STATEMENT_MESSAGES_MAX)
                 with batch.journal.reading():
                     return vars(statement(table, order.client, map(json.loads, own)))
-            case orders.TryCards():
+            case service_commands.TryCards():
                 with contained(asked):
                     shown, refusal = preview(table, asked.coup, asked.revision, asked.hands)
                 return {"preview": shown, "objection": refusal and Refusal.of(refusal)}
@@ -89,7 +89,7 @@ class Queries:
             "client_seq": batch.client_seq(order.client),
         }
 
-    def _catch_up(self, batch: Batch, order: Order, asked: orders.CatchUp) -> Fields:
+    def _catch_up(self, batch: Batch, order: Order, asked: service_commands.CatchUp) -> Fields:
         # A client's own messages come first: they are few, and money waits on them.
         own = f"client/{order.client}"
         messages = self._since(batch, own, asked.client_since, CATCH_UP_MAX + 1)

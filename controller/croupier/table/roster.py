@@ -13,9 +13,11 @@ from croupier.errors import UserError
 from croupier.settings import Settings
 from croupier.staff import TABLE_ROLES, Author, ChangeRefused, Staff
 from croupier.table.batch import Batch, Steps
-from croupier.table.orders import AddStaff, Order, RemoveStaff, StaffCommand
-from croupier_core.commands import Command, HandOver
+from croupier.table.orders import Order
+from croupier.table.service_commands import AddStaff, RemoveStaff, StaffCommand
+from croupier_core.commands import Command
 from croupier_core.deciding import Refused
+from croupier_core.deciding.dealer import HandOver
 from croupier_core.deciding.draft import REASON_LENGTH_MAX, Draft, require
 from croupier_core.events.staff import StaffChanged, StaffFound
 from croupier_core.events.table import DealerChanged

@@ -1,16 +1,18 @@
 """Turns an input into events. Pure: the same table and input always give the same events."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, assert_never
+from typing import assert_never
 
-from croupier_core import commands, verdicts
+from croupier_core import verdicts
+from croupier_core.commands import declared_in
 from croupier_core.deciding import (
+    adjustments,
     bets,
     cashier,
     dealer,
     doubting,
     draws,
     entry,
+    equipment,
     items,
     limits,
     periods,
@@ -21,10 +23,10 @@ from croupier_core.deciding import (
 )
 from croupier_core.deciding.advancing import advance
 from croupier_core.deciding.bookkeeping import with_books
+from croupier_core.deciding.declaring import TableCommand
 from croupier_core.deciding.draft import Draft, Refused, Steps, require
 from croupier_core.deciding.dues import with_dues
 from croupier_core.deciding.opening import close_betting
-from croupier_core.events import Event
 from croupier_core.events.coup import CameraWaited
 from croupier_core.events.shoe import LinkGarbled
 from croupier_core.events.table import DeviceChanged, FeltChanged
@@ -45,57 +47,12 @@ from croupier_core.phrases import phrase
 from croupier_core.situation import awaits_camera, progress
 from croupier_core.state import Table
 
-__all__ = ["HANDLERS", "Refused", "accepts", "decide", "timers"]
+__all__ = ["TABLE_COMMANDS", "Refused", "decide", "timers"]
 
-HANDLERS: Mapping[type[commands.Command], Callable[[Draft, Any, Request], None]] = {
-    commands.NewShoe: dealer.new_shoe,
-    commands.CutCard: dealer.cut_card,
-    commands.OpenBetting: dealer.open_betting,
-    commands.ExtendBetting: dealer.extend_betting,
-    commands.CloseBetting: dealer.close_betting,
-    commands.Pause: dealer.pause,
-    commands.Reveal: dealer.reveal,
-    commands.Confirm: dealer.confirm,
-    commands.CallSupervisor: dealer.call_supervisor,
-    commands.Acknowledge: dealer.acknowledge,
-    commands.HandOver: dealer.hand_over,
-    commands.EnterCard: entry.enter_card,
-    commands.UndoCard: entry.undo_card,
-    commands.EnterResult: entry.enter_result,
-    commands.UndoResult: entry.undo_result,
-    commands.PlaceBet: bets.place_bet,
-    commands.CancelBet: bets.cancel_bet,
-    commands.PlaceBets: bets.place_bets,
-    commands.CancelBets: bets.cancel_bets,
-    commands.CommissionDue: bets.commission_due,
-    commands.BuyIn: cashier.buy_in,
-    commands.CashOut: cashier.cash_out,
-    commands.VacateSeat: cashier.vacate_seat,
-    commands.LockSeat: cashier.lock_seat,
-    commands.Choose: seats.choose,
-    commands.PostBank: seats.post_bank,
-    commands.AwardBank: seats.award_bank,
-    commands.TakeBackBank: seats.take_back_bank,
-    commands.DeclineBank: seats.decline_bank,
-    commands.PassBank: seats.pass_bank,
-    commands.KeepBank: seats.keep_bank,
-    commands.Void: rulings.void,
-    commands.Resume: rulings.resume,
-    commands.Rebuild: rulings.rebuild,
-    commands.Rescan: rulings.rescan,
-    commands.DisposeCard: rulings.dispose_card,
-    commands.Correct: rulings.correct,
-    commands.DealByHand: rulings.deal_by_hand,
-    commands.PlayWithoutCamera: rulings.play_without_camera,
-    commands.AdjustCredit: cashier.adjust_credit,
-    commands.Reconcile: cashier.reconcile_seats,
-    commands.ClearItem: items.clear_item,
-    commands.SetLimits: limits.set_limits,
-    commands.CloseTable: periods.close_table,
-    commands.OpenTable: periods.open_table,
-    commands.ChipFill: periods.move_chips,
-    commands.ChipCredit: periods.move_chips,
-}
+TABLE_COMMANDS = declared_in(
+    TableCommand,
+    dealer, entry, bets, cashier, seats, rulings, equipment, adjustments, items, limits, periods,
+)  # fmt: skip
 
 
 def decide(table: Table, given: Input) -> Steps:
@@ -158,26 +115,6 @@ def timers(table: Table) -> dict[Timer, int]:
     return {}
 
 
-def accepts(table: Table, request: Request) -> bool:
-    """Asks the very code that would refuse the command, and stops it at its first event."""
-    try:
-        _carry_out(_Trial(table), request)
-    except Refused:
-        return False
-    except _Accepted:
-        pass
-    return True
-
-
-class _Accepted(Exception):
-    pass
-
-
-class _Trial(Draft):
-    def emit(self, event: Event) -> None:
-        raise _Accepted
-
-
 def _note_health(draft: Draft, health: Health) -> None:
     device = health.device
     fault = health.fault and phrase(f"{device}-fault", fault=health.fault.code, **health.fault.args)
@@ -196,4 +133,5 @@ def _carry_out(draft: Draft, request: Request) -> None:
     command = request.command
     allowed = request.role in command.roles
     require(allowed, "forbidden/role", role=request.role, command=command.type)
-    HANDLERS[type(command)](draft, command, request)
+    assert isinstance(command, TableCommand)
+    command.carry_out(draft, request)

@@ -1,57 +1,130 @@
 """Takes and gives back bets. The order of the table's own events decides what was in time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
+from typing import Self
 
-from croupier_core.commands import (
-    ID_LENGTH_MAX,
-    CancelBet,
-    CancelBets,
-    CommissionDue,
-    PlaceBet,
-    PlaceBets,
-)
+from croupier_core.commands import ID_LENGTH_MAX
 from croupier_core.deciding import funding, limits
+from croupier_core.deciding.banking import french_game
+from croupier_core.deciding.declaring import Filled, TableCommand, accepted
 from croupier_core.deciding.draft import Draft, Refused, current_coup, require, require_no_twin
 from croupier_core.deciding.seats import check_stake, paying_seat
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled
 from croupier_core.inputs import Request
+from croupier_core.situation import pays_in_chips
 from croupier_core.state import Bet, Coup, Table, by_wager
 from croupier_core.wagers import BANKER_RULES, Offer
 
 BETS_PER_TERMINAL_MAX = 100
 
 
-def place_bet(draft: Draft, command: PlaceBet, request: Request) -> None:
-    seat = paying_seat(draft.table, request, command.seat)
-    _place(draft, request, command.coup, (Bet(seat, request.id, command.wager, command.stake),))
+@dataclass(frozen=True)
+class PlaceBet(TableCommand):
+    """Stakes minor units on a wager. The command's id becomes the bet's.
+
+    In a French game played with chips, the croupier sends it and names the `seat`.
+    """
+
+    type = "place_bet"
+    roles = ("terminal", "dealer")
+    stakes = True
+    rank = 21
+    coup: Filled[int]
+    wager: str
+    stake: int
+    seat: Filled[str | None] = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        seat = paying_seat(draft.table, request, self.seat)
+        _place(draft, request, self.coup, (Bet(seat, request.id, self.wager, self.stake),))
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        """One for each seat whose chips the croupier could enter on some wager."""
+        rules, coup = table.rules, table.coup
+        if coup and coup.betting and pays_in_chips(table):
+            least = {w: limits.in_force(table, w).min for w in french_game(rules).wagers}
+            for seat in (*rules.seats, *rules.standing):
+                stakes = (cls(coup.id, wager, stake, seat) for wager, stake in least.items())
+                yield from islice(accepted(table, stakes), 1)
 
 
-def place_bets(draft: Draft, command: PlaceBets, request: Request) -> None:
-    seat = paying_seat(draft.table, request, None)
-    require(command.bets, "invalid/no-bets")
-    named = all(0 < len(bet.id) <= ID_LENGTH_MAX for bet in command.bets)
-    require(named, "invalid/bet-id", count=ID_LENGTH_MAX)
-    bets = tuple(Bet(seat, bet.id, bet.wager, bet.stake) for bet in command.bets)
-    _place(draft, request, command.coup, bets)
+@dataclass(frozen=True)
+class CancelBet(TableCommand):
+    """Takes back a bet, by its id, while betting is open."""
+
+    type = "cancel_bet"
+    roles = ("terminal", "dealer")
+    coup: int
+    bet: str
+    seat: str | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        _cancel(draft, paying_seat(draft.table, request, self.seat), self.coup, (self.bet,))
 
 
-def cancel_bet(draft: Draft, command: CancelBet, request: Request) -> None:
-    _cancel(draft, paying_seat(draft.table, request, command.seat), command.coup, (command.bet,))
+@dataclass(frozen=True)
+class SlipBet:
+    """Its `id` is never used again, as a command's is not."""
+
+    id: str
+    wager: str
+    stake: int
 
 
-def cancel_bets(draft: Draft, command: CancelBets, request: Request) -> None:
-    require(command.bets, "invalid/no-bets")
-    _cancel(draft, paying_seat(draft.table, request, None), command.coup, command.bets)
+@dataclass(frozen=True)
+class PlaceBets(TableCommand):
+    """Takes a whole slip, or none of it. A refusal's `args` name the `wager` and the `limit`."""
+
+    type = "place_bets"
+    roles = ("terminal",)
+    stakes = True
+    slip = True
+    coup: int
+    bets: tuple[SlipBet, ...]
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        seat = paying_seat(draft.table, request, None)
+        require(self.bets, "invalid/no-bets")
+        named = all(0 < len(bet.id) <= ID_LENGTH_MAX for bet in self.bets)
+        require(named, "invalid/bet-id", count=ID_LENGTH_MAX)
+        bets = tuple(Bet(seat, bet.id, bet.wager, bet.stake) for bet in self.bets)
+        _place(draft, request, self.coup, bets)
 
 
-def commission_due(draft: Draft, command: CommissionDue, request: Request) -> None:
-    client = command.client or request.client
-    if request.role == "terminal":
-        require(client == request.client, "forbidden/commission")
-    require_no_twin(draft.table)
-    require(client in draft.table.debts, "nothing-owed")
-    draft.emit(CommissionCalled(client, draft.table.debts[client]))
+@dataclass(frozen=True)
+class CancelBets(TableCommand):
+    """Takes back all of these bets, by their ids, or none."""
+
+    type = "cancel_bets"
+    roles = ("terminal",)
+    slip = True
+    coup: int
+    bets: tuple[str, ...]
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        require(self.bets, "invalid/no-bets")
+        _cancel(draft, paying_seat(draft.table, request, None), self.coup, self.bets)
+
+
+@dataclass(frozen=True)
+class CommissionDue(TableCommand):
+    """Calls in deferred commission: a terminal's own, or that of the terminal named `client`."""
+
+    type = "commission_due"
+    roles = ("terminal", "dealer", "wallet")
+    client: str | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        client = self.client or request.client
+        if request.role == "terminal":
+            require(client == request.client, "forbidden/commission")
+        require_no_twin(draft.table)
+        require(client in draft.table.debts, "nothing-owed")
+        draft.emit(CommissionCalled(client, draft.table.debts[client]))
 
 
 def check_bets(table: Table, bets: Sequence[Bet], reserved: Sequence[Bet] = ()) -> None:
@@ -88,7 +161,7 @@ def _place(draft: Draft, request: Request, coup: int, bets: tuple[Bet, ...]) -> 
     check_bets(table, bets, [bet for each in table.reserved.values() for bet in each.bets])
     funding.require_funds(table, bets[0].client, sum(bet.stake for bet in bets), bets)
     if table.rules.money == "wallet":
-        funding.reserve_bets(draft, request.id, bets, slip=isinstance(request.command, PlaceBets))
+        funding.reserve_bets(draft, request.id, bets, slip=request.command.slip)
     else:
         accept_bets(draft, bets)
 

@@ -1,55 +1,85 @@
-"""The staff's commands about a seat: buying in, cashing out, adjusting, locking, reconciling."""
+"""The dealer's commands about a seat: buying in, cashing out, vacating and locking."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from croupier_core import commands
-from croupier_core.books import CAGE, HOUSE, Receipt, account_of
+from croupier_core.books import Receipt, account_of
 from croupier_core.deciding import banking, items
-from croupier_core.deciding.draft import (
-    Draft,
-    Refused,
-    record_ruling,
-    require,
-    require_no_twin,
-    require_none,
-)
+from croupier_core.deciding.declaring import TableCommand
+from croupier_core.deciding.draft import Draft, require, require_none
 from croupier_core.doubts import is_twinned
 from croupier_core.events.betting import CommissionCalled
-from croupier_core.events.books import AccountClosed, CreditAdjusted, ReceiptIssued, SeatsLocked
+from croupier_core.events.books import AccountClosed, ReceiptIssued, SeatsLocked
 from croupier_core.events.wallet import SeatVacated
 from croupier_core.inputs import Request
 from croupier_core.limits import AMOUNT_MAX
 from croupier_core.state import Table
 
 
-def buy_in(draft: Draft, command: commands.BuyIn, request: Request) -> None:
-    table, seat, amount = draft.table, command.seat, command.amount
-    require_none(why_no_buy_in(table, seat))
-    _require_no_receipt(table, seat, command.since)
-    require(amount > 0, "invalid/amount")
-    _require_room(table.books.credit(seat) + amount)
-    number = table.books.next_receipt
-    _issue(draft, Receipt(number, "buy-in", seat, amount, table.dealer), request)
+@dataclass(frozen=True)
+class SeatCommand(TableCommand):
+    """The service checks that `seat` is one of the table file's terminals."""
+
+    seat: str
 
 
-def cash_out(draft: Draft, command: commands.CashOut, request: Request) -> None:
-    table, seat = draft.table, command.seat
-    require_none(why_no_cash_out(table, seat))
-    _require_no_receipt(table, seat, command.since)
-    due, commission = payable(table, seat), table.debts.get(seat, 0)
-    require(command.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
-    _see_off(draft, seat)
-    number, paid, owes = table.books.next_receipt, max(due, 0), max(-due, 0)
-    if owes:
-        items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
-    receipt = Receipt(number, "cash-out", seat, paid, table.dealer, commission, owes)
-    _issue(draft, receipt, request)
-    draft.emit(AccountClosed(seat, table.last_finished))
+@dataclass(frozen=True)
+class BuyIn(SeatCommand):
+    """Adds to a seat's credit. The reply is a numbered receipt.
+
+    `since` is the latest receipt that the sender knows of. If the seat has had a later one, this is
+    refused as stale: it may have been done from another console while this copy was delayed.
+    """
+
+    type = "buy_in"
+    amount: int
+    since: int | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table, seat, amount = draft.table, self.seat, self.amount
+        require_none(why_no_buy_in(table, seat))
+        _require_no_receipt(table, seat, self.since)
+        require(amount > 0, "invalid/amount")
+        require_room(table.books.credit(seat) + amount)
+        number = table.books.next_receipt
+        _issue(draft, Receipt(number, "buy-in", seat, amount, table.dealer), request)
 
 
-def vacate_seat(draft: Draft, command: commands.VacateSeat, _: Request) -> None:
-    require_none(why_no_vacating(draft.table, command.seat))
-    vacate(draft, command.seat)
+@dataclass(frozen=True)
+class CashOut(SeatCommand):
+    """Takes any commission owed, empties the seat and closes its account. The reply is a receipt.
+
+    Given the `amount` that the dealer has confirmed, it is refused as stale if that has changed.
+    `since` is as in `buy_in`.
+    """
+
+    type = "cash_out"
+    amount: int | None = None
+    since: int | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table, seat = draft.table, self.seat
+        require_none(why_no_cash_out(table, seat))
+        _require_no_receipt(table, seat, self.since)
+        due, commission = payable(table, seat), table.debts.get(seat, 0)
+        require(self.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
+        _see_off(draft, seat)
+        number, paid, owes = table.books.next_receipt, max(due, 0), max(-due, 0)
+        if owes:
+            items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
+        receipt = Receipt(number, "cash-out", seat, paid, table.dealer, commission, owes)
+        _issue(draft, receipt, request)
+        draft.emit(AccountClosed(seat, table.last_finished))
+
+
+@dataclass(frozen=True)
+class VacateSeat(SeatCommand):
+    """With a wallet, says that the player has left. It calls in commission, as a cash-out does."""
+
+    type = "vacate_seat"
+
+    def carry_out(self, draft: Draft, _: Request) -> None:
+        require_none(why_no_vacating(draft.table, self.seat))
+        vacate(draft, self.seat)
 
 
 def vacate(draft: Draft, seat: str) -> None:
@@ -58,45 +88,19 @@ def vacate(draft: Draft, seat: str) -> None:
     draft.emit(SeatVacated(seat, draft.table.last_finished))
 
 
-def adjust_credit(draft: Draft, command: commands.AdjustCredit, _: Request) -> None:
-    table, seat, amount = draft.table, command.seat, command.amount
-    require_none(why_no_adjustment(table, seat))
-    require(amount, "invalid/no-change")
-    credit = table.books.credit(seat)
-    require(amount > 0 or credit + amount >= 0, "insufficient-funds/seat", limit=max(credit, 0))
-    _require_room(credit + amount)
-    record_ruling(draft, command, None)
-    against = CAGE if command.against == "cage" else HOUSE
-    draft.emit(CreditAdjusted(seat, amount, against, "adjusted"))
+@dataclass(frozen=True)
+class LockSeat(SeatCommand):
+    """Stops a seat from betting or banking, or lets it again. Its bets stand."""
 
+    type = "lock_seat"
+    locked: bool = True
 
-def lock_seat(draft: Draft, command: commands.LockSeat, _: Request) -> None:
-    lock = draft.table.books.locks.get(command.seat)
-    require(draft.table.rules.betting == "terminals", "forbidden/chips")
-    require(lock != "unreconciled", "seat-locked/unreconciled")
-    require(bool(lock) != command.locked, "not-now/seat-is-so")
-    draft.emit(SeatsLocked((command.seat,), "staff" if command.locked else None))
-
-
-def reconcile_seats(draft: Draft, command: commands.Reconcile, _: Request) -> None:
-    table, seat, credit = draft.table, command.seat, command.credit
-    waiting = [name for name, lock in table.books.locks.items() if lock == "unreconciled"]
-    seats = tuple(name for name in waiting if seat in (None, name))
-    require_no_twin(table)
-    require(seats, "not-now/reconciled")
-    if credit is not None:
-        if seat is None:
-            raise Refused("invalid/no-seat")
-        require(keeps_credit(table, seat), "not-offered/no-credit")
-        require(credit >= 0, "invalid/credit")
-        _require_room(credit)
-    record_ruling(draft, command, None)
-    if seat is not None and credit is not None:
-        draft.emit(CreditAdjusted(seat, credit - table.books.credit(seat), HOUSE, "reconciled"))
-        for item in table.books.items:
-            if item.seat == seat and table.books.goes_with_credit(item):
-                items.clear(draft, item, "dropped")
-    draft.emit(SeatsLocked(seats, None))
+    def carry_out(self, draft: Draft, _: Request) -> None:
+        lock = draft.table.books.locks.get(self.seat)
+        require(draft.table.rules.betting == "terminals", "forbidden/chips")
+        require(lock != "unreconciled", "seat-locked/unreconciled")
+        require(bool(lock) != self.locked, "not-now/seat-is-so")
+        draft.emit(SeatsLocked((self.seat,), "staff" if self.locked else None))
 
 
 def payable(table: Table, seat: str) -> int:
@@ -165,5 +169,5 @@ def _require_no_receipt(table: Table, seat: str, since: int | None) -> None:
         require(since + others + 1 == books.next_receipt, "stale/receipt")
 
 
-def _require_room(credit: int) -> None:
+def require_room(credit: int) -> None:
     require(credit <= AMOUNT_MAX, "above-maximum/credit", limit=AMOUNT_MAX)

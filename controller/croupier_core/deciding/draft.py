@@ -1,6 +1,6 @@
 """A decision in the making."""
 
-from croupier_core.commands import Ruling
+from croupier_core.commands import Signed
 from croupier_core.doubts import is_twinned
 from croupier_core.events import Event
 from croupier_core.events.table import AlertRaised, AlertsCleared, Ruled
@@ -75,7 +75,7 @@ def require_open(table: Table) -> None:
 
 
 def record_ruling(
-    draft: Draft, ruling: Ruling, coup: int | None, request: Request | None = None
+    draft: Draft, ruling: Signed, coup: int | None, request: Request | None = None
 ) -> None:
     """The `request` is needed for a ruling that an office may make."""
     require(

@@ -1,9 +1,10 @@
 """The staff's list: money that the table cannot settle by itself."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from croupier_core.books import CAGE, HOUSE, SUSPENSE, ItemCause, Movement, OpenItem, account_of
-from croupier_core.commands import ClearItem, ItemOutcome
+from croupier_core.deciding.declaring import Ruling
 from croupier_core.deciding.draft import Draft, Refused, record_ruling, require, require_no_twin
 from croupier_core.deciding.funding import has_wallet
 from croupier_core.events.books import Booked, ItemCleared, ItemListed
@@ -11,6 +12,8 @@ from croupier_core.events.wallet import CallQueued
 from croupier_core.inputs import Request
 from croupier_core.state import Table
 from croupier_core.wallet import Call, CallKind
+
+ItemOutcome = Literal["paid", "dropped", "retry"]
 
 
 def add(
@@ -43,15 +46,27 @@ def add_correction(draft: Draft, source: str, seat: str, amount: int, coup: int)
     draft.emit(ItemListed(replace(item, amount=total)) if total else ItemCleared(item, "offset"))
 
 
-def clear_item(draft: Draft, command: ClearItem, _: Request) -> None:
-    table = draft.table
-    item = next((item for item in table.books.items if item.id == command.item), None)
-    if item is None or command.amount not in (None, item.amount):
-        raise Refused("stale/item")
-    require_no_twin(table)
-    require(command.outcome in outcomes(table, item), "not-now/no-retry")
-    record_ruling(draft, command, item.coup)
-    clear(draft, item, command.outcome)
+@dataclass(frozen=True)
+class ClearItem(Ruling):
+    """Takes an item off the staff's list: `paid` by hand, `dropped`, or sent again to the wallet.
+
+    Given the `amount` that the supervisor saw, it is refused as stale if that has changed.
+    """
+
+    type = "clear_item"
+    item: int
+    outcome: ItemOutcome
+    amount: int | None = None
+
+    def carry_out(self, draft: Draft, _: Request) -> None:
+        table = draft.table
+        item = next((item for item in table.books.items if item.id == self.item), None)
+        if item is None or self.amount not in (None, item.amount):
+            raise Refused("stale/item")
+        require_no_twin(table)
+        require(self.outcome in outcomes(table, item), "not-now/no-retry")
+        record_ruling(draft, self, item.coup)
+        clear(draft, item, self.outcome)
 
 
 def outcomes(table: Table, item: OpenItem) -> tuple[ItemOutcome, ...]:

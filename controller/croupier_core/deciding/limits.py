@@ -1,9 +1,10 @@
 """Changes limits: with notice, between coups, and until the table file changes that wager."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 
-from croupier_core.commands import NewLimits, SetLimits
+from croupier_core.deciding.declaring import Management
 from croupier_core.deciding.draft import Draft, record_ruling, require
 from croupier_core.events.limits import (
     LimitsApplied,
@@ -42,28 +43,48 @@ def limited(rules: Rules) -> Mapping[str, Offer]:
     }
 
 
-def set_limits(draft: Draft, command: SetLimits, request: Request) -> None:
-    table = draft.table
-    require(command.wagers, "invalid/no-limits")
-    asked = {name: _checked(table, name, new) for name, new in command.wagers.items()}
-    least = table.rules.notice_seconds
-    seconds = least if command.notice_seconds is None else command.notice_seconds
-    fits = least <= seconds <= NOTICE_SECONDS_MAX
-    require(fits, "invalid/notice", seconds=least, count=NOTICE_SECONDS_MAX)
-    record_ruling(draft, command, None, request)
-    noticed = [name for notice in table.notices for name in notice.wagers if name in asked]
-    _withdraw(draft, noticed)
-    now, filed = limited(table.rules), limited(table.next_rules or table.rules)
-    changes = {}
-    for name, limits in asked.items():
-        old = table.overrides.get(name) or Override(in_force(table, name), now[name])
-        new = Override(limits, filed.get(name))
-        # The present limits withdraw a notice, or else are kept against a change to the file.
-        if new.limits != old.limits or (new.filed != old.filed and name not in noticed):
-            changes[name] = new
-    if changes:
-        draft.emit(NoticeGiven(Notice(table.notices_given + 1, changes, seconds)))
-    apply_due(draft)
+@dataclass(frozen=True)
+class NewLimits:
+    """In minor units. One that is left out stays as it is now."""
+
+    min: int | None = None
+    max: int | None = None
+
+
+@dataclass(frozen=True)
+class SetLimits(Management):
+    """Changes these wagers' limits, from the first coup that opens after the notice.
+
+    The notice is the house's, unless `notice_seconds` is longer. A wager's earlier notice is
+    replaced, so naming its present limits withdraws that. A French game also has `bank`.
+    """
+
+    type = "set_limits"
+    wagers: Mapping[str, NewLimits]
+    notice_seconds: int | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        require(self.wagers, "invalid/no-limits")
+        asked = {name: _checked(table, name, new) for name, new in self.wagers.items()}
+        least = table.rules.notice_seconds
+        seconds = least if self.notice_seconds is None else self.notice_seconds
+        fits = least <= seconds <= NOTICE_SECONDS_MAX
+        require(fits, "invalid/notice", seconds=least, count=NOTICE_SECONDS_MAX)
+        record_ruling(draft, self, None, request)
+        noticed = [name for notice in table.notices for name in notice.wagers if name in asked]
+        _withdraw(draft, noticed)
+        now, filed = limited(table.rules), limited(table.next_rules or table.rules)
+        changes = {}
+        for name, limits in asked.items():
+            old = table.overrides.get(name) or Override(in_force(table, name), now[name])
+            new = Override(limits, filed.get(name))
+            # The present limits withdraw a notice, or else are kept against a change to the file.
+            if new.limits != old.limits or (new.filed != old.filed and name not in noticed):
+                changes[name] = new
+        if changes:
+            draft.emit(NoticeGiven(Notice(table.notices_given + 1, changes, seconds)))
+        apply_due(draft)
 
 
 def count_down(draft: Draft, ran: NoticeRan) -> None:

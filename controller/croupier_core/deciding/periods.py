@@ -1,16 +1,11 @@
 """Closes and opens the table, and accounts for its chips."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from croupier_core import commands
 from croupier_core.deciding import banking, cards, opening
-from croupier_core.deciding.draft import (
-    Draft,
-    record_ruling,
-    require,
-    require_none,
-    require_open,
-)
+from croupier_core.deciding.declaring import Management
+from croupier_core.deciding.draft import Draft, record_ruling, require, require_none, require_open
 from croupier_core.doubts import is_twinned
 from croupier_core.events.bank import BankChanged
 from croupier_core.events.period import ChipsMoved, TableClosed, TableOpened
@@ -22,42 +17,71 @@ from croupier_core.situation import now
 from croupier_core.state import Table
 
 
-def close_table(draft: Draft, command: commands.CloseTable, request: Request) -> None:
-    table = draft.table
-    require(not table.period.closed, "not-now/already-closed")
-    require_none(why_it_must_wait(table))
-    _check_counts(table, command.chips, command.drop)
-    require(command.chips is None or command.drop is not None, "invalid/no-drop")
-    record_ruling(draft, command, None, request)
-    opening.close_betting(draft, "dealer")
-    opening.drop_if_empty(draft)
-    opening.call_in_commission(draft)
-    _hand_back_bank(draft)
-    draft.emit(TableClosed(command.chips, command.drop))
+@dataclass(frozen=True)
+class CloseTable(Management):
+    """Ends the period of play, between coups. It calls in commission and hands back a bank.
+
+    Where chips are played, `chips` is the count of the tray, and needs the period's `drop`.
+    """
+
+    type = "close_table"
+    chips: int | None = None
+    drop: int | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        require(not table.period.closed, "not-now/already-closed")
+        require_none(why_it_must_wait(table))
+        _check_counts(table, self.chips, self.drop)
+        require(self.chips is None or self.drop is not None, "invalid/no-drop")
+        record_ruling(draft, self, None, request)
+        opening.close_betting(draft, "dealer")
+        opening.drop_if_empty(draft)
+        opening.call_in_commission(draft)
+        _hand_back_bank(draft)
+        draft.emit(TableClosed(self.chips, self.drop))
 
 
-def open_table(draft: Draft, command: commands.OpenTable, request: Request) -> None:
-    table = draft.table
-    require(table.period.closed, "not-now/already-open")
-    require_none(why_it_must_wait(table))
-    _check_counts(table, command.chips)
-    record_ruling(draft, command, None, request)
-    draft.emit(TableOpened(command.chips))
-    _count_as_seen(draft, table.kept + table.surplus + table.waiting)
-    if draft.table.period.difference:
-        draft.alert(phrase("chips-differ"))
-    opening.auto_open(draft)
+@dataclass(frozen=True)
+class OpenTable(Management):
+    """Starts a period of play. Where chips are played, `chips` is the count of the tray."""
+
+    type = "open_table"
+    chips: int | None = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        require(table.period.closed, "not-now/already-open")
+        require_none(why_it_must_wait(table))
+        _check_counts(table, self.chips)
+        record_ruling(draft, self, None, request)
+        draft.emit(TableOpened(self.chips))
+        _count_as_seen(draft, table.kept + table.surplus + table.waiting)
+        if draft.table.period.difference:
+            draft.alert(phrase("chips-differ"))
+        opening.auto_open(draft)
 
 
-def move_chips(
-    draft: Draft, command: commands.ChipFill | commands.ChipCredit, request: Request
-) -> None:
-    _check_counts(draft.table, command.amount)
-    require(command.amount, "invalid/no-chips")
-    require_open(draft.table)
-    record_ruling(draft, command, None, request)
-    filled = isinstance(command, commands.ChipFill)
-    draft.emit(ChipsMoved("fill" if filled else "credit", command.amount))
+@dataclass(frozen=True)
+class ChipFill(Management):
+    """Records chips that have come from the cage to the tray."""
+
+    type = "chip_fill"
+    amount: int
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        _move_chips(draft, self, request, "fill")
+
+
+@dataclass(frozen=True)
+class ChipCredit(Management):
+    """Records chips that have gone from the tray to the cage."""
+
+    type = "chip_credit"
+    amount: int
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        _move_chips(draft, self, request, "credit")
 
 
 def why_it_must_wait(table: Table) -> str | None:
@@ -73,6 +97,16 @@ def why_it_must_wait(table: Table) -> str | None:
     if table.waiting or table.unkeyed_draws:
         return "not-now/cards-waiting"
     return "not-now/twin" if table.has_accounts and is_twinned(table) else None
+
+
+def _move_chips(
+    draft: Draft, command: ChipFill | ChipCredit, request: Request, kind: Literal["fill", "credit"]
+) -> None:
+    _check_counts(draft.table, command.amount)
+    require(command.amount, "invalid/no-chips")
+    require_open(draft.table)
+    record_ruling(draft, command, None, request)
+    draft.emit(ChipsMoved(kind, command.amount))
 
 
 def _check_counts(table: Table, *amounts: int | None) -> None:

@@ -1,12 +1,14 @@
 """What players do in the French games: from their terminals, or through the croupier."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal, Self
 
-from croupier_core import commands
 from croupier_core.bank import Bank, Vacancy
+from croupier_core.commands import Role
 from croupier_core.deciding import funding, limits, opening
 from croupier_core.deciding.banking import french_game, hand_on, move_on, pay_out, reversible
+from croupier_core.deciding.declaring import Filled, TableCommand
 from croupier_core.deciding.draft import (
     Draft,
     Refused,
@@ -16,7 +18,7 @@ from croupier_core.deciding.draft import (
     require_open,
 )
 from croupier_core.events.bank import BankChanged, BankPosted, Chose
-from croupier_core.games.base import Choose
+from croupier_core.games import base as steps
 from croupier_core.inputs import Request
 from croupier_core.limits import AMOUNT_MAX, BANK
 from croupier_core.situation import bank_turn, next_step, pays_in_chips, player_of
@@ -58,31 +60,76 @@ def check_stake(table: Table, bank: Bank, bet: Bet, own: Sequence[Bet]) -> None:
             raise Refused("above-maximum/wager", wager=wager, limit=most, least=least, most=most)
 
 
-def choose(draft: Draft, command: commands.Choose, request: Request) -> None:
-    table = draft.table
-    current_coup(table, command.coup)
-    step = next_step(table)
-    if table.hold or not isinstance(step, Choose) or step.hand != command.hand:
-        raise Refused("out-of-turn/hand")
-    _answers_for(request, player_of(table, step.hand))
-    require(command.choice in step.options, "out-of-turn/choice", names=", ".join(step.options))
-    draft.emit(Chose(step.question, command.choice, by=request.client))
+@dataclass(frozen=True)
+class Choose(TableCommand):
+    """Answers a `choose` prompt, from the seat that holds the hand or from the croupier."""
+
+    type = "choose"
+    roles = ("terminal", "dealer")
+    rank = 20
+    coup: Filled[int]
+    hand: Filled[str]
+    choice: Filled[Literal["card", "stand", "natural", "no-natural"]]
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        current_coup(table, self.coup)
+        step = next_step(table)
+        if table.hold or not isinstance(step, steps.Choose) or step.hand != self.hand:
+            raise Refused("out-of-turn/hand")
+        _answers_for(request, player_of(table, step.hand))
+        require(self.choice in step.options, "out-of-turn/choice", names=", ".join(step.options))
+        draft.emit(Chose(step.question, self.choice, by=request.client))
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        if table.bank and table.coup and isinstance(step := next_step(table), steps.Choose):
+            options: Any = step.options
+            yield from (cls(table.coup.id, step.hand, choice) for choice in options)
 
 
 def least_post(table: Table, bank: Bank, seat: str) -> int:
     return bank.asking or max(limits.in_force(table, BANK).min - bank.bids.get(seat, 0), 1)
 
 
-def post_bank(draft: Draft, command: commands.PostBank, request: Request) -> None:
-    table, amount = draft.table, command.amount
-    _between_coups(table)
-    seat = paying_seat(table, request, command.seat)
-    check_post(table, seat, amount, command.turn)
-    funding.require_funds(table, seat, amount)
-    if table.rules.money == "wallet":
-        funding.reserve_bank(draft, request.id, seat, amount, command.turn)
-    else:
-        accept_post(draft, seat, amount)
+@dataclass(frozen=True)
+class BankCommand(TableCommand):
+    """`turn` repeats `state.bank.turn`, so that a late or doubled answer is refused as stale."""
+
+    roles: ClassVar[tuple[Role, ...]] = ("terminal", "dealer")
+    turn: Filled[str]
+
+
+@dataclass(frozen=True)
+class PostBank(BankCommand):
+    """Takes the bank that is offered or, at an auction, bids or adds to a bid.
+
+    A wallet debits `amount` first, as for a bet. With chips, the croupier names the `seat`.
+    """
+
+    type = "post_bank"
+    stakes = True
+    rank = 23
+    amount: int
+    seat: Filled[str | None] = None
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table, amount = draft.table, self.amount
+        _between_coups(table)
+        seat = paying_seat(table, request, self.seat)
+        check_post(table, seat, amount, self.turn)
+        funding.require_funds(table, seat, amount)
+        if table.rules.money == "wallet":
+            funding.reserve_bank(draft, request.id, seat, amount, self.turn)
+        else:
+            accept_post(draft, seat, amount)
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        bank = table.bank
+        if bank and not (table.coup or bank.holder) and pays_in_chips(table):
+            amount = bank.asking or limits.in_force(table, BANK).min
+            yield from (cls(bank_turn(table), amount, seat) for seat in table.rules.seats)
 
 
 def check_post(table: Table, seat: str, amount: int, turn: str) -> None:
@@ -119,66 +166,135 @@ def accept_post(draft: Draft, seat: str, amount: int, debit: str | None = None) 
         )
 
 
-def award_bank(draft: Draft, command: commands.AwardBank, _: Request) -> None:
-    bank = _between_coups(draft.table)
-    _check_turn(draft.table, command.turn)
-    highest = command.seat in bank.bids and bank.bids[command.seat] == max(bank.bids.values())
-    require(highest, "not-now/outbid")
-    for seat, amount in bank.bids.items():
-        if seat != command.seat:
-            bank = pay_out(draft, bank, seat, amount, "outbid")
-    _install(draft, bank, command.seat, bank.bids[command.seat])
+@dataclass(frozen=True)
+class AwardBank(BankCommand):
+    """Ends the auction in favour of a highest bidder."""
+
+    type = "award_bank"
+    roles = ("dealer",)
+    rank = 24
+    seat: Filled[str]
+
+    def carry_out(self, draft: Draft, _: Request) -> None:
+        bank = _between_coups(draft.table)
+        _check_turn(draft.table, self.turn)
+        highest = self.seat in bank.bids and bank.bids[self.seat] == max(bank.bids.values())
+        require(highest, "not-now/outbid")
+        for seat, amount in bank.bids.items():
+            if seat != self.seat:
+                bank = pay_out(draft, bank, seat, amount, "outbid")
+        _install(draft, bank, self.seat, bank.bids[self.seat])
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        if table.bank and not table.coup:
+            yield from (cls(bank_turn(table), seat) for seat in table.bank.bids)
 
 
-def take_back_bank(draft: Draft, command: commands.TakeBackBank, _: Request) -> None:
-    """It mends the croupier's slip. What a player has posted from a terminal is binding."""
-    table, seat = draft.table, command.seat
-    bank = _player_bank(table)
-    require(pays_in_chips(table), "forbidden/binding")
-    _check_turn(table, command.turn)
-    require(seat in bank.funds, "wrong-seat/no-funds")
-    if bank.holder:
-        _vacate(draft, bank)
-    else:
-        bids = {other: bid for other, bid in _between_coups(table).bids.items() if other != seat}
-        _put_back(draft, bank, replace(bank, bids=bids))
+@dataclass(frozen=True)
+class TakeBackBank(BankCommand):
+    """With chips, undoes a seat's whole bid, or its bank until a stake or a card meets it.
+
+    The same seat is asked again, or the auction goes on with the bids that it had.
+    """
+
+    type = "take_back_bank"
+    roles = ("dealer",)
+    rank = 22
+    seat: Filled[str]
+
+    def carry_out(self, draft: Draft, _: Request) -> None:
+        """It mends the croupier's slip. What a player has posted from a terminal is binding."""
+        table, seat = draft.table, self.seat
+        bank = _player_bank(table)
+        require(pays_in_chips(table), "forbidden/binding")
+        _check_turn(table, self.turn)
+        require(seat in bank.funds, "wrong-seat/no-funds")
+        if bank.holder:
+            _vacate(draft, bank)
+        else:
+            bids = {
+                other: bid for other, bid in _between_coups(table).bids.items() if other != seat
+            }
+            _put_back(draft, bank, replace(bank, bids=bids))
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        if table.bank and not table.cards and pays_in_chips(table):
+            yield from (cls(bank_turn(table), seat) for seat in table.bank.funds)
 
 
-def decline_bank(draft: Draft, command: commands.DeclineBank, request: Request) -> None:
-    table = draft.table
-    bank = _between_coups(table)
-    require(bank.asked, "out-of-turn/not-offered")
-    _answers_for(request, bank.asked[0])
-    _check_turn(table, command.turn)
-    if len(bank.asked) > 1:
-        bank = replace(bank, asked=bank.asked[1:])
-    else:
-        bank = french_game(table.rules).after_refusals(bank, table.rules)
-    draft.emit(BankChanged(replace(bank, turn=bank.turn + 1)))
+@dataclass(frozen=True)
+class DeclineBank(BankCommand):
+    """Lets the offer of the bank go on to the next seat."""
+
+    type = "decline_bank"
+    rank = 25
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        bank = _between_coups(table)
+        require(bank.asked, "out-of-turn/not-offered")
+        _answers_for(request, bank.asked[0])
+        _check_turn(table, self.turn)
+        if len(bank.asked) > 1:
+            bank = replace(bank, asked=bank.asked[1:])
+        else:
+            bank = french_game(table.rules).after_refusals(bank, table.rules)
+        draft.emit(BankChanged(replace(bank, turn=bank.turn + 1)))
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        if table.bank and not table.coup:
+            yield cls(bank_turn(table))
 
 
-def pass_bank(draft: Draft, command: commands.PassBank, request: Request) -> None:
-    table = draft.table
-    bank, game = _between_coups(table), french_game(table.rules)
-    if bank.holder is None:
-        raise Refused("out-of-turn/no-holder")
-    _answers_for(request, bank.holder)
-    _check_turn(table, command.turn)
-    require(bank.coups >= game.coups_before_passing, "not-now/undealt-bank")
-    asked = game.successors(table.rules, bank.holder)
-    offered = replace(bank, holder=None, asked=asked, asking=bank.amount, passed_by=bank.holder)
-    hand_on(draft, bank, replace(offered, turn=bank.turn + 1), "passed")
+@dataclass(frozen=True)
+class PassBank(BankCommand):
+    """Withdraws the bank between coups, and offers it to the others at the same amount."""
+
+    type = "pass_bank"
+    rank = 27
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        bank, game = _between_coups(table), french_game(table.rules)
+        if bank.holder is None:
+            raise Refused("out-of-turn/no-holder")
+        _answers_for(request, bank.holder)
+        _check_turn(table, self.turn)
+        require(bank.coups >= game.coups_before_passing, "not-now/undealt-bank")
+        asked = game.successors(table.rules, bank.holder)
+        offered = replace(bank, holder=None, asked=asked, asking=bank.amount, passed_by=bank.holder)
+        hand_on(draft, bank, replace(offered, turn=bank.turn + 1), "passed")
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        if table.bank and not table.coup:
+            yield cls(bank_turn(table))
 
 
-def keep_bank(draft: Draft, command: commands.KeepBank, request: Request) -> None:
-    table = draft.table
-    bank = _between_coups(table)
-    require(bank.holder, "out-of-turn/no-holder")
-    _answers_for(request, bank.holder)
-    _check_turn(table, command.turn)
-    require(table.rules.auto_open and not table.paused, "not-now/croupier-opens")
-    opening.require_betting_may_open(table)
-    opening.open_betting(draft)
+@dataclass(frozen=True)
+class KeepBank(BankCommand):
+    """The banker plays on. With `auto_open`, this is what opens the next calls."""
+
+    type = "keep_bank"
+    rank = 26
+
+    def carry_out(self, draft: Draft, request: Request) -> None:
+        table = draft.table
+        bank = _between_coups(table)
+        require(bank.holder, "out-of-turn/no-holder")
+        _answers_for(request, bank.holder)
+        _check_turn(table, self.turn)
+        require(table.rules.auto_open and not table.paused, "not-now/croupier-opens")
+        opening.require_betting_may_open(table)
+        opening.open_betting(draft)
+
+    @classmethod
+    def candidates(cls, table: Table) -> Iterator[Self]:
+        if table.bank and not table.coup:
+            yield cls(bank_turn(table))
 
 
 def _install(draft: Draft, bank: Bank, seat: str, amount: int) -> None:

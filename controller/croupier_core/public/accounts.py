@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from croupier_core.books import Lock, OpenItem, Receipt
-from croupier_core.commands import ItemOutcome
 from croupier_core.deciding import cashier, items
+from croupier_core.deciding.items import ItemOutcome
 from croupier_core.rules import MoneySource
 from croupier_core.state import Table
 

@@ -6,12 +6,11 @@ answer can depend on one.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from croupier_core import commands
 from croupier_core.cards import DECK, Card
 from croupier_core.commands import CardAt
 from croupier_core.deciding import amendments, rulings
+from croupier_core.deciding.declaring import ANYONE, Ruling
 from croupier_core.deciding.draft import Draft, Refused, require
 from croupier_core.games import GAMES, game_of
 from croupier_core.games.base import Complete, Draw, Game, Layout
@@ -25,7 +24,6 @@ from croupier_core.situation import layout, public_faces
 from croupier_core.state import Finished, Hands, Table
 
 Faces = Mapping[str, tuple[Card | None, ...]]
-_UNSIGNED: dict[str, Any] = {"staff": "anyone", "reason": "any"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def preview(
         if revision is None:
             require(past is None, "stale/missing", command="preview", field="revision")
             return _resumed(blind, coup, hands, stand_in), None
-        _try(blind, commands.Correct(coup, revision, _whole(hands), **_UNSIGNED))
+        _try(blind, rulings.Correct(coup, revision, _whole(hands), **ANYONE))
         return _complete(game, given, _whole(hands)), None
     except Refused as refusal:
         return replace(given, draws=_short_hand(past, hands) if past else None), refusal
@@ -80,12 +78,8 @@ def _blinded(table: Table, stand_in: Card) -> Table:
     return table.with_(ledger=replace(table.ledger, cards=tuple(map(blind, table.ledger.cards))))
 
 
-def _try(table: Table, ruling: commands.Correct | commands.Resume) -> None:
-    request = Request("", "dealer", "", ruling)
-    if isinstance(ruling, commands.Correct):
-        rulings.correct(Draft(table), ruling, request)
-    else:
-        rulings.resume(Draft(table), ruling, request)
+def _try(table: Table, ruling: Ruling) -> None:
+    ruling.carry_out(Draft(table), Request("", "dealer", "", ruling))
 
 
 def _whole(hands: Faces) -> Hands:
@@ -112,7 +106,7 @@ def _resumed(table: Table, coup: int, hands: Faces, stand_in: Card) -> Preview:
     finding, game = rulings.held_for(table, coup), game_of(table)
     ruled = _changed_cards(table, hands)
     require(ruled, "invalid/same-cards")
-    _try(table, commands.Resume(coup, ruled, **_UNSIGNED))
+    _try(table, rulings.Resume(coup, ruled, **ANYONE))
     draft = Draft(table)
     left_over = amendments.put_cards(draft, ruled, finding)
     # A kept card is turned up as it is dealt, but all that the copy has of it is the stand-in.

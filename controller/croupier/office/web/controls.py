@@ -18,14 +18,16 @@ from croupier.office.web.exchange import (
     understood,
 )
 from croupier.web.json_bodies import read_fields, refusal
-from croupier_core.commands import ID_LENGTH_MAX, Management
-from croupier_core.deciding import Refused
+from croupier_core.commands import ID_LENGTH_MAX
+from croupier_core.deciding import TABLE_COMMANDS, Refused
+from croupier_core.deciding.declaring import Management
 from croupier_core.public.period import PeriodView
 
 # The fields that a page may give. The signed-in name is never among them.
 COMMANDS = {
     kind.type: [field.name for field in dataclasses.fields(kind) if field.name != "staff"]
-    for kind in Management.__subclasses__()
+    for kind in TABLE_COMMANDS.values()
+    if issubclass(kind, Management)
 }
 _PERIOD = TypeAdapter(PeriodView)
 

@@ -21,11 +21,10 @@ from croupier.office.web.controls import require_answering
 from croupier.office.web.exchange import Query, answer, bad_request, not_found, understood
 from croupier.office.web.views import record_view
 from croupier.web.json_bodies import refusal
-from croupier_core.commands import Management, Ruling
-from croupier_core.deciding import Refused
+from croupier_core.deciding import TABLE_COMMANDS, Refused
+from croupier_core.deciding.declaring import Ruling
 
-_KINDS = (*Ruling.__subclasses__(), *Management.__subclasses__())
-RULINGS = (review.ANY, *(kind.type for kind in _KINDS if hasattr(kind, "type")))
+RULINGS = (review.ANY, *(name for name, kind in TABLE_COMMANDS.items() if issubclass(kind, Ruling)))
 PICTURE_PARTS_MAX = 120  # enough for the largest that a camera may give
 REST_SECONDS = 0.03  # keeps within a table's limit on commands
 NAMING = ("record", "table", "coup")
