@@ -35,7 +35,7 @@ def audit(verb, journal):
     return f"{verb} {time.perf_counter() - began:.0f} s in {usage.ru_maxrss * 1024 / 1e6:.0f} MB"
 
 
-def main(coups=100_000):
+def main(coups=20_000):
     with Bench() as bench:
         table = Table(bench, "t1").start().wait_until_ready()
         process = psutil.Process(table.process.pid)

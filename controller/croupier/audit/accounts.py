@@ -35,16 +35,23 @@ class Span:
         return in_period and self.shoe in (None, max(shoe, 1))
 
     def play(
-        self, journal: JournalView, and_while: Callable[[], bool] = lambda: False
+        self,
+        journal: JournalView,
+        and_while: Callable[[], bool] = lambda: False,
+        *,
+        whole: bool = False,
     ) -> Iterator[Played]:
-        """From a checkpoint before the span until none of its coups can be corrected."""
+        """From a checkpoint before the span until none of its coups can be corrected.
+
+        It skims the journal, unless asked for the `whole` of it.
+        """
         if (shoes := self._shoes(journal)) is None:
             return
         first, last = shoes
         start = journal.before_shoe(first) if first > 1 else BEGINNING
         beyond = (each.number for each in journal.checkpoints if each.shoe > last + 1)
         total = next(beyond, journal.length) - start.number
-        for played in journal.play(start):
+        for played in journal.play(start) if whole else journal.skim(start):
             journal.progress(played.number - start.number, total)
             yield played
             table = played.after
@@ -92,7 +99,7 @@ class CoupRecord:
     number: int | None = None
     dealer: str | None = None
     entry: int = 0  # the one that finished it
-    cards: Cards = ()  # with concealed faces
+    cards: Cards = ()  # with concealed faces, unless the journal was skimmed
     revisions: list[Revision] = field(default_factory=list)
     bets: dict[tuple[str, str], BetRecord] = field(default_factory=dict)
 

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,6 +11,7 @@ from croupier.journal.mark import Mark, mark_path, read_mark
 from croupier.journal.reading import JournalReader, Row, rule_out_the_disk
 from croupier.journal.records import Entry, JournalDamage, Step
 from croupier.journal.replaying import Replay
+from croupier_core.events import Event
 from croupier_core.state import Table
 
 Progress = Callable[[int, int], None]  # how much is done, and of how much
@@ -26,8 +26,7 @@ class Checkpoint(NamedTuple):
 BEGINNING = Checkpoint(0, 0, "")
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(NamedTuple):
     """An entry, and the table around each of its events. It holds concealed faces."""
 
     number: int
@@ -38,9 +37,12 @@ class Played:
 
     @classmethod
     def of(cls, row: Row, replay: Replay) -> Self:
-        before = replay.table
-        steps = replay.play(row.number, row.entry)
-        return cls(row.number, row.entry, before, steps, replay.table)
+        number, entry, before = row.number, row.entry, replay.table
+        return tuple.__new__(cls, (number, entry, before, replay.play(number, entry), replay.table))
+
+    @property
+    def events(self) -> list[Event]:
+        return [step.event for step in self.steps]
 
 
 def has_backlog(table: Table) -> bool:
@@ -95,7 +97,7 @@ class JournalView(JournalReader):
         start = self.checkpoints[-1].number
         with self.reading():
             replay = self.replay_from(start)
-            for row in self.rows(start + 1):
+            for row in self.rows(start + 1, messages=False):
                 replay.play(row.number, row.entry)
             return replay.table_to_go_on_from()
 
@@ -109,6 +111,18 @@ class JournalView(JournalReader):
             replay = self.replay_from(start.number)
             for row in self.rows(start.number + 1):
                 yield Played.of(row, replay)
+
+    def skim(self, start: Checkpoint) -> Iterator[Played]:
+        """As `play`, in far less time, for a reader of neither the ledger nor the messages.
+
+        It leaves out `CARD_EVENTS`, and the entries that have no others.
+        """
+        with self.reading():
+            replay = self.replay_from(start.number)
+            for number, entry, _ in self.rows(start.number + 1, messages=False):
+                before = replay.table
+                if steps := replay.play(number, entry, card_events=False):
+                    yield Played(number, entry, before, steps, replay.table)
 
     def start_of_shoe(self, shoe: int) -> Checkpoint:
         return self.checkpoints[self._position_of_shoe(shoe)]

@@ -15,7 +15,7 @@ from croupier_core.limits import Override
 from croupier_core.period import Period
 from croupier_core.state import Table
 
-_RULED = (NoticeGiven, TableOpened, TableClosed, ChipsMoved)
+_RULED = frozenset((NoticeGiven, TableOpened, TableClosed, ChipsMoved))
 
 
 def of_management(step: Step) -> tuple[str, str] | None:
@@ -53,9 +53,10 @@ def management_summary(table: Table) -> Iterator[str]:
 
 def management_faults(played: Played) -> Iterator[str]:
     ruled = False
-    for event, before, _ in played.steps:
+    for step in played.steps:
+        event, before = step.event, step.before
         ruled = ruled or isinstance(event, Ruled)
-        if isinstance(event, _RULED) and not ruled:
+        if not ruled and type(event) in _RULED:
             yield "it changes the limits, the period or the chips without a ruling."
         if isinstance(event, LimitsApplied) and not _are_due(event.wagers, before):
             yield "limits came into force before their notice had run, or during a coup."

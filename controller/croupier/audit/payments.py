@@ -6,12 +6,15 @@ from dataclasses import replace
 
 from croupier.audit.journal_view import Played
 from croupier_core import wagers
-from croupier_core.events.bank import BankPosted, StakesCarried, Transferred
+from croupier_core.events.bank import BankChanged, BankPosted, StakesCarried, Transferred
 from croupier_core.events.betting import BetCancelled, BetPlaced, CoupFreed, Paid, Settled
 from croupier_core.events.coup import CoupDropped, CoupFinished, ResultRevised
 from croupier_core.events.table import RulesAdopted
 from croupier_core.games.french import takings
 from croupier_core.state import Bet, Finished, Hands, Result, Table
+
+# With no bank and no bets, only these can call for a payment, or make one.
+_PAYING = frozenset((BankChanged, BetPlaced, ResultRevised, Settled, StakesCarried, Transferred))
 
 
 def faces(result: Result) -> Hands:
@@ -19,15 +22,16 @@ def faces(result: Result) -> Hands:
 
 
 def check_payments(played: Played) -> Iterator[str]:
+    before, after, events = played.before, played.after, played.events
+    if not (before.bank or before.bets_stand) and _PAYING.isdisjoint(map(type, events)):
+        return
     due = _Due(played)
-    events = [step.event for step in played.steps]
     if [event for event in events if isinstance(event, Settled)] != due.settlements:
         yield "its settlements are not what the cards and the pay table give."
     transfers = (event for event in events if isinstance(event, Transferred))
     adjusted = {each.seat: each.amount for each in transfers if each.cause == "adjustment"}
     if adjusted != {seat: amount for seat, amount in due.adjustments.items() if amount}:
         yield "its adjustments are not what the correction gives."
-    before, after = played.before, played.after
     # New rules can end one bank and begin another.
     if before.bank and after.bank and not any(isinstance(e, RulesAdopted) for e in events):
         if after.bank.cagnotte - before.bank.cagnotte != due.cagnotte:
@@ -51,7 +55,7 @@ class _Due:
         self.adjustments: Counter[str] = Counter()
         self.cagnotte = 0
         self.taken_back = 0  # returns that a new revision replaces
-        self._events = [step.event for step in played.steps]
+        self._events = played.events
         self._was_carried = bool(played.before.coup and played.before.coup.carried)
         for position, (event, before, after) in enumerate(played.steps):
             match event:

@@ -4,13 +4,17 @@ It shares the tableau and the pay tables with the table, but none of the code th
 """
 
 import json
+import re
 from collections.abc import Iterator
+
+from pydantic_core import from_json
 
 from croupier.audit.journal_view import Played
 from croupier.audit.payments import check_payments, faces
-from croupier.journal.records import Step
+from croupier.journal.records import Step, Stored
 from croupier.messages import body
 from croupier_core import tableau
+from croupier_core.cards import Card
 from croupier_core.events.bank import Transferred
 from croupier_core.events.betting import Settled
 from croupier_core.events.coup import CoupFinished, ResultRevised
@@ -25,6 +29,10 @@ _FIELDS = (
     "coup", "shoe", "number", "revision", "status", "hands", "winner", "outcomes", "player_pair",
     "banker_pair", "natural", "checked_by", "client", "net", "commission_owed", "bets", "amount",
 )  # fmt: skip
+_RESULT = ('{"type":"result"',)
+_STAMP = re.compile(r'\A\{"type":"result","at":"[-:.0-9TZ]+","seq":[1-9][0-9]*,')
+_PAYMENTS = ('{"type":"settlement"', '{"type":"transfer"')
+_in_one_spelling = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
 def recount(played: Played) -> Iterator[str]:
@@ -50,10 +58,9 @@ def recount(played: Played) -> Iterator[str]:
     if results or (played.before.hold and not played.after.hold):
         yield from _cards_in_two_results(played.after)
     yield from check_payments(played)
-    sent = [gist for _, gist in _published(played, "result")]
-    if sent != [_gist(body(result_view(result))) for result in results]:
+    if not _results_agree(played, results):
         yield "the results that it published are not those that replay gives."
-    if not _letters_agree(played):
+    if not _payments_agree(played):
         yield "the settlements that it published are not those that replay gives."
 
 
@@ -63,14 +70,16 @@ def _of_other_cards(step: Step, result: Result) -> bool:
 
 def _as_in_the_ledger(result: Result, table: Table) -> bool:
     cards = table.ledger.of_coup(result.coup)
-    hands = {*result.hands, *(card.hand for card in cards)}
-    dealt = {hand: tuple(card.shown for card in cards if card.hand == hand) for hand in hands}
-    return result.cards == tuple(card.id for card in cards) and result.hands == dealt
+    dealt: dict[str, tuple[Card | None, ...]] = dict.fromkeys(result.hands, ())
+    for card in cards:
+        dealt[card.hand] = (*dealt.get(card.hand, ()), card.shown)
+    return result.cards == tuple([card.id for card in cards]) and result.hands == dealt
 
 
 def _cards_in_two_results(table: Table) -> Iterator[str]:
     """A correction may take a later coup's card, but then the table holds until that is void."""
-    if table.hold:
+    named = [card for past in table.history for card in past.result.cards]
+    if table.hold or len(set(named)) == len(named):
         return
     coups: dict[int, int] = {}
     for result in (past.result for past in table.history if past.result.status != "void"):
@@ -97,32 +106,40 @@ def _drawn_by_the_rules(hands: Hands, rules: Rules) -> bool:
         return False
     if rules.game != "punto-banco":  # in the others, the players choose
         return True
-    sizes = {"player": 2, "banker": 2}
-    while hand := tableau.next_hand(*(hands[name][:size] for name, size in sizes.items())):
-        sizes[hand] += 1
-        if sizes[hand] > len(hands[hand]):
+    drawn = {"player": hands["player"][:2], "banker": hands["banker"][:2]}
+    while hand := tableau.next_hand(drawn["player"], drawn["banker"]):
+        if drawn[hand] == hands[hand]:
             return False
-    return all(len(hands[hand]) == size for hand, size in sizes.items())
+        drawn[hand] = hands[hand]
+    return (drawn["player"], drawn["banker"]) == (hands["player"], hands["banker"])
 
 
-def _letters_agree(played: Played) -> bool:
+def _results_agree(played: Played, results: list[Result]) -> bool:
+    sent = [message.body for message in _published(played, _RESULT)]
+    due = [body(result_view(result)) for result in results]
+    if [_STAMP.sub("{", text) for text in sent] == due:  # as they are if this release wrote them
+        return True
+    return [*map(_audited, sent)] == [*map(_audited, due)]
+
+
+def _payments_agree(played: Played) -> bool:
     """Each went to its own client, and any other message is a wallet's copy of one."""
     due = {
-        (f"client/{written.client}", _gist(body(written)))
-        for event, _, after in played.steps
-        if isinstance(event, Settled | Transferred)
-        for written in messages_of(event, after)
+        (f"client/{written.client}", _audited(body(written)))
+        for step in played.steps
+        if isinstance(step.event, (Settled, Transferred))
+        for written in messages_of(step.event, step.after)
     }
-    sent = {*_published(played, "settlement"), *_published(played, "transfer")}
-    return due <= sent and {gist for _, gist in sent} == {gist for _, gist in due}
+    sent = {(message.topic, _audited(message.body)) for message in _published(played, _PAYMENTS)}
+    return due == sent or (due <= sent and {text for _, text in sent} == {text for _, text in due})
 
 
-def _published(played: Played, kind: str) -> Iterator[tuple[str, str]]:
-    opening = f'{{"type":"{kind}"'
-    return ((m.topic, _gist(m.body)) for m in played.entry.messages if m.body.startswith(opening))
+def _published(played: Played, openings: tuple[str, ...]) -> list[Stored]:
+    return [message for message in played.entry.messages if message.body.startswith(openings)]
 
 
-def _gist(text: str) -> str:
-    message = json.loads(text)
+def _audited(text: str) -> str:
+    """The part of a message that replay must give again."""
+    message = from_json(text)
     dues = message.get("dues", [])  # format 1 had none
-    return json.dumps([dues, *(message.get(name) for name in _FIELDS)], sort_keys=True)
+    return _in_one_spelling([dues, *map(message.get, _FIELDS)])

@@ -115,7 +115,7 @@ class _ShoeReport:
         self.books = ShoeBooks(shoe)
         accounts, records = Accounts(), []
         span, forgotten = Span(shoe), False
-        for played in span.play(journal):
+        for played in span.play(journal, whole=True):
             records += accounts.read(played)
             self.books.read(played)
             for step in played.steps:

@@ -3,6 +3,7 @@
 import csv
 from codecs import StreamWriter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
 from croupier.audit import wording
@@ -26,6 +27,7 @@ def write_sheet(journal: JournalView, name: str, span: Span, file: StreamWriter)
         writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
 
 
+@lru_cache(1024)  # most cells are one of a few words
 def as_text(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from taking the cell for a formula."""
     formula = normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@"))

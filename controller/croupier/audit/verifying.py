@@ -1,7 +1,7 @@
 """Checks a whole journal. A fault is named by its row, and never quotes a card."""
 
 import sqlite3
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,10 +13,14 @@ from croupier.journal.forks import pending_fork
 from croupier.journal.format1.checkpoints import comparable
 from croupier.journal.reading import NONSENSE, Row, fault_of, rule_out_the_disk
 from croupier.journal.records import UPGRADE
-from croupier.journal.replaying import Replay
+from croupier.journal.replaying import CARD_EVENTS, Replay
 from croupier.troubles import is_damage
 from croupier_core.events.betting import Settled
-from croupier_core.events.coup import CoupFinished, ResultRevised
+from croupier_core.events.coup import CoupFinished, CoupOpened, ResultRevised
+
+ROWS_PER_PROGRESS = 100
+_OPENING_A_COUP = CARD_EVENTS | {CoupOpened}
+_OF_CARDS = tuple(f'{{"type":"{kind}"' for kind in ("card_drawn", "table_changed"))
 
 
 class Anchor(NamedTuple):
@@ -63,7 +67,8 @@ class Verifier:
         for (stray,) in journal.db.execute("SELECT id FROM entries WHERE id < 1"):
             yield f"Entry {stray} was added."
         for row in journal.rows():
-            journal.progress(row.number, journal.length)
+            if row.number % ROWS_PER_PROGRESS == 0:
+                journal.progress(row.number, journal.length)
             digest = _hash(row, stored)
             if row.number > journal.length:
                 yield f"Entry {row.number} was added after the head, entry {journal.length}."
@@ -74,7 +79,8 @@ class Verifier:
                 yield f"Entry {row.number}, or one of its messages, was changed or moved."
                 self._replay = None
             else:
-                yield from (f"Entry {row.number}: {fault}" for fault in self._check(row))
+                for fault in self._check(row):
+                    yield f"Entry {row.number}: {fault}"
                 digest = row.hash
                 if row.number == journal.length and row.hash != journal.head_hash:
                     yield f"Entry {row.number} is not the one that the journal's head names."
@@ -89,7 +95,7 @@ class Verifier:
                 self._replay = self._journal.replay_from(row.number) if entry.checkpoint else None
                 return []
             played = Played.of(row, replay)
-            faults = [*recount(played), *management_faults(played), *self.books.faults(played)]
+            faults = [] if _only_deals_cards(played, replay) else self._audit(played)
             # Replay goes on from an upgrade's checkpoint, so that is held to the table before it.
             altered = entry.source == UPGRADE and comparable(played.after) != comparable(
                 played.before
@@ -101,20 +107,24 @@ class Verifier:
         if entry.shoe != played.after.shoe.number:
             faults.append("its shoe is not the one that replay gives.")
         self._replay = replay
-        for step in played.steps:
-            self.results += isinstance(step.event, CoupFinished | ResultRevised)
-            self.settlements += isinstance(step.event, Settled)
         return faults
+
+    def _audit(self, played: Played) -> list[str]:
+        kinds = [type(step.event) for step in played.steps]
+        self.results += kinds.count(CoupFinished) + kinds.count(ResultRevised)
+        self.settlements += kinds.count(Settled)
+        return [*recount(played), *management_faults(played), *self.books.faults(played)]
 
     def _messages(self) -> Iterator[str]:
         """The chain covers what each message says. This covers where it stands."""
         journal = self._journal
         last, last_entry = 0, 1
-        seqs: Counter[str] = Counter()
+        seqs: dict[str, int] = defaultdict(int)
         total = journal.db.execute("SELECT max(id) FROM messages").fetchone()[0]
         query = "SELECT id, entry, topic, seq FROM messages ORDER BY id"
         for number, entry, topic, seq in journal.db.execute(query):
-            journal.progress(number, total)
+            if number % ROWS_PER_PROGRESS == 0:
+                journal.progress(number, total)
             if number > last + 1:
                 yield f"{_rows('Message', last + 1, number - 1)} removed or moved."
             if number < 1 or not 1 <= entry <= journal.length:
@@ -144,6 +154,19 @@ class Verifier:
                 f"{mark.entry} of journal {mark.journal}. Its -wal file was lost or damaged, "
                 "or an older copy was put in its place."
             )
+
+
+def _only_deals_cards(played: Played, replay: Replay) -> bool:
+    """Then no result or money is due, and it has published none. A result answers for its cards."""
+    entry, table = played.entry, played.before
+    harmless = CARD_EVENTS if table.coup or table.reserved else _OPENING_A_COUP
+    for step in played.steps:
+        if type(step.event) not in harmless:
+            return False
+    for message in entry.messages:
+        if not message.body.startswith(_OF_CARDS):
+            return False
+    return entry.source != UPGRADE and not replay.in_format_1
 
 
 def _hash(row: Row, previous: str) -> str:

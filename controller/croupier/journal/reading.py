@@ -26,6 +26,7 @@ from croupier_core.phrases.faults import RESTORE
 from croupier_core.state import Table
 
 NONSENSE = (ValueError, LookupError, TypeError, AttributeError)  # what a damaged row can raise
+_tuple = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 class Row(NamedTuple):
@@ -77,21 +78,17 @@ class JournalReader:
         query = "SELECT max(id) FROM entries INDEXED BY checkpoints WHERE checkpoint IS NOT NULL"
         return self.db.execute(query).fetchone()[0] or 0
 
-    def rows(self, first: int = 1) -> Iterator[Row]:
-        """Streams the entries from number `first` on, each with its messages."""
-        messages = self.db.execute(
-            "SELECT entry, topic, seq, body FROM messages WHERE id >= ? ORDER BY id",
-            (self._first_message(first),),
-        )
-        message = next(messages, None)
-        for number, *columns, digest in self.db.execute(
-            "SELECT * FROM entries WHERE id >= ? ORDER BY id", (first,)
-        ):
-            own = []
-            while message and message[0] <= number:
-                own.append(Stored(*message[1:]))
-                message = next(messages, None)
-            yield Row(number, Entry(*columns, tuple(own)), digest)  # type: ignore[call-arg]
+    def rows(self, first: int = 1, *, messages: bool = True) -> Iterator[Row]:
+        """Streams the entries from number `first` on. Their hashes cover their messages too."""
+        query = "SELECT entry, topic, seq, body FROM messages WHERE id >= ? ORDER BY id"
+        stored = self.db.execute(query, (self._first_message(first),)) if messages else iter(())
+        message = next(stored, None)
+        for row in self.db.execute("SELECT * FROM entries WHERE id >= ? ORDER BY id", (first,)):
+            own: list[Stored] = []
+            while message and message[0] <= row[0]:
+                own.append(_tuple(Stored, message[1:]))
+                message = next(stored, None)
+            yield _tuple(Row, (row[0], _tuple(Entry, (*row[1:8], tuple(own))), row[8]))
 
     def in_format_1(self, number: int) -> bool:
         """Whether that entry is. Entry 0 stands for the journal's beginning."""

@@ -1,7 +1,6 @@
 """What the journal stores, and the hash that chains it."""
 
 import hashlib
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from croupier.errors import UserError
@@ -82,8 +81,7 @@ class Heard(NamedTuple):
     boot: str = ""  # the computer's name for that boot, if it gives one
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One input and all that came of it. A checkpoint is the whole table after the entry."""
 
     at: str
@@ -96,8 +94,9 @@ class Entry:
     messages: tuple[Stored, ...] = ()
 
     def hash(self, number: int, previous: str) -> str:
-        parts: list[object] = [previous, number, self.at, self.mono_ms, self.shoe, self.source]
-        parts += [self.raw.hex(), self.events, self.checkpoint or ""]
-        for message in self.messages:
-            parts += message
-        return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()
+        at, mono_ms, shoe, source, raw, events, checkpoint, messages = self
+        text = f"{previous}\n{number}\n{at}\n{mono_ms}\n{shoe}\n{source}\n{raw.hex()}\n{events}\n"
+        text += f"{checkpoint or ''}"
+        for topic, seq, body in messages:
+            text += f"\n{topic}\n{seq}\n{body}"
+        return hashlib.sha256(text.encode()).hexdigest()

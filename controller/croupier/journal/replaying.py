@@ -12,10 +12,17 @@ from croupier.journal.format1.events import retell
 from croupier.journal.format1.rows import Flags, renamed
 from croupier.journal.names import NAMES
 from croupier.journal.records import UPGRADE, Entry, Step
-from croupier_core.events import Event
+from croupier_core.events import Event, cards, shoe
 from croupier_core.state import Table
 
 _E = TypeVar("_E", bound=Event)
+# Most of a journal. They change only the ledger and what the table has heard from the shoe, and
+# no result, bet or sum of money is worked out from those in a replay.
+CARD_EVENTS = frozenset((
+    cards.CardDrawn, cards.CardHeard, cards.ShoeRead, cards.PersonRead, cards.CardSeen,
+    cards.CardPlaced, cards.CardDealt, cards.CardStruck, shoe.EyeChanged, shoe.DealFollowed,
+    shoe.ReportQueued, shoe.ReportTaken, shoe.ShoeRuled,
+))  # fmt: skip
 
 
 def events_of_kind(kind: type[_E], events: str) -> Iterator[_E]:
@@ -45,16 +52,18 @@ class Replay:
     def in_format_1(self) -> bool:
         return self._flags is not None
 
-    def play(self, number: int, entry: Entry) -> Sequence[Step]:
+    def play(self, number: int, entry: Entry, *, card_events: bool = True) -> Sequence[Step]:
+        """Once `CARD_EVENTS` have been passed over, the table's ledger is not to be read."""
         if self._flags and entry.source == UPGRADE:
             self.table, self._flags = codec.decode_table(entry.checkpoint or ""), None
         if self._flags:
             steps, self.table = retell(self.table, self._flags, number, entry.events)
             return steps
-        steps = []
+        steps, table = [], self.table
         for event in codec.decode_events(entry.events):
-            before, self.table = self.table, event.apply(self.table)
-            steps.append(Step(event, before, self.table))
+            if card_events or type(event) not in CARD_EVENTS:
+                steps.append(tuple.__new__(Step, (event, table, table := event.apply(table))))
+        self.table = table
         return steps
 
     def agrees_with(self, checkpoint: str) -> bool:

@@ -1,13 +1,15 @@
 """Balances every account after every entry."""
 
-import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+
+from pydantic_core import from_json
 
 from croupier.audit.books import conduct
 from croupier.audit.books.movements import with_credit
 from croupier.audit.books.postings import Postings, Purpose
+from croupier.audit.books.sums import same_sums
 from croupier.audit.books.wallet import TransactionIds, check_wallet
 from croupier.audit.journal_view import Played
 from croupier_core.books import BANK, STAKES, SUSPENSE, Movement
@@ -35,7 +37,7 @@ class Balancer(AbstractContextManager["Balancer"]):
         self.transactions.close()
 
     def faults(self, played: Played) -> Iterator[str]:
-        before, after, events = played.before, played.after, [step.event for step in played.steps]
+        before, after, events = played.before, played.after, played.events
         if not _balances_agree(played):
             yield "the balances that it published are not those that replay gives."
         if not events and _money_of(after) != _money_of(before):  # as an upgrade's checkpoint could
@@ -47,12 +49,12 @@ class Balancer(AbstractContextManager["Balancer"]):
         due = Postings(played)
         yield from _against_postings(moved, due)
         yield from _against_the_table(before, after)
-        if _listed(played) != due.listed:
+        if not same_sums(_listed(played), due.listed):
             yield "what it put on the staff's list is not what its events give."
         yield from conduct.check_conduct(played)
         yield from check_wallet(played, due, self.transactions)
         self.movements += len(moved)
-        self.receipts += sum(isinstance(event, books.ReceiptIssued) for event in events)
+        self.receipts += [*map(type, events)].count(books.ReceiptIssued)
 
 
 def _money_of(table: Table) -> object:
@@ -60,14 +62,14 @@ def _money_of(table: Table) -> object:
 
 
 def _against_postings(moved: list[Movement], due: Postings) -> Iterator[str]:
-    booked: Counter[tuple[str, Purpose]] = Counter()
+    booked: dict[tuple[str, Purpose], int] = defaultdict(int)
     for each in moved:
         purpose = Purpose(each.seat, each.cause, each.coup)
         booked[each.source, purpose] -= each.amount
         booked[each.target, purpose] += each.amount
     if any(each.amount < 0 or each.source == each.target for each in moved):
         yield "one of its movements is negative, or goes nowhere."
-    if booked == due.accounts:
+    if same_sums(booked, due.accounts):
         return
     found, wanted = _by_account(booked), _by_account(due.accounts)
     for account in sorted({*found, *wanted}):
@@ -77,7 +79,7 @@ def _against_postings(moved: list[Movement], due: Postings) -> Iterator[str]:
         yield "a movement names the wrong seat, cause or coup."
 
 
-def _by_account(postings: Counter[tuple[str, Purpose]]) -> Counter[str]:
+def _by_account(postings: dict[tuple[str, Purpose], int]) -> Counter[str]:
     changes: Counter[str] = Counter()
     for (account, _), amount in postings.items():
         changes[account] += amount
@@ -93,7 +95,7 @@ def _against_the_table(before: Table, after: Table) -> Iterator[str]:
 
 
 def _differences(table: Table) -> dict[str, int]:
-    held = {STAKES: 0, BANK: 0, SUSPENSE: sum(item.amount for item in table.books.items)}
+    held = {STAKES: 0, BANK: 0, SUSPENSE: sum([item.amount for item in table.books.items])}
     if table.rules.money and (coup := table.coup):
         # A thousand bets may stand, and only those that a tie has left up have no totals.
         stakes = (bet.stake for bet in coup.all_bets()) if coup.carried else coup.staked.values()
@@ -103,9 +105,9 @@ def _differences(table: Table) -> dict[str, int]:
     return {name: table.books.balances.get(name, 0) - amount for name, amount in held.items()}
 
 
-def _listed(played: Played) -> Counter[Purpose]:
+def _listed(played: Played) -> dict[Purpose, int]:
     """An item that is listed again, or offset, counts by its difference."""
-    listed: Counter[Purpose] = Counter()
+    listed: dict[Purpose, int] = defaultdict(int)
     for event, before, _ in played.steps:
         match event:
             case books.ItemListed(item):
@@ -123,7 +125,7 @@ def _listed(played: Played) -> Counter[Purpose]:
 def _balances_agree(played: Played) -> bool:
     """Each went to its own seat alone, and in order."""
     sent = [
-        (message.topic, tuple(map(json.loads(message.body).get, _BALANCE_FIELDS)))
+        (message.topic, tuple(map(from_json(message.body).get, _BALANCE_FIELDS)))
         for message in played.entry.messages
         if message.body.startswith('{"type":"balance"')
     ]

@@ -50,7 +50,7 @@ def calls(journal: JournalView, span: Span) -> Iterator[CallRecord]:
 
 
 def _ended(played: Played) -> Iterator[tuple[Call, Outcome, int | None]]:
-    events = [step.event for step in played.steps]
+    events = played.events
     listed = {e.item.transaction: e.item for e in events if isinstance(e, ItemListed)}
     outcome: Outcome
     for event in events:

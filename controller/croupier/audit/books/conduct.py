@@ -1,6 +1,6 @@
 """Whether the table was entitled to do what it booked: funds, locks, receipts and rulings."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 from croupier.audit.journal_view import Played
@@ -18,17 +18,21 @@ from croupier_core.events.table import Forked, Ruled
 from croupier_core.state import Table
 
 _ADJUSTED_BY = {"adjusted": "adjust_credit", "reconciled": "reconcile"}
+_OF_THE_STAFF = frozenset(
+    (AccountClosed, CreditAdjusted, Forked, ItemCleared, ReceiptIssued, SeatsLocked)
+)
 
 
 def check_conduct(played: Played) -> Iterator[str]:
     yield from _stakes(played)
-    yield from _receipts(played)
-    yield from _rulings(played)
-    yield from _reconciling(played)
+    if not _OF_THE_STAFF.isdisjoint(map(type, played.events)):
+        yield from _receipts(played)
+        yield from _rulings(played)
+        yield from _reconciling(played)
 
 
 def _stakes(played: Played) -> Iterator[str]:
-    taken: Counter[str] = Counter()
+    taken: dict[str, int] = defaultdict(int)
     for event, table, _ in played.steps:
         match event:
             case BetPlaced(coup, bet) | BetCancelled(coup, bet) if not is_betting(table, coup):

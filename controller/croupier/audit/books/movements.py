@@ -51,7 +51,7 @@ def movements_of(played: Played) -> Iterator[Moved]:
 
 def authority_of(played: Played) -> Authority:
     """An entry is one command, so all that it moves comes under the same ones."""
-    events = [step.event for step in played.steps]
+    events = played.events
     return Authority(
         next((event.receipt for event in events if isinstance(event, ReceiptIssued)), None),
         next((event for event in events if isinstance(event, Ruled)), None),

@@ -1,11 +1,12 @@
 """What one entry's bets, results, receipts and rulings should do to each account."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from croupier.audit.journal_view import Played
 from croupier.audit.payments import cagnotte_of, settlements_of
 from croupier.journal.records import Step
+from croupier.journal.replaying import CARD_EVENTS
 from croupier_core.books import BANK, CAGE, CAGNOTTE, HOUSE, STAKES, SUSPENSE, OpenItem, account_of
 from croupier_core.events.bank import BankPosted, Transferred
 from croupier_core.events.betting import BetCancelled, BetPlaced, CommissionCalled, Settled
@@ -28,16 +29,17 @@ class Postings:
     """Each is a change, so an amount that is taken back is negative."""
 
     def __init__(self, played: Played) -> None:
-        self.accounts: Counter[tuple[str, Purpose]] = Counter()
-        self.listed: Counter[Purpose] = Counter()  # by the item's cause, before any is cleared
-        self.credits: Counter[Purpose] = Counter()  # due to the wallet
+        self.accounts: dict[tuple[str, Purpose], int] = defaultdict(int)
+        self.listed: dict[Purpose, int] = defaultdict(int)  # by cause, before any is cleared
+        self.credits: dict[Purpose, int] = defaultdict(int)  # due to the wallet
         self.settles: dict[Purpose, set[str | None]] = defaultdict(set)  # the debits behind bets
         self._start = played.before
-        self._forks = any(isinstance(step.event, Forked) for step in played.steps)
+        self._forks = Forked in map(type, played.events)
         for step in played.steps:
-            self._of_play(step)
-            self._of_staff(step)
-            self._of_wallet(step)
+            if type(step.event) not in CARD_EVENTS:
+                self._of_play(step)
+                self._of_staff(step)
+                self._of_wallet(step)
 
     def _of_play(self, step: Step) -> None:
         event, table, after = step

@@ -7,19 +7,24 @@ from dataclasses import replace
 
 from croupier.audit.books.conduct import is_betting
 from croupier.audit.books.postings import Postings, Purpose
+from croupier.audit.books.sums import same_sums
 from croupier.audit.journal_view import Played
 from croupier.errors import UserError
 from croupier_core.events import Event
 from croupier_core.events.bank import BankPosted
 from croupier_core.events.betting import BetPlaced
 from croupier_core.events.books import ItemCleared, ItemListed
-from croupier_core.events.table import ControllerStarted, Forked
+from croupier_core.events.table import ControllerStarted, Forked, RulesAdopted
 from croupier_core.events.wallet import CallEnded, CallQueued, Debited, Declined, Reserved
 from croupier_core.state import Reservation, Table
 from croupier_core.wallet import Call
 
 REFUSED = "insufficient-funds"  # the code of a debit that the wallet has said no to
 _OF_BETS = ("cancel", "settlement", "resettlement")
+# With no wallet and no debit awaited, only these can concern one.
+_OF_A_WALLET = frozenset(
+    (CallEnded, CallQueued, Debited, Declined, Reserved, ItemCleared, ItemListed, RulesAdopted)
+)
 
 
 class TransactionIds:
@@ -45,14 +50,17 @@ class TransactionIds:
 
 
 def check_wallet(played: Played, due: Postings, ids: TransactionIds) -> Iterator[str]:
-    events = [step.event for step in played.steps]
+    events, table = played.events, played.before
+    has_wallet = table.rules.money == "wallet" or table.reserved or due.credits
+    if not has_wallet and _OF_A_WALLET.isdisjoint(map(type, events)):
+        return
     queued = [event.call for event in events if isinstance(event, CallQueued)]
     fresh = [call for call in queued if call.cause != "retry"]
     yield from _reservations(played)
     yield from _debits(played)
     yield from _credits([call for call in fresh if call.kind == "credit"], due)
     others = [replace(call, transaction="") for call in fresh if call.kind != "credit"]
-    if Counter(others) != Counter(_rollbacks_due(events)):
+    if others != (rollbacks := [*_rollbacks_due(events)]) and Counter(others) != Counter(rollbacks):
         yield "its rollbacks are not one for each debit that was declined."
     if [call for call in queued if call.cause == "retry"] != list(_retries_due(events)):
         yield "its retries are not the refused calls that a supervisor sent again."
@@ -77,8 +85,8 @@ def _reservations(played: Played) -> Iterator[str]:
             case Forked() if table.reserved:
                 yield "the journal forks, and forgets a debit that was awaited."
     before, after = played.before, played.after
-    restarted = any(isinstance(step.event, ControllerStarted) for step in played.steps)
-    if restarted or not _same_window(before, after):
+    restarted = ControllerStarted in map(type, played.events)
+    if after.reserved and (restarted or not _same_window(before, after)):
         for transaction, reservation in after.reserved.items():
             if restarted or (_in_time(reservation, before) and not _in_time(reservation, after)):
                 yield f"debit {transaction} is still awaited, though it is too late."
@@ -119,7 +127,7 @@ def _debits(played: Played) -> Iterator[str]:
 
 
 def _credits(calls: list[Call], due: Postings) -> Iterator[str]:
-    amounts: Counter[Purpose] = Counter()
+    amounts: dict[Purpose, int] = defaultdict(int)
     settles: dict[Purpose, set[str | None]] = defaultdict(set)
     for call in calls:
         purpose = Purpose(call.seat, call.cause, call.coup)
@@ -128,7 +136,7 @@ def _credits(calls: list[Call], due: Postings) -> Iterator[str]:
             settles[purpose].update(call.debits)
         elif not call.debits:
             yield f"credit {call.transaction} names no debit."
-    if amounts != due.credits:
+    if not same_sums(amounts, due.credits):
         yield "the credits that it queued are not what it owes the wallet."
     elif settles != due.settles:
         yield "its credits do not settle the debits of their bets."
@@ -136,7 +144,7 @@ def _credits(calls: list[Call], due: Postings) -> Iterator[str]:
 
 def _rollbacks_due(events: list[Event]) -> Iterator[Call]:
     """Without their ids. At a fork there are none, as the bets may have been played."""
-    if not any(isinstance(event, Forked) for event in events):
+    if Forked not in map(type, events):
         for event in events:
             if isinstance(event, Declined) and event.code != REFUSED:
                 debit = event.reservation.debit
@@ -161,7 +169,7 @@ def _retries_due(events: list[Event]) -> Iterator[Call | None]:
 
 def _endings(played: Played) -> Iterator[str]:
     """A call that the wallet did not take is on the list, even if it is for nothing."""
-    forks = any(isinstance(step.event, Forked) for step in played.steps)
+    forks = Forked in map(type, played.events)
     untaken, listed = [], []
     for event, table, _ in played.steps:
         match event:
