@@ -3,7 +3,7 @@
 import os
 import shutil
 import socket
-import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -60,22 +60,19 @@ class BrokerProcess:
             self._command = [*CROUPIER, "sim", "broker", "--port", str(port)]
 
     def start(self) -> None:
-        child = self._child = self._child or Child(self._command, self._log, self._reaper)
-        deadline = time.monotonic() + _START_SECONDS
-        while child.running and time.monotonic() < deadline:
-            try:
-                socket.create_connection((HOST, self.address.port), timeout=1).close()
-                return
-            except OSError:
-                time.sleep(0.01)
-        self.kill()
-        cause = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-        raise ValueError(f"The broker did not start. {cause}")
+        child, self._child = self._child or Child(self._command, self._log, self._reaper), None
+        child.wait_ready("broker", self._answers, _START_SECONDS)
+        self._child = child
 
     def kill(self) -> None:
         child, self._child = self._child, None
         if child:
             child.kill()
+
+    def _answers(self) -> bool:
+        with suppress(OSError), socket.create_connection((HOST, self.address.port), timeout=1):
+            return True
+        return False
 
 
 def _mosquitto(folder: Path, port: int) -> list[str]:

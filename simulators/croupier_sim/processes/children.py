@@ -4,7 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -71,12 +72,23 @@ class Child:
     ) -> None:
         self._process = spawn(command, log, os.environ | variables)
         self.pid = self._process.pid
+        self._log = log
         self._reaper = reaper
         reaper.toggle(self.pid)
 
     @property
     def running(self) -> bool:
         return self._process.poll() is None
+
+    def wait_ready(self, name: str, is_ready: Callable[[], bool], seconds: float) -> None:
+        """If it ends or takes too long, it is killed, and the error quotes its last line."""
+        deadline = time.monotonic() + seconds
+        while not is_ready():
+            if not self.running or time.monotonic() > deadline:
+                self.kill()
+                cause = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
+                raise ValueError(f"The {name} did not start. {cause}")
+            time.sleep(0.01)
 
     def finish(self) -> int:
         """Waits for it to end by itself, and gives its exit code."""

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,13 +39,7 @@ class Controller:
         self._ready_file.unlink(missing_ok=True)
         command = [*CROUPIER, "run", str(self.table_file), "--ready-file", str(self._ready_file)]
         child = Child(command, self._log_file, self._reaper)
-        deadline = time.monotonic() + self._options.timeout
-        while not self._ready_file.exists():
-            if not child.running or time.monotonic() > deadline:
-                child.kill()
-                cause = self.log.strip().rpartition("\n")[2]
-                raise ValueError(f"The controller did not start. {cause}")
-            time.sleep(0.01)
+        child.wait_ready("controller", self._ready_file.exists, self._options.timeout)
         self._child = child
         addresses = json.loads(self._ready_file.read_text())
         first, self.addresses = not self.addresses, addresses
