@@ -55,11 +55,11 @@ class WebServer:
     async def _start(self) -> None:
         settings = self._settings.web
         self._runner, url = await open_site(self._app(), settings, DEFAULT_PORT, "web.listen")
-        self._patrol = asyncio.create_task(self._sign_in.patrol())
+        self._checking = asyncio.create_task(self._sign_in.keep_checking())
         self.addresses = {page: f"{url}/{page}" for page in PAGES}
 
     async def _stop(self) -> None:
-        self._patrol.cancel()
+        self._checking.cancel()
         self._hub.drop_all()
         await self._runner.cleanup()
 
@@ -98,7 +98,7 @@ class WebServer:
             if refused := self._table.inbox.submit(client, roles, payload):
                 page.put(frame(self._table.refusal(refused)))
 
-        with self._hub.join(client) as page, self._sign_in.escort(request, page):
+        with self._hub.join(client) as page, self._sign_in.attach(page, request):
             return await converse(request, page, hear)
 
     def _roles(self, request: web.Request) -> tuple[Role, ...]:

@@ -4,15 +4,17 @@ import hashlib
 import logging
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from aiohttp import web
 from pydantic import TypeAdapter
 
 from croupier.staff import Member
+from croupier.web.hub import Page
 
 log = logging.getLogger(__name__)
 Place = Literal["console", "terminal", "office"]
@@ -25,6 +27,7 @@ LIFETIME_SECONDS: dict[Place, int] = {
 # An ended session lets nobody in, but still tells its browser from a stranger's.
 REMEMBERED_SECONDS = 30 * 24 * 3600
 SESSIONS_PER_MEMBER_MAX = 8
+RECHECK_SECONDS = 1  # how often they are compared with the staff file
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Sessions:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._pages: dict[Page, str] = {}  # each open socket's token
         try:
             self._open = _FILE.validate_json(path.read_bytes())
         except (OSError, ValueError):  # everybody signs in again
@@ -68,6 +72,7 @@ class Sessions:
         token, expires = secrets.token_urlsafe(32), time.time() + LIFETIME_SECONDS[place]
         self._open[_key(token)] = Session(member.name, member.stamp, place, host, expires)
         self._save()
+        self.drop_signed_out_pages()
         return token
 
     def find(self, token: str) -> Session | None:
@@ -83,6 +88,7 @@ class Sessions:
         if session := self.find(token):
             self._open[_key(token)] = replace(session, ended=True)
             self._save()
+        self.drop_signed_out_pages()
 
     def end_all_but(self, welcome: Callable[[Session], bool]) -> None:
         kept = {
@@ -93,6 +99,26 @@ class Sessions:
         if kept != self._open:
             self._open = kept
             self._save()
+        self.drop_signed_out_pages()
+
+    @contextmanager
+    def attach(self, page: Page, token: str) -> Iterator[None]:
+        """Drops that page's socket when its session ends."""
+        self._pages[page] = token
+        try:
+            yield
+        finally:
+            del self._pages[page]
+
+    def drop_signed_out_pages(self) -> None:
+        for page, token in self._pages.items():
+            if self.find(token) is None:
+                page.dropped.set()
+
+    def has_page(self, name: str, *, besides: str) -> bool:
+        """Whether that member has a socket open under another token."""
+        others = (self.find(token) for token in self._pages.values() if token != besides)
+        return any(session and session.name == name for session in others)
 
     def names(self) -> set[str]:
         return {session.name for session in self._open.values() if session.live}
@@ -111,6 +137,13 @@ class Sessions:
             # An older copy would let back in whoever has signed out since.
             with suppress(OSError):
                 self._path.unlink()
+
+
+def set_cookie(response: web.Response, name: str, token: str, place: Place) -> None:
+    response.set_cookie(
+        name, token, max_age=LIFETIME_SECONDS[place] + REMEMBERED_SECONDS,
+        path="/" if place == "office" else f"/{place}", httponly=True, samesite="Strict",
+    )  # fmt: skip
 
 
 def _key(token: str) -> str:

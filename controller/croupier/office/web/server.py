@@ -97,7 +97,7 @@ class OfficeServer:
         )
 
     async def _watch_the_pit(self, request: web.Request) -> web.StreamResponse:
-        with self._floor.pit.hub.join() as page, self._access.tying(page, request):
+        with self._floor.pit.hub.join() as page, self._access.attach(page, request):
             return await converse(request, page, None)
 
     def _is_simulated(self) -> bool:
