@@ -12,6 +12,7 @@ from unittest.mock import patch
 from standardwebhooks import Webhook
 
 from croupier.display import floor as feeds
+from croupier.display import heartbeats
 from croupier.messages import Device, utc
 from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms import conditions
@@ -32,7 +33,7 @@ class Lookout:
         self._runner, self._tasks = asyncio.Runner(), []
         floor = feeds.Floor(self._runner.get_loop(), NO_SOURCE)
         floor.trouble = None
-        self._tables = SimpleNamespace(floor=floor, watchers=[])
+        self._tables = SimpleNamespace(floor=floor)
         self.alarms = Alarms(AlarmsSection(**settings), bookkeeper.archive, self._tables, {})
 
     def __enter__(self):
@@ -58,7 +59,7 @@ class Lookout:
         """`table` is the tabletop whose clock it goes by. Gives the open alarms' codes."""
         if table:
             beat = {"at": utc(table.clock_offset + table.now)}
-            self._tables.watchers[0]("t1", "heartbeat", beat)
+            self._tables.floor.hear("t1", "heartbeat", beat)
         self.run(self.alarms.catch_up())
         return sorted(alarm.code for alarm in self.alarms.open)
 
@@ -75,7 +76,7 @@ class WatchedFloor:
 
     def __enter__(self):
         clock = SimpleNamespace(monotonic=lambda: self.now)
-        for module in (conditions, feeds):
+        for module in (conditions, feeds, heartbeats):
             self._stack.enter_context(patch.object(module, "time", clock))
         self._stack.enter_context(patch.object(conditions, "now", self._time))
         self._loop = self._stack.enter_context(asyncio.Runner()).get_loop()
@@ -102,7 +103,6 @@ class WatchedFloor:
     def says(self, table, kind, **fields):
         fields = {"table": table, "journal": "j", "at": self._time(), **fields}
         self.floor.hear(table, kind, fields)
-        self.conditions.hear(table, kind, fields)
 
     def start(self, *tables):
         for table in tables:

@@ -83,9 +83,9 @@ def test_the_archive_knows_when_a_hold_and_a_run_of_unchecked_results_began(tabl
         assert archive.query(queries.held_since, "t1", 6, "dropped-card") is None
 
 
-def test_only_a_change_is_news_and_nonsense_is_no_time():
+def test_only_a_change_is_told_and_nonsense_is_no_time():
     tile = heard(phase="held", at={"not": "a time"}, offers=[{"type": "void"}])
-    news = tile.news()
-    assert (news["since"]["held"], "offers" in news["state"]) == (None, False)
+    change = tile.take_change()
+    assert (change["since"]["held"], "offers" in change["state"]) == (None, False)
     tile.hear("heartbeat", {"at": "never"})
-    assert tile.news() is None
+    assert tile.take_change() is None

@@ -8,7 +8,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, Protocol
 
-from croupier.display.pit import SILENCE_SECONDS, Pit, Tile
+from croupier.display.pit import Pit, Tile
 from croupier.messages import HOUSE, RETAINED, Device, Message, body
 from croupier.settings.values import NAME_LENGTH_MAX
 from croupier.web.hub import Hub
@@ -39,19 +39,19 @@ class TableFeed:
     def __init__(self, name: str, hub: Hub, tile: Tile, source: Source) -> None:
         self.hub = hub
         self.look = Look()
+        self.beats = tile.beats
         self._name = name
         self._tile = tile
         self._source = source
         self._latest: dict[str, Fields] = {}
         self._tags: dict[str, object] = {}
         self._stale_for: Counter[str] = Counter()
-        self._beat: Fields = {}
-        self._beat_at = self._asked_at = float("-inf")
+        self._asked_at = float("-inf")
         self._in_doubt = True
 
     @property
     def is_beating(self) -> bool:
-        return time.monotonic() - self._beat_at <= SILENCE_SECONDS
+        return self.beats.is_beating
 
     @property
     def has_twin(self) -> bool:
@@ -60,6 +60,10 @@ class TableFeed:
             case {"devices": {"broker": {"state": "duplicate"}}}:
                 return True
         return False
+
+    @property
+    def may_be_asked(self) -> bool:
+        return self.is_beating and not self.has_twin
 
     def latest(self, kind: str) -> Fields:
         """Its `status`, `state` or `board` less the roads. It is empty until it has been heard."""
@@ -84,10 +88,10 @@ class TableFeed:
                 return
             self._latest[kind] = {name: v for name, v in fields.items() if name not in ROADS}
         self.hub.send([Message(kind, body(fields))], [])
-        self._tile.hear(kind, fields)
-        if kind == "heartbeat":
+        if kind == "heartbeat":  # compared with the one before, which the tile then replaces
             self._check_tags(fields)
             self._check(fields)
+        self._tile.hear(kind, fields)
 
     def _is_older(self, kind: str, fields: Fields) -> bool:
         known = self._latest.get(kind, {})
@@ -103,12 +107,11 @@ class TableFeed:
             self._in_doubt |= due != [HOUSE]  # the broker may lack it too
 
     def _check(self, beat: Fields) -> None:
-        now, before = time.monotonic(), self._beat
+        now, before = time.monotonic(), self.beats.latest
         # By the beat before: the state that this one speaks of may still be on its way.
         behind = _seq(self._latest.get("state", {})) < _seq(before)
-        resumed = now - self._beat_at > SILENCE_SECONDS
+        resumed = not self.is_beating
         restarted = beat.get("instance") != before.get("instance")
-        self._beat, self._beat_at = beat, now
         self._in_doubt |= behind or resumed or restarted
         if self._in_doubt and now - self._asked_at >= ASK_AGAIN_SECONDS:
             self._asked_at = now

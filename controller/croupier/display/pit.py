@@ -8,10 +8,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, Literal
 
+from croupier.display.heartbeats import Heartbeats
 from croupier.messages import Message, body
 from croupier.web.hub import Hub
 
-SILENCE_SECONDS = 3
 PACE_COUPS = 20
 # The bulk of a state, which no tile shows.
 UNSHOWN = ("offers", "hands", "readings", "cards", "dues")
@@ -23,6 +23,7 @@ class Tile:
     """One table's summary. Its messages may be from another version, or from no controller."""
 
     def __init__(self) -> None:
+        self.beats = Heartbeats()
         self.status: Fields | None = None
         self.state: Fields | None = None
         # The waits that may have begun while the table was unheard, so that their start is a guess.
@@ -30,22 +31,17 @@ class Tile:
         self._recalled: Mapping[Wait, str] = {}
         self._began: dict[Wait, object] = {}  # as the table's messages spell a time
         self._remark: str | None = None
-        self._beat_at = float("-inf")
         self._clock_lead = 0.0  # of ours over the table's
         self._result_times: deque[float] = deque(maxlen=PACE_COUPS + 1)
         self._last_result: object = None
-        self._told_beating: bool | None = None  # None while there is news to tell
-
-    @property
-    def is_beating(self) -> bool:
-        return time.monotonic() - self._beat_at <= SILENCE_SECONDS
+        self._told_beating: bool | None = None  # None while a change is untold
 
     def hear(self, kind: str, fields: Fields) -> None:
         if kind == "heartbeat":
-            if not self.is_beating:  # one wait may have ended meanwhile, and another begun
+            if not self.beats.is_beating:  # one wait may have ended meanwhile, and another begun
                 self.guessed = {"held", "unverified"}
                 self._note_waits()
-            self._beat_at = time.monotonic()
+            self.beats.hear(fields)
             if sent := _seconds(fields.get("at")):
                 self._clock_lead = time.time() - sent
             return
@@ -65,9 +61,9 @@ class Tile:
         if (began, remark) != (self._recalled, self._remark):
             self._recalled, self._remark, self._told_beating = began, remark, None
 
-    def news(self) -> Fields | None:
+    def take_change(self) -> Fields | None:
         """The summary, if it has changed since it was last taken."""
-        if self.is_beating == self._told_beating:
+        if self.beats.is_beating == self._told_beating:
             return None
         summary = self.summary()
         self._told_beating = summary["beating"]
@@ -78,7 +74,7 @@ class Tile:
         return {
             "status": self.status,
             "state": self.state,
-            "beating": self.is_beating,
+            "beating": self.beats.is_beating,
             "per_hour": self._pace(),
             "since": since | {"offline": self._last_alive()},
             "remark": self._remark,
@@ -119,7 +115,7 @@ class Tile:
 
     def _last_alive(self) -> float | None:
         if "offline" not in self.guessed:
-            return time.time() - (time.monotonic() - self._beat_at)
+            return time.time() - (time.monotonic() - self.beats.heard_at)
         said = (message.get("at") for message in (self.status, self.state) if message)
         times = map(_seconds, (*said, self._recalled.get("offline")))
         return max(filter(None, times), default=None)
@@ -149,8 +145,8 @@ class Pit:
 
     def tell(self, **own: object) -> None:
         """`own` is about the server. Its time goes with it, as a page's clock may be wrong."""
-        news = {table: tile.news() for table, tile in self.tiles.items()}
-        tiles = [Message(f"tables/{table}/tile", body(new)) for table, new in news.items() if new]
+        changes = {table: tile.take_change() for table, tile in self.tiles.items()}
+        tiles = [Message(f"tables/{name}/tile", body(new)) for name, new in changes.items() if new]
         self.hub.send([*tiles, Message("heartbeat", body(own, now=time.time()))], [])
 
 

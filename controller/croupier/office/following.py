@@ -3,8 +3,6 @@
 import asyncio
 import itertools
 import logging
-import random
-from contextlib import suppress
 
 from croupier.display.floor import Fields, TableFeed
 from croupier.history.records import DamageRecord, ShoeRecord
@@ -15,6 +13,7 @@ from croupier.office.archive.database import ArchiveFault
 from croupier.office.archive.keeping import Page, keep
 from croupier.office.archive.lineages import START, Lineage, Overtaken, Point
 from croupier.office.days import Calendar, seconds_between
+from croupier.office.polling import Poll
 from croupier.office.tables import TableRefused, Tables, Unanswered
 
 log = logging.getLogger(__name__)
@@ -44,23 +43,20 @@ class Follower:
         self._point = START  # ahead of that, over entries that had no records
         self._silences = 0
         self._instance: object = None
-        self._due = asyncio.Event()
+        self._poll = Poll(POLL_SECONDS)
 
     def hear(self, kind: str, fields: Fields) -> None:
         if kind == "heartbeat" and fields.get("instance") != self._instance:
             self._instance = fields.get("instance")
             self._anchoring.check_soon(self._point.entry)
-            self._due.set()
+            self._poll.bring_forward()
         elif kind in ("result", "status") or (kind == "state" and fields.get("hold")):
-            self._due.set()
+            self._poll.bring_forward()
 
     async def run(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS * random.uniform(0.5, 1)):
-                    await self._due.wait()
-            self._due.clear()
-            if self._feed.is_beating and not self._feed.has_twin:
+            await self._poll.wait()
+            if self._feed.may_be_asked:
                 await self.catch_up()
                 await asyncio.sleep(REST_SECONDS)
 

@@ -89,7 +89,7 @@ class FloorStaff:
         if current != self._traffic.current:
             self._traffic.current = current
             for courier in self._couriers.values():
-                courier.due.set()
+                courier.poll.bring_forward()
 
     def _hear(self, table: str, kind: str, fields: Fields) -> None:
         if table not in self._couriers:

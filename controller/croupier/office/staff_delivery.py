@@ -2,15 +2,14 @@
 
 import asyncio
 import logging
-import random
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from croupier.display.floor import Fields
 from croupier.errors import UserError
+from croupier.office.polling import Poll
 from croupier.office.staff_file import OfficeStaffFile, Position
 from croupier.office.tables import TableRefused, Tables, Unanswered
 from croupier.staff_messages import NAMES_MAX, StaffDifference, StaffStatus, StaffVersions
@@ -57,7 +56,7 @@ class Courier:
 
     def __init__(self, table: str, file: OfficeStaffFile, tables: Tables, traffic: Traffic) -> None:
         self._position: str | None = None
-        self.due = asyncio.Event()
+        self.poll = Poll(POLL_SECONDS)
         self._table = table
         self._file = file
         self._tables = tables
@@ -76,16 +75,13 @@ class Courier:
         self._traffic.note_a_table()
         if self._missed or beat.get("instance") != self._instance:
             self._instance, self._missed = beat.get("instance"), False
-            self.due.set()
+            self.poll.bring_forward()
 
     async def run(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS * random.uniform(0.5, 1)):
-                    await self.due.wait()
-            self.due.clear()
+            await self.poll.wait()
             feed = self._tables.feed(self._table)
-            if feed and feed.is_beating and not feed.has_twin:
+            if feed and feed.may_be_asked:
                 await self.deliver()
                 await asyncio.sleep(REST_SECONDS)
             else:

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any, Literal
 
 from croupier.display.floor import Fields, Floor, TableFeed
-from croupier.display.pit import SILENCE_SECONDS
+from croupier.display.heartbeats import SILENCE_SECONDS
 from croupier.office.alarm_settings import AlarmsSection
 from croupier.office.alarms.alarm import Alarm, Finding
 from croupier.office.alarms.register import Register
@@ -42,7 +42,7 @@ class Condition:
 
 
 @dataclass
-class _Spell:
+class _Span:
     began: float
     seen: float
 
@@ -65,17 +65,13 @@ class Conditions:
         self._register = register
         self._floor = floor
         self._followers = followers
-        self._beats: dict[str, tuple[float, object]] = {}  # when each came, and the table's time
-        self._spells: dict[str, _Spell] = {}
+        self._spans: dict[str, _Span] = {}
         self._looked_at = self._listening_since = time.monotonic()
-
-    def hear(self, table: str, kind: str, fields: Fields) -> None:
-        if kind == "heartbeat":
-            self._beats[table] = (time.monotonic(), fields.get("at"))
 
     def clocks(self) -> dict[str, str]:
         """The time at each table, as of its latest heartbeat."""
-        return {table: at for table, (_, at) in self._beats.items() if isinstance(at, str)}
+        times = {table: feed.beats.latest.get("at") for table, feed in self._floor.tables.items()}
+        return {table: at for table, at in times.items() if isinstance(at, str)}
 
     def check(self, archive_trouble: str | None) -> None:
         at, broker = time.monotonic(), self._floor.trouble
@@ -103,7 +99,7 @@ class Conditions:
             elif duty == "running":
                 look.unseen.add(table)
                 if settled and not (feed and feed.is_beating):
-                    heard, _ = self._beats.get(table, (0, None))
+                    heard = feed.beats.heard_at if feed else 0
                     silent[table] = at - max(heard, self._listening_since)
         running = sum(duty == "running" for duty in self.duties.values())
         if not settled:
@@ -139,35 +135,22 @@ class Conditions:
         state, devices = feed.latest("state"), feed.latest("status").get("devices")
         if isinstance(hold := state.get("hold"), dict):
             subject, said = waiting_hold(table, hold.get("coup"), hold.get("code"))
-            yield Condition(subject, said, table, self._age(table, state))
+            yield Condition(subject, said, table, _age(feed, state))
         if duty == "running" and isinstance(devices, dict):
             for name, device in list(devices.items())[:DEVICES_MAX]:
                 if isinstance(device, dict) and device.get("state") not in WORKING:
                     said = _device_down(table, name, device)
                     yield Condition(f"device/{table}/{name!r:.40}", said, table)
-        if self._clock_is_wrong(table):
+        if _clock_is_wrong(feed):
             yield Condition(f"clock/{table}", phrase("clock-wrong", table=table), table)
         if (follower := self._followers.get(table)) and follower.trouble:
             said = phrase("history-unread", table=table, cause=follower.trouble[:TEXT_MAX])
             yield Condition(f"history/{table}", said, table)
 
-    def _clock_is_wrong(self, table: str) -> bool:
-        """Its play would go into the wrong hour or day."""
-        with suppress(KeyError, ValueError, OverflowError):
-            return abs(seconds_between(str(self._beats[table][1]), now())) > CLOCK_SECONDS
-        return False
-
-    def _age(self, table: str, message: Fields) -> float:
-        """By the table's own clock, which need not agree with the office's."""
-        with suppress(KeyError, ValueError, OverflowError):
-            age = seconds_between(str(message["at"]), str(self._beats[table][1]))
-            return min(max(age, 0), RETIRE_SECONDS)
-        return 0
-
     def _raise_those_due(self, look: _Look, at: float) -> None:
         for each in look.found:
-            spell = self._spells.setdefault(each.subject, _Spell(at - each.lasted, at))
-            spell.seen, lasted = at, at - spell.began
+            span = self._spans.setdefault(each.subject, _Span(at - each.lasted, at))
+            span.seen, lasted = at, at - span.began
             if lasted >= self._patience(each) and each.subject not in self._register.open:
                 since = spelled(moment(now()) - timedelta(seconds=lasted))
                 finding = Finding(each.subject, each.phrase, each.table, since, now())
@@ -180,16 +163,16 @@ class Conditions:
 
     def _resolve_those_ended(self, look: _Look, at: float) -> None:
         for alarm in [each for each in self._register.open.values() if each.kind == "condition"]:
-            spell = self._spells.setdefault(alarm.subject, _Spell(at, at))
+            span = self._spans.setdefault(alarm.subject, _Span(at, at))
             if _is_hidden(alarm, look):
-                spell.seen = at
-            elif at - spell.seen >= _ends_after(alarm.subject):
+                span.seen = at
+            elif at - span.seen >= _ends_after(alarm.subject):
                 self._register.resolve(alarm.id)
-                del self._spells[alarm.subject]
-        self._spells = {
-            subject: spell
-            for subject, spell in self._spells.items()
-            if subject in self._register.open or at - spell.seen < _ends_after(subject)
+                del self._spans[alarm.subject]
+        self._spans = {
+            subject: span
+            for subject, span in self._spans.items()
+            if subject in self._register.open or at - span.seen < _ends_after(subject)
         }
 
 
@@ -200,6 +183,21 @@ def waiting_hold(table: str, coup: object, code: object) -> tuple[str, Phrase]:
     if isinstance(code, str) and code in KINDS:
         return subject, phrase("hold-waiting", table=table, hold=code, **about)
     return subject, phrase("hold-waiting/unexplained", table=table, **about)
+
+
+def _clock_is_wrong(feed: TableFeed) -> bool:
+    """Its play would go into the wrong hour or day."""
+    with suppress(KeyError, ValueError, OverflowError):
+        return abs(seconds_between(str(feed.beats.latest["at"]), now())) > CLOCK_SECONDS
+    return False
+
+
+def _age(feed: TableFeed, message: Fields) -> float:
+    """By the table's own clock, which need not agree with the office's."""
+    with suppress(KeyError, ValueError, OverflowError):
+        age = seconds_between(str(message["at"]), str(feed.beats.latest["at"]))
+        return min(max(age, 0), RETIRE_SECONDS)
+    return 0
 
 
 def _device_down(table: str, name: str, device: Fields) -> Phrase:

@@ -47,7 +47,6 @@ class Alarms:
         self._sign_ins: deque[incidents.SignIn] = deque(maxlen=SIGN_INS_MAX)
         self._read_at = time.monotonic()
         self._unreadable: str | None = None
-        tables.watchers.append(self._conditions.hear)
 
     @property
     def open(self) -> list[Alarm]:
