@@ -75,16 +75,28 @@ class Report:
 
 
 def report(db: Connection, calendar: Calendar, day: Day, by: By) -> Report:
+    return grouped(db, calendar, day, by)[by]
+
+
+def grouped(db: Connection, calendar: Calendar, day: Day, *groupings: By) -> dict[By, Report]:
+    """The same day in each of those ways. What they share is read once."""
     lost = totals.count(db, day, calendar, records.c.lost_in.is_not(None))
     credit = list(_credit_at_the_end(db, day))
-    found = _figures(db, calendar, day, by, lost, credit)
-    # A coup has many seats and wagers, so their rows do not add up to the floor's coups.
-    tables = found if by == "table" else _figures(db, calendar, day, "table", lost, credit)
+    needed: set[By] = {"table", *groupings}
+    found = {by: _figures(db, calendar, day, by, lost, credit) for by in needed}
+    closed, late, awaited = now() >= day.ends, list(_late(db, calendar, day)), _awaited(db, day)
+    return {
+        by: Report(day, by, closed, _rows(found[by]), _sums(found["table"], by), late, awaited)
+        for by in groupings
+    }
+
+
+def _sums(tables: Totals, by: By) -> list[Row]:
+    """A coup has many seats and wagers, so their rows do not add up to the floor's coups."""
     sums: Totals = defaultdict(Counter)
     for key, figures in tables.items():
         sums[key._replace(by=by, name="")].update(figures)
-    late = list(_late(db, calendar, day))
-    return Report(day, by, now() >= day.ends, _rows(found), _rows(sums), late, _awaited(db, day))
+    return _rows(sums)
 
 
 def _figures(

@@ -17,9 +17,8 @@ def routes(archive: Archive, calendar: Calendar) -> list[web.RouteDef]:
 
     async def show(request: web.Request) -> web.Response:
         day, by = wanted(request)
-        found = await archive.read(  # together, so that the charts agree with the rows
-            lambda db: {each: reports.report(db, calendar, day, each) for each in (by, "hour")}
-        )
+        # Read together, so that the charts agree with the rows.
+        found = await archive.read(reports.grouped, calendar, day, by, "hour")
         report = found[by]
         return answer(
             day=day.name, starts=day.starts, ends=day.ends, closed=report.closed,
