@@ -16,7 +16,7 @@ export type Args = Prompt["args"];
 export type Command = Without<Named<"command">, "id">;
 export type Event = Named<"event">;
 /** Whatever comes on a client's own topic. */
-export type Letter = Named<"reply"> | Named<"client">;
+export type ClientMessage = Named<"reply"> | Named<"client">;
 
 type Answer<Type> = `reply.${Type & string}` extends keyof Messages
   ? Messages[`reply.${Type & string}`]

@@ -367,25 +367,25 @@ class Walk:
     def check(self):
         table, cards = self.table, inventory(self.table)
         assert cards.drawn == cards.burned + cards.played + cards.discarded + cards.on_table
-        standing = list(table.coup.all_bets()) if table.coup else []
-        assert self.unsettled == {bet.id for bet in standing}, "a bet was lost"
+        open_bets = list(table.coup.all_bets()) if table.coup else []
+        assert self.unsettled == {bet.id for bet in open_bets}, "a bet was lost"
         assert not (table.coup and table.coup.betting and (table.cards or table.hold))
         assert not (table.coup and table.coup.betting and doubt(table)), "it takes bets in doubt"
         if table.period.closed:
-            assert not standing, "a bet stands at a closed table"
+            assert not open_bets, "a bet stands at a closed table"
             assert not (table.coup and table.coup.betting), "a closed table takes bets"
             assert not (table.bank and table.bank.funds), "a closed table holds a bank"
         if table.hold:
             voidable = any(offer["type"] == "void" for offer in self.view.offers)
             assert voidable or doubt(table) == "twin"  # which must be stopped first
         else:
-            standing_results = (p.result for p in table.history if p.result.status != "void")
+            valid_results = (p.result for p in table.history if p.result.status != "void")
             assert all(
                 result.cards == tuple(card.id for card in table.ledger.of_coup(result.coup))
-                for result in standing_results
+                for result in valid_results
             )
         if held := table.bank:
-            at_stake = sum(bet.stake for bet in standing)
+            at_stake = sum(bet.stake for bet in open_bets)
             on_table = held.amount + sum(held.bids.values()) + at_stake + held.cagnotte
             assert self.paid_in == on_table
             assert held.amount > 0 if held.holder else held.amount == 0

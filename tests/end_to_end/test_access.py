@@ -62,8 +62,8 @@ def test_a_terminal_bets_and_is_paid(table, coup):
     assert table.terminals[0].bet("player", 100)["ok"]
     table.dealer.finishes_coup()
     assert table.terminals[0].audit(table.dealer.ledger) == 1
-    letters = table.wallet.command("catch_up", client_since=0)["messages"]
-    assert [m["type"] for m in letters if m["coup"] == coup] == ["bet_accepted", "settlement"]
+    messages = table.wallet.command("catch_up", client_since=0)["messages"]
+    assert [m["type"] for m in messages if m["coup"] == coup] == ["bet_accepted", "settlement"]
 
 
 @pytest.mark.parametrize(("user", "secret"), [(None, None), ("t1-seat-1", "wrong"), ("x", "x")])

@@ -20,11 +20,13 @@ def test_every_acknowledged_bet_is_settled_once_through_repeats_and_crashes(crou
         table.stop_broker()
         table.start_broker()
 
-    def lose_letters():
+    def lose_seat_messages():
         table.drop("client/seat-1", 2)
         table.duplicate("client/seat-2", 3)
 
-    for number, upset in enumerate([lose_letters, restart_broker, table.restart_controller] * 2):
+    for number, upset in enumerate(
+        [lose_seat_messages, restart_broker, table.restart_controller] * 2
+    ):
         coup = dealer.opens_betting()
         bets = [
             (seat, f"{coup}-{n}", Bet(coup, chance.choice(WAGERS), chance.randint(100, 9999)))

@@ -55,8 +55,8 @@ def test_killed_at_every_line_it_keeps_its_wallet_exact(croupier_tables, tmp_pat
         again()
 
     assert {"debit", "send_bets", "send", "on_catch_up", "on_numbered", "enter"} <= died_in
-    letters = table.client("seat-1").command("catch_up", client_since=0)["messages"]
-    assert [letter["type"] for letter in letters] == ["reply", *["settlement"] * 3]
+    messages = table.client("seat-1").command("catch_up", client_since=0)["messages"]
+    assert [message["type"] for message in messages] == ["reply", *["settlement"] * 3]
     assert terminal.rows("SELECT client_seq FROM positions") == [(4,)]
 
 
@@ -108,8 +108,8 @@ def test_a_restore_undoes_no_correction_and_repeats_no_commission(croupier_table
 
         plays(table, terminal, BANKER_WINS)
         table.dealer.starts_shoe()
-        letters = table.client("seat-1").command("catch_up", client_since=0)["messages"]
-        assert [letter["type"] for letter in letters] == [
+        messages = table.client("seat-1").command("catch_up", client_since=0)["messages"]
+        assert [message["type"] for message in messages] == [
             *("reply", "settlement", "commission_due", "reply", "settlement", "unreconciled"),
             *("reply", "settlement", "commission_due"),
         ]

@@ -16,8 +16,8 @@ PLAYER_WINS, BANKER_WINS = "9S 3D KH 4C", "2S 8D 3H KC"
 pytestmark = pytest.mark.croupier(betting="terminals")
 
 
-def kinds(letters):
-    return [letter["type"] for letter in letters]
+def kinds(messages):
+    return [message["type"] for message in messages]
 
 
 def forks(table):
@@ -46,7 +46,7 @@ def test_a_restore_settles_and_calls_nothing_again_and_joins_the_shoe_afresh(cro
     seat, wallet = table.terminals[0], table.wallet
     table.play(f"new shoe {BANKER_WINS} {PLAYER_WINS}\nopen betting\nbet seat-1 banker 1000")
     won = table.dealer.deals(BANKER_WINS)["coup"]
-    standing = table.dealer.opens_betting()
+    open_coup = table.dealer.opens_betting()
     bet = seat.bet("player", 300)["bet"]
     table.back_up()
     table.play(f"deal {PLAYER_WINS}\nnew shoe {BANKER_WINS}")
@@ -63,8 +63,8 @@ def test_a_restore_settles_and_calls_nothing_again_and_joins_the_shoe_afresh(cro
     assert (table.watcher.board["results"], table.watcher.board["partial"]) == ([], True)
     signed = {"staff": table.supervisor.name, "pin": table.supervisor.pin, "reason": "A test"}
     for ruling, about in [
-        ("resume", {"coup": standing}),
-        ("void", {"coup": standing}),
+        ("resume", {"coup": open_coup}),
+        ("void", {"coup": open_coup}),
         ("void", {"coup": won, "revision": 1}),
     ]:
         assert table.watcher.send(ruling, **signed, **about)["error"]["code"] == "stale"
@@ -86,7 +86,7 @@ def test_a_payment_keeps_its_id_across_a_restore_and_no_two_share_one(croupier_t
 
     def transfers():
         wallet.catch_up()
-        return [letter["id"] for letter in wallet.letters if letter["type"] == "transfer"]
+        return [message["id"] for message in wallet.letters if message["type"] == "transfer"]
 
     def plays():
         table.seats.posts(table.state["bank"]["asked"], 1000)

@@ -15,7 +15,7 @@ def table(card_room):
     return table
 
 
-def standing(table):
+def open_bets(table):
     return [(bet["wager"], bet["stake"]) for bet in table.command("snapshot", "seat-1")["bets"]]
 
 
@@ -41,7 +41,7 @@ def test_one_bad_bet_refuses_the_slip_and_is_named(table, stakes, code, wager, l
         wager,
         limit,
     )
-    assert (standing(table), table.credit()) == ([], 10_000)
+    assert (open_bets(table), table.credit()) == ([], 10_000)
 
 
 def test_limits_are_of_the_whole_slip(table):
@@ -89,6 +89,6 @@ def test_bets_that_offset_each_other_are_cancelled_together_or_not_at_all(table)
     sends(table, ("a", "player", 7000), ("b", "banker", 2000), ("c", "tie", 100))
     error = cancels("b", "c")["error"]
     assert (error["code"], error["args"]["wager"]) == ("differential", "banker")
-    assert (refusal(cancels("c", "z")), len(standing(table))) == ("unknown-bet", 3)
+    assert (refusal(cancels("c", "z")), len(open_bets(table))) == ("unknown-bet", 3)
     assert cancels("a", "b")["cancelled"]
-    assert (standing(table), table.credit()) == ([("tie", 100)], 9900)
+    assert (open_bets(table), table.credit()) == ([("tie", 100)], 9900)

@@ -31,19 +31,19 @@ def test_a_restart_forgets_no_session_no_wait_and_no_silent_table(croupier_table
     until(lambda: time.time() > held_at + 2, "a wait that can be told from a new one")
     table.command("acknowledge", alert=table.state["alerts"][0]["id"])  # a later state
 
-    def standing():
+    def summary():
         response = manager.ask("GET", "/api/tables/sim")
         return response.json if response.status == 200 else {"since": {}}
 
     office.kill()
     office.start()
-    until(lambda: abs(standing()["since"].get("held", 0) - held_at) < 1, "the hold's own time")
+    until(lambda: abs(summary()["since"].get("held", 0) - held_at) < 1, "the hold's own time")
 
     table.kill_controller()
     table.stop_broker()
     office.kill()
     office.start()
-    silent = until(lambda: standing()["since"].get("offline") and standing(), "the silent table")
+    silent = until(lambda: summary()["since"].get("offline") and summary(), "the silent table")
     assert (silent["beating"], silent["status"]) == (False, None)
     assert held_at - 1 < silent["since"]["offline"] < time.time()
     assert manager.ask("GET", "/healthz").status == 503

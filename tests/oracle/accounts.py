@@ -48,7 +48,7 @@ class Accounts:
     # What happens in the room
 
     def carry_out(self, step, book, wallet):
-        """The staff's commands, before the book has their letters. Gives any call sent again."""
+        """The staff's commands, before the book has their messages. Gives any call sent again."""
         receipts, retried = [], None
         for command in step.commands:
             fields, seat = command.fields, command.fields.get("seat")
@@ -148,27 +148,27 @@ class Accounts:
             calls.check_settled(idle, step.after.accounts.items)
 
     def _check_funds(self, step, earlier):
-        for letter in (*step.said("bet_accepted"), *step.said("bank_posted")):
-            if self.lock(letter.client):
-                raise Broken(FUNDED, "a locked seat has staked", letter)
-            if step.source == "cashier" and self.credit[letter.client] < 0:
-                raise Broken(FUNDED, "it staked more than its credit", letter)
+        for message in (*step.said("bet_accepted"), *step.said("bank_posted")):
+            if self.lock(message.client):
+                raise Broken(FUNDED, "a locked seat has staked", message)
+            if step.source == "cashier" and self.credit[message.client] < 0:
+                raise Broken(FUNDED, "it staked more than its credit", message)
         deeper = [seat for seat in SEATS if self.credit[seat] < min(earlier[seat], 0)]
         corrected = any(result.revision > 1 for result in step.said("result"))
-        charged = {letter.client for letter in step.said("commission_due")}
+        charged = {message.client for message in step.said("commission_due")}
         if not (corrected or charged.issuperset(deeper)):
             raise Broken(FUNDED, "neither a correction nor commission overdrew it", deeper)
 
     def _check_balance_messages(self, step, told):
         given = step.inputs[0]
-        for letter in step.said("balance"):
+        for message in step.said("balance"):
             if given[0] == "wallet":
-                if (letter.client, letter.available) != (given[1], given[4]):
-                    raise Broken(WALLET, "a seat was told what the wallet did not say", letter)
+                if (message.client, message.available) != (given[1], given[4]):
+                    raise Broken(WALLET, "a seat was told what the wallet did not say", message)
                 continue
-            told = told.plus(letter.client, letter.change)
-            if letter.available != told[letter.client]:
-                raise Broken(CREDIT, "a balance message does not follow from the last", letter)
+            told = told.plus(message.client, message.change)
+            if message.available != told[message.client]:
+                raise Broken(CREDIT, "a balance message does not follow from the last", message)
         if told != self.credit:
             raise Broken(CREDIT, "a seat was told the wrong credit", f"{told}, not {self.credit}")
 

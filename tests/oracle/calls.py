@@ -94,8 +94,8 @@ class Calls:
                 raise Broken(WALLET, "a command was left unanswered at the close", debit)
 
     def _check_accepted(self, step, debits, wallet):
-        bought = sum(letter.bet.stake for letter in step.said("bet_accepted"))
-        bought += sum(letter.amount for letter in step.said("bank_posted"))
+        bought = sum(message.bet.stake for message in step.said("bet_accepted"))
+        bought += sum(message.amount for message in step.said("bank_posted"))
         if bought != sum(debit.amount for debit in debits if wallet.holds(debit.transaction)):
             raise Broken(FUNDED, "it was accepted without its debit", debits)
         own = {(debit.seat, debit.transaction) for debit in debits}

@@ -1,4 +1,4 @@
-"""The oracle's one door to the core: plain inputs go in, and only its output comes back.
+"""The oracle's only way to the core: plain inputs go in, and only its output comes back.
 
 That is what it publishes and answers, the calls that it makes, and the books that it journals.
 """
@@ -109,7 +109,7 @@ class Committed(NamedTuple):
 
 
 class Controller:
-    """Never changes: each input gives a new one, with the news and letters that it published."""
+    """Never changes: each input gives a new one, with the messages that it published."""
 
     def __init__(self, house, table=None):
         self.house, self._table = house, Table() if table is None else table
@@ -125,7 +125,7 @@ class Controller:
                     continue
                 published += filter(None, (announcements.announce(*step) for step in steps))
                 published += (
-                    letter for step in steps for letter in seat_messages.messages_of(*step)
+                    message for step in steps for message in seat_messages.messages_of(*step)
                 )
                 published += (_REPLIES[type(e)](e) for e, _ in steps if type(e) in _REPLIES)
                 table = steps[-1][1] if steps else table

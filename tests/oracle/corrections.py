@@ -6,7 +6,7 @@ from tests.oracle.world import Move
 
 
 def moves(world):
-    """For each standing result that names a wrong face, or a card that an earlier one now has."""
+    """For each valid result that names a wrong face, or a card that an earlier one now has."""
     cards, found = world.cards, []
     for coup, result in world.results.recent:
         if not (result.stands and (result.misread(cards, coup) or cards.taken_from(coup))):

@@ -40,7 +40,7 @@ def go_back(world, clear_the_felt=True):
     world.controller, world.forks = saved.controller, world.forks + 1
     world.saved = saved if saved.cause == "restored" else None  # a backup can be used again
     published = shoe.power_up(world, ("fork", saved.cause), shoe.LONG)
-    _check_list([letter for letter in published if letter.type == "unreconciled"], saved)
+    _check_list([message for message in published if message.type == "unreconciled"], saved)
 
 
 def may_leave_the_felt(world):
@@ -76,12 +76,16 @@ def _start_afresh(world, felt):
         world.eye.draw(world.cards.read(card), hand)
 
 
-def _check_list(letters, saved):
+def _check_list(messages, saved):
     book, bank = saved.book, saved.controller.screen.bank
     listed = (
-        {(letter.client, bet.id, bet.stake) for letter in letters for bet in letter.bets},
-        {letter.client: letter.commission_owed for letter in letters if letter.commission_owed},
-        sum(letter.banked for letter in letters),
+        {(message.client, bet.id, bet.stake) for message in messages for bet in message.bets},
+        {
+            message.client: message.commission_owed
+            for message in messages
+            if message.commission_owed
+        },
+        sum(message.banked for message in messages),
     )
     stood = (
         {(bet.seat, bet.id, bet.stake) for bet in book.open_bets},

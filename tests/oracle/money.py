@@ -1,4 +1,4 @@
-"""The room's book of bets: it enters every letter, and knows what each bet should have won."""
+"""The room's book of bets: it enters each seat message and knows what each bet should have won."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -77,31 +77,33 @@ class Book:
         """By a player who slipped a bet in after a card, which only people can know."""
         return any(b.coup == coup and b.known and b.id.startswith(UNOFFERED) for b in self.bets)
 
-    def enter(self, letter, source, terms):
-        match letter.type:
+    def enter(self, message, source, terms):
+        match message.type:
             case "bet_accepted":
-                bet = letter.bet
-                self.bets += (Bet(letter.coup, letter.client, bet.id, bet.wager, bet.stake, terms),)
+                bet = message.bet
+                self.bets += (
+                    Bet(message.coup, message.client, bet.id, bet.wager, bet.stake, terms),
+                )
                 self.paid_in += bet.stake
             case "bet_cancelled":
-                self._cancel(letter)
+                self._cancel(message)
             case "bank_posted":
-                self.paid_in += letter.amount
+                self.paid_in += message.amount
             case "transfer":
-                self._pay(letter.amount)
-                if letter.cause == "adjustment" and (own := self._find(letter)):
-                    self._change(own[0], adjusted=own[0].adjusted + letter.amount)
+                self._pay(message.amount)
+                if message.cause == "adjustment" and (own := self._find(message)):
+                    self._change(own[0], adjusted=own[0].adjusted + message.amount)
             case "settlement":
-                self._settle(letter, source)
+                self._settle(message, source)
             case "commission_due":
-                closed = (AT_ONCE, letter.client)
-                debtor = closed if closed in self.debts else letter.client
-                if letter.amount != self.debts.get(debtor):
-                    raise Broken(MONEY, "commission was called that is not owed", letter)
-                self.debts = self.debts.plus(debtor, -letter.amount)
-                self._pay(-letter.amount)
-            case "receipt" if letter.kind == "cash-out":
-                self.see_off(letter.seat, "cashier")
+                closed = (AT_ONCE, message.client)
+                debtor = closed if closed in self.debts else message.client
+                if message.amount != self.debts.get(debtor):
+                    raise Broken(MONEY, "commission was called that is not owed", message)
+                self.debts = self.debts.plus(debtor, -message.amount)
+                self._pay(-message.amount)
+            case "receipt" if message.kind == "cash-out":
+                self.see_off(message.seat, "cashier")
 
     def see_off(self, seat, source):
         """The seat's player leaves, as far as that source of money knows."""
@@ -164,38 +166,38 @@ class Book:
             if held != self.paid_in:
                 raise Broken(MONEY, "the bank is out", f"It holds {held} of {self.paid_in}")
 
-    def _cancel(self, letter):
+    def _cancel(self, message):
         own = (
-            b for b in self._find(letter) if (b.id, b.stake) == (letter.bet.id, letter.bet.stake)
+            b for b in self._find(message) if (b.id, b.stake) == (message.bet.id, message.bet.stake)
         )
         if not ((bet := next(own, None)) and bet.is_open):
-            raise Broken(MONEY, "a cancellation is of no bet", letter)
+            raise Broken(MONEY, "a cancellation is of no bet", message)
         self.bets = tuple(other for other in self.bets if other is not bet)
         self.paid_in -= bet.stake
 
-    def _settle(self, letter, source):
-        own = self._find(letter)
-        if [paid.id for paid in letter.bets] != [bet.id for bet in own]:
-            raise Broken(MONEY, "a settlement is for no bet", letter)
-        if letter.revision <= own[0].revision:
-            raise Broken(MONEY, "a bet was settled twice", letter)
-        closed = letter.client in own[0].left or own[0].terms.source != source
-        debtor = (AT_ONCE, letter.client) if closed else letter.client
-        self.debts = self.debts.plus(debtor, letter.commission_owed - own[0].owed)
-        for bet, paid in zip(own, letter.bets, strict=True):
+    def _settle(self, message, source):
+        own = self._find(message)
+        if [paid.id for paid in message.bets] != [bet.id for bet in own]:
+            raise Broken(MONEY, "a settlement is for no bet", message)
+        if message.revision <= own[0].revision:
+            raise Broken(MONEY, "a bet was settled twice", message)
+        closed = message.client in own[0].left or own[0].terms.source != source
+        debtor = (AT_ONCE, message.client) if closed else message.client
+        self.debts = self.debts.plus(debtor, message.commission_owed - own[0].owed)
+        for bet, paid in zip(own, message.bets, strict=True):
             if bet.carried:  # the tie was corrected, so its stakes did not stay up after all
                 self.bets = tuple(b for b in self.bets if b.id != bet.id or b.coup <= bet.coup)
             self._pay(paid.returned - (bet.returned or 0))
-            owed = letter.commission_owed if bet is own[0] else 0
+            owed = message.commission_owed if bet is own[0] else 0
             self._change(
-                bet, revision=letter.revision, returned=paid.returned, owed=owed, carried=False
+                bet, revision=message.revision, returned=paid.returned, owed=owed, carried=False
             )
 
     def _pay(self, amount):
         self.paid_in, self.paid_out = self.paid_in - amount, self.paid_out + amount
 
-    def _find(self, letter):
-        return [b for b in self.bets if (b.coup, b.seat) == (letter.coup, letter.client)]
+    def _find(self, message):
+        return [b for b in self.bets if (b.coup, b.seat) == (message.coup, message.client)]
 
     def _change(self, bet, **changes):
         self.bets = tuple(b._replace(**changes) if b is bet else b for b in self.bets)

@@ -6,7 +6,7 @@ from tests.oracle.house import SEATS
 MORE = 77_777
 # These say only that some seat needs the staff.
 UNNAMED = ("seat-overdrawn", "money-listed")
-NOT_NEWS = ("alert", "reply", "receipt", "call", "refusal")
+NOT_PUBLIC = ("alert", "reply", "receipt", "call", "refusal")
 
 
 def check(step):
@@ -18,7 +18,7 @@ def check(step):
     after, published = richer.give([_with_more(given) for given in step.inputs])
     if any(message.type == "refusal" for message in published):
         return  # it named an amount, which is not the same there
-    if _news(published) != _news(step.published):
+    if _public(published) != _public(step.published):
         raise Broken(PRIVACY, "a message differs", f"{step.published} would be {published}")
     ours, theirs = _shown(step.after), _shown(after)
     if leaks := {name: own for name, own in ours.items() if own != theirs[name]}:
@@ -38,8 +38,8 @@ def _with_more(given):
     return (*given[:-1], given[-1] + MORE) if has_balance else given
 
 
-def _news(published):
-    return [m for m in published if m.type not in NOT_NEWS and not hasattr(m, "client")]
+def _public(published):
+    return [m for m in published if m.type not in NOT_PUBLIC and not hasattr(m, "client")]
 
 
 def _shown(controller):

@@ -30,31 +30,36 @@ class Results:
     recent: tuple = ()  # (coup, result)
     earlier: tuple = ()  # the faces in this shoe's other results
 
-    def take(self, news, cards, house):
+    def take(self, announced, cards, house):
         """Checks a result as it goes out."""
-        hands = {hand: tuple(view.cards) for hand, view in news.hands.items()}
-        result = Result(news.revision, news.status != "void", news.free_hand, tuple(hands.items()))
-        last = dict(self.recent).get(news.coup)
-        if news.revision != (last.revision if last else 0) + 1:
-            raise Broken(TRUE_RESULT, "a revision is out of turn", news)
-        self.recent = tuple({**dict(self.recent), news.coup: result}.items())
+        hands = {hand: tuple(view.cards) for hand, view in announced.hands.items()}
+        result = Result(
+            announced.revision,
+            announced.status != "void",
+            announced.free_hand,
+            tuple(hands.items()),
+        )
+        last = dict(self.recent).get(announced.coup)
+        if announced.revision != (last.revision if last else 0) + 1:
+            raise Broken(TRUE_RESULT, "a revision is out of turn", announced)
+        self.recent = tuple({**dict(self.recent), announced.coup: result}.items())
         if not result.stands:
             return
-        lying = cards.hands(cards.layout(news.coup), house.hands)
-        detail = f"Coup {news.coup} went out as {words(hands)}, and was {words(lying)}"
+        lying = cards.hands(cards.layout(announced.coup), house.hands)
+        detail = f"Coup {announced.coup} went out as {words(hands)}, and was {words(lying)}"
         if any(len(hands[hand]) != len(lying[hand]) for hand in hands):
             raise Broken(TRUE_RESULT, "it has other cards", detail)
-        for card, face in result.misread(cards, news.coup):
+        for card, face in result.misread(cards, announced.coup):
             if (card, face) not in cards.told:
                 raise Broken(TRUE_RESULT, "it has a face that nobody gave for that card", detail)
             if (card, cards.faces[card]) in cards.told:
                 raise Broken(TRUE_RESULT, "the table had been told the true face", detail)
-            if news.status == "final" and self._faces().count(face) > house.decks:
+            if announced.status == "final" and self._faces().count(face) > house.decks:
                 raise Broken(TRUE_RESULT, "it has one copy too many of a card", detail)
         if not rules.is_a_coup(house.game, hands):
             raise Broken(TRUE_RESULT, "it breaks the drawing rules", detail)
-        marked = "player" not in hands or news.winner == rules.winner(hands)
-        if news.outcomes != rules.outcomes(hands) or not marked:
+        marked = "player" not in hands or announced.winner == rules.winner(hands)
+        if announced.outcomes != rules.outcomes(hands) or not marked:
             raise Broken(TRUE_RESULT, "it has the wrong winner", detail)
 
     def check(self, cards, dealt_again):

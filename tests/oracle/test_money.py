@@ -65,7 +65,7 @@ def only_for_slips(change):
     return plants(funding, "require_funds", lambda f, *args: (change if args[3][1:] else f)(*args))
 
 
-def alters_letters(kind, **changes):
+def alters_seat_messages(kind, **changes):
     def write(sound, *step):
         return (replace(each, **changes) if each.type == kind else each for each in sound(*step))
 
@@ -81,7 +81,7 @@ def shows_credit(owner, name, field):
 
 
 def tells_no_balance(sound, *step):
-    return (letter for letter in sound(*step) if letter.type != "balance")
+    return (message for message in sound(*step) if message.type != "balance")
 
 
 def names_the_overdrawn_seat(sound, key):
@@ -147,7 +147,7 @@ CASES = {
         CREDIT, "adjustment of -1 to seat-1", skips(adjustments, "require"),
     ),
     "a cancellation is of no bet": (
-        CREDIT, "bet; cancellation by seat-1", alters_letters("bet_cancelled", coup=9),
+        CREDIT, "bet; cancellation by seat-1", alters_seat_messages("bet_cancelled", coup=9),
     ),
     "a receipt is wrong": (
         CREDIT, "deal on; cash-out seat-2",
@@ -157,7 +157,7 @@ CASES = {
         CREDIT, "bet; cash-out refused seat-1", skips(cashier, "why_no_cash_out"),
     ),
     "a balance message does not follow from the last": (
-        CREDIT, "bet", alters_letters("balance", change=0),
+        CREDIT, "bet", alters_seat_messages("balance", change=0),
     ),
     "a seat was told the wrong credit": (
         CREDIT, "bet", plants(seat_messages, "messages_of", tells_no_balance),
@@ -244,7 +244,7 @@ CASES = {
         WALLET, "deal on", lambda patch: patch.setattr(bookkeeping, "_WORTH_A_ZERO", ()),
     ),
     "a seat was told what the wallet did not say": (
-        WALLET, "bet", alters_letters("balance", available=1),
+        WALLET, "bet", alters_seat_messages("balance", available=1),
     ),
 }  # fmt: skip
 

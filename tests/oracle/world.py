@@ -19,7 +19,7 @@ from tests.oracle.wallet import Wallet
 COUPS_REMEMBERED = 6
 STRAYS_MAX = 3
 _PARTS = ("cards", "eye", "link", "camera", "book", "results", "accounts", "calls", "wallet")
-_OF_MONEY = ("result", "receipt", "reply", "call")  # besides every letter
+_OF_MONEY = ("result", "receipt", "reply", "call")  # besides every seat message
 
 
 class Move(NamedTuple):
@@ -202,7 +202,7 @@ class World:
             if message.type == "result":
                 self._take_result(message, shown, relays and message.coup == before.screen.coup)
             elif moves_money:
-                self._take_letter(message, step)
+                self._take_seat_message(message, step)
         self._clear_away()
         self._follow_screen(relays and self.screen.coup == before.screen.coup)
         if step.source != self.controller.source and before.screen.bank and not step.forked:
@@ -223,15 +223,15 @@ class World:
 
     # What it says of money
 
-    def _take_letter(self, letter, step):
-        self._check_for_a_double(letter)
+    def _take_seat_message(self, message, step):
+        self._check_for_a_double(message)
         terms, screen = None, step.before.screen
-        if letter.type == "bet_accepted":
-            if (screen.phase, screen.coup) != ("betting", letter.coup):
-                raise Broken(BLIND_BETS, "a bet was accepted after the close", letter)
+        if message.type == "bet_accepted":
+            if (screen.phase, screen.coup) != ("betting", message.coup):
+                raise Broken(BLIND_BETS, "a bet was accepted after the close", message)
             bank = (screen.bank.holder, screen.bank.amount) if screen.bank else ()
             terms = Terms(step.source, self.calls.known_to(step), *bank)
-        self.book.enter(letter, step.source, terms)
+        self.book.enter(message, step.source, terms)
 
     def _count_money(self, step, retried):
         calls, wallet, were_open = self.calls, self.wallet, self.calls.open
@@ -243,11 +243,11 @@ class World:
         if self.house.tight and step.source and step.after is not step.before:
             privacy.check(step)
 
-    def _check_for_a_double(self, letter):
+    def _check_for_a_double(self, message):
         """A twin hears the terminals too, and would do the same by cards of its own."""
-        unruled = letter.type == "settlement" and letter.status == "final"
-        if self.rival and (unruled or letter.type in ("bet_accepted", "bank_posted")):
-            raise Broken(MONEY, f"two controllers each gave a {letter.type}", letter)
+        unruled = message.type == "settlement" and message.status == "final"
+        if self.rival and (unruled or message.type in ("bet_accepted", "bank_posted")):
+            raise Broken(MONEY, f"two controllers each gave a {message.type}", message)
 
     def _check_closed(self, step):
         dealt = [r for r in step.said("result") if r.status == "final"]
@@ -261,34 +261,34 @@ class World:
 
     # What the staff do about what it says
 
-    def _take_result(self, news, shown, relays):
+    def _take_result(self, announced, shown, relays):
         """`shown` is how many cards of the coup in progress the screen had until now."""
-        cards, sizes = self.cards, {hand: len(view.cards) for hand, view in news.hands.items()}
-        if news.revision == 1:
-            self._lay(news.coup, sizes, relays)
-            self._end_coup(news, sum(sizes.values()))
-        elif news.status != "void":
-            cards.lay_again(news.coup, sizes)
+        cards, sizes = self.cards, {hand: len(view.cards) for hand, view in announced.hands.items()}
+        if announced.revision == 1:
+            self._lay(announced.coup, sizes, relays)
+            self._end_coup(announced, sum(sizes.values()))
+        elif announced.status != "void":
+            cards.lay_again(announced.coup, sizes)
             unplaced = cards_of(cards.felt)[shown:]
-            if taken := set(unplaced).intersection(cards_of(cards.layout(news.coup))):
+            if taken := set(unplaced).intersection(cards_of(cards.layout(announced.coup))):
                 cards.pick_up(unplaced)
                 cards.discard(*taken)
-        self.results.take(news, cards, self.house)
+        self.results.take(announced, cards, self.house)
         for gain in self.book.recount(
-            self.house.game, news.coup, dict(self.results.recent)[news.coup]
+            self.house.game, announced.coup, dict(self.results.recent)[announced.coup]
         ):
             self.accounts.gain(gain)
 
-    def _end_coup(self, news, size):
+    def _end_coup(self, announced, size):
         cards = self.cards
-        if not cards.is_swept(news.coup):
+        if not cards.is_swept(announced.coup):
             if (
-                news.status == "void" and not self.house.angel_eye
+                announced.status == "void" and not self.house.angel_eye
             ):  # the table may not know that the kept card was laid
                 cards.pick_up(cards.kept.intersection(cards_of(cards.felt)[size:]))
-            cards.sweep(news.coup)
+            cards.sweep(announced.coup)
             self.camera.forget_coup()
-        if news.status == "void" and cards.kept:
+        if announced.status == "void" and cards.kept:
             self._clear_away()  # those that nobody promised to keep go first
             promised, cards.kept = cards.kept, frozenset()
             self._clear_away()

@@ -76,8 +76,8 @@ def test_clients_with_passwords_deal_bet_and_are_paid(table, coup):
     assert table.terminals[0].bet("player", 100)["ok"]
     table.dealer.finishes_coup()
     assert table.terminals[0].audit(table.dealer.ledger) == 1
-    letters = table.wallet.command("catch_up", client_since=0)["messages"]
-    assert [m["type"] for m in letters if m["coup"] == coup] == ["bet_accepted", "settlement"]
+    messages = table.wallet.command("catch_up", client_since=0)["messages"]
+    assert [m["type"] for m in messages if m["coup"] == coup] == ["bet_accepted", "settlement"]
 
 
 @pytest.mark.parametrize("name", ["dealer", CONTROLLER])

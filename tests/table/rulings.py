@@ -22,14 +22,16 @@ def resumes(table, *cards):
 def correction(table, coup, player, banker):
     """Gives the reply to a correction of that coup's latest revision."""
     hands = {"player": player.split(), "banker": banker.split()}
-    revision = standing(table)[coup]["revision"]
+    revision = latest_results(table)[coup]["revision"]
     return table.command("correct", coup=coup, revision=revision, hands=hands, **table.signature())
 
 
-def standing(table):
+def latest_results(table):
     """Each coup's latest result."""
     return {result["coup"]: result for result in table.results}
 
 
-def standing_layouts(table):
-    return [layout(result) for result in standing(table).values() if result["status"] != "void"]
+def valid_layouts(table):
+    return [
+        layout(result) for result in latest_results(table).values() if result["status"] != "void"
+    ]

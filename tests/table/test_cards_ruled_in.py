@@ -7,7 +7,7 @@ import pytest
 from croupier_core.angel_eye import POSITIONS
 from croupier_core.cards import Card
 from tests.table.coups import PLAYER_NATURAL, with_a_bet
-from tests.table.rulings import card, correction, layouts, nets, standing_layouts
+from tests.table.rulings import card, correction, layouts, nets, valid_layouts
 
 
 def in_order(faces):
@@ -114,7 +114,7 @@ def test_faces_that_come_late_check_a_complete_coup(tabletop, keyed, paid):
     if table.hold:
         table.rules("resume", cards=[card(*NATURAL[0])])
 
-    assert (table.hold, standing_layouts(table), nets(table)) == (None, ["9S KH / 3D 4C"], paid)
+    assert (table.hold, valid_layouts(table), nets(table)) == (None, ["9S KH / 3D 4C"], paid)
     assert table.state["cards"]["drawn"] == 4
 
 

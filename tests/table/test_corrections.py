@@ -3,7 +3,7 @@
 import pytest
 
 from tests.table.coups import BOTH_STAND, PLAYER_NATURAL, TIE, with_a_bet
-from tests.table.rulings import correction, layouts, nets, standing_layouts
+from tests.table.rulings import correction, layouts, nets, valid_layouts
 from tests.tabletop import refusal
 
 MISREAD = "2S KD 6H 7C"  # the 6H is really a 3H, so Player should have drawn
@@ -41,7 +41,7 @@ def test_a_card_taken_from_a_finished_coup_holds_until_that_coup_is_void(any_sho
 
     table.rules("void")
 
-    assert (standing_layouts(table), nets(table)) == (["2S 3H 4D / KD 7C"], [0, 0])
+    assert (valid_layouts(table), nets(table)) == (["2S 3H 4D / KD 7C"], [0, 0])
     assert (table.hold, table.state["cards"]["played"]) == (None, 8)
 
 
@@ -53,7 +53,7 @@ def test_the_later_coup_cannot_be_corrected_to_use_that_card_too(any_shoe):
 def test_correcting_it_back_gives_the_later_coup_its_card_again(any_shoe):
     table = took_the_next_coups_card(any_shoe)
     assert correction(table, 1, *AS_READ)["ok"]
-    assert (table.hold, standing_layouts(table)) == (None, ["2S 6H / KD 7C", "4D 5S / 9H KC"])
+    assert (table.hold, valid_layouts(table)) == (None, ["2S 6H / KD 7C", "4D 5S / 9H KC"])
 
 
 def test_a_card_that_the_shoe_missed_takes_nothing_from_the_next_coup(any_shoe):
@@ -173,7 +173,7 @@ def test_the_shoes_reading_of_a_kept_card_checks_the_correction_that_plays_it(ke
     assert correction(kept, 1, "2S 3H 5D", "KD 7C")["ok"]
     assert (kept.hold, kept.state["hold"]["coup"]) == ("ruling-contradicted", 1)
     assert correction(kept, 1, *AS_IT_WAS)["ok"]
-    assert (kept.hold, standing_layouts(kept)) == (None, ["2S 3H 4D / KD 7C"])
+    assert (kept.hold, valid_layouts(kept)) == (None, ["2S 3H 4D / KD 7C"])
 
 
 def test_a_void_coup_that_is_given_the_cards_that_waited_takes_them_from_the_next(any_shoe):
@@ -184,7 +184,7 @@ def test_a_void_coup_that_is_given_the_cards_that_waited_takes_them_from_the_nex
     assert correction(any_shoe, 1, "9S KH", "3D 4C")["ok"]
 
     any_shoe.rules("void")
-    assert (standing_layouts(any_shoe), nets(any_shoe)) == (["9S KH / 3D 4C"], [0, 1000])
+    assert (valid_layouts(any_shoe), nets(any_shoe)) == (["9S KH / 3D 4C"], [0, 1000])
 
 
 def test_a_correction_that_changes_nothing_is_refused(any_shoe):
@@ -225,10 +225,10 @@ def test_a_card_that_was_misread_as_the_next_one_does_not_hide_it(any_shoe):
 def test_a_chain_of_corrections_can_be_taken_back(reader):
     table = reader(confirm="auto")
     table.draws(f"{MISREAD} 4D 9H 5S KC 8C 2D AH 5C")
-    before = standing_layouts(table)
+    before = valid_layouts(table)
     chain = [(1, *AS_IT_WAS), (2, "9H KC", "5S 8C"), (1, *AS_READ), (2, "4D 5S", "9H KC")]
     assert all(correction(table, *each)["ok"] for each in chain)
-    assert (standing_layouts(table), table.hold) == (before, None)
+    assert (valid_layouts(table), table.hold) == (before, None)
     assert table.state["cards"]["played"] == table.state["cards"]["drawn"] == 12
 
 
@@ -356,7 +356,7 @@ def test_correcting_the_later_coup_first_also_moves_its_cards(reader):
     assert (table.hold, table.state["hold"]["coup"]) == ("card-reassigned", 3)
     table.rules("void", coup=3)
     assert correction(table, 1, *AS_IT_WAS)["ok"]
-    assert standing_layouts(table) == ["2S 3H 4D / KD 7C", "9S KH / 8H QC"]
+    assert valid_layouts(table) == ["2S 3H 4D / KD 7C", "9S KH / 8H QC"]
     assert (table.hold, table.state["cards"]["drawn"]) == (None, 12)
 
 

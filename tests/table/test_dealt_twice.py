@@ -3,7 +3,7 @@
 import pytest
 
 from tests.table.coups import PLAYER_NATURAL, with_a_bet
-from tests.table.rulings import card, correction, layouts, nets, resumes, standing_layouts
+from tests.table.rulings import card, correction, layouts, nets, resumes, valid_layouts
 from tests.tabletop import refusal
 
 
@@ -106,7 +106,7 @@ def test_a_kept_card_that_a_correction_names_holds_the_coup_that_it_opens(reader
     with_a_bet(table).draws("8D")
     assert table.hold == "dealt-twice"
     table.rules("void")
-    assert (standing_layouts(table), nets(table)) == (["9S KH / 3D 4C"], [0])
+    assert (valid_layouts(table), nets(table)) == (["9S KH / 3D 4C"], [0])
 
 
 def test_if_it_is_face_down_the_hold_comes_when_it_is_turned(reader):
@@ -130,7 +130,7 @@ def test_a_camera_ruling_that_names_the_waiting_card_holds_the_next_coup(reader)
     assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)
 
 
-@pytest.mark.parametrize(("ruling", "standing"), [("void", 1), ("resume", 2)])
+@pytest.mark.parametrize(("ruling", "valid"), [("void", 1), ("resume", 2)])
 @pytest.mark.parametrize(
     ("read", "corrections"),
     [
@@ -139,14 +139,14 @@ def test_a_camera_ruling_that_names_the_waiting_card_holds_the_next_coup(reader)
     ],
 )
 def test_corrections_that_leave_a_card_in_two_results_hold_the_later(
-    reader, read, corrections, ruling, standing
+    reader, read, corrections, ruling, valid
 ):
     table = reader(confirm="auto")
     table.draws(read)
     assert all(correction(table, *each)["ok"] for each in corrections)
     assert (table.hold, table.state["hold"]["coup"]) == ("dealt-twice", 2)
     table.rules(ruling)
-    assert (table.hold, len(standing_layouts(table))) == (None, standing)
+    assert (table.hold, len(valid_layouts(table))) == (None, valid)
 
 
 @pytest.mark.parametrize("read", [READ_TWICE, "9S 9S 3D 3D KH 4C"])
@@ -168,4 +168,4 @@ def test_a_corrected_face_that_merely_comes_up_in_the_next_coup_does_not(reader)
     table.draws("2S 9D 3H KC")
     assert correction(table, 1, "9D KC", "2S 3H")["ok"]
     table.draws("2S 9D 3H KC")
-    assert (table.hold, len(standing_layouts(table))) == (None, 2)
+    assert (table.hold, len(valid_layouts(table))) == (None, 2)

@@ -4,7 +4,7 @@ import pytest
 
 from croupier_drivers.frames import NOISE_RUN_BYTES
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, with_a_bet
-from tests.table.rulings import card, layouts, nets, standing_layouts
+from tests.table.rulings import card, layouts, nets, valid_layouts
 from tests.tabletop import layout
 
 
@@ -75,7 +75,7 @@ def test_a_face_that_comes_after_the_confirmation_holds_that_coup(
     read = [(each["shoe"], each["person"]) for hand in hold["readings"].values() for each in hand]
     assert read == [("9S", "8S"), ("KH", "KH"), ("8D", "8D"), ("QC", "QC")]
     withheld.rules(ruling, **({} if cards is None else {"cards": cards}))
-    assert (withheld.hold, standing_layouts(withheld), nets(withheld)[-1]) == (None, stands, net)
+    assert (withheld.hold, valid_layouts(withheld), nets(withheld)[-1]) == (None, stands, net)
 
 
 def test_a_reader_that_still_works_checks_cards_that_are_keyed_in(reader):

@@ -141,7 +141,7 @@ def test_a_later_coups_faces_are_not_checked_against_a_keyed_one(eye):
     assert eye.hold is None
 
 
-def test_going_back_to_the_shoe_with_bets_standing_needs_a_look_at_the_felt(eye):
+def test_going_back_to_the_shoe_with_open_bets_needs_a_look_at_the_felt(eye):
     with_a_bet(eye).unplug()
     eye.draws(BANKER_NATURAL)
     eye.rules("deal_by_hand")

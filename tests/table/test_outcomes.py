@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table.rulings import standing
+from tests.table.rulings import latest_results
 from tests.tabletop import refusal
 
 
@@ -36,7 +36,9 @@ def test_an_earlier_outcome_is_corrected_in_its_place(outcomes):
     assert corrects(2, winner="player", player_pair=True) is None
 
     assert outcomes.board["roads"]["outcomes"] == "BP" + "B" * 7
-    assert standing(outcomes)[2].items() >= {"status": "corrected", "player_pair": True}.items()
+    assert (
+        latest_results(outcomes)[2].items() >= {"status": "corrected", "player_pair": True}.items()
+    )
     assert corrects(3, winner="banker") == corrects(3) == "invalid"
     assert corrects(10, revision=2, winner="tie") == "stale"
 

@@ -66,11 +66,11 @@ class Teller:
     def _check_statement(self, account):
         """It has nothing of the seat's earlier players."""
         seat, bets, transfers = account.seat, set(), 0
-        for letter in (m for m in reversed(self._wire.expected) if m.get("client") == seat):
-            if letter["type"] == "balance" and letter["cause"] == "cash-out":
+        for message in (m for m in reversed(self._wire.expected) if m.get("client") == seat):
+            if message["type"] == "balance" and message["cause"] == "cash-out":
                 break
-            bets |= {letter["bet"]["id"]} if letter["type"] == "bet_accepted" else set()
-            transfers += letter["type"] == "balance"
+            bets |= {message["bet"]["id"]} if message["type"] == "bet_accepted" else set()
+            transfers += message["type"] == "balance"
         shown = self._wire.command("statement", seat)
         same(account.available, shown["available"], "a statement differs")
         played = {bet["id"] for coup in shown["coups"] for bet in coup["bets"]}

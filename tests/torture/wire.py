@@ -123,14 +123,14 @@ class Wire(Tabletop):
             raise Broken(MONEY, "a vendor's wallet is out", f"It paid {paid}, not {due}")
 
     def _from_the_start(self):
-        events, letters, more = [], [], True
+        events, messages, more = [], [], True
         while more:
             reply = self.command(
-                "catch_up", "cashier", since=len(events), client_since=len(letters)
+                "catch_up", "cashier", since=len(events), client_since=len(messages)
             )
-            events, letters = events + reply["events"], letters + reply["messages"]
+            events, messages = events + reply["events"], messages + reply["messages"]
             more = reply["more"]
-        return events + letters
+        return events + messages
 
     def send(self, live, stored):
         if stored and self.journal.db.in_transaction:
@@ -303,6 +303,6 @@ def _copied(messages):
 
 
 def _by_reader(messages):
-    """Events and letters are numbered apart, so only each kind's own order counts."""
+    """Events and seat messages are numbered apart, so only each kind's own order counts."""
     compared = (_bare(message) for message in messages if message["type"] not in UNCOMPARED)
     return sorted(compared, key=lambda message: "client" in message)

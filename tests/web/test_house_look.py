@@ -64,8 +64,8 @@ def test_every_page_that_players_see_has_the_look_and_none_runs_it(croupier_tabl
     table.dealer.opens_betting()
     home = table.addresses["scoreboard"].removesuffix("scoreboard")
     page = visit(table.addresses["terminal"])
-    wears_the_look(page, ".doorplate")
-    expect(page.locator(".doorplate")).to_be_visible()
+    wears_the_look(page, ".idle-brand")
+    expect(page.locator(".idle-brand")).to_be_visible()
     assert gold_or_green(page) == 0
     terminal = hire(table, "seat-1", "terminal", "terminal")
     for url in (home, terminal, table.addresses["overlay"], table.addresses["scoreboard"]):

@@ -239,9 +239,9 @@ def test_a_banker_is_told_of_a_coup_and_of_its_correction(croupier_table, visit)
 
 
 @pytest.mark.croupier(**card_room())
-def test_a_page_that_loads_finds_its_news_though_the_clock_was_set_back(croupier_table, visit):
+def test_a_page_that_loads_finds_what_changed_though_the_clock_was_set_back(croupier_table, visit):
     script = """async (statement) => {
-      const { announce } = await import("/static/terminal/standing.js");
+      const { announce } = await import("/static/terminal/account.js");
       const told = [];
       const messages = { add: (_kind, _word, life) => told.push(life?.key ?? "transfer") };
       announce(null, null, messages, statement, null);

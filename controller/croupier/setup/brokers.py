@@ -129,7 +129,7 @@ class _Visit(Connection):
         self.inside: paho.Client | None = None
         self._heard: set[tuple[str, bytes]] = set()
         self._taken: set[int] = set()
-        self._news = threading.Condition()
+        self._changed = threading.Condition()
 
     def __enter__(self) -> Self:
         self.start()
@@ -153,12 +153,12 @@ class _Visit(Connection):
         return payload.encode()
 
     def got(self, topic: str, payload: bytes | None = None) -> bool:
-        with self._news:
+        with self._changed:
             return any(at == topic and payload in (None, heard) for at, heard in self._heard)
 
     def wait(self, condition: Callable[[], bool]) -> bool:
-        with self._news:
-            return self._news.wait_for(condition, ECHO_SECONDS)
+        with self._changed:
+            return self._changed.wait_for(condition, ECHO_SECONDS)
 
     def prepare(self, client: paho.Client) -> None:
         client.on_publish = lambda _c, _u, mid, _r, _p: self._acknowledged(mid)
@@ -172,11 +172,11 @@ class _Visit(Connection):
     def received(self, topic: str, payload: bytes, retained: bool) -> None:
         # The table's real commands may hold PINs.
         if topic.rpartition("/")[2].startswith("doctor-"):
-            with self._news:
+            with self._changed:
                 self._heard.add((topic, payload))
-                self._news.notify_all()
+                self._changed.notify_all()
 
     def _acknowledged(self, mid: int) -> None:
-        with self._news:
+        with self._changed:
             self._taken.add(mid)
-            self._news.notify_all()
+            self._changed.notify_all()

@@ -17,7 +17,7 @@ from croupier.web.hub import Hub, frame
 from croupier.web.json_bodies import read_fields, refusal
 from croupier.web.monitoring import Monitor
 from croupier.web.sign_in import SignIn, place_of
-from croupier.web.site import converse, html, new_app, open_site, watch
+from croupier.web.site import html, new_app, open_site, serve_socket, watch
 from croupier_core.commands import Role
 from croupier_core.deciding import Refused
 
@@ -99,7 +99,7 @@ class WebServer:
                 page.put(frame(self._table.refusal(refused)))
 
         with self._hub.join(client) as page, self._sign_in.attach(page, request):
-            return await converse(request, page, hear)
+            return await serve_socket(request, page, hear)
 
     def _roles(self, request: web.Request) -> tuple[Role, ...]:
         if place_of(request) == "console":

@@ -93,10 +93,10 @@ async def watch(request: web.Request, hub: Hub) -> web.StreamResponse:
     if len(hub.pages) >= WATCHERS_MAX:
         raise web.HTTPServiceUnavailable(text="Too many pages are open. Use `croupier display`.")
     with hub.join() as page:
-        return await converse(request, page, None)
+        return await serve_socket(request, page, None)
 
 
-async def converse(
+async def serve_socket(
     request: web.Request, page: Page, hear: Callable[[bytes], None] | None
 ) -> web.StreamResponse:
     """Until either side ends it. Without `hear`, a page that speaks is cut off."""

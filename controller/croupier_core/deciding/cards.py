@@ -100,8 +100,8 @@ def deal(draft: Draft, card: ShoeCard, hand: str) -> None:
     table = draft.table
     coup, index, deal = table.current, len(table.hand(hand)), claims.claim_of(card).deal
     followed = table.followed
-    news = deal >= followed.deal and (followed.deal, followed.coup) != (deal, coup.id)
-    if news and claims.position_of(card) in POSITIONS:
+    is_new = deal >= followed.deal and (followed.deal, followed.coup) != (deal, coup.id)
+    if is_new and claims.position_of(card) in POSITIONS:
         draft.emit(DealFollowed(deal, coup.id))
     if table.rules.camera and index == 2 and len(coup.seen.get(hand, ())) != 2:
         draft.emit(CameraMuddled(hand))

@@ -62,7 +62,7 @@ class CashOut(SeatCommand):
         _require_no_receipt(table, seat, self.since)
         due, commission = payable(table, seat), table.debts.get(seat, 0)
         require(self.amount in (None, max(due, 0)), "stale/credit", amount=max(due, 0))
-        _see_off(draft, seat)
+        _clear_for_next_player(draft, seat)
         number, paid, owes = table.books.next_receipt, max(due, 0), max(-due, 0)
         if owes:
             items.add(draft, account_of(seat, "cashier"), "overdrawn", seat, -owes)
@@ -84,7 +84,7 @@ class VacateSeat(SeatCommand):
 
 def vacate(draft: Draft, seat: str) -> None:
     """A wallet's counterpart of a cash-out."""
-    _see_off(draft, seat)
+    _clear_for_next_player(draft, seat)
     draft.emit(SeatVacated(seat, draft.table.last_finished))
 
 
@@ -148,7 +148,7 @@ def _why_in_play(table: Table, seat: str) -> str | None:
     return "not-now/seat-has-bank" if table.bank and seat in table.bank.funds else None
 
 
-def _see_off(draft: Draft, seat: str) -> None:
+def _clear_for_next_player(draft: Draft, seat: str) -> None:
     """The next player must inherit no debt, and no bank that a correction would put back."""
     table = draft.table
     if seat in table.debts:

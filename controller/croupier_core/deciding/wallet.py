@@ -70,8 +70,8 @@ def _note_balance(draft: Draft, answer: WalletSays, call: Call | None) -> None:
     table, available = draft.table, answer.available
     # A rollback may have had nothing to undo.
     moved = call and answer.outcome == "done" and call.amount and call.kind != "rollback"
-    news = moved or available != table.wallet.available.get(answer.seat)
-    if available is not None and news and table.rules.money == "wallet":
+    changed = moved or available != table.wallet.available.get(answer.seat)
+    if available is not None and changed and table.rules.money == "wallet":
         draft.emit(BalanceHeard(answer.seat, available, call if moved else None))
 
 

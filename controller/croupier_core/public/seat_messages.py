@@ -222,7 +222,7 @@ def _write(event: Event, table: Table) -> SeatMessage | None:
             )
         case betting.CommissionCalled(client, amount, about):
             return CommissionDue(client, amount, source_of(table, about))
-        case betting.Unreconciled(client, coup, standing, owed, banked):
-            views = tuple(BetView(bet.id, bet.wager, bet.stake) for bet in standing)
+        case betting.Unreconciled(client, coup, unsettled, owed, banked):
+            views = tuple(BetView(bet.id, bet.wager, bet.stake) for bet in unsettled)
             return Unreconciled(client, coup, views, owed, banked)
     return None

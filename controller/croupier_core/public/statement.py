@@ -198,13 +198,13 @@ def _credit_before_stakes(
     """Goes back until nothing stood. Stakes that stayed up after a tie are of an earlier coup."""
     coup = settlement["coup"]
     last = max((each["coup"] for each in earlier if each["coup"] < coup), default=0)
-    standing, before = sum(bet["stake"] for bet in settlement["bets"]), None
+    staked, before = sum(bet["stake"] for bet in settlement["bets"]), None
     for balance in balances:
         if balance["cause"] in _STAKING and last < balance["coup"] <= coup:
-            standing += balance["change"]
+            staked += balance["change"]
             if balance["cause"] == "bet":
                 before = balance["available"] - balance["change"]
-            if standing <= 0:
+            if staked <= 0:
                 break
     return before
 

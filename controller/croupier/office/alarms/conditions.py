@@ -48,7 +48,7 @@ class _Span:
 
 
 @dataclass
-class _Look:
+class _Survey:
     """What one look at the floor shows. Nothing can be said of the tables that are `unseen`."""
 
     found: list[Condition] = field(default_factory=list)
@@ -77,39 +77,39 @@ class Conditions:
         at, broker = time.monotonic(), self._floor.trouble
         if broker or at - self._looked_at > RETURN_SECONDS:  # the office itself was held up
             self._listening_since = at
-        self._looked_at, look = at, _Look()
+        self._looked_at, survey = at, _Survey()
         if archive_trouble:
             said = phrase("archive-down", cause=archive_trouble[:TEXT_MAX])
-            look.found.append(Condition("archive", said))
+            survey.found.append(Condition("archive", said))
         if broker:
-            look.found.append(Condition("broker", phrase("broker-down", cause=broker.detail)))
-            look.unseen = {_FLOOR, *self.duties}
+            survey.found.append(Condition("broker", phrase("broker-down", cause=broker.detail)))
+            survey.unseen = {_FLOOR, *self.duties}
         else:
-            self._look_at_tables(look, at)
-        self._raise_those_due(look, at)
-        self._resolve_those_ended(look, at)
+            self._look_at_tables(survey, at)
+        self._raise_those_due(survey, at)
+        self._resolve_those_ended(survey, at)
 
-    def _look_at_tables(self, look: _Look, at: float) -> None:
+    def _look_at_tables(self, survey: _Survey, at: float) -> None:
         silent, settled = {}, at - self._listening_since > RETURN_SECONDS
         for table in self.duties.keys() | self._floor.tables.keys():
             feed = self._floor.tables.get(table)
             duty = self._duty(table, feed)
             if feed and feed.is_beating and feed.latest("status") and feed.latest("state"):
-                look.found += self._at_table(table, feed, duty)
+                survey.found += self._at_table(table, feed, duty)
             elif duty == "running":
-                look.unseen.add(table)
+                survey.unseen.add(table)
                 if settled and not (feed and feed.is_beating):
                     heard = feed.beats.heard_at if feed else 0
                     silent[table] = at - max(heard, self._listening_since)
         running = sum(duty == "running" for duty in self.duties.values())
         if not settled:
-            look.unseen.add(_FLOOR)
+            survey.unseen.add(_FLOOR)
         if len(silent) > max(MANY_TABLES, running / 2):
             lasted = sorted(silent.values())[len(silent) // 2]
             said = phrase("tables-down", count=len(silent))
-            look.found.append(Condition("tables", said, None, lasted))
+            survey.found.append(Condition("tables", said, None, lasted))
         elif "tables" not in self._register.open:
-            look.found += (
+            survey.found += (
                 Condition(f"table/{table}", phrase("table-down", table=table), table, lasted)
                 for table, lasted in silent.items()
             )
@@ -147,8 +147,8 @@ class Conditions:
             said = phrase("history-unread", table=table, cause=follower.trouble[:TEXT_MAX])
             yield Condition(f"history/{table}", said, table)
 
-    def _raise_those_due(self, look: _Look, at: float) -> None:
-        for each in look.found:
+    def _raise_those_due(self, survey: _Survey, at: float) -> None:
+        for each in survey.found:
             span = self._spans.setdefault(each.subject, _Span(at - each.lasted, at))
             span.seen, lasted = at, at - span.began
             if lasted >= self._patience(each) and each.subject not in self._register.open:
@@ -161,10 +161,10 @@ class Conditions:
             return self._settings.hold_seconds
         return max(self._settings.down_seconds, SILENCE_SECONDS)
 
-    def _resolve_those_ended(self, look: _Look, at: float) -> None:
+    def _resolve_those_ended(self, survey: _Survey, at: float) -> None:
         for alarm in [each for each in self._register.open.values() if each.kind == "condition"]:
             span = self._spans.setdefault(alarm.subject, _Span(at, at))
-            if _is_hidden(alarm, look):
+            if _is_hidden(alarm, survey):
                 span.seen = at
             elif at - span.seen >= _ends_after(alarm.subject):
                 self._register.resolve(alarm.id)
@@ -213,8 +213,8 @@ def _device_down(table: str, name: str, device: Fields) -> Phrase:
     return phrase("device-down/unexplained", **about)
 
 
-def _is_hidden(alarm: Alarm, look: _Look) -> bool:
-    return alarm.subject not in ("archive", "broker") and (alarm.table or _FLOOR) in look.unseen
+def _is_hidden(alarm: Alarm, survey: _Survey) -> bool:
+    return alarm.subject not in ("archive", "broker") and (alarm.table or _FLOOR) in survey.unseen
 
 
 def _ends_after(subject: str) -> float:

@@ -66,9 +66,9 @@ def read(
             rules.reading.notes["read", table.name] = rows[-1].id
             rules.reading.more |= len(rows) == ROWS_AT_A_TIME
         new[table.name] = rows
-    news = _news(db, new["records"], clocks, rules.reading.notes)
-    rules.fetch_notes(news)
-    for kept in news:
+    fresh = _to_judge(db, new["records"], clocks, rules.reading.notes)
+    rules.fetch_notes(fresh)
+    for kept in fresh:
         try:
             rules.take(kept)
         except Exception:  # one table's nonsense must not stop the others' alarms
@@ -82,7 +82,7 @@ def read(
     return rules.reading
 
 
-def _news(
+def _to_judge(
     db: Connection, rows: Sequence[Row[Any]], clocks: Mapping[str, str], notes: store.Notes
 ) -> list[Kept]:
     """Leaves out what was already old when its journal was first read. Damage is never old."""
@@ -110,9 +110,9 @@ class Rules:
         self._db = db
         self._stored: dict[tuple[str, str], Any] = {}
 
-    def fetch_notes(self, news: Sequence[Kept]) -> None:
+    def fetch_notes(self, fresh: Sequence[Kept]) -> None:
         """The common ones, in a query for each kind."""
-        coups = [(kept, kept.record) for kept in news if isinstance(kept.record, CoupRecord)]
+        coups = [(kept, kept.record) for kept in fresh if isinstance(kept.record, CoupRecord)]
         self._fetch("seat", {_seat(kept, bet.seat) for kept, coup in coups for bet in coup.bets})
         self._fetch("dealer", {_dealer(kept) for kept, _ in coups})
 

@@ -19,7 +19,7 @@ RECALL_SECONDS = 2
 Began = dict[Wait, str]
 
 
-class Recollection:
+class PitHistory:
     """Tables that are silent, waits that began unheard, and histories that cannot be read."""
 
     def __init__(self, pit: Pit, archive: Archive, followers: Mapping[str, Follower]) -> None:

@@ -17,9 +17,9 @@ from croupier.office.web import controls, day, guards, journals
 from croupier.office.web import staff as staff_pages
 from croupier.office.web.access import Access
 from croupier.office.web.exchange import SIGNED_IN, answer
-from croupier.office.web.pit import Recollection
+from croupier.office.web.pit import PitHistory
 from croupier.office.web.review import Review
-from croupier.web.site import converse, html, new_app, open_site
+from croupier.web.site import html, new_app, open_site, serve_socket
 
 PAGES = (
     "/", "/tables/{table}", "/day", "/review", "/coup", "/alarms", "/journals", "/break", "/staff",
@@ -38,7 +38,7 @@ class OfficeServer:
         self._runner: web.AppRunner | None = None
         sessions = settings.staff_path.with_name(f"{settings.staff_path.name}-sessions")
         self._access = access = Access(staff, sessions, alarms.note_wrong_pin)
-        self._recollection = Recollection(tables.floor.pit, archive, followers)
+        self._pit_history = PitHistory(tables.floor.pit, archive, followers)
         self.app = new_app()
         self.app.middlewares.extend([guards.explain, guards.admitting(access)])
         self.app.add_routes(
@@ -66,7 +66,7 @@ class OfficeServer:
             self.app, self._settings.web, DEFAULT_PORT, "web.listen"
         )
         launch(self._access.keep_checking())
-        launch(self._recollection.run())
+        launch(self._pit_history.run())
         return f"{url}/"
 
     async def stop(self) -> None:
@@ -98,7 +98,7 @@ class OfficeServer:
 
     async def _watch_the_pit(self, request: web.Request) -> web.StreamResponse:
         with self._floor.pit.hub.join() as page, self._access.attach(page, request):
-            return await converse(request, page, None)
+            return await serve_socket(request, page, None)
 
     def _is_simulated(self) -> bool:
         tiles = self._floor.pit.tiles.values()

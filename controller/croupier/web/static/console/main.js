@@ -14,10 +14,10 @@ import { acknowledge, bar, barActions } from "./actions.js";
 import { soundAlarm } from "./alarm.js";
 import { complain, controls, session, table } from "./context.js";
 import { Dues } from "./dues.js";
-import { lateAnswers, outcomes, resumeInsisting } from "./insisting.js";
 import { accounts, refreshLive } from "./money/accounts.js";
 import { Glance } from "./money/glance.js";
 import { NextAction } from "./next.js";
+import { lateAnswers, outcomes, resumeResending } from "./resending.js";
 import { listenToScanner } from "./scanner.js";
 
 // The socket of a session that is ending closes a moment before the page hears why.
@@ -174,7 +174,7 @@ table.addEventListener("change", raiseAlarms);
 table.addEventListener("online", announceDealer);
 accounts.addEventListener("change", render);
 lateAnswers.addEventListener("change", render);
-resumeInsisting();
+resumeResending();
 listenToScanner();
 listenToKeys();
 follow(table, page, render);

@@ -97,16 +97,16 @@ export function askCard(title, alive) {
   return ask({ title, alive, body, abandon, watch: () => pad.draft, backKey: "." });
 }
 
-/** The keys of the common scoreboard keypad. It starts from a `standing` outcome, to change it. */
+/** The keys of the common scoreboard keypad. It starts from a `recorded` outcome, to change it. */
 export class OutcomePad {
   /**
    * @param {() => void} changed
-   * @param {Marks | null} [standing]
+   * @param {Marks | null} [recorded]
    */
-  constructor(changed, standing = null) {
+  constructor(changed, recorded = null) {
     this.changed = changed;
-    this.standing = standing;
-    this.draft = standing;
+    this.recorded = recorded;
+    this.draft = recorded;
   }
 
   /** In mid-entry, a slip onto 7 or 9 must not ask a question for the entry's Enter to answer. */
@@ -128,8 +128,8 @@ export class OutcomePad {
       if (winner) done({ ...draft, winner });
     };
     const same =
-      winner === this.standing?.winner &&
-      EXTRAS.every(([, flag]) => Boolean(draft[flag]) === this.standing?.[flag]);
+      winner === this.recorded?.winner &&
+      EXTRAS.every(([, flag]) => Boolean(draft[flag]) === this.recorded?.[flag]);
     const disabled = !winner || same;
     return el(
       ".outcome-pad",
@@ -163,13 +163,13 @@ export class OutcomePad {
 export function askOutcome(title, result, alive, begun) {
   const { banker_pair, player_pair, natural } = result;
   const winner = WINNERS.find(([, side]) => side === result.winner)?.[1];
-  const standing = { winner, banker_pair, player_pair, natural };
-  const pad = new OutcomePad(refreshDialog, standing);
-  pad.draft = begun ?? standing;
+  const recorded = { winner, banker_pair, player_pair, natural };
+  const pad = new OutcomePad(refreshDialog, recorded);
+  pad.draft = begun ?? recorded;
   /** @param {(entry: Entry) => void} answer */
   const body = (answer) => pad.build(answer);
   const abandon = () => {
-    pad.draft = begun ?? standing;
+    pad.draft = begun ?? recorded;
     refreshDialog();
   };
   // The minus key is a natural here.

@@ -8,8 +8,8 @@ import { chooseColleague } from "../shared/session.js";
 import { t } from "../shared/words.js";
 import { complain, session, table } from "./context.js";
 import { showDone } from "./done.js";
-import { insist } from "./insisting.js";
 import { refuse } from "./presses.js";
+import { sendUntilAnswered } from "./resending.js";
 
 /** @typedef {import("../shared/dialog.js").Alive} Alive */
 /** @typedef {Wire.Without<Extract<Wire.Command, { reason: string }>, "staff" | "pin" | "reason">} Unsigned */
@@ -43,7 +43,7 @@ export async function rule(ruling, title, { alive, preview, outcome, reasons = c
     async (staff, pin) => {
       sent = true;
       const text = outcome ? `${title} · ${outcome}` : title;
-      const reply = await insist({ ...ruling, staff, pin, reason }, text);
+      const reply = await sendUntilAnswered({ ...ruling, staff, pin, reason }, text);
       if (!reply) return null;
       const { error } = reply;
       if (!error) {

@@ -1,6 +1,6 @@
 import { el, paint } from "../shared/dom.js";
 import { brand, languageButton } from "../shared/frame.js";
-import { dress, house } from "../shared/house.js";
+import { followLook, house } from "../shared/house.js";
 import { inLanguage, t } from "../shared/words.js";
 
 const page = el("main.index");
@@ -31,6 +31,6 @@ function link(path, title, use) {
 
 addEventListener("languagechange", render);
 addEventListener("housechange", render);
-await dress();
+await followLook();
 document.body.append(page);
 render();

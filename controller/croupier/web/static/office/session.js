@@ -5,7 +5,7 @@ import { get } from "./server.js";
 const RETRY_MS = 1000;
 
 /** @returns {Promise<Office.Session>} */
-async function insist() {
+async function fetchSession() {
   for (;;) {
     const found = await get("/api/session").catch(() => null);
     if (found) return found;
@@ -13,6 +13,6 @@ async function insist() {
   }
 }
 
-export const session = await insist();
+export const session = await fetchSession();
 /** The server enforces this. A page only leaves out what would be refused. */
 export const isManager = session.member.role === "manager";

@@ -3,7 +3,7 @@
 
 import { el, paint } from "../shared/dom.js";
 import { banner, markGame, position, showSimulated, tableBrand } from "../shared/frame.js";
-import { dress } from "../shared/house.js";
+import { followLook } from "../shared/house.js";
 import { Road } from "../shared/roads.js";
 import { Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
@@ -51,7 +51,7 @@ function start({ delayMs, road }) {
   document.body.append(page);
   table.addEventListener("change", render);
   addEventListener("languagechange", render);
-  dress(table);
+  followLook(table);
   delay(table, delayMs);
   table.socket.connect();
 }

@@ -13,7 +13,7 @@ import { sayWait } from "./waits.js";
  * @typedef {object} Place
  * @property {HTMLAnchorElement} node
  * @property {HTMLElement} wait
- * @property {number} news Counts the messages that could change its tile.
+ * @property {number} changes Counts the messages that could change its tile.
  */
 /** @typedef {import("./condition.js").Heard & Place} Entry */
 /**
@@ -48,7 +48,7 @@ export function overview(socket) {
   return [trouble, search, el(".floor", tiles, rest)];
 }
 
-/** A heartbeat ends each batch of news. @param {Frame} frame */
+/** A heartbeat ends each batch of tiles. @param {Frame} frame */
 function hear({ topic, payload }) {
   if (topic === "heartbeat") {
     ({ trouble: fault, now } = payload);
@@ -58,13 +58,13 @@ function hear({ topic, payload }) {
   }
   const [, id] = topic.split("/");
   const table = tables.get(id) ?? enter(id);
-  tables.set(id, { ...table, ...payload, news: table.news + 1, unreadable: false });
+  tables.set(id, { ...table, ...payload, changes: table.changes + 1, unreadable: false });
 }
 
 /** @param {string} id */
 function enter(id) {
   spellings.set(id.toLowerCase(), [...namesakesOf(id), id]);
-  return { id, node: el("a.tile.panel", { "data-table": id }), wait: el("p.wait"), news: 0 };
+  return { id, node: el("a.tile.panel", { "data-table": id }), wait: el("p.wait"), changes: 0 };
 }
 
 /** @param {string} id */
@@ -85,7 +85,7 @@ function draw(table) {
   const { id, node, wait } = table;
   const condition = conditionOf(table);
   const namesakes = namesakesOf(id);
-  paint(node, [condition, table.news, namesakes], () => {
+  paint(node, [condition, table.changes, namesakes], () => {
     node.href = inLanguage(`/tables/${id}`);
     node.dataset.condition = condition;
     return tile(table, condition, namesakes, wait);

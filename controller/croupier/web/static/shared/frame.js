@@ -1,7 +1,7 @@
 // What surrounds every page: the simulation banner, the offline veil and the masthead's parts.
 
 import { el, paint, range } from "./dom.js";
-import { dress, emblem, house } from "./house.js";
+import { emblem, followLook, house } from "./house.js";
 import { didYouMean, unheardPanel, whereabouts } from "./whereabouts.js";
 import { LANGUAGES, language, number, setLanguage, t } from "./words.js";
 
@@ -15,20 +15,20 @@ export const banner = el(".banner", { role: "note", hidden: true });
 const veil = el(".veil", { role: "alert", hidden: true });
 const brandBox = el(".brand");
 // A terminal shows this in place of its masthead while nobody is signed in.
-const doorplate = el(".doorplate");
+const idleBrand = el(".idle-brand");
 /** @type {[name: Dom.Child, caption: Dom.Child]} */
 let branding = ["", ""];
 
 addEventListener("housechange", () => {
   brand(...branding);
-  doorplate.replaceChildren(
+  idleBrand.replaceChildren(
     ...(house.name || house.logo ? [emblem(), el("h1", { dir: "auto" }, house.name)] : []),
   );
 });
 
 /** @param {HTMLElement} page */
 export function mount(page) {
-  document.body.append(banner, page, doorplate, veil);
+  document.body.append(banner, page, idleBrand, veil);
 }
 
 /**
@@ -50,7 +50,7 @@ export function follow(table, page, render) {
   };
   const hint = whereabouts(table, update);
   // The console keeps its own colours, in which an alarm always stands out.
-  if (location.pathname !== "/console") dress(table);
+  if (location.pathname !== "/console") followLook(table);
   mount(page);
   table.addEventListener("change", update);
   addEventListener("languagechange", update);

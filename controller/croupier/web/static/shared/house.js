@@ -16,10 +16,10 @@ export const TABLE_PATH = location.pathname.match(/^\/tables\/[^/]+/)?.[0] ?? ""
 export const house = { name: null, logo: null, colours: {} };
 const root = document.documentElement;
 const favicon = document.querySelector("link[rel=icon]");
-let worn = JSON.stringify(house);
+let applied = JSON.stringify(house);
 
 /** Gives the page the house's look, and keeps it up to date. @param {EventTarget} [table] */
-export function dress(table) {
+export function followLook(table) {
   table?.addEventListener("online", refresh);
   setInterval(refresh, REFRESH_MS);
   return refresh();
@@ -31,7 +31,7 @@ export function emblem() {
   const logo = el("img.emblem", { src: house.logo, alt: "" });
   logo.addEventListener("error", () => {
     logo.replaceWith(chip());
-    worn = ""; // the server may only have been away
+    applied = ""; // the server may only have been away
   });
   return logo;
 }
@@ -52,8 +52,8 @@ async function refresh() {
   const look = await fetch(`${TABLE_PATH}/house`, { signal: AbortSignal.timeout(ANSWER_MS) })
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
-  if (!look || JSON.stringify(look) === worn) return;
-  worn = JSON.stringify(look);
+  if (!look || JSON.stringify(look) === applied) return;
+  applied = JSON.stringify(look);
   Object.assign(house, look);
   for (const [name, value] of Object.entries(palette(look.colours))) {
     root.style.setProperty(`--house-${name}`, value);

@@ -115,7 +115,7 @@ export class Hands {
       const hand = hands[name];
       paint(title, seats[name], () => [handLabel(name), seats[name] && el("small", seats[name])]);
       total.textContent = String(hand.total ?? "");
-      node.dataset.standing = standing(name, result);
+      node.dataset.outcome = outcomeOf(name, result);
       node.classList.toggle("next", name === next);
       places.forEach(({ face, mark }, index) => {
         const verdict = readings[name]?.[index]?.verdict;
@@ -146,7 +146,7 @@ function panel(name) {
  * @param {string} name
  * @param {Outcome | null} result
  */
-function standing(name, result) {
+function outcomeOf(name, result) {
   if (!result) return "";
   if (result.status === "void") return "void";
   if (result.winner === "tie") return "tie";

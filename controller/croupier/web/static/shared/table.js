@@ -5,7 +5,7 @@ import { Socket } from "./socket.js";
  *   | { topic: "state", payload: Wire.State }
  *   | { topic: "board", payload: Wire.Board }
  *   | { topic: "heartbeat", payload: Wire.Heartbeat }
- *   | { topic: `client/${string}`, payload: Wire.Letter }
+ *   | { topic: `client/${string}`, payload: Wire.ClientMessage }
  *   | { topic: "result" | "event", payload: unknown }} Frame
  */
 
@@ -31,7 +31,7 @@ export function newId() {
 
 /**
  * What a page knows of its table. Events: `change`; `online`, each time it comes back; and
- * `letter`, a message for this client alone.
+ * `clientmessage`, a message for this client alone.
  */
 export class Table extends EventTarget {
   online = false;
@@ -123,7 +123,7 @@ export class Table extends EventTarget {
       this.#announce();
     } else if (topic.startsWith("client/")) {
       const { id } = /** @type {{ id: string }} */ (payload);
-      this.dispatchEvent(new CustomEvent("letter", { detail: payload }));
+      this.dispatchEvent(new CustomEvent("clientmessage", { detail: payload }));
       this.#waiting.get(id)?.(/** @type {never} */ (payload));
       this.#waiting.delete(id);
     }

@@ -10,7 +10,7 @@ const root = document.documentElement;
 // Each page has its own, as one computer may drive a scoreboard and a console.
 const MEMORY = `language${location.pathname}`;
 /** @type {string[]} */
-const codes = await insistOn("/languages");
+const codes = await fetchUntilServed("/languages");
 /** Each language's name, in that language. */
 export const LANGUAGES = Object.fromEntries(codes.map((code) => [code, ownName(code)]));
 
@@ -18,7 +18,7 @@ let chosen = closest(new URLSearchParams(location.search).get("lang")) ?? closes
 root.lang = chosen ?? navigator.languages.map(closest).find(Boolean) ?? "en";
 if (chosen) remember(MEMORY, chosen);
 /** @type {Catalogue} */
-let catalogue = await insistOn(`/languages/${root.lang}`);
+let catalogue = await fetchUntilServed(`/languages/${root.lang}`);
 
 export function language() {
   return root.lang;
@@ -100,7 +100,7 @@ function fetchJson(path) {
 }
 
 /** No page can start without it, and a TV has nobody to reload it. @param {string} path */
-async function insistOn(path) {
+async function fetchUntilServed(path) {
   for (;;) {
     const fetched = await fetchJson(path);
     if (fetched) return fetched;

@@ -3,11 +3,11 @@
 import { el } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 import { t } from "../shared/words.js";
+import { lastPlayed, whyBarred } from "./account.js";
 import { Rack } from "./chips.js";
 import { askWhichBets } from "./sheets.js";
 import { Slip, stakeOn } from "./slip.js";
 import { Spots } from "./spots.js";
-import { bar, lastPlayed } from "./standing.js";
 import { unconfirmed } from "./wording.js";
 
 export class Betting {
@@ -59,10 +59,10 @@ export class Betting {
     const { seat } = this;
     const { undo, clear, rebet, cancel, confirm } = this.#buttons;
     const open = Boolean(seat.ready) && this.#isOpenFor(this.table.state.coup);
-    const mayStake = open && !bar(this.table, seat);
+    const mayStake = open && !whyBarred(this.table, seat);
     const laid = !this.#slip.empty;
-    const standing = Boolean(seat.statement?.bets.length);
-    const bare = !laid && !standing && !seat.sent;
+    const hasBets = Boolean(seat.statement?.bets.length);
+    const bare = !laid && !hasBets && !seat.sent;
     this.spots.show(this.#shownWagers(), this.table.status, (wager) => ({
       open: mayStake && this.#isOffered(wager),
       placed: seat.statement?.stakes[wager] ?? 0,
@@ -74,7 +74,7 @@ export class Betting {
     offer(undo, t("Undo"), laid);
     offer(clear, t("Clear"), laid);
     offer(rebet, t("Rebet"), mayStake && bare && this.#lastBets().length > 0);
-    offer(cancel, t("Cancel a bet"), open && seat.maySend && standing);
+    offer(cancel, t("Cancel a bet"), open && seat.maySend && hasBets);
     offer(confirm, t("Confirm"), mayStake && seat.maySend && laid);
   }
 

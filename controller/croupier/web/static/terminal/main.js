@@ -9,12 +9,12 @@ import { countdown, resultOnShow, Stage } from "../shared/stage.js";
 import { Table } from "../shared/table.js";
 import { Tableaux } from "../shared/tableaux.js";
 import { t } from "../shared/words.js";
+import { announce, conditions, Figures } from "./account.js";
 import { Betting } from "./betting.js";
 import { Messages } from "./messages.js";
 import { Questions } from "./questions.js";
 import { Seat } from "./seat.js";
 import { showHistory, showMenu } from "./sheets.js";
-import { announce, conditions, Figures } from "./standing.js";
 import { arrivedAfterAll, neverAnswered, refused } from "./wording.js";
 
 const ARRIVED = "arrived";
@@ -114,7 +114,7 @@ function answered(sent, error) {
     // The player has moved on, so "still stands" or "Placed" may no longer be true.
     messages.remove(({ kind, key }) => kind === "refusal" || key === ARRIVED);
     const life = { key: ARRIVED, brief: true };
-    if (sent.interrupted) messages.add("news", () => arrivedAfterAll(table, sent), life);
+    if (sent.interrupted) messages.add("info", () => arrivedAfterAll(table, sent), life);
   }
 }
 

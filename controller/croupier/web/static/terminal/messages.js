@@ -4,7 +4,7 @@ import { el, paint } from "../shared/dom.js";
 import { button } from "../shared/keys.js";
 
 /** @typedef {{ title: string, lines?: (string | false | null)[] }} Wording */
-/** @typedef {"refusal" | "warning" | "news"} Kind */
+/** @typedef {"refusal" | "warning" | "info"} Kind */
 /**
  * @typedef {object} Life
  * @property {string} [key] A message replaces only one with the same key, by default its own words.

@@ -9,7 +9,7 @@ import { BOUNCE_MS, button } from "../shared/keys.js";
 import { money } from "../shared/money.js";
 import { handLabel } from "../shared/names.js";
 import { t } from "../shared/words.js";
-import { bar } from "./standing.js";
+import { whyBarred } from "./account.js";
 
 /** @typedef {{ text: string, press: () => unknown, main?: boolean, stakes?: boolean }} Answer */
 /** @typedef {{ title: string, note?: string, answers: (Answer | undefined)[] }} Question */
@@ -38,7 +38,7 @@ export class Questions {
     this.node.hidden = !asked;
     if (!asked) return;
     const waiting = !this.seat.maySend || this.#settling !== 0;
-    const barred = Boolean(bar(this.table, this.seat));
+    const barred = Boolean(whyBarred(this.table, this.seat));
     this.node.classList.toggle("asking", answers.length > 0);
     paint(this.node, [asked, waiting, barred, coup, bank.turn], () => [
       el("h2", asked.title),

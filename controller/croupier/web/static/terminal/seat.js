@@ -59,7 +59,7 @@ export class Seat {
       this.#sit();
       this.#refresh();
     });
-    table.addEventListener("letter", (event) => {
+    table.addEventListener("clientmessage", (event) => {
       if (event instanceof CustomEvent && "client_seq" in event.detail) this.#refresh();
     });
     table.addEventListener("change", () => {

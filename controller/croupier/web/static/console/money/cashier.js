@@ -5,8 +5,8 @@ import { el } from "../../shared/dom.js";
 import { sayRefusal } from "../../shared/messages.js";
 import { t } from "../../shared/words.js";
 import { table } from "../context.js";
-import { insist } from "../insisting.js";
 import { refuse } from "../presses.js";
+import { sendUntilAnswered } from "../resending.js";
 import { accounts, isOverdrawn, sum } from "./accounts.js";
 import { receiptIn, showReceipt } from "./receipts.js";
 import { facts } from "./views.js";
@@ -72,7 +72,7 @@ function latestReceipt() {
  * @param {string} title
  */
 async function transact(command, title) {
-  const reply = await insist(command, `${title} · ${sum(command.amount)}`);
+  const reply = await sendUntilAnswered(command, `${title} · ${sum(command.amount)}`);
   if (reply?.ok) await showReceipt(receiptIn(reply));
   else if (reply) refuse(sayRefusal(reply.error, table.status));
   return reply?.ok ?? true;

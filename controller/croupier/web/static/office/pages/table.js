@@ -11,7 +11,7 @@ import { get, keepDoing } from "../server.js";
 import { limitsPanel } from "./limits.js";
 import { periodPanel } from "./period.js";
 
-/** @typedef {import("../../pit/condition.js").Heard & { now: number, board: Wire.Board | null }} Standing */
+/** @typedef {import("../../pit/condition.js").Heard & { now: number, board: Wire.Board | null }} Summary */
 /** @typedef {{ id: string, status: Wire.Status, state: Wire.State, board: Wire.Board }} Known */
 /** @typedef {{ node: Dom.Child, update: (table: Known) => void }} Panel */
 
@@ -36,7 +36,7 @@ export async function tablePage() {
     safely(await get(`/api/tables/${id}`), show);
   }
 
-  /** @param {Standing} table */
+  /** @param {Summary} table */
   function show(table) {
     const condition = conditionOf(table);
     const { status, state, board } = table;

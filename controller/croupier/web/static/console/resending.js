@@ -45,14 +45,14 @@ noteMovesOf(lateAnswers);
  * @param {string} text
  * @returns {Promise<Wire.Reply<Command["type"]> | null>}
  */
-export async function insist(command, text) {
+export async function sendUntilAnswered(command, text) {
   const id = newId();
   const unsigned = /** @type {Sent["command"]} */ ({ ...command, id, ...NO_PINS });
   const sent = { command: unsigned, text, ...whereabouts() };
   remember(MEMORY, [...kept(), sent]);
   const reply = await send({ ...command, id });
   if (reply.error?.code === "offline") {
-    pursue(sent);
+    resend(sent);
     return null;
   }
   if (accounts.inUse) await holdPresses(accounts.refresh());
@@ -61,13 +61,13 @@ export async function insist(command, text) {
 }
 
 /** Takes up what an earlier page left unanswered. */
-export function resumeInsisting() {
+export function resumeResending() {
   document.body.append(waiting);
-  for (const sent of kept()) pursue(sent);
+  for (const sent of kept()) resend(sent);
 }
 
 /** @param {Sent} sent */
-async function pursue(sent) {
+async function resend(sent) {
   const line = el(
     "p",
     t("Awaiting the table's answer. Do not repeat: {what}", { what: sent.text }),

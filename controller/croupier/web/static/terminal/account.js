@@ -52,7 +52,7 @@ export function lastPlayed({ coups }) {
  * @param {Seat} seat
  * @returns {Wording | null}
  */
-export function bar({ state, board, status }, { statement }) {
+export function whyBarred({ state, board, status }, { statement }) {
   /**
    * @param {string} code
    * @param {string} which
@@ -86,7 +86,7 @@ export function conditions(table, seat) {
   const found = [
     sent?.interrupted && stillUnanswered(table, sent),
     ready === false && !sent?.interrupted && { title: t("No answer from the table.") },
-    bar(table, seat) ?? (statement && caution(table, statement)),
+    whyBarred(table, seat) ?? (statement && caution(table, statement)),
     statement && unpaid(table, { ...statement, sending: seat.overdue }),
     notice && { title: notice.title, lines: [notice.text] },
   ];
@@ -125,18 +125,18 @@ export function announce(table, seat, messages, now, before) {
   const since = before ? 0 : (now.coups.find((line) => !isRuled(line))?.client_seq ?? 0);
   const known = new Set([...(before?.coups ?? []), ...(before?.transfers ?? [])].map(keyOf));
   /** @param {Wire.CoupLine | Wire.TransferLine} line */
-  const isNews = (line) => line.client_seq >= since && !known.has(keyOf(line));
-  for (const line of now.transfers.filter(isNews).reverse()) {
-    if (UNASKED.includes(line.cause)) messages.add("news", () => transferred(table, line));
+  const isUntold = (line) => line.client_seq >= since && !known.has(keyOf(line));
+  for (const line of now.transfers.filter(isUntold).reverse()) {
+    if (UNASKED.includes(line.cause)) messages.add("info", () => transferred(table, line));
   }
-  for (const line of now.coups.filter(isNews).reverse()) {
+  for (const line of now.coups.filter(isUntold).reverse()) {
     // A wallet pays later, and only then does the line have the credit.
     const latest = () => seat.statement?.coups.find(({ coup }) => coup === line.coup) ?? line;
     const holds = () => latest().revision === line.revision;
     if (isRuled(line)) {
-      messages.add("news", () => ruled(table, latest()), { key: keyOf(line), holds });
+      messages.add("info", () => ruled(table, latest()), { key: keyOf(line), holds });
     } else if (line.cagnotte !== null) {
-      messages.add("news", () => bankPlayed(table, line), { key: "bank", holds });
+      messages.add("info", () => bankPlayed(table, line), { key: "bank", holds });
     }
   }
 }
