@@ -68,7 +68,7 @@ class EnterCard(TableCommand):
 
     @classmethod
     def candidates(cls, table: Table) -> Iterator[Self]:
-        if _may_key(table):
+        if _may_key(table) and (table.keyed or _has_unread_card(table)):
             now = turn(table)
             yield from (cls(now, DECK[0]), cls(now, None))
 
@@ -170,6 +170,10 @@ def _just_entered(table: Table) -> Finished | None:
 
 def _may_key(table: Table) -> bool:
     return not table.hold and (table.shoe.stage == "unread" or not table.follows_shoe)
+
+
+def _has_unread_card(table: Table) -> bool:
+    return table.shoe.stage == "unread" or not all(card.face for card in table.cards)
 
 
 def _keyed(card: ShoeCard, face: Card | None) -> ShoeCard:
