@@ -34,6 +34,15 @@ def rows(path, query):
         return db.execute(query).fetchall()
 
 
+def less_additions(now, then):
+    """Without the fields that messages have gained since, at any depth."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: less_additions(now[key], then[key]) for key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(less_additions, now, then))
+    return now
+
+
 class UpgradedTable(Tabletop):
     """Starts on the journal in `folder` two seconds after the old table stopped, with its shoe."""
 

@@ -10,7 +10,14 @@ from croupier.journal.writing import Journal
 from croupier.messages import body
 from croupier_core.public.views import state_view
 from tests.audit.helpers import croupier, journal
-from tests.audit.released_tables import NAMES, UpgradedTable, copy_of, recorded, rows
+from tests.audit.released_tables import (
+    NAMES,
+    UpgradedTable,
+    copy_of,
+    less_additions,
+    recorded,
+    rows,
+)
 from tests.tabletop import layout
 
 pytestmark = pytest.mark.usefixtures("quick_pins")
@@ -99,15 +106,6 @@ def as_released(state):
     """Without `turn`, which only has to be given back."""
     offers = [{k: v for k, v in offer.items() if k != "turn"} for offer in state["offers"]]
     return state | {"offers": sorted(offers, key=str)}
-
-
-def less_additions(now, then):
-    """Without the fields that messages have gained since, at any depth."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: less_additions(now[key], then[key]) for key in then}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(less_additions, now, then))
-    return now
 
 
 def test_between_them_they_hold_every_kind_of_event(tmp_path):
