@@ -1,7 +1,8 @@
 """What an Angel Eye believes, worked out from its frames alone. No ruling changes it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from croupier_core.frozen import Frozen
 from croupier_core.ledger import Claim
 from croupier_core.reports import (
     Burned,
@@ -24,7 +25,7 @@ POSITIONS: tuple[Position, ...] = (*OPENING, ("player", 2), ("banker", 2))
 
 
 @dataclass(frozen=True)
-class AngelEye:
+class AngelEye(Frozen):
     """`deal` numbers its coups. Lost frames may hide the end of one, so they start a new number."""
 
     deal: int = 1
@@ -51,35 +52,35 @@ class Meaning:
 
 def hear(eye: AngelEye, report: Report, card: int) -> Meaning:
     """`card` is the number of the card that this frame draws, if it draws one."""
-    eye = replace(eye, silent=isinstance(report, Unheard))
+    eye = eye.with_(silent=isinstance(report, Unheard))
     match report:
         case Drawn(_, hand, index) if (hand, index) in POSITIONS:
             at = POSITIONS.index((hand, index))
             same = 0 < at >= eye.passed
-            then = replace(eye, passed=at + 1) if same else AngelEye(eye.deal + 1, at + 1)
+            then = eye.with_(passed=at + 1) if same else AngelEye(eye.deal + 1, at + 1)
             return Meaning(then, then.deal, Claim(then.deal, str(hand), index))
         case Burned(_, first, left):
             claim = Claim(eye.deal, "first-burn" if first else "burn", left)
             return Meaning(AngelEye(eye.deal + 1), eye.deal, claim)
         case Overdrawn():
-            then = replace(eye, overdrawn=(*eye.overdrawn, card))
+            then = eye.with_(overdrawn=(*eye.overdrawn, card))
             return Meaning(then, eye.deal, Claim(eye.deal, "overdraw"))
         case OverdrawDiscarded() if eye.overdrawn:
-            then = replace(eye, overdrawn=eye.overdrawn[1:])
+            then = eye.with_(overdrawn=eye.overdrawn[1:])
             return Meaning(then, eye.deal, card=eye.overdrawn[0])
         case OverdrawDiscarded():
-            return Meaning(replace(eye, kept=None), eye.deal, card=eye.kept)
+            return Meaning(eye.with_(kept=None), eye.deal, card=eye.kept)
         case FaultsCleared() if eye.overdrawn:
-            return Meaning(replace(eye, overdrawn=(), kept=eye.overdrawn[0]), eye.deal)
+            return Meaning(eye.with_(overdrawn=(), kept=eye.overdrawn[0]), eye.deal)
         case OverdrawKept() if eye.undecided or eye.passed != 1:  # or else it repeats itself
             kept = next(iter(eye.undecided), None)
             return Meaning(AngelEye(eye.deal + 1, passed=1), eye.deal + 1, card=kept)
         case FaceGiven():
-            return Meaning(replace(eye, passed=len(POSITIONS)), eye.deal)
+            return Meaning(eye.with_(passed=len(POSITIONS)), eye.deal)
         case ShoeResult():
-            return Meaning(replace(eye, deal=eye.deal + 1, passed=0), eye.deal)
+            return Meaning(eye.with_(deal=eye.deal + 1, passed=0), eye.deal)
         case PoweredUp():
             return Meaning(AngelEye(eye.deal + 1), eye.deal)
         case SequenceGap() | Unheard():
-            return Meaning(replace(eye, deal=eye.deal + 1), eye.deal)
+            return Meaning(eye.with_(deal=eye.deal + 1), eye.deal)
     return Meaning(eye, eye.deal)

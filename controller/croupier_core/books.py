@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from croupier_core.frozen import Frozen
 from croupier_core.rules import MoneySource
 
 STAKES, BANK, HOUSE, CAGNOTTE, CAGE = "stakes", "bank", "house", "cagnotte", "cage"
@@ -92,7 +93,7 @@ class OpenItem:
 
 
 @dataclass(frozen=True)
-class Books:
+class Books(Frozen):
     balances: Mapping[str, int] = field(default_factory=dict)  # none that is zero
     locks: Mapping[str, Lock] = field(default_factory=dict)
     closed: Mapping[str, int] = field(default_factory=dict)  # by seat, its last leaver's last coup

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from croupier_core.cards import Card
+from croupier_core.frozen import Frozen
 
 CARDS_MAX = 5000  # a dozen shoes; it bounds a table that never starts a new one
 _NEWEST = 8  # a coup, and a card or two behind it
@@ -57,7 +58,7 @@ class Loan:
 
 
 @dataclass(frozen=True)
-class ShoeCard:
+class ShoeCard(Frozen):
     id: int
     of_shoe: int
     place: Place
@@ -156,10 +157,10 @@ class Ledger:
         return self.cards[: self.turn(card.id)]
 
     def of_coup(self, coup: int) -> Cards:
-        return self._index.groups.get(coup, ())
+        return self.index.groups.get(coup, ())
 
     def at(self, place: Place) -> Cards:
-        return self._index.groups.get(place.kind, ())
+        return self.index.groups.get(place.kind, ())
 
     @property
     def upcoming(self) -> Cards:
@@ -169,7 +170,7 @@ class Ledger:
     @property
     def amended(self) -> Cards:
         """The few that a person has read differently from the shoe, or moved by a correction."""
-        return self._index.amended
+        return self.index.amended
 
     def lent_by(self, coup: int) -> Cards:
         """Its cards that a correction has given to an earlier coup."""
@@ -177,11 +178,11 @@ class Ledger:
 
     def count(self, *kinds: str) -> int:
         """How many of this shoe's cards are in these kinds of place."""
-        return sum([self._index.counts.get(kind, 0) for kind in kinds])
+        return sum([self.index.counts.get(kind, 0) for kind in kinds])
 
     def copies(self, face: Card) -> int:
         """How often this shoe has shown that face."""
-        return self._index.copies.get(face, 0)
+        return self.index.copies.get(face, 0)
 
     def with_new(self, card: ShoeCard, before: int | None) -> "Ledger":
         turn = len(self.cards) if before is None else self.turn(before)
@@ -201,24 +202,25 @@ class Ledger:
         cards: list[ShoeCard] = []
         for card in self.cards:
             if card.place in (WAITING, IN_SHOE):
-                cards.append(replace(card, of_shoe=shoe))
+                cards.append(card.with_(of_shoe=shoe))
             elif cards or card.place.coup >= oldest_coup or card.is_left_in(self.shoe):
                 cards.append(card)
         return Ledger(tuple(cards), self.numbered, shoe)
 
     def _spliced(self, start: int, stop: int, cards: Cards, numbered: int) -> "Ledger":
-        """Nearly every change is to the newest cards, so the older ones' index is handed on."""
-        ledger = Ledger(self.cards[:start] + cards + self.cards[stop:], numbered, self.shoe)
-        older: _Index | None = vars(self).get("_older")
-        if older and older.size <= start:
-            due = ledger.cards[older.size : max(len(ledger.cards) - _NEWEST, 0)]
-            vars(ledger)["_older"] = older.plus(due, self.shoe) if due else older
+        """Nearly every change is to the newest cards, so the older ones' indexes are handed on."""
+        ledger = Ledger(self.cards[:start] + (cards + self.cards[stop:]), numbered, self.shoe)
+        known: list[_Index] = vars(self).get("_known", [])
+        vars(ledger)["_known"] = [index for index in known if index.size <= start]
         return ledger
 
     @cached_property
-    def _older(self) -> _Index:
-        return _Index().plus(self.cards[:-_NEWEST], self.shoe)
-
-    @cached_property
-    def _index(self) -> _Index:
-        return self._older.plus(self.cards[self._older.size :], self.shoe)
+    def index(self) -> _Index:
+        """It keeps one for each of the newest cards too, from which a changed ledger goes on."""
+        known: list[_Index] = vars(self).get("_known") or [_Index()]
+        if older := self.cards[known[-1].size : -_NEWEST]:
+            known = [known[-1].plus(older, self.shoe)]
+        for card in self.cards[known[-1].size :]:
+            known = [*known[-_NEWEST:], known[-1].plus((card,), self.shoe)]
+        vars(self)["_known"] = known
+        return known[-1]

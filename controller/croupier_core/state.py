@@ -7,12 +7,13 @@ removed.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 from croupier_core.angel_eye import AngelEye
 from croupier_core.bank import Bank, Due
 from croupier_core.books import Books
 from croupier_core.cards import DECK, Card
+from croupier_core.frozen import Frozen
 from croupier_core.ledger import IN_SHOE, KEPT, SURPLUS, WAITING, Cards, Facing, Ledger, Place
 from croupier_core.limits import Notice, Override
 from croupier_core.period import Period
@@ -22,7 +23,6 @@ from croupier_core.roads import Mark
 from croupier_core.rules import Rules
 from croupier_core.wallet import Call, Owed, Wallet
 
-_T = TypeVar("_T")
 Hands = Mapping[str, tuple[Card, ...]]
 Choices = Mapping[str, str]  # answers, by question
 
@@ -73,7 +73,7 @@ class Reservation:
 
 
 @dataclass(frozen=True)
-class Coup:
+class Coup(Frozen):
     """Its cards are in the ledger."""
 
     id: int
@@ -131,7 +131,7 @@ class Finished:
 
 
 @dataclass(frozen=True)
-class Shoe:
+class Shoe(Frozen):
     number: int = 0
     stage: Stage = "absent"
     partial: bool = False  # some of its cards went unheard
@@ -183,7 +183,7 @@ class Lapse:
 
 
 @dataclass(frozen=True)
-class Felt:
+class Felt(Frozen):
     """The camera's latest sight, and which of those cards are left from an earlier coup."""
 
     up: bool = False
@@ -211,7 +211,7 @@ class Alert:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Frozen):
     rules: Rules = field(default_factory=Rules)
     next_rules: Rules | None = None
     shoe: Shoe = field(default_factory=Shoe)
@@ -264,7 +264,7 @@ class Table:
 
     @property
     def cards(self) -> Cards:
-        return self.ledger.of_coup(self.coup.id) if self.coup else ()
+        return self.ledger.index.groups.get(self.coup.id, ()) if self.coup else ()
 
     def hand(self, name: str) -> Cards:
         return tuple([card for card in self.cards if card.place.hand == name])
@@ -357,29 +357,17 @@ class Table:
     def shoe_has_ended(self, number: int) -> bool:
         return self.shoe.stage == "ended" or self.shoe.number != number
 
-    def with_(self, **changes: Any) -> Self:
-        return _changed(self, **changes)
-
     def with_coup(self, **changes: Any) -> Self:
-        return _changed(self, coup=_changed(self.current, **changes))
+        return self.with_(coup=self.current.with_(**changes))
 
     def with_shoe(self, **changes: Any) -> Self:
-        return _changed(self, shoe=_changed(self.shoe, **changes))
+        return self.with_(shoe=self.shoe.with_(**changes))
 
     def with_books(self, **changes: Any) -> Self:
-        return _changed(self, books=_changed(self.books, **changes))
+        return self.with_(books=self.books.with_(**changes))
 
     def with_wallet(self, **changes: Any) -> Self:
-        return _changed(self, wallet=_changed(self.wallet, **changes))
+        return self.with_(wallet=self.wallet.with_(**changes))
 
     def with_felt(self, **changes: Any) -> Self:
-        return _changed(self, felt=_changed(self.felt, **changes))
-
-
-def _changed(value: _T, **changes: Any) -> _T:
-    """As `dataclasses.replace`, in a fifth of the time: every card and bet comes through here."""
-    copy = object.__new__(type(value))
-    vars(copy).update(vars(value), **changes)
-    if len(vars(copy)) != len(vars(value)):
-        raise TypeError(f"{type(value).__name__} lacks one of {', '.join(changes)}")
-    return copy
+        return self.with_(felt=self.felt.with_(**changes))

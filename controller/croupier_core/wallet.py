@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from croupier_core.frozen import Frozen
+
 CallKind = Literal["debit", "credit", "rollback"]
 Outcome = Literal["done", "refused", "unknown"]
 
@@ -33,7 +35,7 @@ class Owed:
 
 
 @dataclass(frozen=True)
-class Wallet:
+class Wallet(Frozen):
     outbox: Mapping[str, Call] = field(default_factory=dict)  # by transaction, oldest first
     available: Mapping[str, int] = field(default_factory=dict)  # by seat, as it last said
     seed: str = ""

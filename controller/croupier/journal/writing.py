@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
@@ -118,11 +118,19 @@ class Journal(JournalReader):
             raise JournalFault(phrase("journal-gone"))
 
     def append(
-        self, entries: Sequence[Entry], replies: Sequence[Reply], heard: Heard, published: int
+        self,
+        entries: Sequence[Entry],
+        replies: Sequence[Reply],
+        heard: Heard,
+        published: int,
+        syncing: Callable[[], None] | None = None,
     ) -> None:
-        """Commits all of it or, raising `JournalFault`, none. The first entry records any fork."""
+        """Commits all of it or, raising `JournalFault`, none. The first entry records any fork.
+
+        `syncing` is called just before the wait for the disk.
+        """
         self.check()
-        with self._commit():
+        with self._commit(syncing):
             head = self._insert(entries)
             if replies:
                 self.db.executemany("REPLACE INTO replies VALUES (?, ?, ?, ?, ?)", replies)
@@ -149,12 +157,14 @@ class Journal(JournalReader):
             write_mark(self._mark, Mark(self.id, self.length))
 
     @contextmanager
-    def _commit(self) -> Iterator[None]:
+    def _commit(self, syncing: Callable[[], None] | None = None) -> Iterator[None]:
         with self._writing():
             try:
                 self.db.execute("BEGIN IMMEDIATE")
                 yield
-                self.db.execute("COMMIT")
+                if syncing:
+                    syncing()
+                self.db.commit()
             except sqlite3.Error:
                 with suppress(sqlite3.Error):  # SQLite may have rolled back already
                     self.db.execute("ROLLBACK")

@@ -1,15 +1,16 @@
 """Inputs that share one commit: what they would journal and publish. Nothing is sent from here."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from croupier.journal import codec
 from croupier.journal.records import Entry, Stored
 from croupier.journal.writing import Journal
-from croupier.messages import Refusal, body, tagged
+from croupier.messages import Envelope, Message, Refusal, body, tagged
 from croupier.table.photographer import Photographer, Shot
+from croupier.table.public_state import PublicState
 from croupier.table.replies import Replies, reply
 from croupier_core.events import Event, wallet
 from croupier_core.events.betting import BetCancelled, BetPlaced
@@ -17,7 +18,7 @@ from croupier_core.events.books import Booked
 from croupier_core.phrases import Phrase
 from croupier_core.public import announcements, seat_messages
 from croupier_core.public.types import BoardView, StateView
-from croupier_core.public.views import board_view, state_view
+from croupier_core.public.views import board_view
 from croupier_core.state import Reservation, Table
 
 # A table that never starts a new shoe must still restart quickly.
@@ -44,7 +45,7 @@ class Current:
     table: Table
     seq: int
     since_checkpoint: int
-    state: StateView | None = None
+    state: PublicState | None = None
     board: BoardView | None = None
 
 
@@ -57,7 +58,7 @@ class Batch:
     mono_ms: int
     photographer: Photographer | None = None
     entries: list[Entry] = field(default_factory=list)
-    live: list[tuple[str, str]] = field(default_factory=list)
+    live: list[tuple[str, str | Callable[[], str]]] = field(default_factory=list)  # by topic
     shots: list[Shot] = field(default_factory=list)
     _client_seqs: dict[str, int] = field(default_factory=dict)
 
@@ -93,6 +94,15 @@ class Batch:
     def stamp(self, view: StateView | BoardView) -> str:
         return tagged(view, at=self.at, seq=self.now.seq)
 
+    def sealed(self, envelope: Envelope) -> tuple[list[Message], list[Message]]:
+        """The live messages and the stored ones. Any thread may ask, once the batch is whole."""
+        texts = ((topic, text if isinstance(text, str) else text()) for topic, text in self.live)
+        rows = (row for entry in self.entries for row in entry.messages)
+        return (
+            [envelope.message(topic, text) for topic, text in texts],
+            [message for row in rows for message in envelope.stored(row.topic, row.body)],
+        )
+
     def client_seq(self, client: str) -> int:
         if client not in self._client_seqs:
             self._client_seqs[client] = self.journal.last_seq(f"client/{client}")
@@ -111,14 +121,14 @@ class Batch:
     def _refresh(self, before: Table, *, announced: bool) -> list[Stored]:
         """Each new state or board gets a new `seq`, or consumers would drop it as a repeat."""
         now, stored = self.now, []
-        state = state_view(now.table)
+        state = PublicState(now.table)
         board = board_view(now.table) if now.board is None or _redraws(before, now.table) else None
         redrawn = board is not None and board != now.board
-        if state != now.state or redrawn:
-            stored.append(self._event(announcements.table_changed(state)))
+        if redrawn or state.differs_from(now.state):
+            stored.append(self._event(announcements.TableChanged(**vars(state.play))))
         if stored or announced:
-            now.state = state
-            self.live.append(("state", self.stamp(state)))
+            now.state, seq = state, now.seq
+            self.live.append(("state", lambda: tagged(state.view, at=self.at, seq=seq)))
         if board is not None and redrawn:
             now.board = board
             self.live.append(("board", self.stamp(board)))

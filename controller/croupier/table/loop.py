@@ -5,7 +5,7 @@ import secrets
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from typing import Literal, Protocol
 
 from croupier.journal.records import JournalError, JournalFault
@@ -26,6 +26,7 @@ from croupier.messages import (
     utc,
 )
 from croupier.settings import Settings
+from croupier.table.ahead import Once, WorkAhead
 from croupier.table.batch import Batch, Current
 from croupier.table.clock import Clock, Countdowns, Notices
 from croupier.table.dispatcher import Dispatcher, refusal
@@ -33,6 +34,7 @@ from croupier.table.health import OK, Vitals
 from croupier.table.inbox import SIGNALS_MAX, DeviceReport, Inbox, Item, Signal
 from croupier.table.orders import Order
 from croupier.table.photographer import Photographer
+from croupier.table.public_state import stalled
 from croupier.table.queries import Queries
 from croupier.table.roster import Roster
 from croupier.table.service_commands import Query
@@ -42,10 +44,8 @@ from croupier_core.events.table import AlertRaised, Forked
 from croupier_core.hold_kinds import KINDS
 from croupier_core.inputs import ShoeSays, Start, WalletSays
 from croupier_core.phrases import Args, Phrase, phrase
-from croupier_core.public.prompts import say
 from croupier_core.public.sign import SignView, sign_view
-from croupier_core.public.views import state_view
-from croupier_core.state import Alert, Table
+from croupier_core.state import Table
 
 log = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 1.0
@@ -86,6 +86,7 @@ class TableLoop:
         devices = ["shoe"] * bool(settings.shoe.port) + ["camera"] * bool(settings.camera)
         devices += ["broker", *["wallet"] * has_wallet]
         self._vitals = Vitals(tuple(devices), journal.heard, self._clock)
+        self._ahead = WorkAhead()
         self._countdowns = Countdowns()
         self._notices = Notices()
         seed = secrets.token_hex(16) if has_wallet else ""
@@ -99,8 +100,9 @@ class TableLoop:
 
     def run(self) -> None:
         """Until the inbox is closed. Cards that are already in it are still recorded."""
-        while (items := self._wait()) or not self.inbox.closed:
-            self.step(items)
+        with self._ahead:
+            while (items := self._wait()) or not self.inbox.closed:
+                self.step(items)
 
     def mark_time(self) -> None:
         """Records how far the outbox has been sent, so that a restart need not repeat it."""
@@ -184,6 +186,7 @@ class TableLoop:
 
     def _commit(self, signals: list[Signal], orders: list[Order], *, keep_time: bool) -> None:
         batch, last_frame = self._new_batch(), self._journal.heard.last_frame
+        messages = Once(partial(batch.sealed, self.envelope))
         if not self._writable:  # if this commit succeeds, the journal records the outage
             signals = [*signals, Signal("journal", JOURNAL_BACK)]
         try:
@@ -199,7 +202,9 @@ class TableLoop:
                 self._dispatcher.answer(batch, order)
             if batch.entries or batch.replies.fresh or keep_time:
                 heard, replies = self._vitals.heard(last_frame), list(batch.replies.fresh.values())
-                self._journal.append(batch.entries, replies, heard, self.published())
+                # SQLite lets other threads run while it syncs, so `state` is built meanwhile.
+                syncing = partial(self._ahead.begin, messages) if batch.live else None
+                self._journal.append(batch.entries, replies, heard, self.published(), syncing)
             else:
                 self._journal.check()
         except JournalFault as error:
@@ -207,7 +212,8 @@ class TableLoop:
             self._stall(error.phrase)
             self._turn_away(orders)
             return
-        self._publish(batch)
+        self._tell(*messages.result())
+        self._follow(batch)
         if self.wallet:
             self.wallet.follow(self._now.table)
             for order in orders:
@@ -225,14 +231,10 @@ class TableLoop:
         if steps or signal.raw:
             batch.record(signal.source, steps, signal.raw)
 
-    def _publish(self, batch: Batch) -> None:
+    def _follow(self, batch: Batch) -> None:
+        """Brings all else into step with a batch that has been committed."""
         before, self._now = self._now.table, batch.now
         self._unwritten, self._answers = [], []
-        seal = self.envelope
-        live = [seal.message(topic, text) for topic, text in batch.live]
-        rows = (row for entry in batch.entries for row in entry.messages)
-        stored = [message for row in rows for message in seal.stored(row.topic, row.body)]
-        self._tell(live, stored)
         table = self._now.table
         self._countdowns.follow(table, self._clock.mono())
         self._notices.follow(table, self._clock.mono())
@@ -250,17 +252,8 @@ class TableLoop:
         """Says so on the screens, which is the one thing published without being journalled."""
         if not self._vitals.note(DeviceReport("journal", Device.faulty("down", cause))):
             return
-        state = self._now.state or state_view(self._now.table)
-        said = phrase("journal-down", **self._journal_fault())
-        alert = Alert(0, said.code, said.english("alert"), "journal", args=said.args)
-        self._now.state = replace(
-            state,
-            phase="held",
-            prompt=say(self._now.table, "call-supervisor", said, calls=[phrase("stop")]),
-            alerts=(*state.alerts, alert),
-            offers=(),
-        )
-        self._send([("state", self._new_batch().stamp(self._now.state))])
+        self._now.state = stalled(self._now.table, phrase("journal-down", **self._journal_fault()))
+        self._send([("state", self._new_batch().stamp(self._now.state.view))])
 
     def _journal_fault(self) -> Args:
         fault = self._vitals.devices["journal"].fault
@@ -278,7 +271,7 @@ class TableLoop:
 
     def _tell_signs(self) -> None:
         state, board = self._now.state, self._now.board
-        if state and board and (sign := sign_view(state, board)) != self._sign:
+        if state and board and (sign := sign_view(state.view, board)) != self._sign:
             self._sign = sign
             self._tell([Message(SIGN, tagged(sign))])
 

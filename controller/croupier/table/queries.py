@@ -9,6 +9,7 @@ from croupier.messages import Envelope, OpenBet, Refusal
 from croupier.table import service_commands
 from croupier.table.batch import Batch
 from croupier.table.orders import Order, contained
+from croupier.table.public_state import PublicState
 from croupier_core.deciding import Refused
 from croupier_core.deciding.draft import require
 from croupier_core.deciding.periods import why_it_must_wait
@@ -19,7 +20,7 @@ from croupier_core.public.period import period_view
 from croupier_core.public.previews import preview
 from croupier_core.public.recall import past_coups
 from croupier_core.public.statement import statement
-from croupier_core.public.views import board_view, state_view
+from croupier_core.public.views import board_view
 from croupier_core.state import Coup
 
 CATCH_UP_MAX = 500
@@ -81,7 +82,7 @@ class Queries:
         bets = [OpenBet(bet.id, bet.wager, bet.stake, bet.client, coup.id) for bet in visible]
         return {
             "status": self._opened(self._status()),
-            "state": self._opened(batch.stamp(batch.now.state or state_view(table))),
+            "state": self._opened(batch.stamp((batch.now.state or PublicState(table)).view)),
             "board": self._opened(batch.stamp(batch.now.board or board_view(table))),
             "bets": bets,
             "available": available(table, order.client) if "terminal" in order.roles else None,

@@ -1,7 +1,5 @@
 """The one module that moves cards. Every change says how a card now is, through `amend`."""
 
-from dataclasses import replace
-
 from croupier_core import claims, verdicts
 from croupier_core.angel_eye import POSITIONS
 from croupier_core.cards import Card
@@ -47,7 +45,7 @@ def amend(draft: Draft, *cards: ShoeCard) -> None:
             draft.emit(PersonRead(card.id, card.person, card.keyed))
         if card.facing == "sighted" and card.face:  # the camera may have seen strays instead
             really = card.face in verdicts.strangers(table, card.hand)
-            card = replace(card, facing="up" if really else "down")
+            card = card.with_(facing="up" if really else "down")
         seen = card.seen or (now(table) if card.exposed else None)
         if (card.facing, seen) != (was.facing, was.seen):
             draft.emit(CardSeen(card.id, card.facing, seen))
@@ -61,9 +59,9 @@ def hear(draft: Draft, face: Card | None, claim: Claim | None) -> None:
     if claim and claim.to in claims.BURNS:  # this is another shoe
         move(draft, LEFT, *draft.table.ledger.at(IN_SHOE))
     if seen := draft.table.ledger.at(IN_SHOE):
-        amend(draft, replace(seen[0], place=WAITING, shoe=face, heard=True, claim=claim))
+        amend(draft, seen[0].with_(place=WAITING, shoe=face, heard=True, claim=claim))
     else:
-        draft.emit(CardDrawn(replace(_new(draft.table), shoe=face, heard=True, claim=claim)))
+        draft.emit(CardDrawn(_new(draft.table).with_(shoe=face, heard=True, claim=claim)))
 
 
 def next_number(table: Table) -> int:
@@ -76,14 +74,14 @@ def unheard(draft: Draft, *, before: ShoeCard | None = None) -> ShoeCard:
     before = before or next(iter(draft.table.cards_to_come), None)
     # If the next card was seen in the shoe, either of the two may be that one.
     seen = before.seen if before and before.known_to(draft.table.coup_id) else None
-    card = replace(_new(draft.table), seen=seen)
+    card = _new(draft.table).with_(seen=seen)
     draft.emit(CardDrawn(card, before.id if before else None))
     return card
 
 
 def missed(draft: Draft, of_shoe: int, before: ShoeCard | None) -> ShoeCard:
     """A card that a finished coup turns out to have had."""
-    card = replace(_new(draft.table), of_shoe=of_shoe, place=IN_SHOE)
+    card = _new(draft.table).with_(of_shoe=of_shoe, place=IN_SHOE)
     draft.emit(CardDrawn(card, before.id if before else None))
     return card
 
@@ -91,7 +89,7 @@ def missed(draft: Draft, of_shoe: int, before: ShoeCard | None) -> ShoeCard:
 def in_shoe(draft: Draft) -> ShoeCard:
     """The next card in the shoe, which needs a number before it is drawn once it has been seen."""
     if not draft.table.ledger.at(IN_SHOE):
-        draft.emit(CardDrawn(replace(_new(draft.table), place=IN_SHOE)))
+        draft.emit(CardDrawn(_new(draft.table).with_(place=IN_SHOE)))
     return draft.table.ledger.at(IN_SHOE)[0]
 
 
@@ -106,19 +104,19 @@ def deal(draft: Draft, card: ShoeCard, hand: str) -> None:
     if table.rules.camera and index == 2 and len(coup.seen.get(hand, ())) != 2:
         draft.emit(CameraMuddled(hand))
     facing = "up" if game_of(table).face_up(table.rules, index) else card.facing
-    amend(draft, replace(card, place=in_hand(coup.id, hand), facing=facing))
+    amend(draft, card.with_(place=in_hand(coup.id, hand), facing=facing))
 
 
 def move(draft: Draft, place: Place, *cards: ShoeCard) -> None:
     """Sets cards aside. One that is kept or discarded is no longer shown, though it stays seen."""
     for card in cards:
         facing = "down" if place in (KEPT, DISCARDED) else card.facing
-        amend(draft, replace(card, place=place, facing=facing, loan=None))
+        amend(draft, card.with_(place=place, facing=facing, loan=None))
 
 
 def merge(draft: Draft, given: ShoeCard, reported: ShoeCard) -> None:
     """A card that people gave and one that the shoe reported turn out to be the same."""
-    amend(draft, replace(given, shoe=reported.shoe, heard=True, claim=reported.claim))
+    amend(draft, given.with_(shoe=reported.shoe, heard=True, claim=reported.claim))
     strike(draft, reported)
 
 
@@ -126,7 +124,7 @@ def forget(draft: Draft, card: ShoeCard) -> None:
     """Strikes the shoe's report of a card, but not that the room has seen it."""
     strike(draft, card)
     if card.seen:
-        amend(draft, replace(in_shoe(draft), seen=card.seen))
+        amend(draft, in_shoe(draft).with_(seen=card.seen))
 
 
 def strike(draft: Draft, *cards: ShoeCard) -> None:

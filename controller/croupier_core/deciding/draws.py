@@ -1,7 +1,5 @@
 """Takes the shoe's reports in order. A card that has left the shoe is never refused."""
 
-from dataclasses import replace
-
 from croupier_core import angel_eye, claims
 from croupier_core.deciding import cards, doubting, holds, lapses, leading_shoe, reader
 from croupier_core.deciding.draft import Draft
@@ -127,8 +125,8 @@ def _line_up(draft: Draft, report: Report) -> None:
         lapses.count(draft, report)
     elif isinstance(report, Drawn) and (burned := _burned_in_advance(table)):
         close_betting(draft, "card")
-        cards.amend(draft, replace(burned, shoe=report.card, heard=True))
-    elif isinstance(report, OverdrawKept) and meaning.then == replace(table.eye, silent=False):
+        cards.amend(draft, burned.with_(shoe=report.card, heard=True))
+    elif isinstance(report, OverdrawKept) and meaning.then == table.eye.with_(silent=False):
         pass  # it has only repeated itself
     elif isinstance(report, CardOut):
         cards.hear(draft, None if isinstance(report, Unreadable) else report.card, meaning.claim)

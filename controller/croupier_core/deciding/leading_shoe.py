@@ -3,8 +3,6 @@
 Whatever reaches here is due, and fits the coup if cards or bets are at stake.
 """
 
-from dataclasses import replace
-
 from croupier_core import claims
 from croupier_core.angel_eye import AngelEye
 from croupier_core.cards import Card
@@ -65,7 +63,7 @@ def take_report(draft: Draft, queued: Queued) -> None:
         case FaceGiven() | ShoeResult() as told:
             _account(draft, told, queued.deal)
         case OverdrawDiscarded(face) if card:
-            cards.amend(draft, card := replace(card, shoe=card.shoe or face))
+            cards.amend(draft, card := card.with_(shoe=card.shoe or face))
             # A coup that people are finishing may need it, whatever the shoe thinks.
             needed = table.cards and not (table.follows_shoe or cards_complete(table))
             if card.place == SURPLUS and not needed:
@@ -114,7 +112,7 @@ def _account(draft: Draft, told: FaceGiven | ShoeResult, deal: int) -> None:
     elif table.follows_shoe and claims.is_ours(table, deal) and claims.lost_draws(table):
         lost_frames.make_up_draws(draft, (told.hand, told.index))
         cards.deal(
-            draft, replace(lost_frames.lost_card(draft), shoe=told.card, keyed=False), told.hand
+            draft, lost_frames.lost_card(draft).with_(shoe=told.card, keyed=False), told.hand
         )
 
 
@@ -122,7 +120,7 @@ def _read(draft: Draft, card: ShoeCard, face: Card) -> None:
     void = claims.is_void(draft.table, card.place.coup)
     if card.shoe is None:  # a void coup's is kept unshown, as a check on any correction
         facing = "down" if void and not card.face else card.facing
-        cards.amend(draft, replace(card, shoe=face, facing=facing))
+        cards.amend(draft, card.with_(shoe=face, facing=facing))
     elif card.shoe != face and card.place.coup and not void:
         holds.note(draft, "face-changed", card, coup=card.place.coup)
 
@@ -131,7 +129,7 @@ def _keep(draft: Draft, card: ShoeCard | None, face: Card | None, deal: int) -> 
     claim = Claim(deal, "player", 0)
     if card and card.place.coup:
         warn_of_played_card(draft)
-        cards.amend(draft, replace(card, claim=claim, shoe=card.shoe or face))
+        cards.amend(draft, card.with_(claim=claim, shoe=card.shoe or face))
         draft.emit(DealFollowed(deal, None))
         return
     # After the last hand, only a card that is really drawn puts the shoe in play again.
@@ -140,10 +138,10 @@ def _keep(draft: Draft, card: ShoeCard | None, face: Card | None, deal: int) -> 
     cards.move(draft, DISCARDED, *draft.table.kept)
     if card is None or card.of_shoe != draft.table.shoe.number:  # its draw is not in this ledger
         drawn = cards.unheard(draft)
-        card = replace(drawn, shoe=card.shoe, seen=card.seen) if card else drawn
+        card = drawn.with_(shoe=card.shoe, seen=card.seen) if card else drawn
         if _camera_was_overruled(draft.table):  # this may be the card that it saw
-            card = replace(card, seen=card.seen or now(draft.table))
-    cards.move(draft, KEPT, replace(card, heard=True, claim=claim, shoe=face or card.shoe))
+            card = card.with_(seen=card.seen or now(draft.table))
+    cards.move(draft, KEPT, card.with_(heard=True, claim=claim, shoe=face or card.shoe))
 
 
 def _camera_was_overruled(table: Table) -> bool:

@@ -30,7 +30,7 @@ class BankChanged(Event):
     bank: Bank | None
 
     def apply(self, table: Table) -> Table:
-        return replace(table, bank=self.bank)
+        return table.with_(bank=self.bank)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class CoupAdjusted(Event):
             replace(past, adjusted=True) if past.result.coup == self.coup else past
             for past in table.history
         )
-        return replace(table, history=tuple(history))
+        return table.with_(history=tuple(history))
 
 
 @dataclass(frozen=True)

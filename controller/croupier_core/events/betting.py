@@ -18,7 +18,7 @@ def _restake(table: Table, bet: Bet, own: tuple[Bet, ...], change: int) -> Table
 
 def _owe(table: Table, client: str, change: int) -> Table:
     debts = {**table.debts, client: table.debts.get(client, 0) + change}
-    return replace(table, debts={name: debt for name, debt in debts.items() if debt})
+    return table.with_(debts={name: debt for name, debt in debts.items() if debt})
 
 
 def _owe_wallet(table: Table, client: str, coup: int, change: int) -> Table:
@@ -117,7 +117,7 @@ class Settled(Event):
             return table
         owed = {**past.commission_owed, self.client: self.commission_owed}
         history = (replace(p, commission_owed=owed) if p is past else p for p in table.history)
-        table = _owe(replace(table, history=tuple(history)), self.client, change)
+        table = _owe(table.with_(history=tuple(history)), self.client, change)
         return _owe_wallet(table, self.client, self.coup, change)
 
 

@@ -1,6 +1,6 @@
 """The events that change the ledger. Only `deciding.cards` emits them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from croupier_core.cards import Card
@@ -10,7 +10,7 @@ from croupier_core.state import Table
 
 
 def _change(table: Table, card: int, **changes: Any) -> Table:
-    return table.with_(ledger=table.ledger.with_changed(replace(table.ledger[card], **changes)))
+    return table.with_(ledger=table.ledger.with_changed(table.ledger[card].with_(**changes)))
 
 
 @dataclass(frozen=True)

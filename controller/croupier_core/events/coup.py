@@ -24,7 +24,7 @@ class CoupOpened(Event):
 
     def apply(self, table: Table) -> Table:
         coup = Coup(self.coup, self.discarded, by_hand=self.by_hand)
-        return replace(table, coup=coup, coups_opened=self.coup)
+        return table.with_(coup=coup, coups_opened=self.coup)
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class CoupDropped(Event):
     """It had no cards, and no bets that are not settled elsewhere."""
 
     def apply(self, table: Table) -> Table:
-        return replace(table, coup=None)
+        return table.with_(coup=None)
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class CoupFinished(Event):
             discarded=table.current.discarded,
         )
         table = table.with_shoe(coups=self.result.number, coups_left=self.coups_left)
-        return replace(table, coup=None, history=(*table.history, past)[-HISTORY_MAX:])
+        return table.with_(coup=None, history=(*table.history, past)[-HISTORY_MAX:])
 
 
 @dataclass(frozen=True)
@@ -130,4 +130,4 @@ class ResultRevised(Event):
             replace(past, result=self.result) if past.result.coup == self.result.coup else past
             for past in table.history
         )
-        return replace(table, history=tuple(history))
+        return table.with_(history=tuple(history))

@@ -110,13 +110,13 @@ class ReportQueued(Event):
     queued: Queued
 
     def apply(self, table: Table) -> Table:
-        return replace(table, queue=(*table.queue, self.queued))
+        return table.with_(queue=(*table.queue, self.queued))
 
 
 @dataclass(frozen=True)
 class ReportTaken(Event):
     def apply(self, table: Table) -> Table:
-        return replace(table, queue=table.queue[1:])
+        return table.with_(queue=table.queue[1:])
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class LinkGarbled(Event):
     garbled: bool
 
     def apply(self, table: Table) -> Table:
-        return replace(table, garbled=self.garbled)
+        return table.with_(garbled=self.garbled)
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class LapseChanged(Event):
     lapse: Lapse | None
 
     def apply(self, table: Table) -> Table:
-        return replace(table, lapse=self.lapse)
+        return table.with_(lapse=self.lapse)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Changes to a table's staff. They are made in its staff file, and journalled from that."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from croupier_core.events.base import Event
@@ -27,7 +27,7 @@ class StaffChanged(Event):
         return f"{self.name} ({self.role})" + f": {self.reason}" * bool(self.reason)
 
     def apply(self, table: Table) -> Table:
-        return replace(table, staff_stamp=self.stamp)
+        return table.with_(staff_stamp=self.stamp)
 
 
 @dataclass(frozen=True)
@@ -37,4 +37,4 @@ class StaffFound(Event):
     stamp: int
 
     def apply(self, table: Table) -> Table:
-        return replace(table, staff_stamp=self.stamp)
+        return table.with_(staff_stamp=self.stamp)

@@ -1,7 +1,7 @@
 """Events about the table itself: its rules, staff, devices, alerts and holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from croupier_core.events.base import Event
@@ -58,7 +58,7 @@ class RulesAdopted(Event):
     next_rules: Rules | None = None
 
     def apply(self, table: Table) -> Table:
-        return replace(table, rules=self.rules, next_rules=self.next_rules)
+        return table.with_(rules=self.rules, next_rules=self.next_rules)
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class AlertRaised(Event):
         others = (other for other in table.alerts if other.code != self.code or other.amounts)
         alerts, with_dues = (*others, alert), {due.alert for due in table.dues}
         unpaid = (old for old in alerts[:-ALERTS_MAX] if old.id in with_dues)
-        return replace(table, alerts=(*unpaid, *alerts[-ALERTS_MAX:]), alerts_raised=alert.id)
+        return table.with_(alerts=(*unpaid, *alerts[-ALERTS_MAX:]), alerts_raised=alert.id)
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class AlertsCleared(Event):
     ids: tuple[int, ...]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, alerts=tuple(a for a in table.alerts if a.id not in self.ids))
+        return table.with_(alerts=tuple(a for a in table.alerts if a.id not in self.ids))
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ class IncidentNoted(Event):
     finding: Finding
 
     def apply(self, table: Table) -> Table:
-        return replace(table, incidents=(*table.incidents, self.finding))
+        return table.with_(incidents=(*table.incidents, self.finding))
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Held(Event):
     finding: Finding
 
     def apply(self, table: Table) -> Table:
-        return replace(table, hold=self.finding)
+        return table.with_(hold=self.finding)
 
 
 @dataclass(frozen=True)
@@ -156,13 +156,13 @@ class Answered(Event):
     def apply(self, table: Table) -> Table:
         incidents = tuple(each for each in table.incidents if each != self.finding)
         ruled = tuple(dict.fromkeys((*table.ruled, self.finding)))
-        return replace(table, incidents=incidents, ruled=ruled[-RULED_MAX:])
+        return table.with_(incidents=incidents, ruled=ruled[-RULED_MAX:])
 
 
 @dataclass(frozen=True)
 class Released(Event):
     def apply(self, table: Table) -> Table:
-        return replace(table, hold=None)
+        return table.with_(hold=None)
 
 
 @dataclass(frozen=True)
@@ -192,7 +192,7 @@ class DealerChanged(Event):
     dealer: str | None
 
     def apply(self, table: Table) -> Table:
-        return replace(table, dealer=self.dealer)
+        return table.with_(dealer=self.dealer)
 
 
 @dataclass(frozen=True)
@@ -200,7 +200,7 @@ class Paused(Event):
     paused: bool
 
     def apply(self, table: Table) -> Table:
-        return replace(table, paused=self.paused)
+        return table.with_(paused=self.paused)
 
 
 @dataclass(frozen=True)
@@ -208,7 +208,7 @@ class DealingByHand(Event):
     enabled: bool
 
     def apply(self, table: Table) -> Table:
-        return replace(table, by_hand=self.enabled, lapse=None)
+        return table.with_(by_hand=self.enabled, lapse=None)
 
 
 @dataclass(frozen=True)
@@ -216,4 +216,4 @@ class PlayingWithoutCamera(Event):
     enabled: bool
 
     def apply(self, table: Table) -> Table:
-        return replace(table, without_camera=self.enabled)
+        return table.with_(without_camera=self.enabled)

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from croupier_core import tableau
 from croupier_core.cards import Card, total
+from croupier_core.frozen import Frozen
 from croupier_core.phrases import Phrase
 from croupier_core.roads import Mark
 from croupier_core.rules import Rules
@@ -13,7 +14,7 @@ from croupier_core.state import Choices, Hands
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(Frozen):
     """A coup as the room sees it. Games decide from this alone, so no prompt can leak a card."""
 
     faces: Mapping[str, tuple[Card | None, ...]]
@@ -118,7 +119,7 @@ class Game(ABC):
         faces: dict[str, tuple[Card, ...]] = dict.fromkeys(self.hands, ())
         order = []
         for card in cards:
-            step = self.next_step(replace(layout, faces=faces))
+            step = self.next_step(layout.with_(faces=faces))
             if not isinstance(step, Draw):
                 break
             faces[step.hand] += (card,)
@@ -130,4 +131,4 @@ class Game(ABC):
         if layout.dealt < 2 * len(self.hands):
             return layout
         hands = {hand: layout.known(hand) for hand in self.hands}
-        return replace(layout, choices=self.lawful(hands, layout.choices))
+        return layout.with_(choices=self.lawful(hands, layout.choices))

@@ -9,16 +9,7 @@ from croupier_core.events import Event, bank, betting, cards, coup, limits, peri
 from croupier_core.hold_kinds import KINDS
 from croupier_core.limits import Limits
 from croupier_core.phrases import Args
-from croupier_core.public.types import (
-    HandView,
-    Inventory,
-    NoticeView,
-    Phase,
-    Prompt,
-    Reading,
-    ResultView,
-    StateView,
-)
+from croupier_core.public.types import Inventory, NoticeView, PlayView, ResultView
 from croupier_core.public.views import inventory, notice_view, result_view
 from croupier_core.state import Table
 
@@ -186,19 +177,10 @@ class ResultGiven(ResultView, Announcement):
 
 
 @dataclass(frozen=True)
-class TableChanged(Announcement):
+class TableChanged(PlayView, Announcement):
     """Accompanies every new `state`, with the part of it that a timeline needs."""
 
     type = "table_changed"
-    coup: int | None
-    phase: Phase
-    hands: Mapping[str, HandView]
-    readings: Mapping[str, tuple[Reading, ...]]
-    prompt: Prompt
-
-
-def table_changed(state: StateView) -> TableChanged:
-    return TableChanged(state.coup, state.phase, state.hands, state.readings, state.prompt)
 
 
 def announce(event: Event, after: Table) -> Announcement | None:

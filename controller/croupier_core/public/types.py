@@ -200,6 +200,17 @@ class NoticeView:
 
 
 @dataclass(frozen=True)
+class PlayView:
+    """The part of `state` that tells how the coup stands."""
+
+    coup: int | None
+    phase: Phase
+    hands: Mapping[str, HandView]
+    readings: Mapping[str, tuple[Reading, ...]]
+    prompt: Prompt
+
+
+@dataclass(frozen=True)
 class StateView:
     """The table now. `offers` are the dealer's and supervisor's commands it would accept.
 

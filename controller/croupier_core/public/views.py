@@ -17,6 +17,7 @@ from croupier_core.public.types import (
     Inventory,
     NoticeView,
     Phase,
+    PlayView,
     ResultView,
     StateView,
     WagerView,
@@ -28,17 +29,29 @@ from croupier_core.wagers import WAGERS, Offer
 _NO_MARK = Mark("tie")
 
 
-def state_view(table: Table) -> StateView:
-    coup, shoe, game = table.coup, table.shoe, game_of(table)
+def play_view(table: Table) -> PlayView:
+    hands = game_of(table).hands
+    return PlayView(
+        coup=table.coup.id if table.coup else None,
+        phase=_phase(table),
+        hands={hand: hand_view(_faces(table, hand)) for hand in hands},
+        readings={hand: readings(table, hand) for hand in hands},
+        prompt=prompt(table),
+    )
+
+
+def state_view(table: Table, play: PlayView | None = None) -> StateView:
+    """Give its `play` if that has been worked out already."""
+    coup, shoe, play = table.coup, table.shoe, play or play_view(table)
     return StateView(
         game=table.rules.game,
-        phase=_phase(table),
-        coup=coup.id if coup else None,
+        phase=play.phase,
+        coup=play.coup,
         shoe=shoe.number or None,
         number=shoe.coups + bool(coup),
-        hands={hand: hand_view(_faces(table, hand)) for hand in game.hands},
-        readings={hand: readings(table, hand) for hand in game.hands},
-        prompt=prompt(table),
+        hands=play.hands,
+        readings=play.readings,
+        prompt=play.prompt,
         hold=hold_view(table, table.hold) if table.hold else None,
         alerts=table.alerts,
         last_result=result_view(table.history[-1].result) if table.history else None,
