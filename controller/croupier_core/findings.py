@@ -3,7 +3,7 @@
 Only faces that are shown are compared: a hold must not betray a concealed card.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from croupier_core import claims, verdicts
 from croupier_core.angel_eye import OPENING, POSITIONS
@@ -26,14 +26,39 @@ Found = Iterator[Finding]
 
 def reconcile(table: Table) -> list[Finding]:
     """Every finding that lacks a ruling. The one that the room was told of stays first."""
-    checks = (
-        *(_twinned, _drawn_while_closed, _adrift, _reassigned, _unreadable, _contradicted),
-        *(_waiting_may_be_played, _waiting_may_be_run_out, _dealt_twice, _ruled_a_card_early),
-        *(_LAYOUT_CHECKS if _can_judge_layout(table) else ()),
-        *(_wrong_result, _misfit),
-    )
-    found = dict.fromkeys((*table.incidents, *(each for check in checks for each in check(table))))
+    found = dict.fromkeys(table.incidents)
+    for check in _checks(table):
+        for finding in check(table):
+            found[finding] = None
     return sorted(found, key=lambda finding: finding != table.hold)
+
+
+def _checks(table: Table) -> list[Callable[[Table], Found]]:
+    """Leaves out those that have nothing to look at, as this runs twice for every card."""
+    amended, waiting = bool(table.ledger.amended), bool(table.waiting)
+    judged = _can_judge_layout(table)
+    wanted = {
+        _twinned: table.doubts,
+        _drawn_while_closed: table.period.closed,
+        _adrift: table.shoe.adrift,
+        _reassigned: amended,
+        _unreadable: table.rules.source == "reader",
+        _contradicted: amended,
+        _waiting_may_be_played: waiting and not table.cards,
+        _waiting_may_be_run_out: waiting and not table.cards,
+        _dealt_twice: table.cards,
+        _ruled_a_card_early: amended,
+        _camera_objects: judged and table.current.seen,
+        _impossible: judged,
+        _wrong_draw: judged,
+        _unfinished: judged and table.shoe_result,
+        _keyed_past_the_shoe: judged and waiting,
+        _out_of_cards: judged,
+        _extra_card: judged and not table.rules.shoe_leads,
+        _wrong_result: table.followed.result,
+        _misfit: table.follows_shoe,
+    }
+    return [check for check, applies in wanted.items() if applies]
 
 
 def contradiction(card: ShoeCard) -> Finding:
@@ -42,10 +67,11 @@ def contradiction(card: ShoeCard) -> Finding:
 
 
 def is_wrongly_drawn(table: Table) -> bool:
-    faces, game = [card.shown for card in table.cards], game_of(table)
-    if len(faces) < opening_size(table) or None in faces:
+    drawn = len(table.cards) - opening_size(table)
+    if drawn < 0 or not (drawn or table.current.choices):
         return False
-    if len(faces) == opening_size(table) and not table.current.choices:
+    faces, game = [card.shown for card in table.cards], game_of(table)
+    if None in faces:
         return False
     played = layout(table)
     right = game.corrected(played)
@@ -88,8 +114,6 @@ def _twinned(table: Table) -> Found:
 
 def _drawn_while_closed(table: Table) -> Found:
     """A new shoe may be burned. The rest of a deal that was given up goes by, as it always does."""
-    if not table.period.closed:
-        return
     if table.rules.shoe_leads:
         said = map(claims.claim_of, claims.waiting_of_this_shoe(table))
         drawn = any(c.to != "overdraw" and not claims.is_spent(table, c.deal) for c in said)
@@ -100,7 +124,7 @@ def _drawn_while_closed(table: Table) -> Found:
 
 
 def _adrift(table: Table) -> Found:
-    if table.shoe.adrift and table.waiting:
+    if table.waiting:
         yield Finding("shoe-adrift", table.coup_id)
 
 
@@ -118,7 +142,7 @@ def _contradicted(table: Table) -> Found:
 
 
 def _unreadable(table: Table) -> Found:
-    if table.rules.source == "reader" and table.coup and not table.coup.by_hand:
+    if table.coup and not table.coup.by_hand:
         for card in table.cards:
             if card.heard and not (card.face or card.claim):
                 yield from _unless_ruled(
@@ -128,7 +152,7 @@ def _unreadable(table: Table) -> Found:
 
 def _misfit(table: Table) -> Found:
     """With neither cards nor bets at stake, the table lets a coup that it missed go by."""
-    item = claims.next_up(table) if table.follows_shoe else None
+    item = claims.next_up(table)
     at_stake = table.cards or table.bets_stand
     if item and at_stake and claims.is_due(table, item) and not claims.fits(table, item):
         code = "unfinished-coup" if claims.opens_a_coup(item) else "out-of-order"
@@ -137,7 +161,7 @@ def _misfit(table: Table) -> Found:
 
 def _waiting_may_be_played(table: Table) -> Found:
     """A shoe that has lost a coup takes the cards that finish it for the next one's."""
-    last = table.last_dealt if table.waiting and not table.cards else None
+    last = table.last_dealt
     if last is None or last.result.shoe != table.shoe.number:
         return
     unheard = claims.unheard_in_last_coup(table)
@@ -150,7 +174,7 @@ def _waiting_may_be_played(table: Table) -> Found:
 
 def _waiting_may_be_run_out(table: Table) -> Found:
     """The shoe went on with a deal that we gave up. Those cards may open our next coup, or not."""
-    for card in table.waiting[:1] if table.keyed and not table.cards else ():
+    for card in table.waiting[:1] if table.keyed else ():
         # With `deal_by_hand`, the shoe is often still on the last coup as the next one begins.
         in_doubt = claims.claim_of(card).deal < table.eye.deal or not table.by_hand
         if in_doubt and claims.position_of(card) in POSITIONS and _goes_on_with_a_void(table, card):
@@ -170,18 +194,17 @@ def _goes_on_with_a_void(table: Table, card: ShoeCard) -> bool:
 
 def _dealt_twice(table: Table) -> Found:
     """People gave a card that the shoe had missed, and then the shoe reported the same face."""
-    if not table.cards:
-        return
+    recent = table.ledger.before(table.cards[0])[-opening_size(table) :] + table.cards
     given: list[ShoeCard] = []
-    for card in table.ledger.before(table.cards[0])[-opening_size(table) :] + table.cards:
+    for card in recent:
         if card.person and not card.shoe:
             given.append(card)
-            continue
-        # Further back, only those that were put in ahead of it while it waited.
-        alike = [each.shown for each in given if each is given[-1] or each.id > card.id]
-        if card.shown and card.shown in alike and card.place.coup == table.coup_id:
-            yield from _unless_ruled(table, Finding("dealt-twice", table.coup_id, (card.id,)))
-        given = []
+        elif given:
+            # Further back, only those that were put in ahead of it while it waited.
+            alike = [each.shown for each in given if each is given[-1] or each.id > card.id]
+            if card.shown and card.shown in alike and card.place.coup == table.coup_id:
+                yield from _unless_ruled(table, Finding("dealt-twice", table.coup_id, (card.id,)))
+            given = []
 
 
 def _ruled_a_card_early(table: Table) -> Found:
@@ -235,8 +258,6 @@ def _dealt_as_claimed(table: Table, coup: int) -> bool:
 
 def _camera_objects(table: Table) -> Found:
     coup = table.current
-    if not coup.seen:
-        return
     disputed = tuple(
         card.id
         for hand in coup.seen
@@ -290,19 +311,8 @@ def _out_of_cards(table: Table) -> Found:
 
 def _extra_card(table: Table) -> Found:
     """A leading shoe deals with its own overdraws; with `confirm = "auto"` they go unseen."""
-    if table.rules.shoe_leads or table.shoe.stage != "playing":
+    if table.shoe.stage != "playing":
         return
     extra = table.surplus + (table.waiting if table.rules.confirm == "dealer" else ())
     if extra and cards_complete(table):
         yield Finding("extra-card", table.coup_id, (extra[0].id,))
-
-
-_LAYOUT_CHECKS = (
-    _camera_objects,
-    _impossible,
-    _wrong_draw,
-    _unfinished,
-    _keyed_past_the_shoe,
-    _out_of_cards,
-    _extra_card,
-)

@@ -1,6 +1,6 @@
-"""Many terminals on one table, all betting within one second, with each source of money.
+"""Many terminals on one table, all betting within a second or two, with each source of money.
 
-Usage: python -m tests.benchmarks.rush [own | cashier | no-wallet | wallet]...
+Usage: python -m tests.benchmarks.rush [own | cashier | no-wallet | wallet | own-5000 | cashier-5000]
 """
 
 import json
@@ -17,6 +17,7 @@ WALLET_SECONDS = 0.2
 
 
 class Timings(NamedTuple):
+    spread: float  # how long the bets really took to send
     reply: float
     settled: float
     cards: list
@@ -41,7 +42,7 @@ class Seat:
             self.tally["accepted"] += [True] * message["ok"]
 
 
-def rush(bench, table, seats, tally, card_after):
+def rush(bench, table, seats, tally, seconds, card_after):
     """The first card leaves the shoe once `card_after` bets have been sent."""
     for values in tally.values():
         values.clear()
@@ -51,12 +52,14 @@ def rush(bench, table, seats, tally, card_after):
     bench.until(lambda: table.latest["state"]["phase"] == "betting")
     coup, began = table.latest["state"]["coup"], time.perf_counter()
     for number, seat in enumerate(seats, 1):
-        bench.until(lambda number=number: time.perf_counter() >= began + (number - 1) / len(seats))
+        due = began + seconds * (number - 1) / len(seats)
+        bench.until(lambda due=due: time.perf_counter() >= due)
         seat.bet(coup)
         if number == len(seats) // 2:  # as an open console does each second
             table.command("accounts")
         if number == card_after:
             table.shoe.draw(*first)
+    spread = time.perf_counter() - began
     bench.until(lambda: len(tally["replies"]) == len(seats))
     if card_after is None:
         table.shoe.draw(*first)
@@ -69,7 +72,8 @@ def rush(bench, table, seats, tally, card_after):
         cards.append(table.heard_at["state"] - table.written_at)
     table.shoe.end_coup()
     bench.until(lambda: len(tally["settled"]) == len(tally["accepted"]))
-    return Timings(max(tally["replies"]), max(tally["settled"]) - table.heard_at["result"], cards)
+    settled = max(tally["settled"]) - table.heard_at["result"]
+    return Timings(spread, max(tally["replies"]), settled, cards)
 
 
 def buy_in(bench, table, seat):
@@ -86,7 +90,7 @@ def money_section(bench, source):
     return f'[money]\nsource = "wallet"\nurl = "{ready["url"]}"\nsecret = "{ready["secret"]}"\n'
 
 
-def measure(count, source):
+def measure(count, source, seconds=1):
     names = [f"seat-{number}" for number in range(count)]
     clients = f'[clients]\ndealers = ["console"]\nwallets = ["cashier"]\nterminals = {names}\n'
     with Bench() as bench:
@@ -96,12 +100,15 @@ def measure(count, source):
         seats = [Seat(bench, table, name, tally) for name in names]
         for name in names if source == "cashier" else ():
             buy_in(bench, table, name)
-        whole = [rush(bench, table, seats, tally, None) for _ in range(COUPS * 2)]
+        whole = [rush(bench, table, seats, tally, seconds, None) for _ in range(COUPS * 2)]
         assert len(tally["accepted"]) == count
-        cut_short = [rush(bench, table, seats, tally, count * 3 // 4) for _ in range(COUPS)]
+        cut_short = [
+            rush(bench, table, seats, tally, seconds, count * 3 // 4) for _ in range(COUPS)
+        ]
     cards = [card for coup in whole for card in coup.cards]
     print(
-        f"{count} terminals, {source or 'own wallets'}: slowest reply "
+        f"{count} terminals, {source or 'own wallets'}, betting within "
+        f"{max(coup.spread for coup in whole):.2f} s: slowest reply "
         f"{ms(max(coup.reply for coup in whole))}; all settled "
         f"{ms(max(coup.settled for coup in whole))} after the result; a card "
         f"{ms(median(cards))} (median), or in the rush {ms(max(c.cards[0] for c in cut_short))}"
@@ -111,6 +118,7 @@ def measure(count, source):
 
 RUNS = {"own": (1000, None), "cashier": (1000, "cashier")}
 RUNS |= {"no-wallet": (100, None), "wallet": (100, "wallet")}
+RUNS |= {"own-5000": (5000, None, 2), "cashier-5000": (5000, "cashier", 2)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or RUNS:

@@ -11,13 +11,13 @@ from croupier.journal.records import JournalError
 class Presence:
     def __init__(self, journal: Path) -> None:
         self._journal = journal
-        self._paths = (journal, Path(f"{journal.resolve()}-wal"))
-        self._files = [path.stat() for path in self._paths]
+        self._paths = (str(journal), f"{journal.resolve()}-wal")
+        self._files = list(map(os.stat, self._paths))
 
     def has(self, head: tuple[int, str]) -> bool:
         """Whether a start from these paths would find that head. Raises if it cannot tell."""
         try:
-            files = [path.stat() for path in self._paths]
+            files = list(map(os.stat, self._paths))
         except (FileNotFoundError, NotADirectoryError):
             return False
         if not all(map(os.path.samestat, self._files, files)):

@@ -197,7 +197,8 @@ class TableLoop:
                     last_frame = signal.raw
             for answer in self._answers:  # after the clock, so that none outruns the close
                 self._take(batch, Signal("wallet", answer))
-            self._roster.review(batch)  # the first has nothing to do until the table has started
+            if self._now.state is None:  # the first had nothing to do until the table had started
+                self._roster.review(batch)
             for order in orders:
                 self._dispatcher.answer(batch, order)
             if batch.entries or batch.replies.fresh or keep_time:

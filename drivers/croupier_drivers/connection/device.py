@@ -12,6 +12,8 @@ from croupier_drivers.connection.base import READ_SECONDS, PortError
 from croupier_drivers.connection.exclusive import held_alone, program_holding
 from croupier_drivers.ports import is_shared_name
 
+READ_BYTES = 4096
+
 
 class _UnflushedSerial(serial.Serial):
     def _reset_input_buffer(self) -> None:
@@ -38,12 +40,19 @@ class Device:
 
     def read(self) -> bytes:
         try:
-            # Waiting here lets a frame that arrives whole be taken in one read, not two.
-            if os.name == "posix" and not select.select([self._serial], [], [], READ_SECONDS)[0]:
+            if os.name != "posix":
+                return self._serial.read(self._serial.in_waiting or 1)
+            # pyserial would need four system calls, and two reads, for a frame that comes whole.
+            port = self._serial.fileno()
+            if not select.select([port], [], [], READ_SECONDS)[0]:
                 return b""
-            return self._serial.read(self._serial.in_waiting or 1)
+            if data := os.read(port, READ_BYTES):
+                return data
+        except BlockingIOError:
+            return b""
         except OSError:
-            raise PortError(phrase("port-unplugged", port=self._port)) from None
+            pass
+        raise PortError(phrase("port-unplugged", port=self._port))
 
     def close(self) -> None:
         with suppress(OSError):

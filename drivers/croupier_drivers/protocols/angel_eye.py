@@ -31,6 +31,11 @@ _ENQ, _ETX = 0x05, 0x03
 _FRAME = re.compile(rb"\x05(\d[^\x03]+\x03)([0-9A-F]{2})")
 
 _SUITS = {1: "D", 2: "C", 3: "S", 4: "H"}
+_FACES = {
+    (number, place): Card(rank + suit)
+    for number, suit in _SUITS.items()
+    for place, rank in enumerate(RANKS, 1)
+}
 _HANDS = {0: "player", 1: "banker"}
 _BURN, _FIRST_BURN, _COUNTED_BURN = 2, 4, 5
 _WINNERS = {1: "player", 2: "tie", 4: "banker", 5: "banker", 7: None}
@@ -105,21 +110,16 @@ def _fields(byte: int) -> tuple[int, int]:
     return byte >> 4 & 0x07, byte & 0x0F
 
 
-def _face(byte: int) -> Card | None:
-    suit, rank = _fields(byte)
-    return Card(RANKS[rank - 1] + _SUITS[suit]) if suit in _SUITS and 1 <= rank <= 13 else None
-
-
 def _reports(kind: str, payload: bytes) -> tuple[Report, ...]:
     match kind, *payload:
+        case "D" | "I" | "R" | "d" | "i", int(position), int(face):
+            return (_card_report(kind, position, _FACES.get(_fields(face))),)
         case ("P",):
             return ()
         case ("S",):
             return (PoweredUp(),)
         case "C", *_:
             return (CutCardOut(),)
-        case "D" | "I" | "R" | "d" | "i", int(position), int(face):
-            return (_card_report(kind, position, _face(face)),)
         case "G", int(result) if (winner := _fields(result)[0]) in _WINNERS:
             return (ShoeResult(_WINNERS[winner], bool(result & 1), bool(result & 2)),)
         case "E", int(error):
