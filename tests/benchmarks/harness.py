@@ -129,10 +129,10 @@ class Table:
     def cards_shown(self):
         return sum(len(hand["cards"]) for hand in self.latest["state"]["hands"].values())
 
-    def command(self, kind, **fields):
+    def command(self, kind, by="console", **fields):
         self._ids += 1
         payload = json.dumps({"id": str(self._ids), "type": kind, **fields})
-        self.client.publish(self.prefix + "command/console", payload, qos=1)
+        self.client.publish(f"{self.prefix}command/{by}", payload, qos=1)
 
     def next_coup(self):
         """Burns a new shoe if one is due, and gives the next coup's draws."""

@@ -1,6 +1,6 @@
 """Many terminals on one table, all betting within a second or two, with each source of money.
 
-Usage: python -m tests.benchmarks.rush [own | cashier | no-wallet | wallet | own-5000 | cashier-5000]
+Usage: python -m tests.benchmarks.rush [RUN]..., with the names in `RUNS`
 """
 
 import json
@@ -14,6 +14,7 @@ from tests.benchmarks.harness import CROUPIER, Bench, Table, ms
 
 COUPS = 5
 WALLET_SECONDS = 0.2
+DEALERS = ["console", *(f"console-{number}" for number in range(2, 51))]  # each has a rate limit
 
 
 class Timings(NamedTuple):
@@ -25,7 +26,8 @@ class Timings(NamedTuple):
 
 class Seat:
     def __init__(self, bench, table, name, tally):
-        self.topic, self.tally = f"{table.prefix}command/{name}", tally
+        self.name, self.topic, self.tally = name, f"{table.prefix}command/{name}", tally
+        self.has_credit = False
         self.client = bench.client([f"{table.prefix}client/{name}"], self.heard)
 
     def bet(self, coup):
@@ -37,6 +39,8 @@ class Seat:
         now, message = time.perf_counter(), json.loads(payload)
         if message["type"] == "settlement":
             self.tally["settled"].append(now)
+        elif message["type"] == "balance":
+            self.has_credit = True
         elif message["type"] == "reply":
             self.tally["replies"].append(now - self.sent_at)
             self.tally["accepted"] += [True] * message["ok"]
@@ -76,10 +80,13 @@ def rush(bench, table, seats, tally, seconds, card_after):
     return Timings(spread, max(tally["replies"]), settled, cards)
 
 
-def buy_in(bench, table, seat):
-    table.command("buy_in", seat=seat, amount=100_000)
-    bench.until(lambda: table.latest.get("client/console", {}).get("seat") == seat, seconds=10)
-    bench.pause(0.02)  # within the dealer's rate limit
+def buy_in(bench, table, seats):
+    for start in range(0, len(seats), len(DEALERS)):
+        group = seats[start : start + len(DEALERS)]
+        for dealer, seat in zip(DEALERS, group, strict=False):
+            table.command("buy_in", by=dealer, seat=seat.name, amount=100_000)
+        bench.until(lambda group=group: all(seat.has_credit for seat in group), seconds=10)
+        bench.pause(0.02)
 
 
 def money_section(bench, source):
@@ -92,19 +99,18 @@ def money_section(bench, source):
 
 def measure(count, source, seconds=1):
     names = [f"seat-{number}" for number in range(count)]
-    clients = f'[clients]\ndealers = ["console"]\nwallets = ["cashier"]\nterminals = {names}\n'
+    clients = f'[clients]\ndealers = {DEALERS}\nwallets = ["cashier"]\nterminals = {names}\n'
     with Bench() as bench:
         more = clients + money_section(bench, source)
         table = Table(bench, "t1", 'betting = "terminals"', more).start().wait_until_ready()
         tally = {"replies": [], "accepted": [], "settled": []}
         seats = [Seat(bench, table, name, tally) for name in names]
-        for name in names if source == "cashier" else ():
-            buy_in(bench, table, name)
+        if source == "cashier":
+            buy_in(bench, table, seats)
         whole = [rush(bench, table, seats, tally, seconds, None) for _ in range(COUPS * 2)]
         assert len(tally["accepted"]) == count
-        cut_short = [
-            rush(bench, table, seats, tally, seconds, count * 3 // 4) for _ in range(COUPS)
-        ]
+        late = count * 3 // 4
+        cut_short = [rush(bench, table, seats, tally, seconds, late) for _ in range(COUPS)]
     cards = [card for coup in whole for card in coup.cards]
     print(
         f"{count} terminals, {source or 'own wallets'}, betting within "
