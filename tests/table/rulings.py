@@ -1,6 +1,15 @@
 """What the tests of rulings say and look at."""
 
+from contextlib import contextmanager
+
 from tests.tabletop import layout
+
+
+@contextmanager
+def lost(table):
+    table.plugged_in = False
+    yield
+    table.plugged_in = True
 
 
 def card(hand, index, face):

@@ -8,6 +8,7 @@ from tests.audit.helpers import columns, corrects, faults, journal, plays, recha
 from tests.table.coups import BANKER_NATURAL, PLAYER_NATURAL, TIE, with_a_bet
 from tests.table.french import French
 from tests.table.management import MANAGER, period, signs, tries, with_an_office
+from tests.table.rulings import correction, lost
 from tests.tabletop import refusal
 
 
@@ -138,6 +139,33 @@ def test_a_card_that_was_kept_over_a_closing_makes_a_free_hand(reader):
     signs(table, "close_table")
     signs(table, "open_table")
     assert (table.state["free_hand"], "open_betting" in table.offers) == (True, False)
+
+
+def test_bets_on_an_unheard_overdraw_that_was_kept_over_a_closing_go_back(tabletop):
+    table = tabletop(betting="terminals")
+    table.draws(TIE)
+    with lost(table):
+        table.shoe.overdraw("9S")
+    table.shoe.keep_overdraw()
+    table.rules("resume")
+    table.presses_result()
+    signs(table, "close_table")
+    signs(table, "open_table")
+    with_a_bet(table)
+    table.shoe.draw("9S", "player", 0)
+    assert (table.state["free_hand"], table.settlements()[-1]["status"]) == (True, "void")
+
+
+def test_a_void_cannot_be_taken_back_onto_a_card_that_was_seen_in_the_shoe(reader):
+    table = reader()
+    table.draws("2S 2D")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("void")
+    signs(table, "close_table")
+    table.draws(PLAYER_NATURAL)
+    table.rules("void", discard_waiting=True)
+    assert refusal(correction(table, 2, "9S KH", "3D 4C")) == "invalid"
+    assert table.state["cards"]["drawn"] == 6
 
 
 @pytest.mark.parametrize("protocol", ["manual", "results"])

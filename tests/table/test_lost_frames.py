@@ -1,21 +1,12 @@
 """An Angel Eye's frames are lost or repeated while something else is also amiss."""
 
-from contextlib import contextmanager
-
 import pytest
 
 from tests.table.coups import BANKER_NATURAL, BOTH_STAND, PLAYER_NATURAL, with_a_bet
-from tests.table.rulings import card, correction, layouts, nets
+from tests.table.rulings import card, correction, layouts, lost, nets
 from tests.tabletop import refusal
 
 MISREAD = "2S KD 6H 7C"  # the 6H is really a 3H, so Player should have drawn
-
-
-@contextmanager
-def lost(table):
-    table.plugged_in = False
-    yield
-    table.plugged_in = True
 
 
 def keeps_the_4d(table):

@@ -28,7 +28,7 @@ from croupier_core.reports import (
     ShoeResult,
     Unheard,
 )
-from croupier_core.situation import cards_complete, now
+from croupier_core.situation import cards_complete
 from croupier_core.state import Queued, Table
 
 
@@ -139,14 +139,18 @@ def _keep(draft: Draft, card: ShoeCard | None, face: Card | None, deal: int) -> 
     if card is None or card.of_shoe != draft.table.shoe.number:  # its draw is not in this ledger
         drawn = cards.unheard(draft)
         card = drawn.with_(shoe=card.shoe, seen=card.seen) if card else drawn
-        if _camera_was_overruled(draft.table):  # this may be the card that it saw
-            card = card.with_(seen=card.seen or now(draft.table))
+        if _may_have_been_seen(draft.table):
+            card = card.with_(seen=card.seen or draft.table.coup_id)
     cards.move(draft, KEPT, card.with_(heard=True, claim=claim, shoe=face or card.shoe))
 
 
-def _camera_was_overruled(table: Table) -> bool:
-    last = table.last_dealt.result.coup if table.last_dealt else None
-    return any(each.coup == last and KINDS[each.code].overrules_camera for each in table.ruled)
+def _may_have_been_seen(table: Table) -> bool:
+    """An overdraw that went unheard: by a camera that was overruled, or at a closed table."""
+    if table.last_dealt is None:
+        return False
+    last = table.last_dealt.result.coup
+    ruled = (KINDS[each.code] for each in table.ruled if each.coup == last)
+    return last <= table.closed_after or any(kind.overrules_camera for kind in ruled)
 
 
 def _drop_kept_card(draft: Draft) -> None:

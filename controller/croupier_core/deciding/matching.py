@@ -49,7 +49,9 @@ def cards_after(table: Table, past: Finished) -> Cards:
         return ledger.after(own[-1])
     earlier = max((each.numbered for each in table.history if each.result.coup < coup), default=0)
     for turn, card in enumerate(ledger.cards):
-        set_aside_since = card.place == DISCARDED and card.id > max(earlier, past.discarded)
+        # One that was seen in the shoe got its number before it was drawn.
+        drawn_since = card.id > earlier or card.known_to(coup)
+        set_aside_since = card.place == DISCARDED and card.id > past.discarded and drawn_since
         undealt = card in ledger.upcoming or card.is_left_in(past.result.shoe)
         if set_aside_since or card.place.coup >= coup or undealt:
             return ledger.cards[turn:]
