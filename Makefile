@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-slow test-training model check types explore torture keying bench catalogues format
+.PHONY: demo test test-slow test-training model check types explore torture keying bench catalogues screenshots format
 
 demo: $(VENV)/.installed
 	$(BIN)/croupier demo $(ARGS)
@@ -52,6 +52,9 @@ bench: $(VENV)/.installed-dev
 
 catalogues: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.web.catalogues $(ARGS)
+
+screenshots: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.web.screenshots $(ARGS)
 
 format: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check --fix .
