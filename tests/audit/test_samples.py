@@ -8,6 +8,7 @@ from dataclasses import fields
 
 import pytest
 
+from croupier.audit.dealing import Dealing
 from croupier.audit.journal_view import JournalView
 from croupier.journal.names import CLASSES
 from croupier.journal.replaying import CARD_EVENTS
@@ -174,6 +175,17 @@ def test_the_events_that_an_export_passes_over_change_nothing_that_it_reads(tmp_
             parts = (field.name for field in fields(Table))
             changed.update(part for part in parts if getattr(before, part) != getattr(after, part))
     assert (met, changed) == (CARD_EVENTS, {"ledger", "eye", "followed", "queue"})
+
+
+@pytest.mark.parametrize("name", JOURNALS)
+def test_dealing_in_one_go_gives_the_table_that_each_event_would(name, tmp_path):
+    with JournalView(copy_of(f"journal-{name}", tmp_path / "t1.db")) as view:
+        dealing = Dealing(Table())
+        for played in view.play():
+            if not dealing.takes(played.events):
+                assert dealing.table() == played.before
+                dealing = Dealing(played.after)
+        assert dealing.table() == view.table
 
 
 def test_a_backup_brings_back_its_journal_its_table_file_and_its_staff(tmp_path):

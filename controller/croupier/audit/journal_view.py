@@ -38,7 +38,7 @@ class Played(NamedTuple):
     @classmethod
     def of(cls, row: Row, replay: Replay) -> Self:
         number, entry, before = row.number, row.entry, replay.table
-        return tuple.__new__(cls, (number, entry, before, replay.play(number, entry), replay.table))
+        return cls(number, entry, before, replay.play(number, entry), replay.table)
 
     @property
     def events(self) -> list[Event]:

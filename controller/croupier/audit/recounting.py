@@ -78,7 +78,9 @@ def _as_in_the_ledger(result: Result, table: Table) -> bool:
 
 def _cards_in_two_results(table: Table) -> Iterator[str]:
     """A correction may take a later coup's card, but then the table holds until that is void."""
-    named = [card for past in table.history for card in past.result.cards]
+    named: list[int] = []
+    for past in table.history:
+        named += past.result.cards
     if table.hold or len(set(named)) == len(named):
         return
     coups: dict[int, int] = {}

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from croupier.audit.books.balancing import Balancer
+from croupier.audit.dealing import Dealing
 from croupier.audit.journal_view import JournalView, Played
 from croupier.audit.management import management_faults
 from croupier.audit.recounting import recount
+from croupier.journal.codec import decode_events
 from croupier.journal.forks import pending_fork
 from croupier.journal.format1.checkpoints import comparable
 from croupier.journal.reading import NONSENSE, Row, fault_of, rule_out_the_disk
-from croupier.journal.records import UPGRADE
-from croupier.journal.replaying import CARD_EVENTS, Replay
+from croupier.journal.records import UPGRADE, Entry
+from croupier.journal.replaying import Replay
 from croupier.troubles import is_damage
 from croupier_core.events.betting import Settled
-from croupier_core.events.coup import CoupFinished, CoupOpened, ResultRevised
+from croupier_core.events.coup import CoupFinished, ResultRevised
 
 ROWS_PER_PROGRESS = 100
-_OPENING_A_COUP = CARD_EVENTS | {CoupOpened}
 _OF_CARDS = tuple(f'{{"type":"{kind}"' for kind in ("card_drawn", "table_changed"))
 
 
@@ -38,6 +39,7 @@ class Verifier:
         self._journal = journal
         self._anchor = anchor
         self._replay: Replay | None = None  # None from a fault until the next sound checkpoint
+        self._dealing: Dealing | None = None
         self.results = self.settlements = 0
         self.books = Balancer()
 
@@ -92,22 +94,33 @@ class Verifier:
         replay, self._replay, entry = self._replay, None, row.entry
         try:
             if replay is None:
+                self._dealing = None
                 self._replay = self._journal.replay_from(row.number) if entry.checkpoint else None
                 return []
-            played = Played.of(row, replay)
-            faults = [] if _only_deals_cards(played, replay) else self._audit(played)
+            before, faults = replay.table, self._play(row, replay)
             # Replay goes on from an upgrade's checkpoint, so that is held to the table before it.
-            altered = entry.source == UPGRADE and comparable(played.after) != comparable(
-                played.before
-            )
+            altered = entry.source == UPGRADE and comparable(replay.table) != comparable(before)
             if altered or (entry.checkpoint and not replay.agrees_with(entry.checkpoint)):
                 faults.append("its checkpoint is not the table that replay gives.")
         except (*NONSENSE, ArithmeticError):
             return ["its events cannot be replayed."]
-        if entry.shoe != played.after.shoe.number:
+        if entry.shoe != replay.table.shoe.number:
             faults.append("its shoe is not the one that replay gives.")
         self._replay = replay
         return faults
+
+    def _play(self, row: Row, replay: Replay) -> list[str]:
+        """While cards are only dealt, `replay` lags. A result answers for its cards."""
+        if replay.in_format_1:
+            return self._audit(Played.of(row, replay))
+        entry = row.entry
+        events, dealing = decode_events(entry.events), self._dealing or Dealing(replay.table)
+        if _tells_only_of_cards(entry) and dealing.takes(events):
+            self._dealing = dealing
+            return []
+        before = replay.table = dealing.table()
+        self._dealing = None
+        return self._audit(Played(row.number, entry, before, replay.apply(events), replay.table))
 
     def _audit(self, played: Played) -> list[str]:
         kinds = [type(step.event) for step in played.steps]
@@ -156,17 +169,12 @@ class Verifier:
             )
 
 
-def _only_deals_cards(played: Played, replay: Replay) -> bool:
-    """Then no result or money is due, and it has published none. A result answers for its cards."""
-    entry, table = played.entry, played.before
-    harmless = CARD_EVENTS if table.coup or table.reserved else _OPENING_A_COUP
-    for step in played.steps:
-        if type(step.event) not in harmless:
-            return False
+def _tells_only_of_cards(entry: Entry) -> bool:
+    """It has no checkpoint, and has published no result and no money."""
     for message in entry.messages:
         if not message.body.startswith(_OF_CARDS):
             return False
-    return entry.source != UPGRADE and not replay.in_format_1
+    return not entry.checkpoint and entry.source != UPGRADE
 
 
 def _hash(row: Row, previous: str) -> str:

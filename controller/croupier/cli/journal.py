@@ -1,6 +1,7 @@
 """`croupier journal`"""
 
 import codecs
+import gc
 import os
 import re
 import sys
@@ -286,6 +287,7 @@ def _open(path: Path, doing: str | None = None) -> Iterator["JournalView"]:
 
     from croupier.audit.journal_view import JournalView
 
+    gc.set_threshold(50_000)  # a replay makes no circles, and looking for them costs a tenth
     console = Console(stderr=True)
     quiet = doing is None or not console.is_terminal
     bar = Progress(console=console, transient=True, redirect_stdout=False, disable=quiet)

@@ -1,7 +1,7 @@
 """The table as a journal's entries unfold, whichever format each is in."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from typing import TypeVar
 
@@ -59,11 +59,17 @@ class Replay:
         if self._flags:
             steps, self.table = retell(self.table, self._flags, number, entry.events)
             return steps
-        steps, table = [], self.table
-        for event in codec.decode_events(entry.events):
-            if card_events or type(event) not in CARD_EVENTS:
-                steps.append(tuple.__new__(Step, (event, table, table := event.apply(table))))
-        self.table = table
+        events = codec.decode_events(entry.events)
+        if card_events:
+            return self.apply(events)
+        return self.apply([event for event in events if type(event) not in CARD_EVENTS])
+
+    def apply(self, events: Iterable[Event]) -> Sequence[Step]:
+        """Those of an entry in format 2."""
+        steps = []
+        for event in events:
+            before, self.table = self.table, event.apply(self.table)
+            steps.append(tuple.__new__(Step, (event, before, self.table)))  # as `Step`, but quicker
         return steps
 
     def agrees_with(self, checkpoint: str) -> bool:
