@@ -182,8 +182,8 @@ def test_dealing_in_one_go_gives_the_table_that_each_event_would(name, tmp_path)
     with JournalView(copy_of(f"journal-{name}", tmp_path / "t1.db")) as view:
         dealing = Dealing(Table())
         for played in view.play():
-            if not dealing.takes(played.events):
-                assert dealing.table() == played.before
+            if rest := dealing.take(played.events):
+                assert dealing.table() == played.steps[-len(rest)].before
                 dealing = Dealing(played.after)
         assert dealing.table() == view.table
 

@@ -1,4 +1,4 @@
-"""Replays the entries that only deal cards, which are most of a journal, in the least time."""
+"""Replays the events that only deal cards, which are most of a journal, in the least time."""
 
 from collections.abc import Sequence
 
@@ -10,8 +10,6 @@ from croupier_core.events.shoe import DealFollowed, EyeChanged
 from croupier_core.ledger import ShoeCard
 from croupier_core.state import Table
 
-_OPENING_A_COUP = CARD_EVENTS | {CoupOpened}
-
 
 class Dealing:
     """Gives the table that `apply` would, without making one for each event on the way."""
@@ -21,13 +19,10 @@ class Dealing:
         self._drawn: list[ShoeCard] = []  # not yet in its ledger
         self._eye = table.eye
 
-    def takes(self, events: Sequence[Event]) -> bool:
-        """Takes none, unless they only deal cards. No result or money is due for those."""
-        table, drawn = self._table, self._drawn
-        dealing = CARD_EVENTS if table.coup or table.reserved else _OPENING_A_COUP
-        if not dealing.issuperset(map(type, events)):
-            return False
-        for event in events:
+    def take(self, events: Sequence[Event]) -> Sequence[Event]:
+        """Takes as many as only deal cards, for which no result or money is due. Gives the rest."""
+        drawn = self._drawn
+        for taken, event in enumerate(events):
             if type(event) is EyeChanged:
                 self._eye = event.eye
             elif type(event) is CardDrawn and event.before is None:
@@ -36,11 +31,13 @@ class Dealing:
                 drawn[-1] = drawn[-1].with_(facing=event.facing, seen=event.seen)
             elif type(event) is CardDealt and drawn and drawn[-1].id == event.card:
                 drawn[-1] = drawn[-1].with_(place=event.place, loan=event.loan)
-            elif type(event) in (CoupOpened, DealFollowed):  # neither reads the ledger
-                self._table = event.apply(self._table)
-            else:
+            elif type(event) is DealFollowed or (type(event) is CoupOpened and self._is_idle()):
+                self._table = event.apply(self._table)  # neither reads the ledger
+            elif type(event) in CARD_EVENTS:
                 self._table = event.apply(self.table())
-        return True
+            else:
+                return events[taken:]
+        return ()
 
     def table(self) -> Table:
         if self._drawn or self._eye is not self._table.eye:
@@ -50,3 +47,7 @@ class Dealing:
             self._drawn.clear()
             self._table = self._table.with_(ledger=ledger, eye=self._eye)
         return self._table
+
+    def _is_idle(self) -> bool:
+        """Or opening a coup could lose its bets, or make a debit late."""
+        return not (self._table.coup or self._table.reserved)

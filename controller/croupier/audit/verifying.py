@@ -114,9 +114,9 @@ class Verifier:
         if replay.in_format_1:
             return self._audit(Played.of(row, replay))
         entry = row.entry
-        events, dealing = decode_events(entry.events), self._dealing or Dealing(replay.table)
-        if _tells_only_of_cards(entry) and dealing.takes(events):
-            self._dealing = dealing
+        dealing = self._dealing = self._dealing or Dealing(replay.table)
+        events = dealing.take(decode_events(entry.events))
+        if not events and _tells_only_of_cards(entry):
             return []
         before = replay.table = dealing.table()
         self._dealing = None
