@@ -270,9 +270,11 @@ def _verify(path: Path, anchor: "Anchor | None" = None, if_broken: str = "") -> 
 
 
 def _journal_of(path: Path) -> Path:
+    if not _is_table_file(path):
+        return path
     from croupier.settings import load_settings
 
-    return load_settings(path).journal_path if _is_table_file(path) else path
+    return load_settings(path).journal_path
 
 
 def _is_table_file(path: Path) -> bool:
