@@ -113,8 +113,10 @@ def _twinned(table: Table) -> Found:
 
 
 def _drawn_while_closed(table: Table) -> Found:
-    """A new shoe may be burned. The rest of a deal that was given up goes by, as it always does."""
-    if table.rules.shoe_leads:
+    """A burn may go on. The rest of a deal that was given up goes by, as it always does."""
+    if table.keyed and is_burning(table):  # a leading shoe may take such a burn for a deal
+        drawn = False
+    elif table.rules.shoe_leads:
         said = map(claims.claim_of, claims.waiting_of_this_shoe(table))
         drawn = any(c.to != "overdraw" and not claims.is_spent(table, c.deal) for c in said)
     else:

@@ -11,7 +11,7 @@ from tests.oracle.controller import DRAWS, Controller
 from tests.oracle.devices import AngelEye, Camera, Link
 from tests.oracle.money import UNOFFERED, Book, Terms, banked
 from tests.oracle.results import Results, check_count
-from tests.oracle.secrecy import Twin
+from tests.oracle.secrecy import Twin, disguise
 from tests.oracle.step import Step
 from tests.oracle.tally import Tally
 from tests.oracle.wallet import Wallet
@@ -212,9 +212,17 @@ class World:
             self._check_closed(step)
         if moves_money:
             self._count_money(step, retried)
-        self.twin.follow(before, inputs, self.controller, published, out - cards.seen)
+        self.twin.follow(before, inputs, self.controller, published, self._concealed(out))
         self.make_calls()
         return published
+
+    def _concealed(self, out):
+        """No camera can tell a card that lies face down from an unheard copy that lies face up."""
+        cards = self.cards
+        unheard = cards.missed & cards.seen & out if self.house.camera else ()
+        faces = {cards.faces[card] for card in unheard}
+        down = ((card, cards.faces[card]) for card in out - cards.seen)
+        return {card for card, face in down if faces.isdisjoint((face, disguise(face)))}
 
     def make_calls(self):
         """Unless the wallet is slow, it answers each at once."""

@@ -168,6 +168,36 @@ def test_a_void_cannot_be_taken_back_onto_a_card_that_was_seen_in_the_shoe(reade
     assert table.state["cards"]["drawn"] == 6
 
 
+def test_a_void_that_is_taken_back_has_the_cards_that_waited_through_an_earlier_one(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.burns("AC JD")
+    signs(table, "close_table")
+    table.does("call_supervisor", cause="dispute")
+    table.draws(PLAYER_NATURAL)
+    table.rules("void")
+    table.rules("void", discard_waiting=True)
+    assert correction(table, 2, "9S KH", "3D 4C")["ok"]
+    assert (table.state["cards"]["played"], table.state["cards"]["drawn"]) == (4, 6)
+
+
+def test_a_burn_by_hand_goes_on_at_a_closed_table(tabletop):
+    table = tabletop(betting="terminals", exposed_card="burn-by-value")
+    table.deals(TIE)
+    table.rules("deal_by_hand")
+    table.does("open_betting")
+    table.draws("2C")
+    table.keys_in("2C")
+    table.does("call_supervisor", cause="early-card")
+    table.rules("dispose_card", remedy="burn-by-value")
+    table.shoe.abandon_coup()
+    table.abandons_coup()
+    signs(table, "close_table")
+    assert table.prompt == "Burn 2"
+    table.draws("KD 9S")
+    table.keys_in("?")
+    assert (table.hold, table.prompt, table.state["cards"]["burned"]) == (None, "Table closed", 2)
+
+
 @pytest.mark.parametrize("protocol", ["manual", "results"])
 def test_nothing_is_keyed_in_while_closed(tabletop, protocol):
     table = tabletop(protocol)

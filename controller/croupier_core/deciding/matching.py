@@ -47,11 +47,8 @@ def cards_after(table: Table, past: Finished) -> Cards:
     ledger, coup = table.ledger, past.result.coup
     if own := [card for card in ledger.of_coup(coup) if card.loan is None]:
         return ledger.after(own[-1])
-    earlier = max((each.numbered for each in table.history if each.result.coup < coup), default=0)
     for turn, card in enumerate(ledger.cards):
-        # One that was seen in the shoe got its number before it was drawn.
-        drawn_since = card.id > earlier or card.known_to(coup)
-        set_aside_since = card.place == DISCARDED and card.id > past.discarded and drawn_since
+        set_aside_since = card.place == DISCARDED and card.id > past.discarded
         undealt = card in ledger.upcoming or card.is_left_in(past.result.shoe)
         if set_aside_since or card.place.coup >= coup or undealt:
             return ledger.cards[turn:]

@@ -18,8 +18,10 @@ class CoupOpened(Event):
 
     @classmethod
     def next_at(cls, table: Table, may_have: Cards = ()) -> Self:
-        """No discarded card can prove to be its own, other than those that it `may_have`."""
-        gone = [card.id for card in table.ledger.at(DISCARDED) if card not in may_have]
+        """No discarded card is its own, but for any that it `may_have` from since the last coup."""
+        earlier = table.history[-1].numbered if table.history else 0
+        discarded = table.ledger.at(DISCARDED)
+        gone = [card.id for card in discarded if card.id <= earlier or card not in may_have]
         return cls(table.coup_id, table.by_hand, max(gone, default=0))
 
     def apply(self, table: Table) -> Table:
