@@ -6,9 +6,9 @@ from typing import Any, Self
 class Frozen:
     def with_(self, **changes: Any) -> Self:
         """As `dataclasses.replace`, in a fifth of the time: every card and bet comes this way."""
-        copy = object.__new__(type(self))
-        fields = copy.__dict__
-        fields.update(self.__dict__, **changes)
+        fields = self.__dict__ | changes
         if len(fields) != len(self.__dict__):
             raise TypeError(f"{type(self).__name__} lacks one of {', '.join(changes)}")
+        copy = object.__new__(type(self))
+        object.__setattr__(copy, "__dict__", fields)
         return copy

@@ -216,11 +216,10 @@ class Ledger:
 
     @cached_property
     def index(self) -> _Index:
-        """It keeps one for each of the newest cards too, from which a changed ledger goes on."""
+        """Some that stop short of the newest cards are kept, for a changed ledger to extend."""
         known: list[_Index] = vars(self).get("_known") or [_Index()]
-        if older := self.cards[known[-1].size : -_NEWEST]:
-            known = [known[-1].plus(older, self.shoe)]
-        for card in self.cards[known[-1].size :]:
-            known = [*known[-_NEWEST:], known[-1].plus((card,), self.shoe)]
+        for stop in (-_NEWEST, -1, None):
+            if cards := self.cards[known[-1].size : stop]:
+                known = [*known[-_NEWEST:], known[-1].plus(cards, self.shoe)]
         vars(self)["_known"] = known
         return known[-1]

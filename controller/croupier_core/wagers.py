@@ -5,12 +5,12 @@ A wager judges a finished coup and names one of its pay lines, a push or a loss.
 settlement and house edges all read it from there.
 """
 
-import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from croupier_core.cards import Card, total
@@ -175,6 +175,9 @@ def odds_paid(offer: Offer, coup: Showdown) -> Fraction | int:
     return -1 if line == LOSE else 0 if line == PUSH else offer.pays[line]
 
 
+_showdown = lru_cache(maxsize=1)(Showdown.of)  # a coup may have thousands of bets
+
+
 def settle(
     offer: Offer,
     stake: int,
@@ -185,9 +188,10 @@ def settle(
     """The win rounds down to a minor unit, and its commission up to the step."""
     _check_whole("stake", stake)
     _check_whole("commission_step", commission_step)
-    gain = math.floor(stake * odds_paid(offer, Showdown.of(player, banker)))
+    odds, percent = odds_paid(offer, _showdown(tuple(player), tuple(banker))), offer.commission
+    gain = stake * odds.numerator // odds.denominator
     win = max(gain, 0)
-    steps = math.ceil(win * offer.commission / (100 * commission_step))
+    steps = -(-win * percent.numerator // (100 * commission_step * percent.denominator))
     return Payout(stake + gain, min(steps * commission_step, win))
 
 

@@ -57,7 +57,8 @@ def read(checkpoint: str) -> tuple[Table, Flags]:
 def comparable(table: Table) -> object:
     """All that both formats say of a table. It does not depend on how the cards are numbered."""
     history = [
-        replace(past, result=replace(past.result, cards=()), numbered=0) for past in table.history
+        replace(past, result=replace(past.result, cards=()), numbered=0, discarded=0)
+        for past in table.history
     ]
     return (
         [getattr(table, name) for name in _OF_TABLE if name != "history"],

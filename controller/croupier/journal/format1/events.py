@@ -113,7 +113,7 @@ class _Entry(Retelling):
         table, flags = self.table, self.flags
         match data["$"]:
             case "CoupOpened":
-                self.emit(coup.CoupOpened(data["coup"], table.by_hand))
+                self.emit(replace(coup.CoupOpened.next_at(table), coup=data["coup"]))
                 opened = self.table.with_coup(free=flags.free_hand)
                 self.table = opened.with_(followed=Followed(coup=data["coup"]))
                 flags.free_hand = False
