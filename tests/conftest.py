@@ -1,10 +1,17 @@
 import asyncio
+import gc
+import os
+import tempfile
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+RAM_DISK = "/dev/shm"
+RAM_DISK_BYTES_MIN = 3 * 2**30
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -16,6 +23,37 @@ def pytest_addoption(parser):
     parser.addoption(
         "--no-skips", action="store_true", help="fail a test that skips, unless for ../shared/data"
     )
+
+
+def pytest_configure(config):
+    """Sets what the workers of a parallel run inherit."""
+    if not config.getoption("numprocesses", None):
+        return
+    # They fill every core, so a library's own threads would only spin.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    # A journal waits for the disk at every commit.
+    if "TMPDIR" not in os.environ and _ram_disk_is_usable():
+        os.environ["TMPDIR"] = tempfile.tempdir = RAM_DISK
+
+
+def _ram_disk_is_usable():
+    with suppress(OSError):
+        disk = os.statvfs(RAM_DISK)
+        roomy = disk.f_bavail * disk.f_frsize >= RAM_DISK_BYTES_MIN
+        return roomy and not disk.f_flag & (os.ST_NOEXEC | os.ST_RDONLY)
+    return False
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is collected lives to the end, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)
+        gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -87,6 +125,16 @@ def tables_start_warm():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("croupier_sim.processes.children.spawn", spawn_by_forking)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def commands_are_built_once():
+    """Typer would build every command anew for each of the thousands that run in this process."""
+    import typer.main
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         yield
 
 
