@@ -8,6 +8,7 @@ import pytest
 from croupier.journal.records import JournalFault
 from croupier.table.ahead import Once, WorkAhead
 from croupier_core.phrases import phrase
+from croupier_core.public.offers import offers
 
 
 def test_work_is_done_once_on_the_other_thread():
@@ -56,3 +57,28 @@ def test_a_state_that_was_built_for_a_failed_commit_is_never_sent(tabletop):
 
     table.wait(1)
     assert table.state["hands"]["banker"]["cards"] == ["3D"]
+
+
+@pytest.mark.parametrize(
+    ("act", "unshowable"),
+    [
+        (lambda table: table.does("cut_card"), lambda table: table.shoe.cut),
+        (
+            lambda table: table.shoe.draw_unreadable("3D", "banker", 0),
+            lambda table: table.hold,
+        ),
+    ],
+    ids=["command", "hold"],
+)
+def test_a_table_that_cannot_be_shown_is_not_committed(reader, act, unshowable):
+    def faulty_offers(table):
+        if unshowable(table):
+            raise IndexError
+        return offers(table)
+
+    table = reader()
+    table.draws("9S")
+    committed = table.journal.length
+    with mock.patch("croupier_core.public.views.offers", faulty_offers), pytest.raises(IndexError):
+        act(table)
+    assert table.journal.length == committed

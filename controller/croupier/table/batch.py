@@ -78,6 +78,9 @@ class Batch:
                 stored.append(self._event(public))
         if table.bank or not all(isinstance(event, _PRIVATE) for event, _ in steps):
             stored += self._refresh(before, announced=bool(stored))
+            if self.now.state and (asked or table.hold):
+                # Built first, as a table that cannot be shown must not reach the journal.
+                _ = self.now.state.view
         numbered = self._write_to_seats(steps, asked, stored)
         shots = self.photographer.shots(steps) if self.photographer else []
         self.shots += shots
