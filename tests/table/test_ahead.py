@@ -62,9 +62,9 @@ def test_a_state_that_was_built_for_a_failed_commit_is_never_sent(tabletop):
 @pytest.mark.parametrize(
     ("act", "unshowable"),
     [
-        (lambda table: table.does("cut_card"), lambda table: table.shoe.cut),
+        (lambda table: table.does("new_shoe"), lambda table: table.shoe.number),
         (
-            lambda table: table.shoe.draw_unreadable("3D", "banker", 0),
+            lambda table: table.shoe.draw_unreadable("3D", "player", 0),
             lambda table: table.hold,
         ),
     ],
@@ -77,7 +77,6 @@ def test_a_table_that_cannot_be_shown_is_not_committed(reader, act, unshowable):
         return offers(table)
 
     table = reader()
-    table.draws("9S")
     committed = table.journal.length
     with mock.patch("croupier_core.public.views.offers", faulty_offers), pytest.raises(IndexError):
         act(table)
