@@ -1,6 +1,6 @@
-"""Writes the samples again with the code as it is: `python -m tests.audit.samples`.
+"""Writes the samples that are missing, with the code as it is: `python -m tests.audit.samples`.
 
-Run it only until their format is released. From then on they are what users have stored.
+One that a release has had stands for what users have stored, so it is never written again.
 """
 
 import json
@@ -26,7 +26,8 @@ from tests.tabletop import quick_pin_hash
 
 def keep(name, database, recorded):
     """As one file, with no log beside it and no free pages, which could hold a deleted path."""
-    (copy := FOLDER / f"{name}.db").unlink(missing_ok=True)
+    if (copy := FOLDER / f"{name}.db").exists():
+        return
     with closing(sqlite3.connect(database)) as db:
         db.execute("VACUUM INTO ?", (str(copy),))
     text = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in recorded.items())
