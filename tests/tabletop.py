@@ -212,7 +212,12 @@ class Tabletop:
     def command(self, kind, client="console", **fields):
         """Gives the reply, refusal or not, or None while it awaits the wallet."""
         fields = {"id": f"c{next(self._ids)}", "type": kind, **fields}
-        return self.raw_command(client, json.dumps(fields).encode())
+        start = len(self.heard)
+        self.raw_command(client, json.dumps(fields).encode())
+        # An earlier command that awaited its debit may be answered first.
+        return next(
+            (r for r in self._replies(client, start) if r["id"] in (fields["id"], None)), None
+        )
 
     def raw_command(self, client, payload, **options):
         self.now += 0.021  # within the rate limit
@@ -220,8 +225,11 @@ class Tabletop:
         roles = ("dealer",) if client == WEB_CONSOLE else roles
         assert self.loop.inbox.submit(client, roles, payload, **options) is None
         self.loop.step(self.loop.inbox.take(0))
+        return next(self._replies(client, start), None)
+
+    def _replies(self, client, start):
         own = (m for topic, m in self.heard[start:] if topic == f"client/{client}")
-        return next((message for message in own if message["type"] == "reply"), None)
+        return (message for message in own if message["type"] == "reply")
 
     def does(self, kind, **fields):
         """Sends a command that the console offers, and expects it to be accepted."""

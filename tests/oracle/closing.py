@@ -29,8 +29,8 @@ def draw(world):
 
 
 def reopen(world):
-    """Somebody has looked at every card that lay out of the shoe."""
-    world.cards.show(*world.cards.aside)
+    """Somebody has looked at every card that lay out of the shoe, if the table knows of it."""
+    world.cards.show(*set(world.cards.aside) - world.cards.missed)
     world.command({"type": "open_table"})
 
 

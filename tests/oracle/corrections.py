@@ -64,6 +64,8 @@ def correct(world, coup, hands):
     if world.house.shoe == "withholding" and dict(world.results.recent)[coup].free_hand:
         # It cannot tell a face-up card that was discarded with the coup from one that was burned.
         cards.muddled |= {each.card for each in added}
+    if coup in cards.doubted:  # a card that was burned unseen passes for one that went unheard
+        cards.muddled |= {each.card for each in added} & {card for card, _ in cards.burned}
     cards.muddled |= own & cards.missed if own - cards.missed else set()  # it heard only some
     listed = sum(len(faces) for _, faces in dict(world.results.recent)[coup].hands)
     if world.house.angel_eye and world.link.losses and world.screen.cards.discarded:

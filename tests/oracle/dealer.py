@@ -245,6 +245,8 @@ def key(world, card, slip=None):
         cards.muddled |= {card} if index >= world.sizes[hand] else set()
     if card in cards.missed and world.eye.kept and world.eye.kept.card == card:
         cards.muddled |= {card}  # the shoe will speak of it as a card that it has kept
+    if card in cards.missed and not any(world.sizes.values()):
+        cards.missed |= set(cards.aside[:1])  # the table takes the one set aside for this one
     cards.missed -= {card}
     cards.tell(*filter(None, [reading]))
     world.keyed = card

@@ -173,6 +173,8 @@ def void(world, offer, discard_waiting):
 
 def resume(world, offer, ruled):
     _tidy(world)
+    if (hold := world.screen.hold) and hold.code == "shoe-unheard":
+        world.cards.doubted |= {hold.coup}
     overdrawn = world.screen.cards.on_table and not any(world.sizes.values())
     if ruled and overdrawn and "discarded" in world.link.losses:
         # An overdraw that was discarded unheard passes for a first card that the shoe misread.

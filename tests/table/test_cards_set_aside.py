@@ -274,3 +274,14 @@ def test_a_kept_card_does_not_make_a_stranger_of_another_that_comes_back_into_si
     table.bets("player", 1000)
     table.camera_sees(banker="3D")
     assert (table.hold, table.state["phase"]) == (None, "betting")
+
+
+def test_an_extra_card_is_seen_on_the_felt_after_the_camera_was_overruled(reader):
+    table = reader(camera=True, betting="terminals")
+    table.camera_sees(player="KH", banker="3D 4C")
+    table.draws("9S")
+    table.rules("resume")
+    table.draws("3D KH 4C 7S")
+    table.camera_sees(player="KH 7S", banker="3D 4C")
+    remedies = [offer["remedy"] for offer in table.state["offers"] if "remedy" in offer]
+    assert (table.hold, "keep" in remedies) == ("extra-card", False)

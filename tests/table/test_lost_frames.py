@@ -1,5 +1,7 @@
 """An Angel Eye's frames are lost or repeated while something else is also amiss."""
 
+import json
+
 import pytest
 
 from tests.table.coups import BANKER_NATURAL, BOTH_STAND, PLAYER_NATURAL, with_a_bet
@@ -256,3 +258,28 @@ def test_restoring_a_coup_that_was_just_missed_takes_the_cards_that_were_heard(t
     assert correction(table, 1, "9S KH", "3D 4C")["ok"]
 
     assert (table.hold, table.state["cards"]["drawn"]) == (None, 2 + 4)
+
+
+def test_a_void_that_is_taken_back_does_not_show_a_later_coups_face_down_card(tabletop):
+    table = tabletop(deal="squeeze")
+    table.draws("9S 9H")
+    with lost(table):
+        table.draws("6C 8D KC")
+        table.presses_result()
+        table.draws("TD 8S")
+    table.reboot(30)
+    table.rules("void")
+    table.draws("TC QH")
+    assert correction(table, 1, "9S 6C KC", "9H 8D")["ok"]
+    assert (table.hold, '"TC"' in json.dumps(table.heard)) == (None, False)
+
+
+def test_the_faces_of_a_discarded_deal_check_a_void_that_is_taken_back(tabletop):
+    table = tabletop(faces_at_draw=False)
+    table.burns("AC JD")
+    table.does("call_supervisor", cause="dispute")
+    table.draws(PLAYER_NATURAL)
+    table.rules("void", discard_waiting=True)
+    assert correction(table, 1, "9H KH", "3D 4C")["ok"]
+    table.presses_result()
+    assert table.hold == "ruling-contradicted"

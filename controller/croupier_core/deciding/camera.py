@@ -107,8 +107,10 @@ def _may_have_lain_in(table: Table, hand: str, card: ShoeCard) -> bool:
 
 def _still_lies(table: Table) -> bool:
     """Whether the felt shows this coup's opening cards or more, allowing for one misread."""
-    hands = game_of(table).hands
-    found = sum(len(common(verdicts.shown(table, h), verdicts.in_sight(table, h))) for h in hands)
+    found, stale = 0, table.felt.stale or {}
+    for hand in game_of(table).hands:  # a sighting that a supervisor has overruled counts too
+        lying = without(table.felt.cards.get(hand, ()), stale.get(hand, ()))
+        found += len(common(verdicts.shown(table, hand), lying))
     return found >= max(len(table.cards), opening_size(table)) - 1
 
 

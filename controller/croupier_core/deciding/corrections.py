@@ -8,10 +8,11 @@ from croupier_core.angel_eye import OPENING, POSITIONS
 from croupier_core.cards import Card
 from croupier_core.deciding import amendments, cards, leading_shoe, matching
 from croupier_core.deciding.draft import Draft, require
+from croupier_core.events.shoe import DealFollowed
 from croupier_core.games import GAMES
 from croupier_core.games.base import Complete, Layout
 from croupier_core.games.french import CARD, STAND
-from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Loan, ShoeCard, in_hand
+from croupier_core.ledger import BURNED, DISCARDED, KEPT, SURPLUS, Claim, Loan, ShoeCard, in_hand
 from croupier_core.multiset import without
 from croupier_core.state import Finished, Hands, Table
 
@@ -57,6 +58,14 @@ def lay(draft: Draft, past: Finished, hands: Hands) -> None:
             amendments.rule_face(draft, placed, face)
         else:
             cards.amend(draft, placed)
+    _follow_again(draft, coup)
+
+
+def _follow_again(draft: Draft, coup: int) -> None:
+    """If it has the cards of a deal that was let go, the faces still to come are a check on it."""
+    followed, first = draft.table.followed, draft.table.ledger.of_coup(coup)[0]
+    if followed.coup is None and first.claim == Claim(followed.deal, "player", 0):
+        draft.emit(DealFollowed(followed.deal, coup))
 
 
 def _in_shoe_order(past: Finished, hands: Hands) -> list[Dealt]:

@@ -130,7 +130,14 @@ def _next_card(
         if burned or (thrown_out and not _may_have_gone_with_the_void(past, lay)):
             continue  # a ruling had it passed over
         if card.seen is None or lay.face is None or (card in own and not lay.exposed):
-            let_go = lay.place == DISCARDED and not claims.opens_a_coup(card)  # the rest of it
+            # It is the rest of the coup, unless it may be a later one's, and still face down.
+            secret = (
+                unheard
+                and table.rules.shoe_leads
+                and table.rules.deal != "face-up"
+                and lay.face is not None
+            )
+            let_go = lay.place == DISCARDED and not (claims.opens_a_coup(card) or secret)
             drawn_since = card.id > past.numbered and not let_go and card not in own
             if sure and not (cut_short and drawn_since):
                 return card
