@@ -39,6 +39,7 @@ def test_a_payment_that_keeps_failing_is_shown_although_other_calls_are_answered
         return seat.command("snapshot")["status"]["devices"]["wallet"]["state"] == "stuck"
 
     wallet.wait(is_stuck)
+    table.wait_device("wallet", "stuck")  # or its status may still be an earlier "ok"
     wallet.heal()
     table.wait_device("wallet", "ok")
     assert wallet.moved("seat-1") == 1000
