@@ -2,21 +2,13 @@
 
 import argparse
 import sys
-import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from tests.oracle import departures, supervisor
-from tests.oracle.explorer import MONEY_WALKS, Explorer, replay, report
+from tests.oracle.explorer import MONEY_WALKS, explore, replay, report
 from tests.oracle.house import TABLES
-
-
-def explore(house, k, unabridged, only):
-    k = k or (1 if house.french and not house.tight else 2)
-    started = time.process_time()
-    found = Explorer(house, k, abridged=k > 1 and not unabridged, only=only).run()
-    return found, time.process_time() - started
 
 
 def explore_all(houses, options):

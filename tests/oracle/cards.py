@@ -42,6 +42,7 @@ class Cards:
     missed: frozenset = frozenset()  # nothing has told the table that these left the shoe
     hearsay: frozenset = frozenset()  # nothing has but a correction, which may be taken back
     muddled: frozenset = frozenset()  # what it was told of these does not show how many they are
+    ruled_in: frozenset = frozenset()  # given by a ruling, though the shoe's report was waiting
     doubted: frozenset = frozenset()  # the coups in which it was told that draws may be unheard
     told: frozenset = frozenset()  # (card, face) for each reading that reached the table
 

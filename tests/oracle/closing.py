@@ -21,6 +21,7 @@ def moves(world):
 def close(world):
     world.attempt("console", type="close_table")
     if world.screen.closed:
+        world.book.call_in()
         _try_to_play(world)
 
 

@@ -72,8 +72,9 @@ def correct(world, coup, hands):
         # It let cards go as a deal that it had not followed, and cannot tell if these are meant.
         cards.muddled |= own if listed < len(own) else set()
     following = {cards.faces[card] for card in cards.run_from(coup)[len(own) :][:1]}
+    unheard = own & (cards.missed | cards.hearsay)
     # A card that it missed passes for the next one that it heard, if they have one face.
-    cards.muddled |= {card for card in own & cards.missed if cards.faces[card] in following}
+    cards.muddled |= {card for card in unheard if cards.faces[card] in following}
     named = {each.card for each in _readings(hands)}
     # A wrong face that one of the dropped cards has passes for that card, moved up.
     wrong = {str(each) for each in _readings(hands) if each != cards.faces[each.card]}

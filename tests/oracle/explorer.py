@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 import traceback
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
@@ -180,6 +181,13 @@ class Explorer:
 
     def _note(self, breach, path):
         self.found.breaches.setdefault((breach.invariant, breach.how), (breach, path))
+
+
+def explore(house, k, unabridged, only):
+    k = k or (1 if house.french and not house.tight else 2)
+    started = time.process_time()
+    found = Explorer(house, k, abridged=k > 1 and not unabridged, only=only).run()
+    return found, time.process_time() - started
 
 
 def report(house, found):

@@ -38,6 +38,7 @@ class Bet(NamedTuple):
     owed: int = 0  # as deferred commission
     adjusted: int = 0
     carried: bool = False  # it stayed up after a tie, as a new bet on the next coup
+    called_in: bool = False  # the table has been closed since, and all commission paid
     left: frozenset = frozenset()  # the seats whose players have gone since
 
     @property
@@ -111,6 +112,9 @@ class Book:
             if bet.terms.source == source:
                 self._change(bet, left=bet.left | {seat})
 
+    def call_in(self):
+        self.bets = tuple(bet._replace(called_in=True) for bet in self.bets)
+
     def write_off(self):
         """People have settled all that was open, so the table must move none of it again."""
         self.bets, self.paid_in, self.debts = (), 0, Tally()
@@ -181,7 +185,8 @@ class Book:
             raise Broken(MONEY, "a settlement is for no bet", message)
         if message.revision <= own[0].revision:
             raise Broken(MONEY, "a bet was settled twice", message)
-        closed = message.client in own[0].left or own[0].terms.source != source
+        gone = message.client in own[0].left
+        closed = gone or own[0].called_in or own[0].terms.source != source
         debtor = (AT_ONCE, message.client) if closed else message.client
         self.debts = self.debts.plus(debtor, message.commission_owed - own[0].owed)
         for bet, paid in zip(own, message.bets, strict=True):

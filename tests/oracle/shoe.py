@@ -70,8 +70,10 @@ def report(world, card, misread=None):
         else:
             messages = list(chain(*eye.overdraw(reading, keep=False)))
         in_step = _in_step(world, cards.felt)
+        # With the last result lost, cards that a ruling gave as well may be another coup's.
+        untied = "result" in world.link.losses and cards.felt and cards.felt[0][0] in cards.ruled_in
         cards.muddled |= {card} if world.link.losses or not in_step else set()
-        world.hear(messages, card, credible=in_step)
+        world.hear(messages, card, credible=in_step and not untied)
 
 
 def spoil_the_check(world):

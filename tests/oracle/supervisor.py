@@ -107,7 +107,9 @@ def with_waiting_cards(world):
 
 
 def rule_in(world, ruled):
-    world.cards.muddled |= {each["card"].card for each in ruled} - world.cards.missed
+    cards = world.cards
+    cards.ruled_in |= {each["card"].card for each in ruled} - cards.missed
+    cards.muddled |= cards.ruled_in
     resume(world, world.offer("resume"), ruled)
 
 
@@ -163,6 +165,8 @@ def void(world, offer, discard_waiting):
             cards.sweep()
         if cards.face_up in cards.aside:
             cards.burn(cards.face_up)
+        if not world.screen.cards.on_table:  # the cards that opened it had only been waiting
+            cards.kept -= set(cards_of(cards.felt))
         cards.discard(*set(cards.aside) - cards.kept)
     elif world.screen.cards.waiting and not (cards.is_swept(offer["coup"]) or world.screen.by_hand):
         shown = {c for hand, size in world.sizes.items() for c in cards_of(cards.felt, hand)[:size]}

@@ -283,3 +283,17 @@ def test_the_faces_of_a_discarded_deal_check_a_void_that_is_taken_back(tabletop)
     assert correction(table, 1, "9H KH", "3D 4C")["ok"]
     table.presses_result()
     assert table.hold == "ruling-contradicted"
+
+
+@pytest.mark.parametrize("hidden", ["3C", "7C"])
+def test_a_correction_says_nothing_of_a_face_down_card_that_passes_for_a_seen_one(tabletop, hidden):
+    table = tabletop(deal="squeeze")
+    table.burns("AC JD")
+    table.does("call_supervisor", cause="face-up-card")
+    table.rules("void")
+    with lost(table):
+        table.deals("8H 4D 7C 5H")
+    table.does("call_supervisor", cause="equipment")
+    table.rules("void")
+    table.draws(f"{hidden} AS")
+    assert refusal(correction(table, 2, "8H 7C", "4D 5H")) == "not-now"

@@ -6,7 +6,7 @@ from croupier.journal.writing import Journal
 from croupier.table.replies import Replies
 from croupier_core.state import Table
 from tests.oracle.broken import DURABLE, Broken
-from tests.torture.__main__ import WIRED_ONE_IN, play_night
+from tests.torture.playing import WIRED_ONE_IN, play_night
 
 
 @pytest.mark.parametrize("seed", [*range(10), WIRED_ONE_IN, 2 * WIRED_ONE_IN])

@@ -121,6 +121,8 @@ def _next_card(
             return None
         if lay.place == LEFT:  # if the shoe was dealt from after all, it has a new number
             continue
+        if cut_short and card.seen and not card.exposed:  # the one that was seen may be unheard
+            require(card not in (*table.cards, *table.waiting), "not-now/card-face-down")
         if card.seen and face in (card.face, lay.face):
             return card
         # A later burn is passed over with the card that called for it, unless the coup took that.
