@@ -130,8 +130,9 @@ class Batch:
         if redrawn or state.differs_from(now.state):
             stored.append(self._event(announcements.TableChanged(**vars(state.play))))
         if stored or announced:
-            now.state, seq = state, now.seq
-            self.live.append(("state", lambda: tagged(state.view, at=self.at, seq=seq)))
+            # Holding `self` would leave every batch to the garbage collector.
+            now.state, at, seq = state, self.at, now.seq
+            self.live.append(("state", lambda: tagged(state.view, at=at, seq=seq)))
         if board is not None and redrawn:
             now.board = board
             self.live.append(("board", self.stamp(board)))
