@@ -69,7 +69,7 @@ class Replay:
         steps = []
         for event in events:
             before, self.table = self.table, event.apply(self.table)
-            steps.append(tuple.__new__(Step, (event, before, self.table)))  # as `Step`, but quicker
+            steps.append(Step(event, before, self.table))
         return steps
 
     def agrees_with(self, checkpoint: str) -> bool:

@@ -204,7 +204,8 @@ class TableLoop:
             if batch.entries or batch.replies.fresh or keep_time:
                 heard, replies = self._vitals.heard(last_frame), list(batch.replies.fresh.values())
                 # SQLite lets other threads run while it syncs, so `state` is built meanwhile.
-                syncing = partial(self._ahead.begin, messages) if batch.live else None
+                new_state = batch.now.state is not self._now.state
+                syncing = partial(self._ahead.begin, messages) if new_state else None
                 self._journal.append(batch.entries, replies, heard, self.published(), syncing)
             else:
                 self._journal.check()
