@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 from contextlib import suppress
@@ -16,6 +17,13 @@ def succeeds(*arguments):
     ran = croupier(*arguments)
     assert (ran.code, ran.err) == (0, ""), ran
     return ran.out
+
+
+def report_so_far(floor_file, by="table"):
+    """The day's rows. An office that is still reading a table says so, which is no failure."""
+    ran = croupier("office", "report", floor_file, "--json", "--by", by)
+    assert ran.code == 0, ran
+    return [json.loads(line) for line in ran.out.splitlines()]
 
 
 def init(folder, *options):

@@ -17,13 +17,14 @@ from croupier_sim.floor.office import start_office
 from croupier_sim.network.brokers import Address
 from croupier_sim.network.client import Client
 from croupier_sim.processes.children import Reaper
-from tests.audit.helpers import croupier, refused
+from tests.audit.helpers import refused
 from tests.end_to_end.floor import until
 from tests.floor.helpers import (
     free_ports_options,
     init,
     password_of,
     pins,
+    report_so_far,
     start_mosquitto,
     succeeds,
     table,
@@ -98,8 +99,7 @@ def test_the_office_has_the_last_coup_of_the_shortest_run(simulated):
     folder = simulated().folder
 
     def coups():
-        rows = json_lines(succeeds("office", "report", folder / "floor.toml", "--json"))
-        return sum(row["coups"] for row in rows)
+        return sum(row["coups"] for row in report_so_far(folder / "floor.toml"))
 
     with closing(Reaper()) as reaper:
         start_office(folder / "floor.toml", reaper)
@@ -136,17 +136,14 @@ def test_the_demo_has_something_for_the_office_and_leaves_nothing(browser):
             directions += line
         floor_file = Path(directions.split()[-1])
 
-        def day(by="table"):
-            return json_lines(croupier("office", "report", floor_file, "--json", "--by", by).out)
-
         def has_all():
-            rows = day()
+            rows = report_so_far(floor_file)
             counts = ("coups", "holds", "voids", "corrections")
             return len(rows) == 3 and all(any(row[name] for row in rows) for name in counts)
 
         until(has_all, "a hold, a void and a correction", 120)
-        assert {"Mei", "Amara"} <= {row["dealer"] for row in day("dealer")}
-        assert "t1-Ana" in {row["seat"] for row in day("seat")}
+        assert {"Mei", "Amara"} <= {row["dealer"] for row in report_so_far(floor_file, "dealer")}
+        assert "t1-Ana" in {row["seat"] for row in report_so_far(floor_file, "seat")}
         for name in ("Manager", "Surveillance"):
             page = browser.new_context().new_page()
             page.goto(re.search(rf"{name} .*(http\S+)", directions)[1])

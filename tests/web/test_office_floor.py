@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier_sim.processes.children import CROUPIER, Child, Reaper
-from tests.floor.helpers import free_ports_options, init, pins, start_mosquitto, succeeds
+from tests.floor.helpers import free_ports_options, init, pins, report_so_far, start_mosquitto
 from tests.web.helpers import VIEWPORT, figure, until
 from tests.web.test_office import go, sign_in, submit
 
@@ -25,8 +25,8 @@ def test_the_first_manager_runs_the_floor_and_the_day_equals_the_report(tmp_path
     said = init(floor, "--simulated", "--seats", 2, *free_ports_options(1))
 
     def report():
-        lines = succeeds("office", "report", floor / "floor.toml", "--json").splitlines()
-        return json.loads(lines[0]) if lines else {"coups": 0}
+        rows = report_so_far(floor / "floor.toml")
+        return rows[0] if rows else {"coups": 0}
 
     with ExitStack() as running:
         reaper = running.enter_context(closing(Reaper()))
