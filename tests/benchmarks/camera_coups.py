@@ -35,6 +35,7 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 
 from croupier_core.cards import RANKS, Card
@@ -261,7 +262,8 @@ def shoes_of(coups):
 def play_all(shoes, jobs):
     """Gives the counts of each row."""
     rows = defaultdict(Counter)
-    with ProcessPoolExecutor(jobs) as pool:
+    # After a fork, OpenCV would wait for ever for threads that only the parent has.
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         for done, (shoe, count) in enumerate(zip(shoes, pool.map(play, shoes), strict=True), 1):
             rows[shoe.row].update(count)
             print(

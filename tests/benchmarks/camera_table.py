@@ -37,11 +37,11 @@ class FilmedTable(Tabletop):
         eye = Eye(self.settings, self.settings.camera, self.loop.inbox)
         self.loop.transports.append(eye)
         self.loop.tell_camera = eye.follow
-        self._camera, news = eye.camera, deque()
-        pipe = SimpleNamespace(put=lambda byte: news.append((byte, self.now)))
-        self._camera._recogniser = SimpleNamespace(news=pipe)
+        self._camera, signals = eye.camera, deque()
+        pipe = SimpleNamespace(put=lambda byte: signals.append((byte, self.now)))
+        self._camera._recogniser = SimpleNamespace(signals=pipe)
         with mock.patch("croupier_vision.recogniser.CardReader", self._counting_reader):
-            self._recogniser = Recogniser(self._camera._setup, news, output=None)
+            self._recogniser = Recogniser(self._camera._setup, signals, output=None)
         self._recogniser._capture = SimpleNamespace(take=self._next_frame, refusal=None)
         self._recogniser._send = self._deliver
         self.loop.step([])

@@ -84,11 +84,11 @@ class Table:
 
     def __init__(self, bench, name, table="", more=""):
         self.bench, self.name, self.prefix = bench, name, f"croupier/v1/{name}/"
-        self.outlet = bench.enter_context(PseudoTerminal())
+        self.line = bench.enter_context(PseudoTerminal())
         self.file = bench.folder / f"{name}.toml"
         self.file.write_text(
             f'[table]\nid = "{name}"\n{table}\n[shoe]\nprotocol = "angel-eye"\n'
-            f'port = "{self.outlet.port}"\n[mqtt]\nurl = "mqtt://127.0.0.1:{bench.port}"\n'
+            f'port = "{self.line.port}"\n[mqtt]\nurl = "mqtt://127.0.0.1:{bench.port}"\n'
             f'[web]\nlisten = "127.0.0.1:0"\n{more}'
         )
         self.shoe = make_shoe("angel-eye", self._write, faces_at_draw=True)
@@ -123,7 +123,7 @@ class Table:
     def _write(self, frame):
         if frame != self._frame:
             self._frame, self.written_at = frame, time.perf_counter()
-            self.outlet.write(frame)
+            self.line.write(frame)
 
     @property
     def cards_shown(self):
