@@ -1,10 +1,11 @@
 """Where signed calls may go, and the secret that signs them as Standard Webhooks."""
 
 import base64
-from pathlib import Path
 from urllib.parse import urlsplit
 
-from croupier.settings.values import is_loopback, secret
+from pydantic import Field, PrivateAttr
+
+from croupier.settings.values import FilePath, Section, is_loopback, secret, why_no_authority
 
 SECRET_BYTES_MIN = 24
 
@@ -24,13 +25,31 @@ def check_url(url: str, hint: str, barred: str) -> str:
     return url
 
 
-def find_secret(value: str | None, variable: str | None, file: Path | None) -> str | None:
-    if any("whsec_" in str(place) for place in (variable, file)):
-        raise ValueError("has the secret where the name of its file or variable belongs.")
-    return secret("secret", value, variable, file)
+class SigningSection(Section):
+    """What a section needs to sign its calls, and to trust the server that takes them."""
+
+    secret: str | None = Field(None, repr=False)
+    secret_env: str | None = None
+    secret_file: FilePath | None = None
+    ca_file: FilePath | None = None
+    _secret: str = PrivateAttr("")
+
+    @property
+    def signing_secret(self) -> str:
+        return self._secret
+
+    def _load_secret(self, *, if_missing: str, advice: str) -> None:
+        if any("whsec_" in str(place) for place in (self.secret_env, self.secret_file)):
+            raise ValueError("has the secret where the name of its file or variable belongs.")
+        given = secret("secret", self.secret, self.secret_env, self.secret_file)
+        if given is None:
+            raise ValueError(if_missing)
+        self._secret = _check_secret(given, advice)
+        if why_no_authority(self.ca_file):
+            raise ValueError(f"finds no certificate in {self.ca_file}. Check ca_file.")
 
 
-def check_secret(given: str, advice: str) -> str:
+def _check_secret(given: str, advice: str) -> str:
     text = (given := given.strip()).removeprefix("whsec_").rstrip("=")
     try:
         key = base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
