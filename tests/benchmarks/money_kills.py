@@ -95,18 +95,25 @@ class Night:
             client.publish(order)
         if orders and self.chance.random() < 0.5:
             calls_due = self.source == "wallet" and (stage == "bets" or self._has_bets)
-            if calls_due and self.chance.random() < 0.5:
-                self.table.casino_wallet.wait(lambda: len(self._calls()) > calls, "a call")
+            if calls_due and self.chance.random() < 0.5 and self._awaits_call(calls, orders):
                 stage = "wallet calls"
             time.sleep(self.chance.uniform(0, JITTER_SECONDS[self.source]))
             self._kill(stage, orders)
         return [client.send(order.pop("type"), **order) for client, order in orders]
 
+    def _awaits_call(self, calls, orders):
+        """False if the orders were all refused, as for coming too fast, so that none is due."""
+
+        def all_refused():
+            return all(reply and not reply["ok"] for reply in _replies(orders))
+
+        self.table.casino_wallet.wait(lambda: self._calls()[calls:] or all_refused(), "a call")
+        return len(self._calls()) > calls
+
     def _kill(self, stage, orders):
         self.table.kill_controller()
         self.kills[stage] += 1
-        heard = {m.get("id") for client, _ in orders for m in client.messages()[-200:]}
-        self.counts["commands cut off"] += sum(order["id"] not in heard for _, order in orders)
+        self.counts["commands cut off"] += _replies(orders).count(None)
         self.counts["calls cut off"] += sum(call.status is None for call in self._calls())
         self.table.start_controller()
 
@@ -128,6 +135,12 @@ class Night:
 
     def _state(self):
         return self.table.command("snapshot")["state"]
+
+
+def _replies(orders):
+    """The reply that each has had so far, or None."""
+    heard = {m.get("id"): m for client, _ in orders for m in client.messages()[-200:]}
+    return [heard.get(order["id"]) for _, order in orders]
 
 
 def under_kills(source, count, broker="mosquitto"):
