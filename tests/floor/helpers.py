@@ -1,4 +1,3 @@
-import json
 import re
 import socket
 from contextlib import suppress
@@ -11,6 +10,7 @@ from croupier_sim.processes.children import Child
 from tests.audit.helpers import croupier
 from tests.end_to_end.floor import until
 from tests.programs import program
+from tests.simulators.helpers import json_lines
 
 
 def succeeds(*arguments):
@@ -23,7 +23,8 @@ def report_so_far(floor_file, by="table"):
     """The day's rows. An office that is still reading a table says so, which is no failure."""
     ran = croupier("office", "report", floor_file, "--json", "--by", by)
     assert ran.code == 0, ran
-    return [json.loads(line) for line in ran.out.splitlines()]
+    assert all(line.startswith("The report lacks any play") for line in ran.err.splitlines()), ran
+    return json_lines(ran.out)
 
 
 def init(folder, *options):
